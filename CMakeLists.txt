@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.25)
+project(gegen VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A calculator for the theory of learning hidden directions")
+
+option(GEGEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GEGEN_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  find_program(CCACHE ccache)
+  if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  endif()
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(cmake/dependencies.cmake)
+
+# What every part of the project compiles with.
+add_library(gegen_internal INTERFACE)
+target_include_directories(gegen_internal INTERFACE include src)
+target_compile_options(gegen_internal INTERFACE -Wall -Wextra -fno-semantic-interposition
+                       $<$<BOOL:${GEGEN_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC 12 reports overlapping copies inside std::string that cannot happen (its bug 105329).
+  target_compile_options(gegen_internal INTERFACE -Wno-restrict)
+endif()
+target_link_libraries(gegen_internal INTERFACE gegen_dependencies)
+
+# The simulator is a library of its own, which must link without FLINT.
+file(GLOB_RECURSE base_sources CONFIGURE_DEPENDS src/core/*.cpp src/syntax/*.cpp src/model/*.cpp
+     src/sim/*.cpp)
+add_library(gegen_simulator OBJECT ${base_sources})
+target_link_libraries(gegen_simulator PRIVATE gegen_internal)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(REMOVE_ITEM sources ${base_sources} ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
+add_library(gegen_library STATIC ${sources} $<TARGET_OBJECTS:gegen_simulator>)
+add_library(gegen::gegen ALIAS gegen_library)
+set_target_properties(gegen_library PROPERTIES OUTPUT_NAME gegen EXPORT_NAME gegen)
+target_compile_features(gegen_library PUBLIC cxx_std_20)
+target_include_directories(gegen_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(gegen_library PRIVATE gegen_internal gegen_flint)
+set_source_files_properties(src/api/registry.cpp PROPERTIES
+                            COMPILE_DEFINITIONS GEGEN_VERSION="${PROJECT_VERSION}")
+
+add_executable(gegen src/cli/main.cpp)
+target_link_libraries(gegen PRIVATE gegen_library gegen_internal)
+
+if(GEGEN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

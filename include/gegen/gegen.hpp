@@ -1,0 +1,7 @@
+#pragma once
+
+#include "gegen/command.hpp"
+#include "gegen/errors.hpp"
+#include "gegen/format.hpp"
+#include "gegen/result.hpp"
+#include "gegen/value.hpp"

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "gegen/value.hpp"
+
+namespace gegen {
+
+/// Mathematics written by gegen, never a user's text. JSON and plain text show `text`.
+struct Formula {
+  std::string text;
+  std::string latex;  ///< For math mode, without dollar signs.
+};
+
+/// A tree shaped like the JSON output. Plain doubles are for inputs and exponents of d;
+/// a computed number is a Value.
+class Node {
+ public:
+  using List = std::vector<Node>;
+  using Map = std::vector<std::pair<std::string, Node>>;  ///< Keeps its order.
+  using Content = std::variant<std::monostate, bool, std::int64_t, double, std::string, Formula,
+                               Value, List, Map>;
+
+  Node();
+  Node(std::nullptr_t);
+  Node(bool flag);
+  template <std::integral Integer>
+  Node(Integer number) : content_(static_cast<std::int64_t>(number)) {}
+  Node(double number);
+  Node(const char* text);
+  Node(std::string text);
+  Node(Formula formula);
+  Node(Value value);
+  Node(List list);
+  Node(Map map);
+  template <class T>
+  Node(const std::optional<T>& content) : Node(content ? Node(*content) : Node()) {}
+
+  Node(const Node& other);
+  Node(Node&& other) noexcept;
+  Node& operator=(const Node& other);
+  Node& operator=(Node&& other) noexcept;
+  ~Node();
+
+  [[nodiscard]] const Content& content() const { return content_; }
+  [[nodiscard]] bool is_null() const { return content_.index() == 0; }
+  /// The content if it has type T, else nullptr.
+  template <class T>
+  [[nodiscard]] const T* get_if() const {
+    return std::get_if<T>(&content_);
+  }
+
+  /// Sets a key of a map; a null node becomes a map.
+  Node& set(const std::string& key, Node child);
+  /// Appends to a list; a null node becomes a list.
+  Node& push(Node child);
+
+  /// Follows a path such as "sample_optimal.degree", "points.0.m" or "degrees.degree=2.samples".
+  [[nodiscard]] const Node* find(std::string_view path) const;
+  /// As find(), but throws std::out_of_range.
+  [[nodiscard]] const Node& at(std::string_view path) const;
+  /// A Value, whole number or double as a double; throws std::out_of_range otherwise.
+  [[nodiscard]] double number() const;
+
+ private:
+  Content content_;
+};
+
+struct Heading {
+  std::string text;
+};
+
+struct Paragraph {
+  std::string text;  ///< Line breaks are kept.
+};
+
+struct Table {
+  std::string title = {};
+  std::vector<std::string> columns = {};
+  std::vector<std::vector<Node>> rows = {};  ///< Cells are leaves: no lists or maps.
+  std::vector<std::string> keys = {};        ///< Column names for CSV, if not `columns`.
+};
+
+/// One part of the result as people read it.
+using Block = std::variant<Heading, Paragraph, Table>;
+
+struct Series {
+  enum class Style { line, points, line_points, steps };
+  std::string label = {};
+  Style style = Style::line;
+  std::vector<double> x = {};
+  std::vector<double> y = {};
+  std::vector<double> y_error = {};            ///< Empty, or one error bar a point.
+  std::vector<std::string> point_labels = {};  ///< Empty, or one text a point.
+};
+
+struct Plot {
+  std::string title = {};
+  std::string x_label = {};
+  std::string y_label = {};
+  bool log_x = false;
+  bool log_y = false;
+  std::vector<Series> series = {};
+};
+
+/// The program's exit status.
+enum class Status { done = 0, verification_failed = 1, bad_input = 2, accuracy_not_reached = 3 };
+
+struct Result {
+  Node data;                       ///< The JSON output, less `schema`, `command` and `notes`.
+  std::vector<Block> blocks;       ///< The text, Markdown and LaTeX output.
+  std::optional<Table> csv;        ///< The CSV output; the first table of `blocks` if not set.
+  std::vector<Plot> plots;         ///< The panels of the figure.
+  std::vector<std::string> notes;  ///< Why something is null, unproved or short of digits.
+  Status status = Status::done;
+  std::string command;  ///< Set by run().
+};
+
+}  // namespace gegen

@@ -1,0 +1,42 @@
+# Sourced by the other scripts. Installs Debian packages that are missing, and builds targets.
+
+build_packages=(g++ cmake ninja-build ccache python3 libflint-dev libboost1.81-dev libmpfr-dev
+  libeigen3-dev libopenblas-dev libspectra-dev libhwy-dev libtbb-dev libcli11-dev
+  nlohmann-json3-dev libtomlplusplus-dev libcsv-dev libfmt-dev)
+test_packages=(catch2 librandom123-dev gnuplot-nox)
+
+# FLINT 3 includes Arb and Calcium, and systems that have it have a newer Boost.
+if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+  build_packages+=(libflint-arb-dev libcalcium-dev libantic-dev)
+else
+  build_packages=("${build_packages[@]/libboost1.81-dev/libboost-dev}")
+fi
+
+need() {
+  if ! command -v apt-get >/dev/null; then
+    [[ -e build/build.ninja ]] || echo "gegen needs these (by their Debian names): $*" >&2
+    return
+  fi
+  local missing=() package as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing with apt: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build TARGET... [-- CMAKE OPTIONS]
+build() {
+  local targets=()
+  while (($#)) && [[ $1 != -- ]]; do targets+=("$1") && shift; done
+  (($#)) && shift
+  if [[ ! -e build/build.ninja ]] || (($#)); then
+    cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release "$@" >&2
+  fi
+  cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${targets[@]}" >&2
+}

@@ -1,0 +1,71 @@
+#include "api/options.hpp"
+
+#include <fmt/core.h>
+
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace gegen::api {
+
+std::vector<Option> with_model_options(std::vector<Option> more) {
+  more.insert(more.begin(), {.name = "model",
+                             .help = "the model, such as \"tanh(g) + 0.5*noise\"",
+                             .kind = Option::Kind::positional,
+                             .required = true});
+  more.push_back(
+      {.name = "input",
+       .help = "the law of x: gaussian, sphere, ball, student:NU, radius:DENSITY or hypercube",
+       .fallback = "gaussian"});
+  more.push_back({.name = "no-norm",
+                  .help = "hide the norm of x from the learner",
+                  .kind = Option::Kind::flag});
+  return more;
+}
+
+Option dimension_option(bool required) {
+  return {.name = "dimension", .help = "the dimension of x", .letter = 'd', .required = required};
+}
+
+Option digits_option() {
+  return {.name = "digits", .help = "how many significant digits must be right", .fallback = "10"};
+}
+
+Option max_degree_option() {
+  return {.name = "max-degree", .help = "the last degree shown", .fallback = "8"};
+}
+
+Option certify_option() {
+  return {.name = "certify",
+          .help = "give rigorous enclosures, or else rigorous bounds",
+          .kind = Option::Kind::flag};
+}
+
+model::Model read_model(const Request& request) {
+  return model::parse_model(
+      trim(request.text("model")),
+      model::parse_input_law(request.has("input") ? request.text("input") : "gaussian"),
+      !request.flag("no-norm"));
+}
+
+std::int64_t read_dimension(const Request& request) {
+  return request.integer("dimension", 2, limits::dimension);
+}
+
+int read_digits(const Request& request, int most) {
+  return static_cast<int>(request.integer("digits", 1, most));
+}
+
+void describe_model(const model::Model& model, Result& result) {
+  result.data.set("model", model.text)
+      .set("input", model.input.text)
+      .set("norm_seen", model.norm_seen);
+}
+
+void require_digits(const Value& value, int digits, const std::string& what, Result& result) {
+  if (value.reaches(digits) || value.grade() == Grade::sampled || value.decimal() == "0") return;
+  result.status = Status::accuracy_not_reached;
+  result.notes.push_back(
+      fmt::format("{} did not reach {} digits; the digits shown are right.", what, digits));
+}
+
+}  // namespace gegen::api

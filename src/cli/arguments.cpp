@@ -1,0 +1,110 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "gegen/errors.hpp"
+
+namespace gegen::cli {
+namespace {
+
+std::string overview(const std::string& group) {
+  std::string text =
+      "gegen: a calculator for the theory of learning hidden directions\n\n"
+      "  gegen predict \"tanh(g) + 0.5*noise\" -d 1000\n\nCommands:\n";
+  for (const auto& command : commands())
+    if (command.name.starts_with(group))
+      text += fmt::format("  {:<24}{}\n", command.name, command.summary);
+  return text + "\ngegen COMMAND --help lists a command's options.\n";
+}
+
+bool asks_for_help(const std::string& word) {
+  return word == "--help" || word == "-h" || word == "help";
+}
+
+bool is_command(const std::string& name) {
+  return std::ranges::find(commands(), name, &Command::name) != commands().end();
+}
+
+/// Whether a word such as -g^2 or -0.5 is a value: one dash, and not an option like -d or -d100.
+bool is_negative_value(const std::string& word, const Command& command) {
+  if (word.size() < 2 || word[0] != '-' || word[1] == '-' || word == "-h") return false;
+  const bool known =
+      std::ranges::find(command.options, word[1], &Option::letter) != command.options.end();
+  if (word.size() == 2) return !known && word.find_first_of("gxz0123456789") == 1;
+  return !known || word.find_first_not_of("0123456789.,:e_^x", 2) != std::string::npos ||
+         word[2] == '^';
+}
+
+void add_options(CLI::App& app, const Command& command, Arguments& arguments) {
+  for (const auto& option : command.options) {
+    const auto store = [&arguments, &option](const std::string& text) {
+      arguments[option.name] = trim(text);
+    };
+    std::string names = option.letter == 0 ? "" : std::string{'-', option.letter, ','};
+    names += (option.kind == Option::Kind::positional ? "" : "--") + option.name;
+    const std::string help =
+        option.help + (option.fallback.empty() ? "" : " (default " + option.fallback + ")");
+    if (option.kind == Option::Kind::flag) {
+      app.add_flag_callback(
+          names, [store] { store("true"); }, help);
+    } else {
+      app.add_option_function<std::string>(names, store, help)
+          ->type_name(option.required ? "(required)" : "");
+    }
+  }
+}
+
+}  // namespace
+
+Invocation read_arguments(std::vector<std::string> words) {
+  Invocation invocation;
+  const auto reply = [&](std::string text) {
+    invocation.reply = std::move(text);
+    return invocation;
+  };
+  if (words.size() > 1 && words[0] == "help")
+    words.erase(words.begin()), words.emplace_back("--help");
+  if (words.empty() || asks_for_help(words[0])) return reply(overview(""));
+  if (words[0] == "--version") return reply(fmt::format("gegen {}\n", version()));
+  const bool two_words = words.size() > 1 && is_command(words[0] + " " + words[1]);
+  if (!two_words && !is_command(words[0]) && words.size() > 1 && asks_for_help(words[1]))
+    return reply(overview(words[0]));
+  const Command& command = find_command(two_words ? words[0] + " " + words[1] : words[0]);
+  invocation.command = command.name;
+  words.erase(words.begin(), words.begin() + (two_words ? 2 : 1));
+  // A leading blank keeps CLI11 from reading such a value as an option.
+  for (auto& word : words)
+    if (is_negative_value(word, command)) word.insert(0, " ");
+
+  CLI::App app(command.summary, "gegen " + command.name);
+  app.footer("Example: gegen " + command.name + " " + command.example);
+  app.allow_extras();
+  add_options(app, command, invocation.arguments);
+  std::string format = "text";
+  app.add_option("--format", format, "text (default), json, csv, markdown or latex")->type_name("");
+  app.add_option("--plot", invocation.plot, "also draw the result into FILE.svg, .png or .pdf")
+      ->type_name("");
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return reply(app.help());
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what());
+  }
+  for (const auto& extra : app.remaining()) {
+    if (extra == "--") continue;
+    std::vector<std::string> flags{"--format", "--plot"};
+    for (const auto& option : command.options) flags.push_back("--" + option.name);
+    throw InputError(extra.starts_with('-') ? "unknown option " + extra + suggestion(extra, flags)
+                                            : "unexpected argument '" + extra +
+                                                  "' (put a model with spaces in quotes)");
+  }
+  invocation.format = parse_format(format);
+  return invocation;
+}
+
+}  // namespace gegen::cli

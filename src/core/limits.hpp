@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// The limits that several commands share. docs/trust.md lists them.
+namespace gegen::limits {
+
+inline constexpr std::size_t model_length = 20'000;  ///< Bytes.
+inline constexpr int nesting = 200;                  ///< Parentheses and calls within each other.
+inline constexpr int tree_height = 1'000;            ///< A sum of n terms has height n.
+inline constexpr std::size_t tree_size = 100'000;    ///< Operations, once shorthands are expanded.
+inline constexpr int decimal_exponent = 10'000;      ///< Constants lie within 10^±this.
+inline constexpr int polynomial_degree = 1'000;
+inline constexpr int indices = 64;
+inline constexpr int mixture_components = 32;
+inline constexpr std::int64_t dimension = 1'000'000'000'000'000'000;
+inline constexpr int spectrum_degree = 200;
+inline constexpr int digits = 1'000;
+inline constexpr int spectrum_digits = 50;
+inline constexpr std::size_t sweep_points = 100'000;
+
+}  // namespace gegen::limits

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "syntax/expression.hpp"
+
+namespace gegen::model {
+
+/// The law of the input x = r·z.
+struct InputLaw {
+  enum class Kind { gaussian, sphere, ball, student, radius, hypercube };
+  Kind kind = Kind::gaussian;
+  /// For student, ν, a constant above 2. For radius, the density of r up to a factor, in the
+  /// symbols r and d.
+  syntax::Expr parameter;
+  std::string text = "gaussian";
+};
+
+enum class Law {
+  noise_free,  ///< y = location.
+  normal,      ///< y = location + scale × N(0,1). The scale may be negative, or zero in places.
+  laplace,     ///< y = location + scale × L, where L has density exp(−|t|)/2.
+  bernoulli,   ///< y is 0 or 1, with mean location.
+  signs,       ///< y is −1 or 1, with mean location.
+  poisson,     ///< y is Poisson with mean location.
+};
+
+/// One law of the label given x. Its expressions use the indices and the symbols r, d, pi and e.
+struct Component {
+  syntax::Expr weight;  ///< Its probability in the mixture; 1 without one.
+  Law law = Law::noise_free;
+  syntax::Expr location;
+  syntax::Expr scale;  ///< 0 unless the law is normal or laplace.
+  /// By construction, location is orthogonal to Q_j(g/r) for every j below this, at every d and r.
+  int orthogonal_below = 0;
+};
+
+struct Model {
+  std::string text;  ///< As typed.
+  std::vector<Component> components;
+  int indices = 0;  ///< The largest index used: 1 for g, 3 for g1*g3, 0 for a constant.
+  InputLaw input;
+  bool norm_seen = true;
+
+  [[nodiscard]] bool uses_symbol(std::string_view name) const;
+  /// Every weight, location and scale.
+  [[nodiscard]] std::vector<syntax::Expr> expressions() const;
+};
+
+/// "gaussian", "sphere", "ball", "student:NU", "radius:DENSITY" or "hypercube".
+[[nodiscard]] InputLaw parse_input_law(std::string_view text);
+
+/// Checks the form of a model. Whether its values lie in range (a probability, the argument of a
+/// logarithm) is a matter for the calculus layer. Throws InputError.
+[[nodiscard]] Model parse_model(std::string_view text, InputLaw input = {}, bool norm_seen = true);
+
+}  // namespace gegen::model

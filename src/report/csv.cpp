@@ -1,0 +1,77 @@
+#include <csv.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "report/formats.hpp"
+
+namespace gegen::report {
+namespace {
+
+/// A spreadsheet would run text that starts like a formula, so that gets an apostrophe first.
+std::string text_field(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return quoted;
+}
+
+void append_cell(std::vector<std::string>& fields, const Node& cell, bool graded) {
+  if (const auto* value = cell.get_if<Value>()) {
+    fields.insert(fields.end(),
+                  {value->decimal(), value->error(), std::string(to_string(value->grade()))});
+    return;
+  }
+  const bool number = cell.get_if<double>() != nullptr || cell.get_if<std::int64_t>() != nullptr;
+  fields.push_back(cell.is_null() ? "" : number ? cell_text(cell) : text_field(cell_text(cell)));
+  if (graded) fields.insert(fields.end(), 2, "");
+}
+
+const Table* main_table(const Result& result) {
+  if (result.csv) return &*result.csv;
+  for (const auto& block : result.blocks)
+    if (const auto* table = std::get_if<Table>(&block)) return table;
+  return nullptr;
+}
+
+/// One row of the plain entries of the data, for a result that has no table.
+Table summary_table(const Node& data) {
+  Table table{.rows = {{}}};
+  if (const auto* map = data.get_if<Node::Map>())
+    for (const auto& [key, node] : *map) {
+      if (node.get_if<Node::Map>() != nullptr || node.get_if<Node::List>() != nullptr) continue;
+      table.columns.push_back(key);
+      table.rows[0].push_back(node);
+    }
+  return table;
+}
+
+}  // namespace
+
+std::string to_csv(const Result& result) {
+  const Table* found = main_table(result);
+  const Table table = found != nullptr ? *found : summary_table(result.data);
+  const auto& names = table.keys.empty() ? table.columns : table.keys;
+  std::vector<bool> graded;
+  std::vector<std::string> fields;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    graded.push_back(std::ranges::any_of(table.rows, [&](const std::vector<Node>& row) {
+      return row.at(column).get_if<Value>() != nullptr;
+    }));
+    fields.push_back(text_field(names[column]));
+    if (graded.back())
+      fields.insert(fields.end(),
+                    {text_field(names[column] + "_error"), text_field(names[column] + "_grade")});
+  }
+  std::string text = join(fields, ",") + "\n";
+  for (const auto& row : table.rows) {
+    fields.clear();
+    for (std::size_t column = 0; column < names.size(); ++column)
+      append_cell(fields, row[column], graded[column]);
+    text += join(fields, ",") + "\n";
+  }
+  return text;
+}
+
+}  // namespace gegen::report

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace gegen::theory {
+
+/// The dimension d, or nothing for the limit d → ∞. The limit needs Gaussian input and a model
+/// free of r and d; in it Q_ℓ(Z) becomes he_ℓ(G), and ξ_ℓ(y, r) becomes ζ_ℓ(y).
+using Dimension = std::optional<std::int64_t>;
+
+/// A node of a quadrature rule for what the learner sees.
+struct Atom {
+  double mass;
+  double y;
+  double r;                ///< NaN in the limit, and when the norm is hidden.
+  std::vector<double> xi;  ///< ξ_ℓ(y, r) for ℓ = 0, …, max_degree.
+};
+
+/// A rule with E F(Y, R, ξ) ≈ Σ mass × F(y, r, xi) for smooth F. Refinement 0 gives about 8 digits
+/// of E ξ², and each step makes every grid finer, so that two refinements give an error estimate.
+/// Throws InputError for a model of several indices, and NotReached past the budget.
+[[nodiscard]] std::vector<Atom> posterior_atoms(const model::Model& model, Dimension d,
+                                                int max_degree, int refinement);
+
+/// ξ_ℓ(y, r) for ℓ = 0, …, max_degree at each of `labels`, to about 8 decimals. r is ignored in
+/// the limit and when the norm is hidden. A label that cannot occur there gets zeros, ξ_0 too.
+[[nodiscard]] std::vector<std::vector<double>> posterior_at(const model::Model& model, Dimension d,
+                                                            int max_degree, double r,
+                                                            const std::vector<double>& labels);
+
+}  // namespace gegen::theory
