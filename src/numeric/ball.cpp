@@ -166,6 +166,16 @@ Ball ldexp(const Ball& x, long exponent) {
   return result;
 }
 
+Ball intersection(const Ball& a, const Ball& b) {
+  if (!a.is_finite()) return b;
+  if (!b.is_finite()) return a;
+  Ball result(a, std::max(a.precision(), b.precision()));
+  arb_intersection(result.get(), a.get(), b.get(), result.precision());
+  return result;
+}
+
+Ball plus_or_minus(const Ball& x) { return Ball(0, x.precision()).widen(x); }
+
 long bits_for(int digits) { return static_cast<long>(digits * std::log2(10.0)) + 32; }
 
 Value to_value(const Ball& ball, Grade grade, int digits) {

@@ -121,6 +121,11 @@ class Ball {
 /// A ball that holds both.
 [[nodiscard]] Ball hull(const Ball& a, const Ball& b);
 
+/// A ball that holds what lies in both; either may be unknown.
+[[nodiscard]] Ball intersection(const Ball& a, const Ball& b);
+/// The interval from −|x| to |x|.
+[[nodiscard]] Ball plus_or_minus(const Ball& x);
+
 /// A working precision that leaves `digits` right digits after a modest loss.
 [[nodiscard]] long bits_for(int digits);
 

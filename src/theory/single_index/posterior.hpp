@@ -1,16 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "model/model.hpp"
+#include "theory/single_index/problem.hpp"
 
 namespace gegen::theory {
-
-/// The dimension d, or nothing for the limit d → ∞. The limit needs Gaussian input and a model
-/// free of r and d; in it Q_ℓ(Z) becomes he_ℓ(G), and ξ_ℓ(y, r) becomes ζ_ℓ(y).
-using Dimension = std::optional<std::int64_t>;
 
 /// A node of a quadrature rule for what the learner sees.
 struct Atom {

@@ -1,0 +1,167 @@
+#include "calculus/pieces.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "calculus/algebra.hpp"
+#include "calculus/roots.hpp"
+
+namespace gegen::calculus {
+namespace {
+
+using namespace syntax;
+
+bool is_switch(Op op) { return op >= Op::greater && op <= Op::sign; }
+
+/// The function at whose zeros an operation is not analytic, or nullptr.
+Expr critical_argument(const Expr& operation) {
+  const auto& args = operation->args;
+  if (is_switch(operation->op)) return args.size() == 1 ? args[0] : args[0] - args[1];
+  if (operation->op == Op::divide) return args[1];
+  if (const Expr restricted = restricted_argument(operation)) return restricted;
+  return operation->op == Op::power && rational_value(args[1]) < 0 ? args[0] : nullptr;
+}
+
+/// The innermost operation that may not be analytic and is not among `settled`.
+Expr next_unsettled(const Expr& expression, const std::vector<Expr>& settled) {
+  if (!uses_index(expression)) return nullptr;
+  for (const auto& arg : expression->args)
+    if (Expr inner = next_unsettled(arg, settled)) return inner;
+  const Expr critical = critical_argument(expression);
+  const auto is_this = [&](const Expr& other) { return same(other, expression); };
+  const bool open = critical && uses_index(critical) && std::ranges::none_of(settled, is_this);
+  return open ? expression : nullptr;
+}
+
+/// What a switch is equal to where its critical argument has this sign.
+Expr branch(const Expr& operation, int sign) {
+  const auto& args = operation->args;
+  switch (operation->op) {
+    case Op::greater: return number(sign > 0 ? 1 : 0);
+    case Op::greater_equal: return number(sign >= 0 ? 1 : 0);
+    case Op::equal: return number(sign == 0 ? 1 : 0);
+    case Op::min: return args[sign > 0 ? 1 : 0];
+    case Op::max: return args[sign > 0 ? 0 : 1];
+    case Op::abs: return sign < 0 ? -args[0] : args[0];
+    default: return number(sign);
+  }
+}
+
+void replace(Piece& piece, const Expr& old_part, const Expr& new_part) {
+  for (auto& formula : piece.formulas)
+    formula = rewrite(formula, [&](const Expr& part) -> Expr {
+      if (same(part, old_part)) return new_part;
+      // A factor that is switched off takes the other with it, even one that is undefined there.
+      return part->op == Op::multiply && std::ranges::any_of(part->args, [](const Expr& factor) {
+               return is_literal(factor, "0");
+             }) ? number(0) : nullptr;
+    });
+}
+
+/// A formula that is constant on the piece, without its index.
+Expr frozen(const Expr& formula, const Piece& piece) {
+  return with_index(formula, to_expression(piece.inner_point().to_double()));
+}
+
+int sign_inside(const Expr& f, const Piece& piece, const Scope& scope) {
+  for (const long precision : {scope.precision, 4 * scope.precision + 256}) {
+    const Ball value =
+        Evaluator<Ball>(Program({f}, {precision, scope.r}))(Ball(piece.inner_point(), precision));
+    if (!value.contains_zero()) return value.is_positive() ? 1 : -1;
+  }
+  throw NotReached(fmt::format("the sign of {} near g = {:.4g} could not be decided", to_string(f),
+                               piece.inner_point().to_double()));
+}
+
+}  // namespace
+
+Ball Piece::inner_point() const {
+  return (low.at.upper() + (high.at.lower() - low.at.upper()) * 0.4142).midpoint();
+}
+
+Expr restricted_argument(const Expr& operation) {
+  switch (operation->op) {
+    case Op::log:
+    case Op::sqrt: return operation->args[0];
+    case Op::log1p: return number(1) + operation->args[0];
+    case Op::power: {
+      const auto exponent = rational_value(operation->args[1]);
+      return exponent && exponent->get_den() == 1 ? nullptr : operation->args[0];
+    }
+    default: return nullptr;
+  }
+}
+
+std::vector<Piece> split_at_zeros(const Piece& piece, const Expr& f, bool singular,
+                                  const Scope& scope, Budget& budget) {
+  std::vector<Piece> parts{piece};
+  const auto absorb = [&](Fence& fence, const Ball& zero) {
+    fence = {fence.at.contains(zero) ? fence.at : hull(fence.at, zero), fence.singular || singular};
+  };
+  // The search takes in the fences, as a zero in one of them may make it singular.
+  for (const Ball& zero : zeros(f, scope, piece.low.at.lower(), piece.high.at.upper(), budget)) {
+    Piece& last = parts.back();
+    if (!(zero.lower() > last.low.at.upper())) {
+      absorb(last.low, zero);
+    } else if (!(zero.upper() < last.high.at.lower())) {
+      absorb(last.high, zero);
+    } else {
+      Piece next{{zero, singular}, last.high, piece.formulas};
+      last.high = next.low;
+      parts.push_back(std::move(next));
+    }
+  }
+  if (!(parts[0].low.at.upper() < parts[0].high.at.lower()))
+    throw NotReached("the zeros of " + to_string(f) + " could not be told apart");
+  return parts;
+}
+
+std::vector<Piece> split_into_pieces(const std::vector<Expr>& functions, const Scope& scope,
+                                     const Ball& low, const Ball& high, Budget& budget) {
+  struct Task {
+    Piece piece;
+    std::vector<Expr> settled;
+  };
+  std::vector<Piece> pieces;
+  std::vector<Task> tasks{
+      {{{Ball(low, scope.precision)}, {Ball(high, scope.precision)}, functions}, {}}};
+  while (!tasks.empty()) {
+    auto [piece, settled] = std::move(tasks.back());
+    tasks.pop_back();
+    Expr operation;
+    for (const auto& formula : piece.formulas) {
+      budget.spend(2e3 * static_cast<double>(formula->size));
+      if (!operation) operation = next_unsettled(formula, settled);
+    }
+    if (!operation) {
+      for (auto& formula : piece.formulas) {
+        if (!uses_index(formula) || !is_free_of_index(formula)) continue;
+        formula = is_zero(formula) ? number(0) : frozen(formula, piece);
+      }
+      pieces.push_back(std::move(piece));
+      continue;
+    }
+    const Expr critical = critical_argument(operation);
+    const bool switches = is_switch(operation->op);
+    const bool vanishes = is_zero(critical);
+    auto parts = vanishes ? std::vector{piece}
+                          : split_at_zeros(piece, critical, !switches, scope, budget);
+    if (!switches) settled.push_back(operation);
+    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+      const int sign = vanishes ? 0 : sign_inside(critical, *part, scope);
+      if (switches) {
+        replace(*part, operation, branch(operation, sign));
+      } else if (vanishes) {
+        replace(*part, operation, frozen(operation, *part));
+      } else if (sign < 0 && restricted_argument(operation)) {
+        throw InputError(fmt::format("{} is undefined at g = {:.4g}", to_string(operation),
+                                     part->inner_point().to_double()));
+      }
+      tasks.push_back({std::move(*part), settled});
+    }
+  }
+  return pieces;
+}
+
+}  // namespace gegen::calculus

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "calculus/program.hpp"
+#include "core/budget.hpp"
+
+namespace gegen::calculus {
+
+/// A ball that holds the end of a piece.
+struct Fence {
+  Ball at;
+  bool singular = false;  ///< Whether a pole, logarithm or root may lie in it.
+};
+
+/// An interval on which some expressions are analytic, strictly between its fences.
+struct Piece {
+  Fence low;
+  Fence high;
+  std::vector<Expr> formulas;  ///< Without kinks or jumps. One that is constant has no index.
+
+  /// A point inside, which is no simple fraction of the way.
+  [[nodiscard]] Ball inner_point() const;
+};
+
+/// Splits an interval at the kinks, jumps and singularities of functions of one index.
+/// Throws InputError if one of them is undefined on a whole piece.
+[[nodiscard]] std::vector<Piece> split_into_pieces(const std::vector<Expr>& functions,
+                                                   const Scope& scope, const Ball& low,
+                                                   const Ball& high, Budget& budget);
+
+/// Splits a piece at the zeros of f, which is analytic on it and not identically zero.
+[[nodiscard]] std::vector<Piece> split_at_zeros(const Piece& piece, const Expr& f, bool singular,
+                                                const Scope& scope, Budget& budget);
+
+/// The argument that must not be negative for an operation to be defined, or nullptr.
+[[nodiscard]] Expr restricted_argument(const Expr& operation);
+
+/// Points inside the piece, such that between two of them no part of the program has a feature
+/// (a spike, a step, an oscillation) so narrow that a Gauss rule could miss it.
+[[nodiscard]] std::vector<Ball> feature_cuts(const Piece& piece, const Program& program,
+                                             Budget& budget);
+
+}  // namespace gegen::calculus

@@ -1,0 +1,100 @@
+#include "numeric/ball_matrix.hpp"
+#include "numeric/batch.hpp"
+
+// These work in place through MPFR and Arb, as a temporary Wide costs more than its arithmetic.
+namespace gegen::numeric {
+namespace {
+
+mpfr_ptr raw(Wide& x) { return x.backend().data(); }
+mpfr_srcptr raw(const Wide& x) { return x.backend().data(); }
+
+/// Arb's elementary functions take a third of the time of MPFR's.
+void apply(void (*function)(arb_ptr, arb_srcptr, slong), Wide& x, Ball& scratch) {
+  arf_set_mpfr(arb_midref(scratch.get()), raw(x));
+  mag_zero(arb_radref(scratch.get()));
+  function(scratch.get(), scratch.get(), mpfr_get_prec(raw(x)));
+  arf_get_mpfr(raw(x), arb_midref(scratch.get()), MPFR_RNDN);
+}
+
+}  // namespace
+
+void exponentiate(std::span<Wide> x) {
+  Ball scratch;
+  for (Wide& entry : x) {
+    if (mpfr_cmp_si(raw(entry), -100'000) < 0) {
+      mpfr_set_zero(raw(entry), 1);
+    } else {
+      apply(arb_exp, entry, scratch);
+    }
+  }
+}
+
+template <>
+void normal_kernel(std::span<const Wide> y, std::span<const Wide> centre,
+                   std::span<const Wide> sharpness, std::span<const Wide> height,
+                   Matrix<Wide>& out) {
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    for (std::size_t j = 0; j < centre.size(); ++j) {
+      mpfr_ptr u = raw(out(i, j));
+      mpfr_sub(u, raw(y[i]), raw(centre[j]), MPFR_RNDN);
+      mpfr_mul(u, u, raw(sharpness[j]), MPFR_RNDN);
+      mpfr_sqr(u, u, MPFR_RNDN);
+      mpfr_div_si(u, u, -2, MPFR_RNDN);
+    }
+    exponentiate(out.row(i));
+    for (std::size_t j = 0; j < centre.size(); ++j)
+      mpfr_mul(raw(out(i, j)), raw(out(i, j)), raw(height[j]), MPFR_RNDN);
+  }
+}
+
+template <>
+void weighted_recurrence(std::span<const Wide> g, std::span<const Wide> factor, const Wide& radius,
+                         const Wide& exponent, std::span<const Wide> b, Matrix<Wide>& out) {
+  std::vector<Wide> inverse;
+  for (const Wide& entry : b) inverse.emplace_back(1 / entry);
+  Ball scratch;
+  for (std::size_t j = 0; j < g.size(); ++j) {
+    const Wide z = g[j] / radius;
+    Wide& weight = out(0, j);
+    if (mpfr_cmpabs(raw(g[j]), raw(radius)) >= 0) {
+      weight = 0;
+    } else {
+      const bool central = abs(z) < 0.5;
+      weight = central ? -z * z : (radius - g[j]) * (radius + g[j]) / (radius * radius);
+      apply(central ? arb_log1p : arb_log, weight, scratch);
+      weight *= exponent;
+      exponentiate({&weight, 1});
+      weight *= factor[j];
+    }
+    for (std::size_t k = 0; k + 1 < out.rows(); ++k) {
+      mpfr_ptr next = raw(out(k + 1, j));
+      if (k == 0) {
+        mpfr_mul(next, raw(z), raw(weight), MPFR_RNDN);
+      } else {
+        mpfr_fmms(next, raw(z), raw(out(k, j)), raw(b[k - 1]), raw(out(k - 1, j)), MPFR_RNDN);
+      }
+      mpfr_mul(next, next, raw(inverse[k]), MPFR_RNDN);
+    }
+  }
+}
+
+void add_product(const Matrix<Wide>& a, const Matrix<Wide>& b, std::span<Wide> sums) {
+  BallMatrix left(a.rows(), a.columns());
+  BallMatrix right(b.columns(), b.rows());
+  BallMatrix product(a.rows(), b.rows());
+  for (std::size_t k = 0; k < a.columns(); ++k) {
+    for (std::size_t i = 0; i < a.rows(); ++i) arf_set_mpfr(arb_midref(left(i, k)), raw(a(i, k)));
+    for (std::size_t j = 0; j < b.rows(); ++j) arf_set_mpfr(arb_midref(right(k, j)), raw(b(j, k)));
+  }
+  arb_mat_approx_mul(product.get(), left.get(), right.get(), bits_of<Wide>());
+  Wide term;
+  for (std::size_t i = 0; i < a.rows(); ++i) {
+    for (std::size_t j = 0; j < b.rows(); ++j) {
+      arf_get_mpfr(raw(term), arb_midref(product(i, j)), MPFR_RNDN);
+      mpfr_ptr sum = raw(sums[i * b.rows() + j]);
+      mpfr_add(sum, sum, raw(term), MPFR_RNDN);
+    }
+  }
+}
+
+}  // namespace gegen::numeric

@@ -1,0 +1,105 @@
+#include "numeric/exact.hpp"
+
+#include "numeric/calcium.hpp"
+#include "numeric/complex_ball.hpp"
+
+namespace gegen::numeric {
+namespace {
+
+ca_ctx_struct* context() {
+  struct Context {
+    Context() { ca_ctx_init(value); }
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    ~Context() { ca_ctx_clear(value); }
+    ca_ctx_t value;
+  };
+  thread_local Context context;
+  return context.value;
+}
+
+}  // namespace
+
+struct Exact::Number {
+  Number() { ca_init(value, context()); }
+  Number(const Number&) = delete;
+  Number& operator=(const Number&) = delete;
+  ~Number() { ca_clear(value, context()); }
+  ca_t value;
+};
+
+template <class Function, class... Operands>
+Exact Exact::computed(Function function, const Operands&... operands) {
+  Exact result;
+  function(result.number_->value, operands.number_->value..., context());
+  return result;
+}
+
+Exact::Exact(int whole) : number_(std::make_shared<Number>()) {
+  ca_set_si(number_->value, whole, context());
+}
+
+Exact::Exact(const Rational& number) : Exact() {
+  fmpq_t value;
+  fmpq_init(value);
+  fmpq_set_mpq(value, number.get_mpq_t());
+  ca_set_fmpq(number_->value, value, context());
+  fmpq_clear(value);
+}
+
+Exact Exact::pi() { return computed(ca_pi); }
+Exact Exact::i() { return computed(ca_i); }
+
+std::vector<Exact> Exact::real_roots(const Polynomial& irreducible) {
+  const int count = irreducible.degree();
+  qqbar_ptr all = _qqbar_vec_init(count);
+  qqbar_roots_fmpq_poly(all, irreducible.get(), QQBAR_ROOTS_IRREDUCIBLE);
+  std::vector<Exact> roots;
+  for (int k = 0; k < count; ++k)
+    if (qqbar_is_real(all + k) != 0)
+      ca_set_qqbar(roots.emplace_back().number_->value, all + k, context());
+  _qqbar_vec_clear(all, count);
+  return roots;
+}
+
+bool Exact::is_zero() const { return ca_check_is_zero(number_->value, context()) == T_TRUE; }
+
+bool Exact::is_plain_zero() const {
+  return ca_is_zero_check_fast(number_->value, context()) == T_TRUE;
+}
+
+std::optional<int> Exact::sign() const {
+  if (is_zero()) return 0;
+  const Exact zero;
+  if (ca_check_gt(number_->value, zero.number_->value, context()) == T_TRUE) return 1;
+  if (ca_check_lt(number_->value, zero.number_->value, context()) == T_TRUE) return -1;
+  return std::nullopt;
+}
+
+std::optional<Rational> Exact::rational() const {
+  if (!CA_IS_QQ(number_->value, context())) return std::nullopt;
+  Rational result;
+  fmpq_get_mpq(result.get_mpq_t(), CA_FMPQ(number_->value));
+  return result;
+}
+
+Ball Exact::real(long precision) const {
+  ComplexBall enclosure(Ball(0, precision));
+  ca_get_acb(enclosure.get(), number_->value, precision, context());
+  return enclosure.is_finite() ? enclosure.real() : Ball::whole_line();
+}
+
+Exact operator+(const Exact& a, const Exact& b) { return Exact::computed(ca_add, a, b); }
+Exact operator-(const Exact& a, const Exact& b) { return Exact::computed(ca_sub, a, b); }
+Exact operator*(const Exact& a, const Exact& b) { return Exact::computed(ca_mul, a, b); }
+Exact operator/(const Exact& a, const Exact& b) { return Exact::computed(ca_div, a, b); }
+Exact pow(const Exact& base, const Exact& exponent) {
+  return Exact::computed(ca_pow, base, exponent);
+}
+Exact sqrt(const Exact& x) { return Exact::computed(ca_sqrt, x); }
+Exact exp(const Exact& x) { return Exact::computed(ca_exp, x); }
+Exact log(const Exact& x) { return Exact::computed(ca_log, x); }
+Exact atan(const Exact& x) { return Exact::computed(ca_atan, x); }
+Exact erf(const Exact& x) { return Exact::computed(ca_erf, x); }
+
+}  // namespace gegen::numeric

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace gegen::numeric {
+
+/// A dense matrix, stored by rows.
+template <class Number>
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(std::size_t rows, std::size_t columns)
+      : rows_(rows), columns_(columns), entries_(rows * columns) {}
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] Number& operator()(std::size_t i, std::size_t j) {
+    return entries_[i * columns_ + j];
+  }
+  [[nodiscard]] const Number& operator()(std::size_t i, std::size_t j) const {
+    return entries_[i * columns_ + j];
+  }
+  [[nodiscard]] std::span<Number> row(std::size_t i) {
+    return all().subspan(i * columns_, columns_);
+  }
+  [[nodiscard]] std::span<const Number> row(std::size_t i) const {
+    return all().subspan(i * columns_, columns_);
+  }
+  [[nodiscard]] std::span<Number> all() { return entries_; }
+  [[nodiscard]] std::span<const Number> all() const { return entries_; }
+
+ private:
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::vector<Number> entries_;
+};
+
+}  // namespace gegen::numeric

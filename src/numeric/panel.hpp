@@ -1,0 +1,157 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "numeric/gauss.hpp"
+#include "numeric/real.hpp"
+
+namespace gegen::numeric {
+
+/// What an integrand may do at one end of a panel.
+enum class End : std::uint8_t {
+  smooth,
+  edge,  ///< Anything integrable: panels shrink towards it faster than by halves.
+  root,  ///< The same, but a function of √distance is expected, and a substitution removes it.
+};
+
+template <class Real>
+struct Panel {
+  Real low;
+  Real high;
+  End left = End::smooth;
+  End right = End::smooth;
+  int depth = 0;
+
+  [[nodiscard]] bool touches_edge() const { return left != End::smooth || right != End::smooth; }
+
+  /// Whether its nodes would run into each other if it were split.
+  [[nodiscard]] bool is_tiny() const {
+    using std::abs;
+    return high - low <= 4096 * epsilon<Real>() * std::max(abs(low), abs(high)) ||
+           depth > 4 * bits_of<Real>();
+  }
+
+  [[nodiscard]] std::array<Panel, 2> split_at(const Real& x) const {
+    return {Panel{low, x, left, End::smooth, depth + 1},
+            Panel{x, high, End::smooth, right, depth + 1}};
+  }
+
+  [[nodiscard]] std::array<Panel, 2> split() const {
+    const bool one_edge = (left == End::smooth) != (right == End::smooth);
+    const double share = !one_edge || depth < 2 ? 0.5 : left == End::smooth ? 0.75 : 0.25;
+    return split_at(low + (high - low) * share);
+  }
+};
+
+/// A point at which panels must meet.
+template <class Real>
+struct Cut {
+  Real at;
+  End kind = End::smooth;
+};
+
+/// The panels from `first` to `last`, divided at those `cuts` that lie between them.
+template <class Real>
+[[nodiscard]] std::vector<Panel<Real>> panels_between(Cut<Real> first, Cut<Real> last,
+                                                      std::vector<Cut<Real>> cuts) {
+  using std::abs;
+  std::erase_if(cuts, [&](const Cut<Real>& cut) { return !(cut.at > first.at && cut.at < last.at); });
+  std::ranges::sort(cuts, {}, &Cut<Real>::at);
+  cuts.push_back(last);
+  std::vector<Cut<Real>> kept{first};
+  for (const auto& cut : cuts) {
+    Cut<Real>& previous = kept.back();
+    if (cut.at - previous.at > 16 * epsilon<Real>() * abs(cut.at)) {
+      kept.push_back(cut);
+    } else if (cut.kind > previous.kind) {
+      previous = cut;
+    }
+  }
+  std::vector<Panel<Real>> panels;
+  for (std::size_t i = 0; i + 1 < kept.size(); ++i) {
+    const Panel<Real> panel{kept[i].at, kept[i + 1].at, kept[i].kind, kept[i + 1].kind};
+    if (panel.left == End::root && panel.right == End::root) {
+      for (const auto& half : panel.split()) panels.push_back(half);
+    } else {
+      panels.push_back(panel);
+    }
+  }
+  return panels;
+}
+
+template <class Real>
+struct Nodes {
+  std::vector<Real> x;  ///< Increasing.
+  std::vector<Real> weight;
+};
+
+/// A Gauss–Legendre rule that estimates its own error.
+template <class Real>
+class PanelRule {
+ public:
+  explicit PanelRule(int n) {
+    const GaussRule& rule = gauss_legendre(n, bits_of<Real>() + 8);
+    const std::array degrees{n / 2 - 1, n / 2, n - 2, n - 1};
+    for (int i = 0; i < n; ++i) {
+      const Real x = to_real<Real>(rule.nodes[i]);
+      fractions_.push_back(to_real<Real>(ldexp(rule.nodes[i] + 1, -1)));
+      weights_.push_back(to_real<Real>(rule.weights[i]) / 2);
+      Real previous = 0;
+      Real legendre = 1;
+      for (int k = 0, next = 0; k < n; ++k) {
+        if (k == degrees.at(next)) probes_.at(next++).push_back(legendre * std::sqrt(2.0 * k + 1));
+        previous = std::exchange(legendre, ((2 * k + 1) * x * legendre - k * previous) / (k + 1));
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return weights_.size(); }
+
+  /// At a root end, x = end ± width × u². The weight takes u from the rounded x, so that it cancels
+  /// an inverse square root in the integrand to full precision.
+  [[nodiscard]] Nodes<Real> place(const Panel<Real>& panel) const {
+    using std::sqrt;
+    const Real width = panel.high - panel.low;
+    Nodes<Real> nodes{std::vector<Real>(size()), std::vector<Real>(size())};
+    for (std::size_t i = 0; i < size(); ++i) {
+      const Real& u = fractions_[panel.left != End::root && panel.right == End::root ? size() - 1 - i : i];
+      if (panel.left == End::root) {
+        nodes.x[i] = panel.low + width * u * u;
+        nodes.weight[i] = 2 * weights_[i] * width * sqrt((nodes.x[i] - panel.low) / width);
+      } else if (panel.right == End::root) {
+        nodes.x[i] = panel.high - width * u * u;
+        nodes.weight[i] = 2 * weights_[i] * width * sqrt((panel.high - nodes.x[i]) / width);
+      } else {
+        nodes.x[i] = panel.low + width * u;
+        nodes.weight[i] = weights_[i] * width;
+      }
+    }
+    return nodes;
+  }
+
+  /// The error of the sum of `terms`, each a weight times a value. The Legendre coefficients at
+  /// degrees n/2 and n give a rate of decay, which is followed most of the way to degree 2n.
+  [[nodiscard]] Real error(std::span<const Real> terms) const {
+    using std::abs;
+    using std::sqrt;
+    std::array<Real, 4> coefficients{};
+    for (std::size_t k = 0; k < coefficients.size(); ++k)
+      for (std::size_t i = 0; i < size(); ++i) coefficients.at(k) += probes_.at(k)[i] * terms[i];
+    const Real middle = abs(coefficients[0]) + abs(coefficients[1]);
+    Real last = abs(coefficients[2]) + abs(coefficients[3]);
+    if (!(last < middle)) return last;
+    const Real decay = last / middle;
+    return last * decay * sqrt(decay);
+  }
+
+ private:
+  std::vector<Real> fractions_;  ///< The nodes on [0, 1].
+  std::vector<Real> weights_;
+  std::array<std::vector<Real>, 4> probes_;
+};
+
+}  // namespace gegen::numeric

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <boost/multiprecision/mpfr.hpp>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#include "numeric/ball.hpp"
+
+/// The two number types of the estimating path: double, and Wide where that is not enough.
+namespace gegen::numeric {
+
+using Wide = boost::multiprecision::number<boost::multiprecision::mpfr_float_backend<0>,
+                                           boost::multiprecision::et_off>;
+
+/// Sets this thread's precision of Wide while it lives.
+class WidePrecision {
+ public:
+  explicit WidePrecision(long bits) {
+    Wide::thread_default_precision(static_cast<unsigned>(std::ceil(bits * std::log10(2.0))));
+  }
+  WidePrecision(const WidePrecision&) = delete;
+  WidePrecision& operator=(const WidePrecision&) = delete;
+  ~WidePrecision() { Wide::thread_default_precision(previous_); }
+
+ private:
+  unsigned previous_ = Wide::thread_default_precision();
+};
+
+template <class Real>
+inline constexpr bool is_double = std::is_same_v<Real, double>;
+
+template <class Real>
+[[nodiscard]] long bits_of() {
+  if constexpr (is_double<Real>) {
+    return std::numeric_limits<double>::digits;
+  } else {
+    return static_cast<long>(Wide::thread_default_precision() * std::log2(10.0));
+  }
+}
+
+template <class Real>
+[[nodiscard]] Real epsilon() {
+  using std::ldexp;
+  return ldexp(Real(1), static_cast<int>(1 - bits_of<Real>()));
+}
+
+/// The nanoseconds that an arithmetic operation takes at this precision, for a Budget.
+[[nodiscard]] inline double operation_cost(long bits) {
+  return 60 + std::pow(static_cast<double>(bits) / 32, 1.7);
+}
+template <class Real>
+[[nodiscard]] double operation_cost() {
+  return is_double<Real> ? 2 : 1.5 * operation_cost(bits_of<Real>());
+}
+
+/// The midpoint, rounded.
+template <class Real>
+[[nodiscard]] Real to_real(const Ball& ball) {
+  if constexpr (is_double<Real>) {
+    return ball.to_double();
+  } else {
+    // FLINT aborts on an exponent that MPFR cannot hold.
+    constexpr slong range = 1L << 28;
+    const arf_struct* midpoint = arb_midref(ball.get());
+    if (arf_cmpabs_2exp_si(midpoint, range) > 0 || arf_cmpabs_2exp_si(midpoint, -range) < 0)
+      return Wide(ball.to_double());
+    Wide number;
+    arf_get_mpfr(number.backend().data(), midpoint, MPFR_RNDN);
+    return number;
+  }
+}
+
+[[nodiscard]] inline Ball to_ball(double number, long precision) { return {number, precision}; }
+[[nodiscard]] inline Ball to_ball(const Wide& number, long precision) {
+  Ball ball(0, precision);
+  arf_set_mpfr(arb_midref(ball.get()), number.backend().data());
+  return ball;
+}
+
+}  // namespace gegen::numeric

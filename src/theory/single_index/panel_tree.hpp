@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "theory/single_index/label_kernel.hpp"
+
+namespace gegen::theory {
+
+/// A range of labels in which their density changes on the scale `resolution`, or on the scale of
+/// the distance from the core.
+template <class Real>
+struct Feature {
+  Real core_low;
+  Real core_high;
+  Real low;
+  Real high;
+  Real resolution;
+};
+
+/// N(y) = ∫ p(y | g) w(g) dg over one stretch, for every row w of its view.
+///
+/// The panels in g form a tree that grows on demand: a panel is split only when a label that it can
+/// produce needs a finer one. With wide noise all labels share a few panels, and N is a matrix
+/// product. With narrow noise each label gets panels around its own level set.
+template <class Real>
+class PanelTree {
+ public:
+  /// The pass and the loss must outlive it.
+  PanelTree(Stretch<Real> stretch, Pass<Real>& pass, Loss<Real>& loss);
+
+  [[nodiscard]] const Segment& segment() const { return stretch_.segment(); }
+  /// Adds N(y[i]) to row i of `sums`. The labels must be monotone.
+  void add_to(std::span<const Real> y, Matrix<Real>& sums);
+  /// Appends the features of the density, and the labels at which it may have a kink.
+  void describe(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks);
+
+ private:
+  struct Node {
+    numeric::Panel<Real> panel;
+    Values<Real> values = {};
+    Matrix<Real> weights = {};
+    Spread<Real> spread = {};
+    std::pair<Real, Real> labels = {};
+    std::vector<Real> plain = {};  ///< The weights of degree 0 and of degree L, summed over radii.
+    std::vector<Real> top = {};
+    Real mass = 0;
+    Real size = 0;
+    Real noise = 0;
+    std::optional<bool> resolved = {};
+    std::vector<Node> children = {};
+  };
+
+  [[nodiscard]] Node bare_node(const numeric::Panel<Real>& panel);
+  [[nodiscard]] Node measured_node(const numeric::Panel<Real>& panel);
+  [[nodiscard]] Real allowed_error(const Node& node, const Real& size) const;
+  [[nodiscard]] bool integrates_well(const Node& node, std::span<const Real> factor,
+                                     const Real& error) const;
+  [[nodiscard]] bool has_plain_shape(const Node& node) const;
+  [[nodiscard]] bool resolves_kernel(const Node& node) const;
+  void plant(const numeric::Panel<Real>& panel);
+  void descend(Node& node, std::span<const Real> y, std::span<Real> sums);
+  void multiply(const Node& node, std::span<const Real> y, std::span<Real> sums);
+
+  Stretch<Real> stretch_;
+  Pass<Real>* pass_;
+  Loss<Real>* loss_;
+  Segment::Kind kind_;
+  std::vector<Node> roots_;
+};
+
+}  // namespace gegen::theory

@@ -1,0 +1,27 @@
+#include "theory/single_index/problem.hpp"
+
+#include <algorithm>
+
+#include "calculus/algebra.hpp"
+#include "theory/single_index/symmetry.hpp"
+#include "theory/validate.hpp"
+
+namespace gegen::theory {
+
+Problem::Problem(const model::Model& typed, Dimension dimension, const std::vector<int>& wanted)
+    : model(dimension ? at_dimension(typed, *dimension) : typed),
+      d(dimension),
+      degrees{0},
+      uses_radius(typed.uses_symbol("r")) {
+  require_single_index(typed);
+  if (!d && !has_limit(typed))
+    throw InputError(
+        "a dimension is needed: the limit of large d is taken only for Gaussian input and a model "
+        "free of r and d");
+  degrees.insert(degrees.end(), wanted.begin(), wanted.end());
+  folded = std::ranges::all_of(degrees, [](int l) { return l % 2 == 0; }) && is_even(model);
+  radius_is_irrelevant =
+      uses_radius && std::ranges::all_of(model.expressions(), calculus::depends_on_cosine_only);
+}
+
+}  // namespace gegen::theory

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "gegen/errors.hpp"
+#include "model/model.hpp"
+
+namespace gegen::theory {
+
+/// The dimension d, or nothing for the limit d → ∞. The limit needs Gaussian input and a model
+/// free of r and d; in it Q_ℓ(Z) becomes he_ℓ(G), and ξ_ℓ(y, r) becomes ζ_ℓ(y).
+using Dimension = std::optional<std::int64_t>;
+
+/// A single-index model at one dimension, and the degrees that are wanted of it.
+struct Problem {
+  /// Throws InputError for a model of several indices, or one that needs a dimension and has none.
+  Problem(const model::Model& typed, Dimension dimension, const std::vector<int>& wanted);
+
+  model::Model model;  ///< With the number d for the symbol.
+  Dimension d;
+  std::vector<int> degrees;  ///< 0, then the wanted ones, increasing.
+  bool uses_radius = false;
+  bool folded = false;  ///< The law and all degrees are even, so that g ≥ 0 is enough.
+  bool radius_is_irrelevant = false;  ///< The label depends on g/r alone.
+};
+
+/// What one pass of the quadrature aims at.
+struct Accuracy {
+  double digits = 10;  ///< Of each ‖ξ‖².
+  double depth = 0;    ///< The smallest ‖ξ‖ is taken to be 10^−depth.
+  int refinement = 0;  ///< Each step adds nodes, so that no two passes share a rule.
+
+  [[nodiscard]] Accuracy finer() const { return {digits + 1.5, depth, refinement + 1}; }
+
+  [[nodiscard]] double relative() const { return std::pow(10.0, -digits); }
+  /// The error allowed in ξ.
+  [[nodiscard]] double absolute() const { return std::pow(10.0, -digits - depth); }
+  /// A share of E Q_ℓ² that may be left out.
+  [[nodiscard]] double negligible() const { return std::pow(10.0, -digits - 2 * depth - 2); }
+  /// A panel's nodes in g, where terms cancel.
+  [[nodiscard]] int inner_nodes() const { return nodes_for(digits + depth); }
+  /// A panel's nodes in y and r, where they do not.
+  [[nodiscard]] int outer_nodes() const { return nodes_for(digits); }
+
+ private:
+  [[nodiscard]] int nodes_for(double wanted) const {
+    return 4 * (2 + static_cast<int>(std::ceil((wanted - 1.5 * refinement) / 4)) + refinement);
+  }
+};
+
+/// A value of the model is beyond the range of double, or undefined.
+class OutOfRange : public NotReached {
+ public:
+  using NotReached::NotReached;
+};
+
+}  // namespace gegen::theory

@@ -1,0 +1,272 @@
+#include "theory/single_index/quadrature.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <numbers>
+
+#include "theory/single_index/label_integral.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using numeric::to_ball;
+using numeric::to_real;
+using syntax::Expr;
+using Input = model::InputLaw::Kind;
+
+/// The largest parts of an expression that depend on r and not on g.
+void collect_radial_parts(const Expr& expression, std::vector<Expr>& parts) {
+  if (!uses_symbol(expression, "r") || expression->args.empty()) return;
+  if (!uses_index(expression)) return parts.push_back(expression);
+  for (const auto& arg : expression->args) collect_radial_parts(arg, parts);
+}
+
+/// The outermost integral, over r.
+template <class Real>
+class Quadrature {
+ public:
+  Quadrature(const Problem& problem, const Accuracy& accuracy, Budget& budget, bool keep_atoms)
+      : problem_(problem), pass_(problem, accuracy, budget), views_(problem, accuracy, budget) {
+    pass_.keep_atoms = keep_atoms;
+  }
+
+  std::vector<Estimate> spectrum(std::vector<Atom>* atoms) {
+    Tally<Real> tally{Matrix<Real>(1, problem_.degrees.size())};
+    Real mass = 1;
+    if (!problem_.d || has_one_radius() || !problem_.model.norm_seen) {
+      tally += observe(std::nullopt).integrate();
+    } else if (const auto radii = gauss_radii()) {
+      tally += observe(views_.seen(*radii)).integrate();
+    } else {
+      mass = add_radial_panels(tally);
+    }
+    if (atoms != nullptr) *atoms = std::move(tally.atoms);
+
+    // Degree 0 must give 1. A defect beyond the tolerance is mass that was missed.
+    using std::abs;
+    const Real defect = abs(tally.sums(0, 0) / mass - 1);
+    const Real missed = defect > 100 * pass_.accuracy.relative() + 4 * tally.loss.linear ? defect : Real(0);
+    std::vector<Estimate> estimates;
+    for (std::size_t j = 1; j < problem_.degrees.size(); ++j) {
+      const Real value = tally.sums(0, j) / mass;
+      const Real omitted = tally.shortfall[j] + tally.loss.dropped + missed + value * defect +
+                           20 * pass_.accuracy.negligible();
+      estimates.push_back(estimate(value, tally.loss.rounding(value), omitted));
+    }
+    return estimates;
+  }
+
+  std::vector<Estimate> posterior(const Ball& radius, const std::vector<Ball>& labels) {
+    using std::abs;
+    auto integral = observe(to_real<Real>(radius));
+    std::vector<Estimate> estimates;
+    for (const auto& label : labels) {
+      const auto moments = integral.moments_at(to_real<Real>(label));
+      for (const Real& moment : moments) {
+        const Real xi = moment / moments[0];
+        estimates.push_back(estimate(xi, (1 + abs(xi)) * (integral.loss().linear + 16 * numeric::epsilon<Real>()), 0));
+      }
+    }
+    return estimates;
+  }
+
+ private:
+  [[nodiscard]] static long precision() { return numeric::bits_of<Real>() + 32; }
+
+  [[nodiscard]] static Estimate estimate(const Real& value, const Real& rounding, const Real& omitted) {
+    return {to_ball(value, precision()), to_ball(rounding, 64), to_ball(omitted, 64)};
+  }
+
+  [[nodiscard]] bool has_one_radius() const {
+    return problem_.model.input.kind == Input::sphere || problem_.radius_is_irrelevant;
+  }
+
+  /// A Gauss rule in r², where the integrand is smooth in r. It converges like d^−n or faster, and
+  /// a value of order d^−i is of degree 2i in r².
+  std::optional<RadialNodes<Real>> gauss_radii() {
+    if (problem_.model.input.kind != Input::gaussian || problem_.uses_radius || !views_.can_share_grid())
+      return std::nullopt;
+    const Accuracy& accuracy = pass_.accuracy;
+    const double rate = std::log10(static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0));
+    const int n = static_cast<int>(((accuracy.digits + 2 * accuracy.depth) / rate + 2) * std::pow(1.25, accuracy.refinement)) +
+                  accuracy.refinement;
+    if (n > 80) return std::nullopt;
+    auto radii = chi_rule<Real>(*problem_.d, n);
+    // A link that varies only at |g| beyond the last radius would escape the rule altogether.
+    using std::exp;
+    if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy.negligible()) return std::nullopt;
+    return radii;
+  }
+
+  RadialLaw<Real>& radial_law() {
+    std::vector<Expr> watched;
+    for (const auto& expression : problem_.model.expressions()) collect_radial_parts(expression, watched);
+    return law_.emplace(problem_.model.input, *problem_.d, watched, pass_.accuracy.negligible(),
+                        pass_.outer, pass_.budget);
+  }
+
+  /// In a small dimension the integrand is singular where ±r passes a kink of the link.
+  std::vector<Cut<Real>> cuts_at_kinks(const RadialLaw<Real>& law) {
+    using std::abs, std::log;
+    if (problem_.uses_radius || views_.can_share_grid()) return {};
+    std::vector<Cut<Real>> cuts;
+    for (const auto& segment : layout_for(law.radius(law.cuts().back().at), std::nullopt))
+      for (const auto& fence : {segment.piece.low, segment.piece.high})
+        if (!fence.at.contains_zero())
+          cuts.push_back({log(abs(to_real<Real>(fence.at)) / law.radius(0)), End::root});
+    return cuts;
+  }
+
+  RadialNodes<Real> radii_at(const numeric::Nodes<Real>& nodes) {
+    RadialNodes<Real> radii;
+    pass_.budget.spend(1e4 * static_cast<double>(nodes.x.size()));
+    for (std::size_t i = 0; i < nodes.x.size(); ++i) {
+      radii.radius.push_back(law_->radius(nodes.x[i]));
+      radii.mass.push_back(nodes.weight[i] * law_->density(nodes.x[i]));
+    }
+    return radii;
+  }
+
+  /// Returns the total mass of the radii.
+  Real add_radial_panels(Tally<Real>& tally) {
+    using Part = std::pair<Tally<Real>, Real>;
+    const std::size_t count = problem_.degrees.size();
+    const auto sample = [&](const numeric::Nodes<Real>& nodes) {
+      const RadialNodes<Real> radii = radii_at(nodes);
+      const std::size_t n = radii.mass.size();
+      numeric::PanelSample<Real, Part> result{Matrix<Real>(count, n), 0, {{Matrix<Real>(1, count)}, 0}};
+      const std::size_t batch = views_.can_share_grid() && !problem_.uses_radius ? n : 1;
+      for (std::size_t first = 0; first < n; first += batch) {
+        RadialNodes<Real> some;
+        for (std::size_t i = first; i < first + batch; ++i) {
+          some.radius.push_back(radii.radius[i]);
+          some.mass.push_back(radii.mass[i]);
+          result.payload.second += radii.mass[i];
+        }
+        if (std::ranges::max(some.mass) < pass_.accuracy.negligible() / 100) continue;
+        Tally<Real> part = observe(views_.seen(std::move(some))).integrate();
+        for (std::size_t i = 0; i < batch; ++i)
+          for (std::size_t j = 0; j < count; ++j) result.terms(j, first + i) = part.sums(i, j);
+        result.payload.first += std::move(part);
+      }
+      result.noise = result.payload.first.loss.quadratic + result.payload.first.loss.dropped;
+      rounding_ += result.payload.first.loss;
+      return result;
+    };
+    const auto& law = radial_law();
+    auto [parts, shortfall] = numeric::refine_panels<Real, Part>(
+        law.panels(cuts_at_kinks(law)), pass_.outer, sample, [&](std::size_t /*degree*/, const Real& sum) {
+          return 3 * pass_.tolerance(sum) + rounding_.rounding(sum);
+        });
+    tally.shortfall = std::move(shortfall);
+    Real mass = 0;
+    for (auto& [part, part_mass] : parts) {
+      tally += std::move(part);
+      mass += part_mass;
+    }
+    return mass;
+  }
+
+  /// A fixed rule in r for sums inside the square, where no error can be estimated on the way.
+  RadialNodes<Real> fixed_radii() {
+    if (const auto radii = gauss_radii()) return *radii;
+    const double longest = 2.5 / std::sqrt(problem_.degrees.back() + 6.0);
+    RadialNodes<Real> all;
+    Real total = 0;
+    for (auto panels = radial_law().panels(); !panels.empty();) {
+      const auto panel = std::move(panels.back());
+      panels.pop_back();
+      const auto [radius, mass] = radii_at(pass_.inner.place(panel));
+      if (panel.high - panel.low > longest * (1 - std::log10(static_cast<double>(std::ranges::max(mass))) / 4)) {
+        for (const auto& half : panel.split()) panels.push_back(half);
+        continue;
+      }
+      for (std::size_t i = 0; i < mass.size(); ++i) {
+        if (mass[i] < pass_.accuracy.negligible() / 100) continue;
+        all.radius.push_back(radius[i]);
+        total += all.mass.emplace_back(mass[i]);
+      }
+    }
+    for (Real& mass : all.mass) mass /= total;
+    return all;
+  }
+
+  /// The labels at one radius, or with the norm hidden, or in the limit.
+  LabelIntegral<Real> observe(const std::optional<Real>& radius) {
+    using std::sqrt;
+    if (!problem_.d) return observe(views_.limit());
+    const bool seen = problem_.model.norm_seen;
+    if (has_one_radius() || seen) {
+      const bool given = radius && seen && problem_.model.input.kind != Input::sphere;
+      return observe(views_.seen({{given ? *radius : sqrt(Real(*problem_.d))}, {Real(1)}}));
+    }
+    if (!problem_.uses_radius)
+      return observe(views_.can_share_grid() ? views_.hidden(fixed_radii())
+                                             : views_.hidden(radial_law(), pass_.inner));
+    const auto radii = fixed_radii();
+    std::vector<Stretch<Real>> stretches;
+    for (std::size_t i = 0; i < radii.mass.size(); ++i) {
+      const auto& view = in_use_.emplace_back(views_.hidden({{radii.radius[i]}, {radii.mass[i]}}));
+      for (auto& stretch : clip(layout_for(view.reach, radii.radius[i]), view.reach, view, pass_)) {
+        const Segment& segment = stretch.segment();
+        if (segment.kind == Segment::Kind::branch ||
+            (segment.kind == Segment::Kind::atom && uses_symbol(segment.piece.formulas[0], "r")))
+          throw NotReached("with the norm hidden, a continuous label that depends on r needs noise");
+        stretches.push_back(std::move(stretch));
+      }
+    }
+    return {std::move(stretches), in_use_.back().radii, pass_};
+  }
+
+  /// It is valid until the next call.
+  LabelIntegral<Real> observe(View<Real> fresh) {
+    in_use_.clear();
+    const auto& view = in_use_.emplace_back(std::move(fresh));
+    if (problem_.uses_radius) layouts_.clear();
+    const auto& layout = layout_for(view.reach, problem_.uses_radius ? std::optional(view.radii.radius[0]) : std::nullopt);
+    return {clip(layout, layout_reach_, view, pass_), view.radii, pass_};
+  }
+
+  /// A layout that is free of r is kept, with room to spare once several radii have used it.
+  const std::vector<Segment>& layout_for(const Real& reach, const std::optional<Real>& radius) {
+    if (!radius && !layouts_.empty() && reach <= layout_reach_) return layouts_.back();
+    layout_reach_ = radius || layouts_.empty() ? reach : 2 * reach;
+    if (const auto largest = problem_.d ? largest_radius(problem_.model.input, *problem_.d, precision()) : std::nullopt;
+        largest && !radius)
+      layout_reach_ = std::max(reach, std::min(layout_reach_, to_real<Real>(*largest)));
+    if (problem_.model.input.kind == Input::radius && law_ && !radius)
+      layout_reach_ = std::max(reach, std::min(layout_reach_, law_->radius(law_->cuts().back().at)));
+    calculus::Scope scope{precision()};
+    if (radius) scope.r = to_ball(*radius, precision());
+    // The link may be undefined just beyond the largest radius, which Real has rounded.
+    const Real inside = layout_reach_ * (1 - 4 * numeric::epsilon<Real>());
+    return layouts_.emplace_back(lay_out(problem_, scope, to_ball(inside, precision()), pass_.budget));
+  }
+
+  const Problem& problem_;
+  Pass<Real> pass_;
+  Views<Real> views_;
+  std::optional<RadialLaw<Real>> law_;
+  std::deque<View<Real>> in_use_;
+  std::deque<std::vector<Segment>> layouts_;
+  Real layout_reach_ = 0;
+  Loss<Real> rounding_;
+};
+
+}  // namespace
+
+std::vector<Estimate> integrate_spectrum(const Problem& problem, const Accuracy& accuracy, long bits,
+                                         Budget& budget, std::vector<Atom>* atoms) {
+  if (bits <= double_bits) return Quadrature<double>(problem, accuracy, budget, atoms != nullptr).spectrum(atoms);
+  const numeric::WidePrecision precision(bits);
+  return Quadrature<numeric::Wide>(problem, accuracy, budget, atoms != nullptr).spectrum(atoms);
+}
+
+std::vector<Estimate> evaluate_posterior(const Problem& problem, const Accuracy& accuracy, long bits,
+                                         Budget& budget, const Ball& radius, const std::vector<Ball>& labels) {
+  if (bits <= double_bits) return Quadrature<double>(problem, accuracy, budget, false).posterior(radius, labels);
+  const numeric::WidePrecision precision(bits);
+  return Quadrature<numeric::Wide>(problem, accuracy, budget, false).posterior(radius, labels);
+}
+
+}  // namespace gegen::theory

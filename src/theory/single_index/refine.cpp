@@ -1,0 +1,157 @@
+#include "theory/single_index/refine.hpp"
+
+#include <algorithm>
+
+#include "numeric/real.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using numeric::Ball;
+using PassFunction = std::function<std::vector<Estimate>(const Accuracy&, long, Budget&)>;
+
+constexpr int most_passes = 24;
+constexpr long most_bits = 2048;
+/// Tolerances are doubles, which ends their range.
+constexpr double most_digits_in_all = 280;
+
+double log10_of(const Ball& x) { return x.log2_magnitude() * std::log10(2.0); }
+
+class Refinement {
+ public:
+  Refinement(const PassFunction& pass, const Goal& goal, std::vector<Ball>& best)
+      : pass_(pass), goal_(goal), best_(best) {}
+
+  void run(int digits, Budget& budget) {
+    Accuracy accuracy{.digits = digits + 0.5, .depth = 0.5};
+    std::vector<Estimate> previous;
+    for (int count = 0; count < most_passes; ++count) {
+      auto current = attempt(accuracy, budget);
+      if (!previous.empty()) {
+        if (absorb(previous, current, digits)) return;
+        // A pass is checked against one with the same depth and bits, so a change starts afresh.
+        const auto next = deepen(current, accuracy, digits);
+        if (!next) return;
+        if (*next) {
+          accuracy = {.digits = digits + 0.5, .depth = accuracy.depth};
+          previous.clear();
+          continue;
+        }
+      }
+      previous = std::move(current);
+      accuracy = accuracy.finer();
+    }
+  }
+
+ private:
+  std::vector<Estimate> attempt(const Accuracy& accuracy, Budget& budget) {
+    // Double is tried for as long as it might do; its rounding error then tells whether it did.
+    const double wanted = goal_.digits + 0.5 + accuracy.depth;
+    if (wanted > 14.6) bits_ = std::max(bits_, numeric::bits_for(static_cast<int>(wanted)) - 8);
+    report_progress(bits_ == double_bits ? "integrating" : "integrating at higher precision", -1);
+    try {
+      return pass_(accuracy, bits_, budget);
+    } catch (const OutOfRange&) {
+      if (bits_ > double_bits) throw;
+      return pass_(accuracy, bits_ = 96, budget);
+    }
+  }
+
+  [[nodiscard]] bool is_done(std::size_t i, int digits) const {
+    return !best_[i].is_finite() || has_digits(best_[i], digits) ||
+           (!goal_.uninteresting_below.empty() && best_[i] < goal_.uninteresting_below[i]);
+  }
+
+  /// The finer pass, with twice the difference as its error. Returns whether all values are done.
+  bool absorb(const std::vector<Estimate>& coarse, const std::vector<Estimate>& fine, int digits) {
+    best_.resize(fine.size(), Ball::whole_line());
+    bool done = true;
+    for (std::size_t i = 0; i < fine.size(); ++i) {
+      Ball ball = fine[i].value;
+      ball.widen(2 * (coarse[i].value - fine[i].value)).widen(fine[i].rounding + fine[i].omitted);
+      // If the two disagree, one error was too small, and the later passes are the better ones.
+      if (ball.is_finite() && (!best_[i].is_finite() || ball.radius() < best_[i].radius() || !ball.overlaps(best_[i])))
+        best_[i] = ball;
+      done &= is_done(i, digits) && (ball.is_finite() || !fine[i].value.is_finite());
+    }
+    return done;
+  }
+
+  /// Raises the depth or the bits if that is what the open values lack, and says whether it did.
+  /// Nothing if they are zeros that are not worth following any deeper.
+  std::optional<bool> deepen(const std::vector<Estimate>& current, Accuracy& accuracy, int digits) {
+    const double power = goal_.squares ? 2 : 1;
+    const double deepest = std::min(goal_.deepest, (most_digits_in_all - digits) / 2);
+    double depth = accuracy.depth;
+    double missing_digits = 0;
+    bool open = false;
+    for (std::size_t i = 0; i < best_.size(); ++i) {
+      if (is_done(i, digits)) continue;
+      const Ball& rounding = current[i].rounding;
+      const bool rounding_matters = 8 * rounding > best_[i].radius();
+      if (best_[i].contains_zero()) {
+        const double reached = -log10_of(best_[i]) / power;
+        if (reached < accuracy.depth + 2) {
+          open = true;
+          if (rounding_matters) missing_digits = std::max(missing_digits, 0.3 * static_cast<double>(bits_));
+        } else if (accuracy.depth < deepest && reached < deepest + digits / power) {
+          open = true;
+          depth = std::max(depth, std::min(deepest, std::max(reached, 1.5 * accuracy.depth)));
+        }
+        continue;
+      }
+      open = true;
+      depth = std::max(depth, std::min(-log10_of(best_[i]) / power, (most_digits_in_all - digits) / 2));
+      const double short_by = log10_of(rounding / best_[i].midpoint()) + digits + 0.6;
+      if (short_by > 0 && rounding_matters) missing_digits = std::max(missing_digits, short_by);
+    }
+    if (!open || (missing_digits > 0 && bits_ >= most_bits)) return std::nullopt;
+    if (missing_digits > 0)
+      bits_ = std::max(bits_ + numeric::bits_for(static_cast<int>(missing_digits)) - 8, bits_ * 3 / 2);
+    if (depth < accuracy.depth + 1 && missing_digits == 0) return false;
+    accuracy.depth = depth;
+    return true;
+  }
+
+  const PassFunction& pass_;
+  const Goal& goal_;
+  std::vector<Ball>& best_;
+  long bits_ = double_bits;
+};
+
+}  // namespace
+
+std::vector<Ball> refine(const PassFunction& pass, const Goal& goal, Budget& budget) {
+  // A rough answer is kept in reserve: before costly work, or after work that has run out.
+  constexpr int rough_digits = 4;
+  constexpr int double_digits = 12;
+  std::vector<Ball> best;
+  Budget reserve(budget.seconds_left() / 4);
+  const auto run = [&](int digits, Budget& available) {
+    Goal stage = goal;
+    stage.digits = digits;
+    if (digits < goal.digits) stage.deepest = 0;
+    Refinement(pass, stage, best).run(digits, available);
+  };
+  try {
+    if (goal.digits > double_digits) run(double_digits - 2, budget);
+    run(goal.digits, budget);
+  } catch (const OverBudget&) {
+    try {
+      if (best.empty()) run(std::min(rough_digits, goal.digits - 1), reserve);
+    } catch (const OverBudget&) {
+      if (best.empty()) throw;
+    }
+  } catch (const NotReached&) {
+    if (best.empty()) throw;
+  }
+  return best;
+}
+
+bool has_digits(const Ball& ball, int digits) {
+  if (ball.contains_zero()) return ball.is_zero();
+  const double last_place = std::floor(log10_of(ball.midpoint()) - 1e-8) - digits + 1;
+  return log10_of(ball.radius()) < last_place + std::log10(0.45);
+}
+
+}  // namespace gegen::theory

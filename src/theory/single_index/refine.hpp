@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "theory/single_index/quadrature.hpp"
+
+namespace gegen::theory {
+
+struct Goal {
+  int digits = 10;
+  /// Whether the values are squares, like ‖ξ‖², so that their size is 10^(−2 × depth).
+  bool squares = true;
+  /// A value is given up as "zero, not proved" at this depth.
+  double deepest = 30;
+  /// If set, a value that is proved smaller than its entry here needs no digits.
+  std::vector<numeric::Ball> uninteresting_below = {};
+};
+
+/// Runs passes of rising accuracy, and of rising precision where terms cancel, until two in a row
+/// agree to the goal or the budget ends. Returns the best of each value, with its estimated error
+/// as the radius; a value that no two passes gave is not finite.
+/// Throws NotReached if not even two rough passes fit in the budget.
+[[nodiscard]] std::vector<numeric::Ball> refine(
+    const std::function<std::vector<Estimate>(const Accuracy&, long bits, Budget&)>& pass,
+    const Goal& goal, Budget& budget);
+
+/// Whether the ball determines this many significant digits.
+[[nodiscard]] bool has_digits(const numeric::Ball& ball, int digits);
+
+}  // namespace gegen::theory

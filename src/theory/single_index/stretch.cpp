@@ -1,0 +1,178 @@
+#include "theory/single_index/stretch.hpp"
+
+#include <fmt/core.h>
+
+namespace gegen::theory {
+
+using numeric::epsilon;
+using numeric::to_real;
+using std::abs;
+
+template <class Real>
+Stretch<Real>::Stretch(const Segment& segment, const View<Real>& view, Pass<Real>& pass,
+                       const Cut<Real>& low, const Cut<Real>& high)
+    : segment_(&segment),
+      view_(&view),
+      pass_(&pass),
+      low_(low),
+      high_(high),
+      evaluate_(segment.program),
+      enclose_(segment.program) {}
+
+template <class Real>
+std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> cuts) const {
+  std::vector<Real> features{low_.at, high_.at};
+  for (const auto& cut : segment_->cuts) cuts.push_back({features.emplace_back(to_real<Real>(cut))});
+  if (view_->centre != End::smooth) cuts.push_back({0, view_->centre});
+  const Real step = 3 * view_->unit;
+  for (Real g = 0; g < view_->reach; g += std::max<Real>(step, g / 2)) {
+    for (const Real& at : {g, Real(-g)})
+      if (std::ranges::none_of(features, [&](const Real& other) { return abs(other - at) < step / 2; }))
+        cuts.push_back({at});
+  }
+  return numeric::panels_between(low_, high_, std::move(cuts));
+}
+
+template <class Real>
+Values<Real> Stretch<Real>::values(std::span<const Real> g) {
+  using std::isfinite;
+  pass_->budget.spend(static_cast<double>(g.size()) * (10 + 2 * segment_->program.cost()) *
+                      numeric::operation_cost<Real>());
+  Values<Real> all;
+  for (auto* row : {&all.location, &all.scale, &all.weight, &all.slope}) row->reserve(g.size());
+  const bool bounded = segment_->kind == Segment::Kind::binary;
+  const bool positive = bounded || segment_->kind == Segment::Kind::poisson;
+  for (const Real& x : g) {
+    Real location = evaluate_(x);
+    const Real& weight = evaluate_.output(Segment::weight);
+    const Real& scale = evaluate_.output(Segment::scale);
+    const Real& slope = evaluate_.output(Segment::slope);
+    if (!isfinite(location + weight + scale + slope))
+      throw OutOfRange(fmt::format("the model is undefined or too large at g = {:.4g}",
+                                   static_cast<double>(x)));
+    if (weight < 0 || (positive && location < 0) || (bounded && location > 1)) {
+      const Ball exact = enclose_(numeric::to_ball(x, segment_->piece.low.at.precision()));
+      if (enclose_.output(Segment::weight) < -1e-14 || (positive && exact < -1e-14) ||
+          (bounded && exact > 1 + 1e-14))
+        throw InputError(fmt::format("a probability or rate is out of its range at g = {:.4g}",
+                                     static_cast<double>(x)));
+      if (positive) location = location < 0 ? Real(0) : bounded && location > 1 ? Real(1) : location;
+    }
+    all.location.push_back(location);
+    all.scale.push_back(abs(scale));
+    all.weight.push_back(std::max<Real>(weight, 0));
+    all.slope.push_back(slope);
+  }
+  return all;
+}
+
+template <class Real>
+std::pair<Real, Real> Stretch<Real>::at(const Real& g) {
+  const Real& location = evaluate_(g);
+  return {location, abs(evaluate_.output(Segment::scale))};
+}
+
+// Balls at the layout's precision gather rounding errors as Real does, scaled down by the extra
+// bits. The point gets a full mantissa, or sums that Real rounds would be exact.
+template <class Real>
+std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
+  const long precision = segment_->piece.low.at.precision();
+  const long bits = numeric::bits_of<Real>();
+  pass_->budget.spend(1000 + segment_->program.cost() * numeric::operation_cost(precision));
+  const Ball point = numeric::to_ball(g, precision);
+  enclose_(point + ldexp(point / 3, -bits - 4));
+  std::array<Real, 3> errors;
+  for (std::size_t k = 0; k < errors.size(); ++k) {
+    const Ball& value = enclose_.output(k);
+    errors.at(k) = value.is_finite() ? to_real<Real>(ldexp(value.radius(), precision - bits - 1))
+                                     : Real(std::numeric_limits<double>::infinity());
+    // In double, tiny values are lost whole.
+    if (numeric::is_double<Real> && !value.is_zero()) errors.at(k) += 1e-290;
+  }
+  return errors;
+}
+
+template <class Real>
+Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
+  using std::sqrt;
+  const auto is_inside = [&](const Real& g) { return (g > below) == (g < above) && g != below && g != above; };
+  // Towards an end at or near 0 the root may be of any size, so the bracket is halved in scale.
+  const auto middle = [&]() -> Real {
+    const auto [small, large] = std::minmax<Real>({abs(below), abs(above)});
+    if (below * above < 0 || large < 16 * small) return (below + above) / 2;
+    const Real size = sqrt(large) * sqrt(std::max<Real>(small, large * epsilon<Real>()));
+    return below + above > 0 ? size : -size;
+  };
+  Real g = is_inside(guess) ? std::move(guess) : middle();
+  Real last_step = abs(above - below);
+  long steps = 0;
+  for (; steps < 4 * numeric::bits_of<Real>(); ++steps) {
+    const Real miss = evaluate_(g) - y;
+    if (miss == 0) break;
+    (miss < 0 ? below : above) = g;
+    Real next = g - miss / evaluate_.output(Segment::slope);
+    if (abs(next - g) <= 2 * epsilon<Real>() * abs(g)) break;
+    if (!is_inside(next) || 2.5 * abs(next - g) > last_step) {
+      if (abs(miss) <= 2 * epsilon<Real>() * abs(y)) break;
+      next = middle();
+      if (!is_inside(next)) break;
+      last_step = 4 * abs(above - below);
+    } else {
+      last_step = abs(next - g);
+    }
+    g = next;
+  }
+  pass_->budget.spend(static_cast<double>(steps + 1) * (15 + segment_->program.cost()) *
+                      numeric::operation_cost<Real>());
+  return g;
+}
+
+template <class Real>
+std::pair<std::vector<Real>, std::vector<Real>> Stretch<Real>::masses(
+    const Matrix<Real>& weights) const {
+  const std::size_t count = pass_->problem.degrees.size();
+  std::vector<Real> plain(weights.columns());
+  std::vector<Real> squared(weights.columns());
+  for (std::size_t radius = 0; radius < view_->radii.mass.size(); ++radius) {
+    const Real& mass = view_->radii.mass[radius];
+    const auto first = weights.row(radius * count);
+    const auto last = weights.row(radius * count + count - 1);
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      if (!(first[i] > 0)) continue;
+      plain[i] += mass * first[i];
+      squared[i] += mass * last[i] * (last[i] / first[i]);
+    }
+  }
+  return {std::move(plain), std::move(squared)};
+}
+
+template <class Real>
+std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& layout_reach,
+                                const View<Real>& view, Pass<Real>& pass) {
+  const auto end_at = [&](const calculus::Fence& fence, int inwards) -> Cut<Real> {
+    const Real at = to_real<Real>(fence.at);
+    if (abs(at) >= std::min<Real>(view.reach, layout_reach * (1 - 8 * epsilon<Real>())))
+      return {at > 0 ? view.reach : -view.reach, view.end};
+    if (!fence.singular) return {at, at == 0 ? view.centre : End::smooth};
+    const Real margin = std::max<Real>(4 * epsilon<Real>() * abs(at) + to_real<Real>(fence.at.radius()),
+                                       pass.accuracy.negligible() * view.unit / 1000);
+    return {at + inwards * margin, End::edge};
+  };
+  std::vector<Stretch<Real>> stretches;
+  for (const auto& segment : layout) {
+    const auto low = end_at(segment.piece.low, 1);
+    const auto high = end_at(segment.piece.high, -1);
+    if (high.at - low.at > 64 * epsilon<Real>() * abs(high.at))
+      stretches.emplace_back(segment, view, pass, low, high);
+  }
+  return stretches;
+}
+
+template class Stretch<double>;
+template class Stretch<numeric::Wide>;
+template std::vector<Stretch<double>> clip(const std::vector<Segment>&, const double&,
+                                           const View<double>&, Pass<double>&);
+template std::vector<Stretch<numeric::Wide>> clip(const std::vector<Segment>&, const numeric::Wide&,
+                                                  const View<numeric::Wide>&, Pass<numeric::Wide>&);
+
+}  // namespace gegen::theory

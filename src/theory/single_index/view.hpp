@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "numeric/matrix.hpp"
+#include "theory/radial_law.hpp"
+#include "theory/single_index/problem.hpp"
+
+namespace gegen::theory {
+
+using numeric::Matrix;
+
+/// The law of g at some radii, which the learner can tell apart, on a range of g that they share.
+/// With the norm hidden, or in the limit, there is one "radius", which is NaN.
+template <class Real>
+struct View {
+  RadialNodes<Real> radii;
+  Real reach;             ///< |g| beyond it is impossible or negligible.
+  End end = End::smooth;  ///< What the density does there.
+  End centre = End::smooth;
+  Real unit = 1;  ///< The typical size of g.
+  /// Row j + i × (number of degrees) holds factor × density(g) × Q(g/r), for degree j at radius i.
+  std::function<Matrix<Real>(std::span<const Real> g, std::span<const Real> factor)> weights;
+};
+
+/// Makes the views of a problem. It must outlive them.
+template <class Real>
+class Views {
+ public:
+  Views(const Problem& problem, const Accuracy& accuracy, Budget& budget);
+
+  /// Whether the density of g fades so smoothly at ±r that several radii can share a grid.
+  [[nodiscard]] bool can_share_grid() const;
+
+  [[nodiscard]] View<Real> limit() const;
+  [[nodiscard]] View<Real> seen(RadialNodes<Real> radii) const;
+  /// The sum over these radii, times their masses.
+  [[nodiscard]] View<Real> hidden(const RadialNodes<Real>& radii) const;
+  /// The integral over r > |g|, taken anew for each g.
+  [[nodiscard]] View<Real> hidden(RadialLaw<Real>& law, const numeric::PanelRule<Real>& rule) const;
+
+ private:
+  [[nodiscard]] double cosine_reach(double mass) const;
+  [[nodiscard]] Matrix<Real> all_degrees(std::span<const Real> g, std::span<const Real> factor,
+                                         const Real& radius, const Real& exponent) const;
+
+  const Problem& problem_;
+  Accuracy accuracy_;
+  Budget& budget_;
+  std::vector<Real> b_;  ///< The recurrence of Q, or of he in the limit.
+  Real normaliser_;      ///< Of the density of Z, or of G; doubled if the problem is folded.
+  double log_normaliser_;
+};
+
+}  // namespace gegen::theory
