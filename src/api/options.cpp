@@ -4,6 +4,8 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "syntax/parser.hpp"
+#include "theory/validate.hpp"
 
 namespace gegen::api {
 
@@ -40,11 +42,38 @@ Option certify_option() {
           .kind = Option::Kind::flag};
 }
 
-model::Model read_model(const Request& request) {
-  return model::parse_model(
+model::Model read_model(const Request& request, std::optional<std::int64_t> d) {
+  model::Model model = model::parse_model(
       trim(request.text("model")),
       model::parse_input_law(request.has("input") ? request.text("input") : "gaussian"),
       !request.flag("no-norm"));
+  theory::validate(model, d);
+  return model;
+}
+
+syntax::Expr read_constant(const Request& request, const std::string& name, const std::vector<std::string>& symbols) {
+  const std::string text = request.text(name);
+  const syntax::Expr constant = syntax::parse(text, {.symbols = symbols});
+  theory::validate({text, {{syntax::number(1), model::Law::noise_free, constant, syntax::number(0)}}, 0, {}}, std::nullopt);
+  return constant;
+}
+
+Budget main_budget(const Request& request) {
+  if (request.given("timeout")) return Budget(1e9);
+  return Budget(request.given("digits") || request.flag("certify") ? 20 : 8);
+}
+
+Budget side_budget(const Request& request) {
+  return request.given("digits") ? main_budget(request) : Budget(1.5);
+}
+
+std::string model_title(const model::Model& model, std::optional<std::int64_t> d) {
+  return fmt::format("{}, {} input{}{}", model.text, model.input.text == "gaussian" ? "Gaussian" : model.input.text,
+                     d ? fmt::format(", d = {}", *d) : "", model.norm_seen ? "" : ", norm hidden");
+}
+
+std::optional<std::int64_t> read_optional_dimension(const Request& request) {
+  return request.given("dimension") ? std::optional(read_dimension(request)) : std::nullopt;
 }
 
 std::int64_t read_dimension(const Request& request) {
@@ -66,6 +95,14 @@ void require_digits(const Value& value, int digits, const std::string& what, Res
   result.status = Status::accuracy_not_reached;
   result.notes.push_back(
       fmt::format("{} did not reach {} digits; the digits shown are right.", what, digits));
+}
+
+void require_digits(const theory::Quantity& quantity, int digits, const std::string& what, Result& result) {
+  // An unproved zero passes if it is zero to at least as many decimals.
+  const bool unresolved = quantity.ball.contains_zero() && !(abs(quantity.ball) < pow(numeric::Ball(10), -std::min(digits, 50)));
+  if (!unresolved) return require_digits(*quantity.value(digits), digits, what, result);
+  result.status = Status::accuracy_not_reached;
+  result.notes.push_back(what + " was not reached" + (quantity.reason.empty() ? "." : ": " + quantity.reason + "."));
 }
 
 }  // namespace gegen::api

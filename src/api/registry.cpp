@@ -1,44 +1,19 @@
 #include <algorithm>
 #include <optional>
 
+#include "api/commands.hpp"
 #include "core/control.hpp"
 #include "core/text.hpp"
 #include "gegen/command.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen {
-namespace api {
-
-// Each area defines its commands in api/<area>/commands.cpp, and has a line here and below.
-
-// (single index)
-
-// (curve, simulate, verify)
-
-// (align, leap)
-
-// (power sums, DeepSets)
-
-// (table)
-
-}  // namespace api
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = [] {
-    std::vector<Command> list;
-    [[maybe_unused]] const auto add = [&](const std::vector<Command>& area) {
-      list.insert(list.end(), area.begin(), area.end());
-    };
-    // (single index)
-
-    // (curve, simulate, verify)
-
-    // (align, leap)
-
-    // (power sums, DeepSets)
-
-    // (table)
-
+    std::vector<Command> list{api::predict_command(), api::spectrum_command(), api::exponents_command(),
+                              api::transform_command()};
+    for (const auto& group : {api::basis_commands()}) list.insert(list.end(), group.begin(), group.end());
     for (auto& command : list)
       command.options.push_back(
           {.name = "timeout", .help = "stop after this many seconds, with status 3"});

@@ -69,10 +69,6 @@ Ball Operations<Ball>::power(const Ball& base, long exponent) {
 template <>
 Ball Operations<Ball>::apply(Op op, const Ball& a, const Ball& b) {
   switch (op) {
-    case Op::add: return a + b;
-    case Op::subtract: return a - b;
-    case Op::multiply: return a * b;
-    case Op::divide: return a / b;
     case Op::power: return real_power(a, b);
     case Op::greater: return max(sign_of(a - b), 0);
     case Op::greater_equal: return 1 - max(sign_of(b - a), 0);

@@ -61,7 +61,7 @@ void replace(Piece& piece, const Expr& old_part, const Expr& new_part) {
 
 /// A formula that is constant on the piece, without its index.
 Expr frozen(const Expr& formula, const Piece& piece) {
-  return with_index(formula, to_expression(piece.inner_point().to_double()));
+  return with_index(formula, to_expression(piece.inner_point()));
 }
 
 int sign_inside(const Expr& f, const Piece& piece, const Scope& scope) {

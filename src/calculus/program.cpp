@@ -154,14 +154,9 @@ std::optional<Rational> rational_step(Op op, const Rational& a, const Rational& 
 Ball unfolded_value(const Expr& expression, const Scope& scope) {
   std::vector<Step> steps;
   const std::size_t output = Compiler(steps, scope, false).compile(expression);
-  for (auto& step : steps) {
-    const Ball& a = steps[step.left].constant;
-    if (step.op == Program::whole_power) {
-      step.constant = Operations<Ball>::power(a, step.order);
-    } else if (step.op != Op::number) {
-      step.constant = Operations<Ball>::apply(step.op, a, steps[step.right].constant);
-    }
-  }
+  for (auto& step : steps)
+    if (step.op != Op::number)
+      step.constant = apply_step(step, steps[step.left].constant, steps[step.right].constant);
   return steps[output].constant;
 }
 
@@ -200,6 +195,16 @@ Expr to_expression(const Rational& number) {
   const Expr size = syntax::number(numeric::Integer(abs(number.get_num())).get_str()) /
                     syntax::number(number.get_den().get_str());
   return number < 0 ? -size : size;
+}
+
+Expr to_expression(const Ball& ball) {
+  fmpq_t exact;
+  fmpq_init(exact);
+  arf_get_fmpq(exact, arb_midref(ball.get()));
+  Rational number;
+  fmpq_get_mpq(number.get_mpq_t(), exact);
+  fmpq_clear(exact);
+  return to_expression(number);
 }
 
 Expr with_index(const Expr& expression, const Expr& replacement) {

@@ -46,6 +46,19 @@ class Program {
   double cost_ = 2;
 };
 
+/// The result of a step that is neither an input nor a constant.
+template <class Number>
+[[nodiscard]] Number apply_step(const Program::Step& step, const Number& a, const Number& b) {
+  switch (step.op) {
+    case Op::add: return a + b;
+    case Op::subtract: return a - b;
+    case Op::multiply: return a * b;
+    case Op::divide: return a / b;
+    case Program::whole_power: return Operations<Number>::power(a, step.order);
+    default: return Operations<Number>::apply(step.op, a, b);
+  }
+}
+
 /// The registers of a program in one number type. It holds its own copy of the steps.
 template <class Number>
 class Evaluator {
@@ -60,21 +73,13 @@ class Evaluator {
   /// Runs the program with input(k) for index k and input(−1) for r. Returns the first output.
   template <class Input>
   const Number& run(const Input& input) {
-    using Do = Operations<Number>;
     const auto& steps = program_.steps();
     for (std::size_t i = 0; i < steps.size(); ++i) {
       const auto& step = steps[i];
-      const Number& a = registers_[step.left];
-      const Number& b = registers_[step.right];
-      switch (step.op) {
-        case Op::number: break;
-        case Op::index: registers_[i] = input(step.order); break;
-        case Op::add: registers_[i] = a + b; break;
-        case Op::subtract: registers_[i] = a - b; break;
-        case Op::multiply: registers_[i] = a * b; break;
-        case Op::divide: registers_[i] = a / b; break;
-        case Program::whole_power: registers_[i] = Do::power(a, step.order); break;
-        default: registers_[i] = Do::apply(step.op, a, b);
+      if (step.op == Op::index) {
+        registers_[i] = input(step.order);
+      } else if (step.op != Op::number) {
+        registers_[i] = apply_step(step, registers_[step.left], registers_[step.right]);
       }
     }
     return output(0);
@@ -102,6 +107,8 @@ class Evaluator {
 [[nodiscard]] Ball constant_value(const Expr& expression, const Scope& scope);
 
 [[nodiscard]] Expr to_expression(const numeric::Rational& number);
+/// The midpoint, exactly.
+[[nodiscard]] Expr to_expression(const Ball& ball);
 /// The expression with `replacement` for every index.
 [[nodiscard]] Expr with_index(const Expr& expression, const Expr& replacement);
 

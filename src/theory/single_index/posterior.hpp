@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "core/budget.hpp"
+#include "theory/quantity.hpp"
 #include "theory/single_index/problem.hpp"
 
 namespace gegen::theory {
@@ -25,5 +27,10 @@ struct Atom {
 [[nodiscard]] std::vector<std::vector<double>> posterior_at(const model::Model& model, Dimension d,
                                                             int max_degree, double r,
                                                             const std::vector<double>& labels);
+
+/// ξ_ℓ(y, r) at each label, with its error; not finite for a label that cannot occur.
+[[nodiscard]] std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int degree,
+                                                   const numeric::Ball& r, const std::vector<numeric::Ball>& labels,
+                                                   int digits, Budget& budget);
 
 }  // namespace gegen::theory

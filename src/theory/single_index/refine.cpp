@@ -150,8 +150,7 @@ std::vector<Ball> refine(const PassFunction& pass, const Goal& goal, Budget& bud
 
 bool has_digits(const Ball& ball, int digits) {
   if (ball.contains_zero()) return ball.is_zero();
-  const double last_place = std::floor(log10_of(ball.midpoint()) - 1e-8) - digits + 1;
-  return log10_of(ball.radius()) < last_place + std::log10(0.45);
+  return log10_of(ball.radius() / ball.midpoint()) < std::log10(0.45) - digits;
 }
 
 }  // namespace gegen::theory

@@ -25,7 +25,7 @@ struct Goal {
     const std::function<std::vector<Estimate>(const Accuracy&, long bits, Budget&)>& pass,
     const Goal& goal, Budget& budget);
 
-/// Whether the ball determines this many significant digits.
+/// Whether the ball determines this many significant digits, of itself and of its multiples.
 [[nodiscard]] bool has_digits(const numeric::Ball& ball, int digits);
 
 }  // namespace gegen::theory

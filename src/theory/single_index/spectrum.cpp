@@ -1,23 +1,11 @@
 #include "theory/single_index/spectrum.hpp"
 
-#include <fmt/core.h>
-
 #include "theory/single_index/symmetry.hpp"
 #include "theory/validate.hpp"
 
 namespace gegen::theory {
 
 using numeric::Ball;
-
-std::optional<Value> Quantity::value(int digits) const {
-  if (!ball.is_finite()) return std::nullopt;
-  if (is_proved_zero()) return Value::proved_zero(reason);
-  const Value value = to_value(ball, grade, digits);
-  if (grade == Grade::exact) return value.with_exact(exact);
-  if (!ball.contains_zero()) return value.with_reason(reason);
-  const double zero_digits = std::floor(-ball.log2_magnitude() * std::log10(2.0));
-  return value.with_reason(zero_digits < 1 ? "not resolved" : fmt::format("zero to {} digits, not proved", zero_digits));
-}
 
 std::vector<Quantity> spectrum(const model::Model& model, Dimension d, const std::vector<int>& degrees,
                                int digits, Budget& budget, const std::vector<Ball>& uninteresting_below) {

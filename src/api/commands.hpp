@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "gegen/command.hpp"
+
+namespace gegen::api {
+
+[[nodiscard]] Command predict_command();
+[[nodiscard]] Command spectrum_command();
+[[nodiscard]] Command exponents_command();
+[[nodiscard]] Command transform_command();
+[[nodiscard]] std::vector<Command> basis_commands();
+
+}  // namespace gegen::api

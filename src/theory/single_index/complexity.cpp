@@ -1,0 +1,98 @@
+#include "theory/single_index/complexity.hpp"
+
+#include <algorithm>
+
+#include "basis/harmonics.hpp"
+#include "core/limits.hpp"
+#include "theory/single_index/symmetry.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using numeric::Ball;
+
+/// The cost at ‖ξ‖² = 1.
+Ball least_cost(Cost cost, std::int64_t d, int degree, long precision = 128) {
+  const Ball n(basis::harmonic_dimension(d, degree), precision);
+  return cost == Cost::samples ? sqrt(n) : n;
+}
+
+Optimum find_optimum(Cost cost, std::int64_t d, const std::map<int, Quantity>& spectrum) {
+  Optimum optimum;
+  Ball best;
+  for (const auto& [degree, xi_norm2] : spectrum) {
+    const Ball here = cost_of(cost, d, degree, xi_norm2).ball;
+    if (!here.is_finite() || (optimum.degree && !(here < best))) continue;
+    optimum.degree = degree;
+    best = here;
+  }
+  if (!optimum.degree) return optimum;
+  for (const auto& [degree, xi_norm2] : spectrum)
+    if (degree != optimum.degree && !(xi_norm2.ball < least_cost(cost, d, degree) / best) && !(least_cost(cost, d, degree) > best))
+      optimum.rivals.push_back(degree);
+  optimum.complete = least_cost(cost, d, spectrum.rbegin()->first + 1) > best;
+  return optimum;
+}
+
+void rank(std::int64_t d, DegreeSearch& search) {
+  search.samples = find_optimum(Cost::samples, d, search.xi_norm2);
+  search.runtime = find_optimum(Cost::runtime, d, search.xi_norm2);
+  std::map<int, std::pair<Ball, Ball>> costs;
+  for (const auto& [degree, xi_norm2] : search.xi_norm2)
+    if (xi_norm2.ball.is_positive())
+      costs[degree] = {cost_of(Cost::samples, d, degree, xi_norm2).ball, cost_of(Cost::runtime, d, degree, xi_norm2).ball};
+  search.frontier.clear();
+  for (const auto& entry : costs) {
+    const auto beats_it = [&](const auto& other) {
+      return other.second.first < entry.second.first && other.second.second < entry.second.second;
+    };
+    if (std::ranges::none_of(costs, beats_it)) search.frontier.push_back(entry.first);
+  }
+}
+
+}  // namespace
+
+Quantity cost_of(Cost cost, std::int64_t d, int degree, const Quantity& xi_norm2) {
+  if (!xi_norm2.ball.is_positive()) return {};
+  return {least_cost(cost, d, degree, xi_norm2.ball.precision() + 16) / xi_norm2.ball, std::max(xi_norm2.grade, Grade::certified)};
+}
+
+DegreeSearch search_degrees(const model::Model& model, std::int64_t d, const std::vector<Quantity>& known, int digits,
+                            Budget& budget) {
+  // At d = 2 every n is 2, so no search is complete; this one stops early.
+  const int last_degree = d == 2 ? 32 : limits::spectrum_degree;
+  constexpr int rough_digits = 3;
+  DegreeSearch search;
+  const auto store = [&](const std::vector<int>& degrees, const std::vector<Quantity>& values) {
+    for (std::size_t i = 0; i < degrees.size(); ++i) search.xi_norm2[degrees[i]] = values[i];
+    rank(d, search);
+  };
+  store(degrees_from(1, static_cast<int>(known.size())), known);
+  if (ignores_index(model)) {
+    search.samples.complete = search.runtime.complete = true;
+    return search;
+  }
+  try {
+    // A higher degree that needs more samples needs more time too, so the samples decide.
+    for (int reached = static_cast<int>(known.size()); !search.samples.complete && reached < last_degree;) {
+      const auto& winner = search.samples.degree;
+      const Ball best = winner ? cost_of(Cost::samples, d, *winner, search.xi_norm2[*winner]).ball : Ball::whole_line();
+      std::vector<int> degrees;
+      std::vector<Ball> too_small;
+      for (const int most = std::min(last_degree, 2 * reached + 4); reached < most && !(least_cost(Cost::samples, d, reached + 1) > best);) {
+        degrees.push_back(++reached);
+        too_small.push_back(winner ? least_cost(Cost::samples, d, reached) / best : Ball(0));
+      }
+      store(degrees, spectrum(model, d, degrees, rough_digits, budget, too_small));
+    }
+    std::vector<int> rough;
+    for (const int degree : search.frontier)
+      if (degree > std::ssize(known)) rough.push_back(degree);
+    store(rough, spectrum(model, d, rough, digits, budget));
+  } catch (const NotReached&) {
+    // The search says how far it went.
+  }
+  return search;
+}
+
+}  // namespace gegen::theory

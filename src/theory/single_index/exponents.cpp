@@ -1,0 +1,227 @@
+#include "theory/single_index/exponents.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "calculus/algebra.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "theory/single_index/projection.hpp"
+#include "theory/single_index/test_functions.hpp"
+#include "theory/single_index/zero_rules.hpp"
+#include "theory/validate.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using model::Law;
+
+/// A search gives up after this many zeros in a row that it cannot prove.
+constexpr int most_unproved_zeros = 24;
+
+bool is_two_valued(const model::Model& model) {
+  const Law law = model.components[0].law;
+  return (law == Law::bernoulli || law == Law::signs) &&
+         std::ranges::all_of(model.components, [&](const auto& c) { return c.law == law; });
+}
+
+/// Additive normal or Laplace noise of one size changes no exponent.
+model::Model without_additive_noise(model::Model model) {
+  auto& [weight, law, location, scale, orthogonal_below] = model.components[0];
+  if (model.components.size() == 1 && law <= Law::laplace && !uses_index(scale)) {
+    law = Law::noise_free;
+    scale = syntax::number(0);
+  }
+  return model;
+}
+
+/// Collects the reasons along a search for the first coefficient that is not zero.
+class Search {
+ public:
+  explicit Search(std::string symbol) : symbol_(std::move(symbol)) {}
+
+  void proved_zero(const std::string& reason) {
+    if (std::ranges::find(rules_, reason) == rules_.end()) rules_.push_back(reason);
+  }
+  void unproved_zero(int k, const Quantity& quantity) {
+    const auto value = quantity.value(1);
+    doubts_.push_back(fmt::format("{}_{} is {}", symbol_, k, value ? value->reason() : "not reached"));
+    lost_ |= !value || value->reason() == "not resolved";
+  }
+  [[nodiscard]] bool goes_on() const { return !lost_ && doubts_.size() < most_unproved_zeros; }
+
+  [[nodiscard]] Exponent found(int k, bool proved, const std::string& how) const {
+    std::string reason = fmt::format("{}_{} ≠ 0: {}", symbol_, k, how);
+    if (!rules_.empty()) reason += "; below it 0: " + join(rules_, "; ");
+    if (!doubts_.empty()) reason += "; " + join(doubts_, "; ");
+    return {k, proved && doubts_.empty(), reason};
+  }
+  [[nodiscard]] Exponent gave_up(int k) const {
+    return {std::nullopt, false,
+            fmt::format("no {}_k was found to be non-zero up to k = {}{}", symbol_, k, doubts_.empty() ? "" : "; " + doubts_.back()), !lost_};
+  }
+
+ private:
+  std::string symbol_;
+  std::vector<std::string> rules_;
+  std::vector<std::string> doubts_;
+  bool lost_ = false;
+};
+
+}  // namespace
+
+Exponents::Exponents(const model::Model& model, Budget& budget)
+    : model_(with_two_valued_laws(model)), symmetry_(model), mean_(label_mean(model)) {
+  require_single_index(model);
+  for (const auto& [weight, law, location, scale, orthogonal_below] : model_.components) {
+    if (law == Law::bernoulli || law == Law::signs) continue;
+    for (const auto& part : {location, scale}) {
+      try {
+        if (const auto cause = divergence(weight * part, budget))
+          no_mean_ = "the label is not integrable: " + *cause;
+      } catch (const NotReached& error) {
+        no_mean_ = std::string("the label was not shown to be integrable: ") + error.what();
+      }
+    }
+  }
+}
+
+Quantity Exponents::mu(int k, int digits, int ahead, Budget& budget) {
+  return no_mean_ ? Quantity() : mean_.coefficient(k, digits, ahead, budget);
+}
+
+std::optional<std::string> Exponents::zero_reason(int k) {
+  if (const auto known = zero_reasons_.find(k); known != zero_reasons_.end()) return known->second;
+  auto reason = symmetry_.zero_reason(k);
+  // A cheap enclosure spares the exact arithmetic wherever μ_k is plainly not zero.
+  Budget glance(0.05);
+  if (!reason && (no_mean_ || mu(k, 1, 8, glance).ball.contains_zero())) {
+    if (!is_two_valued(model_)) {
+      reason = closed_form_zero_reason(model_, k);
+    } else if (const auto rule = mean_.zero_reason(k)) {
+      reason = "the label has two values, and its mean's coefficient is 0 (" + *rule + ")";
+    }
+  }
+  return zero_reasons_[k] = reason;
+}
+
+std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int digits, Budget& budget) {
+  std::vector<Quantity> all(degrees.size());
+  std::vector<int> open;
+  for (std::size_t i = 0; i < degrees.size(); ++i) {
+    const int k = degrees[i];
+    if (k == 0) {
+      all[i] = {1, Grade::exact, "", "1"};
+    } else if (const auto reason = zero_reason(k)) {
+      all[i] = Quantity::zero(*reason);
+    } else if (is_two_valued(model_)) {
+      // λ_k² = μ_k²/Var Y. Each factor of the variance is a probability, taken without cancellation.
+      const auto mean = label_mean(model_);
+      const auto least = syntax::number(model_.components[0].law == Law::signs ? -1 : 0);
+      if (value_probabilities_.empty()) value_probabilities_ = {HermiteSeries(mean - least), HermiteSeries(syntax::number(1) - mean)};
+      const Quantity top = mu(k, digits + 1, degrees.back(), budget);
+      all[i] = {square(top.ball), std::max(top.grade, Grade::certified)};
+      for (auto& series : value_probabilities_) {
+        const Quantity factor = series.coefficient(0, digits + 1, 0, budget);
+        all[i].ball /= factor.ball;
+        all[i].grade = std::max(all[i].grade, factor.grade);
+      }
+    } else {
+      open.push_back(k);
+    }
+  }
+  try {
+    const auto estimates = spectrum(model_, std::nullopt, open, std::min(digits, limits::spectrum_digits), budget);
+    for (std::size_t i = 0; i < open.size(); ++i)
+      all[std::ranges::find(degrees, open[i]) - degrees.begin()] = estimates[i];
+  } catch (const NotReached& error) {
+    for (auto& quantity : all)
+      if (!quantity.ball.is_finite()) quantity.reason = error.what();
+  }
+  return all;
+}
+
+Exponent Exponents::information(Budget& budget) {
+  if (no_mean_) return {std::nullopt, false, *no_mean_};
+  Search search("μ");
+  int k = 1;
+  for (; k <= limits::polynomial_degree && search.goes_on(); ++k) {
+    if (mean_.ends_before(k)) return {std::nullopt, true, "the mean of the label does not depend on g"};
+    const Quantity coefficient = mu(k, 1, (k + 7) / 8 * 8, budget);
+    if (coefficient.is_proved_zero()) {
+      search.proved_zero(coefficient.reason);
+    } else if (coefficient.ball.contains_zero()) {
+      search.unproved_zero(k, coefficient);
+    } else {
+      const bool proved = coefficient.grade != Grade::estimated;
+      return search.found(k, proved, proved ? "its enclosure excludes 0" : "estimated, not proved");
+    }
+  }
+  return search.gave_up(k - 1);
+}
+
+/// A polynomial link that is not constant has k* = 2 if it is even, and 1 if not.
+std::optional<int> Exponents::polynomial_exponent() const {
+  const auto plain = without_additive_noise(model_);
+  const auto& link = plain.components[0];
+  if (plain.components.size() > 1 || link.law != Law::noise_free ||
+      !calculus::degree_of_part(link.location, calculus::Parity::odd))
+    return std::nullopt;
+  const auto form = calculus::closed_form(link.location);
+  const auto coefficients = form && form->breakpoints.empty() ? as_polynomial(form->pieces[0]) : std::nullopt;
+  if (!coefficients || coefficients->size() < 2) return std::nullopt;
+  bool even = true;
+  for (std::size_t j = 1; j < coefficients->size(); j += 2) {
+    const auto sign = (*coefficients)[j].sign();
+    if (sign.value_or(0) != 0) return 1;
+    even &= sign.has_value();
+  }
+  return even && coefficients->back().sign().value_or(0) != 0 ? std::optional(2) : std::nullopt;
+}
+
+std::optional<std::string> Exponents::nonzero_reason(int k, Budget& budget) {
+  Budget for_mean(is_two_valued(model_) ? budget.seconds_left() : std::min(0.3, budget.seconds_left()));
+  if (const Quantity mean = mu(k, 1, 8, for_mean); !mean.ball.contains_zero() && mean.grade != Grade::estimated)
+    return fmt::format("μ_{} ≠ 0", k);
+  if (is_two_valued(model_)) return std::nullopt;
+  if (polynomial_exponent() == k) return "the link is a polynomial";
+  for (const auto& mean : bounded_test_means(without_additive_noise(model_), {512})) {
+    try {
+      Budget attempt(0.3);
+      const auto [coefficients, certified] = project_on_hermite(mean, k, 48, attempt);
+      if (certified && !coefficients[k].contains_zero())
+        return "a bounded function of the label has an enclosure of this coefficient that excludes 0";
+    } catch (const TimedOut&) {
+      throw;
+    } catch (const NotReached&) {
+      budget.spend(0.3e9);
+    }
+  }
+  return std::nullopt;
+}
+
+Exponent Exponents::generative(Budget& budget) {
+  if (ignores_index(model_)) return {std::nullopt, true, "the label does not depend on g"};
+  Search search("λ");
+  int k = 1;
+  try {
+    for (; k <= limits::polynomial_degree && search.goes_on(); ++k) {
+      if (const auto reason = zero_reason(k)) {
+        search.proved_zero(*reason);
+      } else if (const auto proof = nonzero_reason(k, budget)) {
+        return search.found(k, true, *proof);
+      } else if (const Quantity estimate = lambda2({k}, 3, budget)[0]; estimate.ball.contains_zero()) {
+        search.unproved_zero(k, estimate);
+      } else {
+        const bool proved = estimate.grade != Grade::estimated;
+        return search.found(k, proved, proved ? "its enclosure excludes 0" : "estimated, not proved");
+      }
+    }
+  } catch (const NotReached&) {
+    search.unproved_zero(k++, {});
+  }
+  return search.gave_up(k - 1);
+}
+
+}  // namespace gegen::theory

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "theory/single_index/hermite_series.hpp"
+#include "theory/single_index/symmetry.hpp"
+
+namespace gegen::theory {
+
+struct Exponent {
+  std::optional<int> value;  ///< Nothing if there is none, or if none was found.
+  bool proved = false;
+  std::string reason;
+  bool reached = true;  ///< False if the work ran out before the search came to an end.
+};
+
+/// The Hermite side of a model with Gaussian input that is free of r and d.
+class Exponents {
+ public:
+  /// The work of finding out whether the label has a mean is charged to the budget.
+  Exponents(const model::Model& model, Budget& budget);
+
+  /// Why there are no μ_k, if there are none.
+  [[nodiscard]] const std::optional<std::string>& no_mean() const { return no_mean_; }
+  [[nodiscard]] const Symmetry& symmetry() const { return symmetry_; }
+  [[nodiscard]] Quantity mu(int k, int digits, int ahead, Budget& budget);
+  /// λ_k² for these degrees. What was not reached is not finite.
+  [[nodiscard]] std::vector<Quantity> lambda2(const std::vector<int>& degrees, int digits, Budget& budget);
+
+  [[nodiscard]] Exponent information(Budget& budget);
+  [[nodiscard]] Exponent generative(Budget& budget);
+
+ private:
+  [[nodiscard]] std::optional<std::string> zero_reason(int k);
+  [[nodiscard]] std::optional<std::string> nonzero_reason(int k, Budget& budget);
+  [[nodiscard]] std::optional<int> polynomial_exponent() const;
+
+  model::Model model_;
+  Symmetry symmetry_;
+  std::optional<std::string> no_mean_;
+  HermiteSeries mean_;
+  std::vector<HermiteSeries> value_probabilities_;  ///< Of a two-valued label, up to a factor.
+  std::map<int, std::optional<std::string>> zero_reasons_;
+};
+
+}  // namespace gegen::theory
