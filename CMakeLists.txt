@@ -25,7 +25,7 @@ include(cmake/dependencies.cmake)
 # What every part of the project compiles with.
 add_library(gegen_internal INTERFACE)
 target_include_directories(gegen_internal INTERFACE include src)
-target_compile_options(gegen_internal INTERFACE -Wall -Wextra -fno-semantic-interposition
+target_compile_options(gegen_internal INTERFACE -Wall -Wextra -ffp-contract=off -fno-semantic-interposition
                        $<$<BOOL:${GEGEN_WARNINGS_AS_ERRORS}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 reports overlapping copies inside std::string that cannot happen (its bug 105329).
@@ -47,6 +47,7 @@ set_target_properties(gegen_library PROPERTIES OUTPUT_NAME gegen EXPORT_NAME geg
 target_compile_features(gegen_library PUBLIC cxx_std_20)
 target_include_directories(gegen_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(gegen_library PRIVATE gegen_internal gegen_flint)
+set_source_files_properties(src/numeric/batch_triple.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(src/api/registry.cpp PROPERTIES
                             COMPILE_DEFINITIONS GEGEN_VERSION="${PROJECT_VERSION}")
 

@@ -26,6 +26,8 @@ foreach(header CLI/CLI.hpp nlohmann/json.hpp toml++/toml.h Spectra/SymEigsSolver
   find_path(GEGEN_INCLUDE_${name} ${header} REQUIRED)
   target_include_directories(gegen_dependencies SYSTEM INTERFACE ${GEGEN_INCLUDE_${name}})
 endforeach()
+# The products are small, so the serial OpenBLAS is preferred: the threaded one spins at start-up.
+find_library(GEGEN_LIBRARY_openblas openblas PATH_SUFFIXES openblas-serial REQUIRED)
 gegen_link(gegen_dependencies openblas hwy csv)
 target_link_libraries(gegen_dependencies INTERFACE Boost::headers Eigen3::Eigen fmt::fmt TBB::tbb
                       Threads::Threads)

@@ -1,7 +1,7 @@
 # Sourced by the other scripts. Installs Debian packages that are missing, and builds targets.
 
 build_packages=(g++ cmake ninja-build ccache python3 libflint-dev libboost1.81-dev libmpfr-dev
-  libeigen3-dev libopenblas-dev libspectra-dev libhwy-dev libtbb-dev libcli11-dev
+  libeigen3-dev libopenblas-serial-dev libspectra-dev libhwy-dev libtbb-dev libcli11-dev
   nlohmann-json3-dev libtomlplusplus-dev libcsv-dev libfmt-dev)
 test_packages=(catch2 librandom123-dev gnuplot-nox)
 

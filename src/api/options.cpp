@@ -51,10 +51,13 @@ model::Model read_model(const Request& request, std::optional<std::int64_t> d) {
   return model;
 }
 
-syntax::Expr read_constant(const Request& request, const std::string& name, const std::vector<std::string>& symbols) {
+syntax::Expr read_constant(const Request& request, const std::string& name,
+                           const std::vector<std::string>& symbols) {
   const std::string text = request.text(name);
   const syntax::Expr constant = syntax::parse(text, {.symbols = symbols});
-  theory::validate({text, {{syntax::number(1), model::Law::noise_free, constant, syntax::number(0)}}, 0, {}}, std::nullopt);
+  theory::validate(
+      {text, {{syntax::number(1), model::Law::noise_free, constant, syntax::number(0)}}, 0, {}},
+      std::nullopt);
   return constant;
 }
 
@@ -68,7 +71,8 @@ Budget side_budget(const Request& request) {
 }
 
 std::string model_title(const model::Model& model, std::optional<std::int64_t> d) {
-  return fmt::format("{}, {} input{}{}", model.text, model.input.text == "gaussian" ? "Gaussian" : model.input.text,
+  return fmt::format("{}, {} input{}{}", model.text,
+                     model.input.text == "gaussian" ? "Gaussian" : model.input.text,
                      d ? fmt::format(", d = {}", *d) : "", model.norm_seen ? "" : ", norm hidden");
 }
 
@@ -97,12 +101,15 @@ void require_digits(const Value& value, int digits, const std::string& what, Res
       fmt::format("{} did not reach {} digits; the digits shown are right.", what, digits));
 }
 
-void require_digits(const theory::Quantity& quantity, int digits, const std::string& what, Result& result) {
+void require_digits(const theory::Quantity& quantity, int digits, const std::string& what,
+                    Result& result) {
   // An unproved zero passes if it is zero to at least as many decimals.
-  const bool unresolved = quantity.ball.contains_zero() && !(abs(quantity.ball) < pow(numeric::Ball(10), -std::min(digits, 50)));
+  const bool unresolved = quantity.ball.contains_zero() &&
+                          !(abs(quantity.ball) < pow(numeric::Ball(10), -std::min(digits, 50)));
   if (!unresolved) return require_digits(*quantity.value(digits), digits, what, result);
   result.status = Status::accuracy_not_reached;
-  result.notes.push_back(what + " was not reached" + (quantity.reason.empty() ? "." : ": " + quantity.reason + "."));
+  result.notes.push_back(what + " was not reached" +
+                         (quantity.reason.empty() ? "." : ": " + quantity.reason + "."));
 }
 
 }  // namespace gegen::api

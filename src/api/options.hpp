@@ -49,6 +49,7 @@ void describe_model(const model::Model& model, Result& result);
 void require_digits(const Value& value, int digits, const std::string& what, Result& result);
 
 /// The same for a quantity, which falls short too if it was not reached or not resolved at all.
-void require_digits(const theory::Quantity& quantity, int digits, const std::string& what, Result& result);
+void require_digits(const theory::Quantity& quantity, int digits, const std::string& what,
+                    Result& result);
 
 }  // namespace gegen::api

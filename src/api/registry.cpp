@@ -11,9 +11,10 @@ namespace gegen {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = [] {
-    std::vector<Command> list{api::predict_command(), api::spectrum_command(), api::exponents_command(),
-                              api::transform_command()};
-    for (const auto& group : {api::basis_commands()}) list.insert(list.end(), group.begin(), group.end());
+    std::vector<Command> list{api::predict_command(), api::spectrum_command(),
+                              api::exponents_command(), api::transform_command()};
+    for (const auto& group : {api::basis_commands()})
+      list.insert(list.end(), group.begin(), group.end());
     for (auto& command : list)
       command.options.push_back(
           {.name = "timeout", .help = "stop after this many seconds, with status 3"});

@@ -54,7 +54,8 @@ std::vector<Radical> hermite_coefficients(int k, int l) {
                                     (power_of_two(i) * factorial(i) * rising(0, 2, l))};
   for (int j = 0; j < i; ++j) {
     checkpoint();
-    coefficients.push_back(coefficients.back() * (j - i) / ((j + 1) * Radical::d_plus(2 * (l + j))));
+    coefficients.push_back(coefficients.back() * (j - i) /
+                           ((j + 1) * Radical::d_plus(2 * (l + j))));
   }
   return coefficients;
 }

@@ -43,7 +43,8 @@ Formula written(const Polynomial& p) {
     terms.add({sign + term.joined().text, sign + term.joined().latex});
   }
   const auto [text, latex] = terms.joined("");
-  return terms.text.size() == 1 ? Formula{text, latex} : Formula{"(" + text + ")", "(" + latex + ")"};
+  return terms.text.size() == 1 ? Formula{text, latex}
+                                : Formula{"(" + text + ")", "(" + latex + ")"};
 }
 
 Formula quotient(const Product& above, const Product& below) {

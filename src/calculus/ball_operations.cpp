@@ -91,7 +91,8 @@ Ball Operations<Ball>::apply(Op op, const Ball& a, const Ball& b) {
       return monotone([](const Ball& x) { return max(x, 0) + log1p(exp(-abs(x))); }, a);
     case Op::normal_cdf:
       return bounded(
-          [](const Ball& x) { return ldexp(erfc(-x / sqrt(Ball(2, x.precision()))), -1); }, a, 0, 1);
+          [](const Ball& x) { return ldexp(erfc(-x / sqrt(Ball(2, x.precision()))), -1); }, a, 0,
+          1);
     default: throw std::logic_error("an operation has no enclosure");
   }
 }
@@ -164,7 +165,7 @@ ComplexBall Operations<ComplexBall>::apply(Op op, const ComplexBall& a, const Co
     case Op::tanh: return (ComplexBall(2) / (one + small(2)) - one) * Ball(left ? -1 : 1);
     case Op::atan:
       return abs(a.imaginary()) < 1 || !a.real().contains_zero() ? a.apply(acb_atan)
-                                                                  : ComplexBall::unknown();
+                                                                 : ComplexBall::unknown();
     case Op::erf: return a.apply(acb_hypgeom_erf);
     case Op::sigmoid: return (left ? small(1) : one) / (one + small(1));
     case Op::softplus: return (left ? ComplexBall() : a) + off_the_cut(acb_log, one + small(1));

@@ -98,8 +98,9 @@ Sum Canonical::call(const Expr& expression, const Sum& a, const Sum& b) {
     case Op::hermite: return hermite(k, a, 1);
     case Op::hermite_physicists: return hermite(k, a, 2);
     case Op::hermite_normalised:
-      return product(hermite(k, a, 1),
-                     power(intern({.op = Op::sqrt, .args = {constant(numeric::factorial(k))}}), -1));
+      return product(
+          hermite(k, a, 1),
+          power(intern({.op = Op::sqrt, .args = {constant(numeric::factorial(k))}}), -1));
     case Op::gegenbauer: return with_parity({.op = op, .order = k, .args = {a, b}}, k % 2 != 0);
     default: return intern({.op = op, .args = {a}});
   }
@@ -116,7 +117,8 @@ Sum Canonical::hermite(int k, const Sum& x, int scale) {
   Sum sum;
   Sum monomial = constant(1);
   for (int j = 0; j <= k; ++j, monomial = product(monomial, x))
-    sum = std::move(sum) + Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)) * monomial;
+    sum = std::move(sum) +
+          Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)) * monomial;
   return sum;
 }
 

@@ -205,7 +205,8 @@ ClosedForm hermite(int k, const ClosedForm& x, int scale) {
   const auto coefficients = numeric::hermite_coefficients(k);
   ClosedForm sum = constant(0);
   for (int j = k; j >= 0; --j)
-    sum = sum * x + constant(Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)));
+    sum =
+        sum * x + constant(Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)));
   return sum;
 }
 
@@ -298,7 +299,8 @@ std::optional<ClosedForm> closed_form(const Expr& expression) {
 
 std::optional<Coefficients> as_polynomial(const ExponentialSum& sum) {
   if (sum.empty()) return Coefficients();
-  if (sum.size() > 1 || !sum[0].quadratic.is_zero() || !sum[0].linear.is_zero()) return std::nullopt;
+  if (sum.size() > 1 || !sum[0].quadratic.is_zero() || !sum[0].linear.is_zero())
+    return std::nullopt;
   return sum[0].polynomial;
 }
 

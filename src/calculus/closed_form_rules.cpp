@@ -92,9 +92,9 @@ std::optional<std::vector<ClosedForm>> level_indicators(const ClosedForm& f) {
     if (!polynomial || polynomial->size() > 1) return std::nullopt;
     const Exact value = polynomial->empty() ? 0 : polynomial->front();
     // Two levels that are equal without a proof stay apart, which only shows the learner more.
-    const auto level =
-        std::ranges::find_if(levels, [&](const Exact& other) { return (other - value).is_zero(); }) -
-        levels.begin();
+    const auto level = std::ranges::find_if(
+                           levels, [&](const Exact& other) { return (other - value).is_zero(); }) -
+                       levels.begin();
     if (level == std::ssize(levels)) {
       levels.push_back(value);
       indicators.push_back({f.breakpoints, std::vector<ExponentialSum>(f.pieces.size())});

@@ -62,8 +62,7 @@ Expr derivative(const Expr& expression, int order) {
     case Op::add: return da + db;
     case Op::subtract: return da - db;
     case Op::multiply: return da * b + a * db;
-    case Op::divide:
-      return is_literal(db, "0") ? da / b : (da * b - a * db) / power(b, number(2));
+    case Op::divide: return is_literal(db, "0") ? da / b : (da * b - a * db) / power(b, number(2));
     case Op::power:
       if (is_literal(db, "0")) return da * b * power(a, b - number(1));
       return expression * (db * of(Op::log, a) + da * b / a);

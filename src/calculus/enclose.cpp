@@ -24,11 +24,12 @@ std::optional<Plan> plan_rule(const Integrand& integrand, const Ball& centre, co
   for (int doublings = 1; doublings < 12; ++doublings) {
     budget.spend(2 * integrand.nanoseconds);
     const Ball rho = ldexp(Ball(1), doublings);
-    const Ball bound = integrand.analytic_bound(
-        {centre + plus_or_minus(half * (rho + 1 / rho) / 2), plus_or_minus(half * (rho - 1 / rho) / 2)});
+    const Ball bound = integrand.analytic_bound({centre + plus_or_minus(half * (rho + 1 / rho) / 2),
+                                                 plus_or_minus(half * (rho - 1 / rho) / 2)});
     if (!bound.is_finite()) break;
     const Ball scale = half * bound * 64 / (15 * (rho * rho - 1));
-    const double needed = 1 + (scale.log2_magnitude() - tolerance.log2_magnitude()) / (2 * doublings);
+    const double needed =
+        1 + (scale.log2_magnitude() - tolerance.log2_magnitude()) / (2 * doublings);
     const double nodes = std::ceil(std::exp2(std::ceil(2 * std::log2(std::max(needed, 2.0))) / 2));
     if (best && nodes >= best->nodes) break;
     if (nodes > most_nodes) continue;

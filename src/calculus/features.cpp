@@ -27,8 +27,9 @@ bool is_tame(const Program::Step& step, const Evaluator<Ball>& values, bool at_s
     case Op::divide:
     case Op::log:
     case Op::log1p:
-    case Op::sqrt: return at_singular_end || (known && range.radius() < 8 * abs(range).lower()) ||
-                          (known && range.radius().is_zero());
+    case Op::sqrt:
+      return at_singular_end || (known && range.radius() < 8 * abs(range).lower()) ||
+             (known && range.radius().is_zero());
     case Op::exp: return is_tame_exponent(range);
     case Op::sin:
     case Op::cos: return known && width <= 16;

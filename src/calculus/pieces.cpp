@@ -53,9 +53,11 @@ void replace(Piece& piece, const Expr& old_part, const Expr& new_part) {
     formula = rewrite(formula, [&](const Expr& part) -> Expr {
       if (same(part, old_part)) return new_part;
       // A factor that is switched off takes the other with it, even one that is undefined there.
-      return part->op == Op::multiply && std::ranges::any_of(part->args, [](const Expr& factor) {
-               return is_literal(factor, "0");
-             }) ? number(0) : nullptr;
+      return part->op == Op::multiply &&
+                     std::ranges::any_of(part->args,
+                                         [](const Expr& factor) { return is_literal(factor, "0"); })
+                 ? number(0)
+                 : nullptr;
     });
 }
 
@@ -145,8 +147,8 @@ std::vector<Piece> split_into_pieces(const std::vector<Expr>& functions, const S
     const Expr critical = critical_argument(operation);
     const bool switches = is_switch(operation->op);
     const bool vanishes = is_zero(critical);
-    auto parts = vanishes ? std::vector{piece}
-                          : split_at_zeros(piece, critical, !switches, scope, budget);
+    auto parts =
+        vanishes ? std::vector{piece} : split_at_zeros(piece, critical, !switches, scope, budget);
     if (!switches) settled.push_back(operation);
     for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
       const int sign = vanishes ? 0 : sign_inside(critical, *part, scope);

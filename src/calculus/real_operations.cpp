@@ -48,6 +48,7 @@ Real Operations<Real>::apply(Op op, const Real& a, const Real& b) {
 }
 
 template struct Operations<double>;
+template struct Operations<numeric::Triple>;
 template struct Operations<numeric::Wide>;
 
 }  // namespace gegen::calculus

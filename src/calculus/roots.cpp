@@ -188,7 +188,8 @@ std::optional<Ball> find_negative(const Expr& f, const Scope& scope, const Ball&
     open.erase(open.begin());
     // A ball's radius is rounded up by this much, so an enclosure of [0, 1] dips below 0.
     const Ball range = evaluate(hull(a, b));
-    if (range.is_finite() && (range + ldexp(range.radius(), -24)).lower().to_double() >= 0) continue;
+    if (range.is_finite() && (range + ldexp(range.radius(), -24)).lower().to_double() >= 0)
+      continue;
     const Ball split = Ball(0.4871 * a.to_double() + 0.5129 * b.to_double(), scope.precision);
     if (evaluate(split).is_negative()) return split;
     for (const auto& [from, to] : {std::pair(a, split), std::pair(split, b)})

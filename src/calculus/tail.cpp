@@ -17,7 +17,8 @@ bool is_power_law(const Tail& f) { return f.least_rate == 0 && f.most_rate == 0;
 const Tail unknown{.factor = Ball::whole_line()};
 
 /// A power that a double cannot hold is rounded up, and x^(rest) lies in [0, 1].
-Tail tail(const Ball& factor, const Ball& power, const Ball& least, const Ball& most, double start) {
+Tail tail(const Ball& factor, const Ball& power, const Ball& least, const Ball& most,
+          double start) {
   const Tail f{down(power) == up(power) ? factor : up_to(factor), up(power), down(least), up(most),
                start};
   return std::isfinite(f.power + f.least_rate + f.most_rate) ? f : unknown;
@@ -173,7 +174,8 @@ Tail germ_of(const Program& program, const Ball& point, int side, double start) 
     if (nearby.at(i)[length - 1].is_finite() && nearby.at(i)[order].is_finite()) {
       germs.push_back({nearby.at(i)[order] * pow(Ball(side), order), -1.0 * order, 0, 0, start});
     } else {
-      germs.push_back(step.op == Op::number ? unknown : apply_step(step, germs[step.left], germs[step.right]));
+      germs.push_back(
+          step.op == Op::number ? unknown : apply_step(step, germs[step.left], germs[step.right]));
     }
   }
   return germs[program.output(0)];

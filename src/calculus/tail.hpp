@@ -29,7 +29,8 @@ struct Tail {
 /// The program has no kinks or jumps.
 [[nodiscard]] Tail germ_of(const Program& program, const Ball& point, int side, double start);
 
-/// An upper bound on ∫ |f(x)| x^degree exp(−x²/2) dx over the half line; not finite if none is known.
+/// An upper bound on ∫ |f(x)| x^degree exp(−x²/2) dx over the half line; not finite if none is
+/// known.
 [[nodiscard]] Ball gaussian_tail_bound(const Tail& f, double start, int degree);
 
 }  // namespace gegen::calculus

@@ -12,8 +12,7 @@ namespace {
 
 std::string flag_of(const Option& option) {
   if (option.kind == Option::Kind::positional) return "the " + option.name;
-  std::string flag =
-      option.letter != 0 ? std::string{'-', option.letter} : "--" + option.name;
+  std::string flag = option.letter != 0 ? std::string{'-', option.letter} : "--" + option.name;
   if (option.called.empty() && (option.letter == 0 || option.name.size() == 1)) return flag;
   return "the " + (option.called.empty() ? option.name : option.called) + " (" + flag + ")";
 }

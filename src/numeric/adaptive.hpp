@@ -21,7 +21,7 @@ struct PanelSample {
 template <class Real, class Payload>
 struct Refined {
   std::vector<Payload> payloads;  ///< Of the final panels.
-  std::vector<Real> shortfall;    ///< For each row, the estimated error if it is over the tolerance.
+  std::vector<Real> shortfall;  ///< For each row, the estimated error if it is over the tolerance.
 };
 
 /// Splits panels until the estimated error of each row is within tolerance(row, its integral).

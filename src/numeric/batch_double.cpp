@@ -107,8 +107,8 @@ void weighted_recurrence(std::span<const double> g, std::span<const double> fact
 void add_product(const Matrix<double>& a, const Matrix<double>& b, std::span<double> sums) {
   const auto inner = static_cast<int>(a.columns());
   const auto columns = static_cast<int>(b.rows());
-  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, static_cast<int>(a.rows()), columns, inner, 1,
-              a.all().data(), inner, b.all().data(), inner, 1, sums.data(), columns);
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, static_cast<int>(a.rows()), columns, inner,
+              1, a.all().data(), inner, b.all().data(), inner, 1, sums.data(), columns);
 }
 
 }  // namespace gegen::numeric

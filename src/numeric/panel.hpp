@@ -31,7 +31,7 @@ struct Panel {
   /// Whether its nodes would run into each other if it were split.
   [[nodiscard]] bool is_tiny() const {
     using std::abs;
-    return high - low <= 4096 * epsilon<Real>() * std::max(abs(low), abs(high)) ||
+    return high - low <= 512 * epsilon<Real>() * std::max(abs(low), abs(high)) ||
            depth > 4 * bits_of<Real>();
   }
 
@@ -59,7 +59,8 @@ template <class Real>
 [[nodiscard]] std::vector<Panel<Real>> panels_between(Cut<Real> first, Cut<Real> last,
                                                       std::vector<Cut<Real>> cuts) {
   using std::abs;
-  std::erase_if(cuts, [&](const Cut<Real>& cut) { return !(cut.at > first.at && cut.at < last.at); });
+  std::erase_if(cuts,
+                [&](const Cut<Real>& cut) { return !(cut.at > first.at && cut.at < last.at); });
   std::ranges::sort(cuts, {}, &Cut<Real>::at);
   cuts.push_back(last);
   std::vector<Cut<Real>> kept{first};
@@ -118,7 +119,8 @@ class PanelRule {
     const Real width = panel.high - panel.low;
     Nodes<Real> nodes{std::vector<Real>(size()), std::vector<Real>(size())};
     for (std::size_t i = 0; i < size(); ++i) {
-      const Real& u = fractions_[panel.left != End::root && panel.right == End::root ? size() - 1 - i : i];
+      const Real& u =
+          fractions_[panel.left != End::root && panel.right == End::root ? size() - 1 - i : i];
       if (panel.left == End::root) {
         nodes.x[i] = panel.low + width * u * u;
         nodes.weight[i] = 2 * weights_[i] * width * sqrt((nodes.x[i] - panel.low) / width);

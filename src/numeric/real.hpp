@@ -6,8 +6,9 @@
 #include <type_traits>
 
 #include "numeric/ball.hpp"
+#include "numeric/triple.hpp"
 
-/// The two number types of the estimating path: double, and Wide where that is not enough.
+/// The number types of the estimating path: double, then Triple, then Wide at any precision.
 namespace gegen::numeric {
 
 using Wide = boost::multiprecision::number<boost::multiprecision::mpfr_float_backend<0>,
@@ -31,9 +32,14 @@ template <class Real>
 inline constexpr bool is_double = std::is_same_v<Real, double>;
 
 template <class Real>
+inline constexpr bool is_wide = std::is_same_v<Real, Wide>;
+
+template <class Real>
 [[nodiscard]] long bits_of() {
   if constexpr (is_double<Real>) {
     return std::numeric_limits<double>::digits;
+  } else if constexpr (!is_wide<Real>) {
+    return Triple::bits;
   } else {
     return static_cast<long>(Wide::thread_default_precision() * std::log2(10.0));
   }
@@ -51,7 +57,12 @@ template <class Real>
 }
 template <class Real>
 [[nodiscard]] double operation_cost() {
-  return is_double<Real> ? 2 : 1.5 * operation_cost(bits_of<Real>());
+  return is_double<Real> ? 2 : is_wide<Real> ? 1.5 * operation_cost(bits_of<Real>()) : 40;
+}
+/// The same within the kernels of numeric/batch.hpp.
+template <class Real>
+[[nodiscard]] double batch_cost() {
+  return is_double<Real> ? 0.3 : is_wide<Real> ? operation_cost(bits_of<Real>()) : 10;
 }
 
 /// The midpoint, rounded.
@@ -59,6 +70,12 @@ template <class Real>
 [[nodiscard]] Real to_real(const Ball& ball) {
   if constexpr (is_double<Real>) {
     return ball.to_double();
+  } else if constexpr (!is_wide<Real>) {
+    Ball rest(ball.midpoint(), 2 * Triple::bits);
+    const double high = rest.to_double();
+    if (!std::isfinite(high)) return high;
+    const double middle = (rest -= high).to_double();
+    return {high, middle, (rest -= middle).to_double()};
   } else {
     // FLINT aborts on an exponent that MPFR cannot hold.
     constexpr slong range = 1L << 28;
@@ -72,6 +89,9 @@ template <class Real>
 }
 
 [[nodiscard]] inline Ball to_ball(double number, long precision) { return {number, precision}; }
+[[nodiscard]] inline Ball to_ball(const Triple& number, long precision) {
+  return {(Ball(number.high, 2 * Triple::bits) + number.middle + number.low).midpoint(), precision};
+}
 [[nodiscard]] inline Ball to_ball(const Wide& number, long precision) {
   Ball ball(0, precision);
   arf_set_mpfr(arb_midref(ball.get()), number.backend().data());

@@ -46,6 +46,7 @@ RadialNodes<Real> chi_rule(std::int64_t d, int n) {
 }
 
 template RadialNodes<double> chi_rule(std::int64_t, int);
+template RadialNodes<numeric::Triple> chi_rule(std::int64_t, int);
 template RadialNodes<numeric::Wide> chi_rule(std::int64_t, int);
 
 }  // namespace gegen::theory

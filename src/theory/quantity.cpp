@@ -13,7 +13,8 @@ std::optional<Value> Quantity::value(int digits) const {
   if (grade == Grade::exact) return value.with_exact(exact);
   if (!ball.contains_zero()) return value.with_reason(reason);
   const double zero_digits = std::floor(-ball.log2_magnitude() * std::log10(2.0));
-  return value.with_reason(zero_digits < 1 ? "not resolved" : fmt::format("zero to {} digits, not proved", zero_digits));
+  return value.with_reason(
+      zero_digits < 1 ? "not resolved" : fmt::format("zero to {} digits, not proved", zero_digits));
 }
 
 }  // namespace gegen::theory

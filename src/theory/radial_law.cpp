@@ -17,8 +17,9 @@ constexpr int searched_log_radius = 60;
 /// The mode of log r for a named law.
 Expr named_mode(const model::InputLaw& input, std::int64_t d) {
   const Expr& nu = input.parameter;
-  return make(Op::sqrt, {input.kind == Kind::student ? number(d) * (nu - number(2)) / nu
-                                                     : number(input.kind == Kind::ball ? d + 2 : d)});
+  return make(Op::sqrt,
+              {input.kind == Kind::student ? number(d) * (nu - number(2)) / nu
+                                           : number(input.kind == Kind::ball ? d + 2 : d)});
 }
 
 /// The kinks and features of functions of r, as cuts in log r.
@@ -27,7 +28,8 @@ std::vector<Cut<Ball>> landmarks(const Expr& function, bool is_density, long pre
   const calculus::Scope scope{precision};
   const Ball far = exp(Ball(searched_log_radius, precision)).midpoint();
   std::vector<Cut<Ball>> cuts;
-  for (auto piece : calculus::split_into_pieces({function}, scope, (1 / far).midpoint(), far, budget)) {
+  for (auto piece :
+       calculus::split_into_pieces({function}, scope, (1 / far).midpoint(), far, budget)) {
     piece.low.at = log(piece.low.at);
     piece.high.at = log(piece.high.at);
     if (!cuts.empty() || piece.low.at > 1 - searched_log_radius)
@@ -59,7 +61,8 @@ std::vector<Ball> find_modes(const Density& density, const std::vector<Cut<Ball>
         (i + 1 < grid.size() && heights[i + 1] > heights[i]))
       continue;
     Ball best = grid[i];
-    Ball step = max(grid[std::min(i + 1, grid.size() - 1)] - best, best - grid[i - (i > 0 ? 1 : 0)]);
+    Ball step =
+        max(grid[std::min(i + 1, grid.size() - 1)] - best, best - grid[i - (i > 0 ? 1 : 0)]);
     for (int halving = 0; halving < 70; ++halving) {
       step = ldexp(step, -1).midpoint();
       for (const Ball& t : {best - step, best + step})
@@ -72,15 +75,15 @@ std::vector<Ball> find_modes(const Density& density, const std::vector<Cut<Ball>
 
 /// Cuts from a mode outwards, in steps over which the density falls by a bounded factor, until the
 /// mass of a step is under `floor`.
-void march(const Density& density, Ball t, int side, const Ball& floor, std::vector<Cut<Ball>>& cuts,
-           Budget& budget) {
-  const double peak = density(t).log2_magnitude();
+void march(const Density& density, Ball t, int side, const Ball& floor,
+           std::vector<Cut<Ball>>& cuts, Budget& budget) {
+  const Ball peak = density(t);
+  const auto fall = [&](const Ball& height) { return -(height / peak).log2_magnitude(); };
   Ball step(0.75 * side, t.precision());
   for (int halvings = 0;;) {
     budget.spend(2e4);
-    const double here = density(t).log2_magnitude();
     const Ball next = density(t + step);
-    if (!(next.log2_magnitude() > here - 14 - (peak - here)) && halvings < 80) {
+    if (!(fall(next) < 14 + 2 * std::max(0.0, fall(density(t)))) && halvings < 80) {
       step = ldexp(step, -1);
       ++halvings;
       continue;
@@ -90,8 +93,9 @@ void march(const Density& density, Ball t, int side, const Ball& floor, std::vec
     cuts.push_back({t});
     if (next < floor) return;
     if (abs(t) > 10 * searched_log_radius)
-      throw InputError("the density of r has no finite mass, or its tail is too heavy to integrate");
-    const double longest = 0.75 + 0.1 * std::max(0.0, peak - next.log2_magnitude());
+      throw InputError(
+          "the density of r has no finite mass, or its tail is too heavy to integrate");
+    const double longest = 0.75 + 0.1 * std::max(0.0, fall(next));
     step = min(abs(step) * 2, longest).midpoint() * side;
     halvings = std::max(0, halvings - 1);
   }
@@ -117,6 +121,7 @@ Expr radial_density(const model::InputLaw& input, std::int64_t d) {
 Expr logarithm_of(const Expr& density) {
   const auto& args = density->args;
   switch (density->op) {
+    case Op::index: return make(Op::log, {density});
     case Op::exp: return args[0];
     case Op::multiply: return logarithm_of(args[0]) + logarithm_of(args[1]);
     case Op::divide: return logarithm_of(args[0]) - logarithm_of(args[1]);
@@ -222,6 +227,7 @@ Real RadialLaw<Real>::density(const Real& t) {
 }
 
 template class RadialLaw<double>;
+template class RadialLaw<numeric::Triple>;
 template class RadialLaw<numeric::Wide>;
 
 }  // namespace gegen::theory

@@ -28,10 +28,11 @@ class SphereMean {
   /// A bound on |Q_ℓ(z)| for |z| ≤ size and every ℓ up to the maximum.
   [[nodiscard]] Ball harmonic_bound(const Ball& size) const;
 
-  /// E[f_i(scale × Z) Q_ℓ(Z)] over the angles between two balls, for the first `count` outputs f_i of
-  /// the program, which are at most 1 in size. Entry i × (max_degree + 1) + ℓ.
-  [[nodiscard]] std::vector<Ball> moments(const calculus::Program& program, std::size_t count, const Ball& scale,
-                                          const Ball& low, const Ball& high, const Ball& tolerance, Budget& budget) const;
+  /// E[f_i(scale × Z) Q_ℓ(Z)] over the angles between two balls, for the first `count` outputs f_i
+  /// of the program, which are at most 1 in size. Entry i × (max_degree + 1) + ℓ.
+  [[nodiscard]] std::vector<Ball> moments(const calculus::Program& program, std::size_t count,
+                                          const Ball& scale, const Ball& low, const Ball& high,
+                                          const Ball& tolerance, Budget& budget) const;
 
  private:
   [[nodiscard]] Ball real_density(const Ball& angle) const;
@@ -46,6 +47,7 @@ class SphereMean {
 };
 
 /// m_ℓ(λ) = E_u P_ℓ(⟨w, w + λu⟩/‖w + λu‖), certified; λ is a constant that is not negative.
-[[nodiscard]] Ball smoothing_multiplier(std::int64_t d, int degree, const syntax::Expr& lambda, int digits, Budget& budget);
+[[nodiscard]] Ball smoothing_multiplier(std::int64_t d, int degree, const syntax::Expr& lambda,
+                                        int digits, Budget& budget);
 
 }  // namespace gegen::theory

@@ -45,9 +45,10 @@ class Validator {
       require(weight, weight, "the probability of mix must lie between 0 and 1");
       if (law == Law::poisson) require(location, location, "a Poisson rate must not be negative");
       if (law != Law::bernoulli && law != Law::signs) continue;
-      const char* cause = law == Law::bernoulli
-                              ? "the probability of bernoulli must lie between 0 and 1"
-                              : "the mean of signed must lie between -1 and 1, to give probabilities";
+      const char* cause =
+          law == Law::bernoulli
+              ? "the probability of bernoulli must lie between 0 and 1"
+              : "the mean of signed must lie between -1 and 1, to give probabilities";
       require(law == Law::bernoulli ? location : one + location, location, cause);
       require(one - location, location, cause);
     }
@@ -61,21 +62,23 @@ class Validator {
   /// Innermost parts first, so that an error names the operation that is at fault.
   void visit(const Expr& part) const {
     for (const auto& arg : part->args) visit(arg);
-    const std::string name = part->op == Op::power   ? "a power that is not whole"
+    const std::string name = part->op == Op::power  ? "a power that is not whole"
                              : part->op == Op::sqrt ? "sqrt"
                                                     : "log";
     if (const Expr argument = calculus::restricted_argument(part))
       search({argument, part->column, name + " is undefined for a negative argument"});
     if (part->op == Op::divide && calculus::is_zero(part->args[1]))
       fail(part->column, "division by zero");
-    if (part->op == Op::gegenbauer && (uses_index(part->args[1]) || uses_symbol(part->args[1], "r")))
+    if (part->op == Op::gegenbauer &&
+        (uses_index(part->args[1]) || uses_symbol(part->args[1], "r")))
       fail(part->column, "the dimension of Q must be a constant");
     if (part->op == Op::gegenbauer)
       search({part->args[1] - number(2), part->column, "the dimension of Q must be at least 2"});
     if (uses_index(part) || uses_symbol(part, "r") || uses_symbol(part, "d")) return;
     const Ball value = calculus::constant_value(part, {.precision = 64});
     const double size = value.log2_magnitude() * std::log10(2.0);
-    if (!value.is_finite() || (!value.contains_zero() && std::abs(size) > limits::decimal_exponent + 1))
+    if (!value.is_finite() ||
+        (!value.contains_zero() && std::abs(size) > limits::decimal_exponent + 1))
       fail(part->column, fmt::format("this constant is undefined, or too large or small: the "
                                      "limit is 1e±{}",
                                      limits::decimal_exponent));
@@ -129,7 +132,8 @@ class Validator {
         const double uniform = std::ldexp(static_cast<double>(generator() >> 11U), -52) - 1;
         entry = model_.input.kind == Kind::hypercube ? std::copysign(1, uniform) : spread * uniform;
       }
-      if (!evaluate.run([&](long order) { return Ball(g[order], precision); }).is_negative()) continue;
+      if (!evaluate.run([&](long order) { return Ball(g[order], precision); }).is_negative())
+        continue;
       std::vector<std::string> entries;
       for (const double entry : g) entries.push_back(fmt::format("{:.4g}", entry));
       return "(" + join(entries, ", ") + ")";

@@ -20,8 +20,10 @@ using theory::Quantity;
 
 /// A number of three digits that is not above the bound.
 Value rounded_down(const Ball& bound) {
-  const auto exponent = static_cast<long>(std::floor(bound.log2_magnitude() * std::log10(2.0) - 1e-6)) - 2;
-  const auto mantissa = static_cast<long>((bound / pow(Ball(10), exponent)).to_double() * (1 - 1e-12));
+  const auto exponent =
+      static_cast<long>(std::floor(bound.log2_magnitude() * std::log10(2.0) - 1e-6)) - 2;
+  const auto mantissa =
+      static_cast<long>((bound / pow(Ball(10), exponent)).to_double() * (1 - 1e-12));
   return Value::rounded(fmt::format("{}e{}", mantissa, exponent), "0", Grade::certified, 4)
       .with_reason("a lower bound, from a two-valued function of the label");
 }
@@ -31,10 +33,12 @@ Node law_formula(const LargeDLaw& law, int digits) {
   if (law.constant.is_proved_zero()) return Formula{"0", "0"};
   const auto constant = law.constant.value(digits);
   if (!constant && !law.slope_error) return {};
-  const Formula power = to_formula(Order{constant ? std::abs(law.power) : std::round(law.power * 100) / 100});
+  const Formula power =
+      to_formula(Order{constant ? std::abs(law.power) : std::round(law.power * 100) / 100});
   if (!constant) return Formula{"order " + power.text, "\\asymp " + power.latex};
   std::string latex = constant->decimal();
-  if (const auto mark = latex.find('e'); mark != std::string::npos) latex = latex.replace(mark, 1, "\\times 10^{") + "}";
+  if (const auto mark = latex.find('e'); mark != std::string::npos)
+    latex = latex.replace(mark, 1, "\\times 10^{") + "}";
   if (law.power == 0) return Formula{constant->decimal(), latex};
   const std::string sign = law.power < 0 ? "/" : " ";
   return Formula{constant->decimal() + sign + power.text, latex + sign + power.latex};
@@ -70,10 +74,13 @@ void add_plots(const DegreeTable& table, Result& result) {
 
 Node cell(const Quantity& quantity, int digits) { return quantity.value(digits); }
 
-std::string listed(const std::vector<int>& degrees) { return fmt::format("{}", fmt::join(degrees, ", ")); }
+std::string listed(const std::vector<int>& degrees) {
+  return fmt::format("{}", fmt::join(degrees, ", "));
+}
 
-std::map<int, Value> certify_if_asked(const Request& request, const model::Model& model, theory::Dimension d,
-                                      std::map<int, Quantity>& values, Result& result) {
+std::map<int, Value> certify_if_asked(const Request& request, const model::Model& model,
+                                      theory::Dimension d, std::map<int, Quantity>& values,
+                                      Result& result) {
   if (!request.flag("certify") || values.empty()) return {};
   std::vector<int> degrees;
   std::vector<Quantity> estimates;
@@ -82,7 +89,8 @@ std::map<int, Value> certify_if_asked(const Request& request, const model::Model
     estimates.push_back(value);
   }
   Budget budget = main_budget(request);
-  const auto certificate = theory::certify(model, d, degrees, estimates, read_digits(request, limits::digits), budget);
+  const auto certificate =
+      theory::certify(model, d, degrees, estimates, read_digits(request, limits::digits), budget);
   std::map<int, Value> bounds;
   for (std::size_t i = 0; i < degrees.size(); ++i) {
     values[degrees[i]] = estimates[i];
@@ -90,7 +98,8 @@ std::map<int, Value> certify_if_asked(const Request& request, const model::Model
   }
   if (!bounds.empty())
     result.notes.emplace_back(
-        "The label takes infinitely many values, so the values stay estimated; the lower bounds beside them are certified.");
+        "The label takes infinitely many values, so the values stay estimated; the lower bounds "
+        "beside them are certified.");
   if (!certificate.shortfall.empty()) {
     result.notes.push_back("Not everything was certified: " + certificate.shortfall + ".");
     result.status = Status::accuracy_not_reached;
@@ -103,15 +112,16 @@ std::optional<theory::Exponents> gaussian_side(const model::Model& model, Budget
   gaussian.input = {};
   if (!theory::has_limit(gaussian)) return std::nullopt;
   try {
-    if (model.input.kind != model::InputLaw::Kind::gaussian) theory::validate(gaussian, std::nullopt);
+    if (model.input.kind != model::InputLaw::Kind::gaussian)
+      theory::validate(gaussian, std::nullopt);
   } catch (const InputError&) {
     return std::nullopt;
   }
   return theory::Exponents(gaussian, budget);
 }
 
-void add_laws(const Request& request, const model::Model& model, std::optional<theory::Exponents>& hermite,
-              DegreeTable& table, Result& result) {
+void add_laws(const Request& request, const model::Model& model,
+              std::optional<theory::Exponents>& hermite, DegreeTable& table, Result& result) {
   std::vector<int> degrees;
   for (const auto& row : table.xi_norm2) degrees.push_back(row.first);
   const bool by_formula = hermite && theory::has_limit(model);
@@ -129,9 +139,11 @@ void add_laws(const Request& request, const model::Model& model, std::optional<t
     if (!laws[i].constant.ball.is_finite()) missing[laws[i].constant.reason].push_back(degrees[i]);
   }
   if (std::ranges::any_of(laws, [](const LargeDLaw& law) { return law.slope_error.has_value(); }))
-    result.notes.emplace_back("The large-d laws are estimated, from the slope in d between 1e5 and 1e7.");
+    result.notes.emplace_back(
+        "The large-d laws are estimated, from the slope in d between 1e5 and 1e7.");
   for (const auto& [reason, where] : missing)
-    result.notes.push_back(fmt::format("No large-d constant at degree {}: {}.", listed(where), reason));
+    result.notes.push_back(
+        fmt::format("No large-d constant at degree {}: {}.", listed(where), reason));
 }
 
 Table report_degrees(const DegreeTable& table, int shown_digits, bool compact, Result& result) {
@@ -149,39 +161,55 @@ Table report_degrees(const DegreeTable& table, int shown_digits, bool compact, R
     const LargeDLaw& law = table.laws.at(degree);
     const Value dimension = Value::integer(basis::harmonic_dimension(table.d, degree).get_str());
     const auto row = [&](int digits, const Value& n) {
-      std::vector<Node> cells{degree, n, cell(value, digits), cell(cost_of(Cost::samples, table.d, degree, value), digits),
-                              cell(cost_of(Cost::runtime, table.d, degree, value), digits), law_formula(law, digits)};
+      std::vector<Node> cells{degree,
+                              n,
+                              cell(value, digits),
+                              cell(cost_of(Cost::samples, table.d, degree, value), digits),
+                              cell(cost_of(Cost::runtime, table.d, degree, value), digits),
+                              law_formula(law, digits)};
       if (!table.lower_bounds.empty())
-        cells.push_back(table.lower_bounds.contains(degree) ? Node(table.lower_bounds.at(degree)) : Node());
+        cells.push_back(table.lower_bounds.contains(degree) ? Node(table.lower_bounds.at(degree))
+                                                            : Node());
       return cells;
     };
     full.rows.push_back(row(table.digits, dimension));
     Node data;
-    for (std::size_t i = 0; i < full.columns.size(); ++i) data.set(full.columns[i], full.rows.back()[i]);
+    for (std::size_t i = 0; i < full.columns.size(); ++i)
+      data.set(full.columns[i], full.rows.back()[i]);
     rows.push(data.set("large_d", law_data(law, table.digits)));
     if (!compact || !value.is_proved_zero())
-      shown.rows.push_back(row(shown_digits, compact ? dimension.shortened(shown_digits) : dimension.decimal().size() > 30 ? dimension.shortened(shown_digits) : dimension));
+      shown.rows.push_back(row(shown_digits, compact ? dimension.shortened(shown_digits)
+                                             : dimension.decimal().size() > 30
+                                                 ? dimension.shortened(shown_digits)
+                                                 : dimension));
     require_digits(value, table.digits, fmt::format("‖ξ‖² at degree {}", degree), result);
-    if (value.ball.is_finite() && value.ball.contains_zero()) zeros[value.value(1)->reason()].push_back(degree);
+    if (value.ball.is_finite() && value.ball.contains_zero())
+      zeros[value.value(1)->reason()].push_back(degree);
   }
   for (const auto& [reason, where] : zeros)
-    result.notes.push_back(fmt::format("No signal, and so no costs, at degree {} ({}).", listed(where), reason));
+    result.notes.push_back(
+        fmt::format("No signal, and so no costs, at degree {} ({}).", listed(where), reason));
   result.data.set("degrees", rows);
   result.csv = std::move(full);
   add_plots(table, result);
   return shown;
 }
 
-std::string report_exponent(const std::string& key, const theory::Exponent& exponent, Result& result) {
+std::string report_exponent(const std::string& key, const theory::Exponent& exponent,
+                            Result& result) {
   result.data.set(key, exponent.value);
-  result.data.set(key + "_proof", Node().set("grade", exponent.proved ? "certified" : "estimated").set("reason", exponent.reason));
+  result.data.set(key + "_proof", Node()
+                                      .set("grade", exponent.proved ? "certified" : "estimated")
+                                      .set("reason", exponent.reason));
   std::string name = key;
   std::ranges::replace(name, '_', ' ');
   if (!exponent.value) result.notes.push_back(fmt::format("No {}: {}.", name, exponent.reason));
-  if (exponent.value && !exponent.proved) result.notes.push_back(fmt::format("The {} is not proved: {}.", name, exponent.reason));
+  if (exponent.value && !exponent.proved)
+    result.notes.push_back(fmt::format("The {} is not proved: {}.", name, exponent.reason));
   if (!exponent.reached) result.status = Status::accuracy_not_reached;
   if (!exponent.value) return name + (exponent.reached ? ": none" : ": not reached");
-  return fmt::format("{} {} ({})", name, *exponent.value, exponent.proved ? "proved" : "not proved");
+  return fmt::format("{} {} ({})", name, *exponent.value,
+                     exponent.proved ? "proved" : "not proved");
 }
 
 }  // namespace gegen::api

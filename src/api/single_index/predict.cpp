@@ -16,7 +16,9 @@ using numeric::Ball;
 using theory::Cost;
 using theory::Quantity;
 
-Node order_cell(const std::optional<Order>& order) { return order ? Node(to_formula(*order)) : Node(); }
+Node order_cell(const std::optional<Order>& order) {
+  return order ? Node(to_formula(*order)) : Node();
+}
 
 class Prediction {
  public:
@@ -37,7 +39,9 @@ class Prediction {
     const std::string exponents = report_exponents(hermite, for_exponents);
 
     DegreeTable shown = table_;
-    std::erase_if(shown.xi_norm2, [&](const auto& row) { return row.first > last_shown_ && !is_on_frontier(row.first); });
+    std::erase_if(shown.xi_norm2, [&](const auto& row) {
+      return row.first > last_shown_ && !is_on_frontier(row.first);
+    });
     Table degrees = report_degrees(shown, shown_digits_, true, result_);
     degrees.title = "Signal by degree";
     result_.blocks = {Heading{model_title(model_, table_.d)}};
@@ -51,12 +55,15 @@ class Prediction {
   }
 
  private:
-  [[nodiscard]] bool is_on_frontier(int degree) const { return std::ranges::count(search_.frontier, degree) > 0; }
+  [[nodiscard]] bool is_on_frontier(int degree) const {
+    return std::ranges::count(search_.frontier, degree) > 0;
+  }
 
   void compute_degrees() {
     // Every algorithm needs its first degree, whatever is shown.
     constexpr int first_of_the_last_algorithm = 4;
-    const auto degrees = theory::degrees_from(1, std::max(last_shown_, first_of_the_last_algorithm));
+    const auto degrees =
+        theory::degrees_from(1, std::max(last_shown_, first_of_the_last_algorithm));
     Budget budget = main_budget(request_);
     const auto known = theory::spectrum(model_, table_.d, degrees, table_.digits, budget);
     Budget for_search = main_budget(request_);
@@ -67,7 +74,8 @@ class Prediction {
   }
 
   std::string report_exponents(std::optional<theory::Exponents>& hermite, Budget& budget) {
-    information_ = generative_ = {std::nullopt, true, "it is defined for a link of g alone, on the whole line"};
+    information_ = generative_ = {std::nullopt, true,
+                                  "it is defined for a link of g alone, on the whole line"};
     if (hermite) {
       information_ = hermite->information(budget);
       Budget for_labels = main_budget(request_);
@@ -78,13 +86,18 @@ class Prediction {
     const std::string second = report_exponent("generative_exponent", generative_, result_);
     if (!hermite) {
       result_.notes.resize(notes);
-      result_.notes.emplace_back("No exponents: they are defined for a link of g alone, on the whole line.");
+      result_.notes.emplace_back(
+          "No exponents: they are defined for a link of g alone, on the whole line.");
       return "";
     }
-    return fmt::format("{}: {}, {}.", theory::has_limit(model_) ? "Link" : "Link, under Gaussian input", first, second);
+    return fmt::format("{}: {}, {}.",
+                       theory::has_limit(model_) ? "Link" : "Link, under Gaussian input", first,
+                       second);
   }
 
-  [[nodiscard]] Quantity cost(Cost which, int degree) const { return cost_of(which, table_.d, degree, table_.xi_norm2.at(degree)); }
+  [[nodiscard]] Quantity cost(Cost which, int degree) const {
+    return cost_of(which, table_.d, degree, table_.xi_norm2.at(degree));
+  }
 
   [[nodiscard]] std::optional<Order> order(Cost which, int degree) const {
     const auto power = cost_exponent(which, degree, table_.laws);
@@ -94,13 +107,15 @@ class Prediction {
   [[nodiscard]] Node degree_data(int degree) const {
     Node data;
     data.set("degree", degree);
-    data.set("samples", cell(cost(Cost::samples, degree), table_.digits)).set("runtime", cell(cost(Cost::runtime, degree), table_.digits));
+    data.set("samples", cell(cost(Cost::samples, degree), table_.digits))
+        .set("runtime", cell(cost(Cost::runtime, degree), table_.digits));
     data.set("sample_exponent", cost_exponent(Cost::samples, degree, table_.laws));
     return data.set("runtime_exponent", cost_exponent(Cost::runtime, degree, table_.laws));
   }
 
   /// Sets one optimum's data, and adds what must be said of it to `remarks`.
-  void report_optimum(Cost which, const theory::Optimum& optimum, std::vector<std::string>& remarks) {
+  void report_optimum(Cost which, const theory::Optimum& optimum,
+                      std::vector<std::string>& remarks) {
     const std::string noun = which == Cost::samples ? "sample" : "runtime";
     if (!optimum.degree) {
       result_.data.set(noun + "_optimal", nullptr);
@@ -116,12 +131,17 @@ class Prediction {
     }
     Node data = degree_data(*optimum.degree);
     data.set("ties", Node::List(ties.begin(), ties.end())).set("search_complete", optimum.complete);
-    result_.data.set(noun + "_optimal", data.set("within_error", Node::List(optimum.rivals.begin(), optimum.rivals.end())));
-    if (ties.size() > 1) remarks.push_back(fmt::format("Degrees {} tie in the {} exponent; constants decide.", listed(ties), noun));
+    result_.data.set(noun + "_optimal", data.set("within_error", Node::List(optimum.rivals.begin(),
+                                                                            optimum.rivals.end())));
+    if (ties.size() > 1)
+      remarks.push_back(
+          fmt::format("Degrees {} tie in the {} exponent; constants decide.", listed(ties), noun));
     if (better)
-      remarks.push_back(fmt::format("At larger d, degree {} has the better {} order, {}.", better->second, noun, to_formula({better->first}).text));
+      remarks.push_back(fmt::format("At larger d, degree {} has the better {} order, {}.",
+                                    better->second, noun, to_formula({better->first}).text));
     if (!optimum.rivals.empty())
-      remarks.push_back(fmt::format("Within the errors, degree {} may be as good in {} cost.", listed(optimum.rivals), noun));
+      remarks.push_back(fmt::format("Within the errors, degree {} may be as good in {} cost.",
+                                    listed(optimum.rivals), noun));
   }
 
   void report_optima(const std::string& exponents) {
@@ -132,31 +152,45 @@ class Prediction {
     const bool complete = search_.samples.complete && search_.runtime.complete;
     result_.data.set("search", Node().set("complete", complete).set("last_degree", searched));
     if (search_.frontier.empty()) {
-      remarks.push_back(complete ? "Nothing can be learned: the label does not depend on the direction."
-                                 : fmt::format("No signal was found up to degree {}.", searched));
+      remarks.push_back(complete
+                            ? "Nothing can be learned: the label does not depend on the direction."
+                            : fmt::format("No signal was found up to degree {}.", searched));
       result_.notes.emplace_back("No degree is optimal, as none has a signal.");
     } else if (complete) {
-      remarks.push_back(fmt::format("The search is complete: past degree {}, even ‖ξ‖² = 1 would cost more.", searched));
+      remarks.push_back(fmt::format(
+          "The search is complete: past degree {}, even ‖ξ‖² = 1 would cost more.", searched));
     } else {
-      remarks.push_back(fmt::format("The search stopped at degree {} and is not complete{}: a higher degree may be better.", searched,
-                                    table_.d == 2 ? ", as at d = 2 no bound ends it" : ""));
+      remarks.push_back(fmt::format(
+          "The search stopped at degree {} and is not complete{}: a higher degree may be better.",
+          searched, table_.d == 2 ? ", as at d = 2 no bound ends it" : ""));
     }
     if (!exponents.empty()) remarks.push_back(exponents);
 
-    Table table{.title = "Lower bounds for detection, up to constants (statistical queries, low-degree polynomials)",
+    Table table{.title =
+                    "Lower bounds for detection, up to constants (statistical queries, low-degree "
+                    "polynomials)",
                 .columns = {"", "degree", "samples", "order", "runtime", "order"}};
     Node frontier = Node::List();
     for (const int degree : search_.frontier) {
       const bool fewest = degree == search_.samples.degree;
       const bool fastest = degree == search_.runtime.degree;
       frontier.push(degree_data(degree));
-      if (!fewest && !fastest && (std::ranges::count(search_.samples.rivals, degree) > 0 && table_.d == 2)) continue;
+      if (!fewest && !fastest &&
+          (std::ranges::count(search_.samples.rivals, degree) > 0 && table_.d == 2))
+        continue;
       table.rows.insert(table.rows.begin(),
-                        {fewest && fastest ? "best in both" : fewest ? "fewest samples" : fastest ? "least time" : "trade-off", degree,
-                         cell(cost(Cost::samples, degree), shown_digits_), order_cell(order(Cost::samples, degree)),
-                         cell(cost(Cost::runtime, degree), shown_digits_), order_cell(order(Cost::runtime, degree))});
+                        {fewest && fastest ? "best in both"
+                         : fewest          ? "fewest samples"
+                         : fastest         ? "least time"
+                                           : "trade-off",
+                         degree, cell(cost(Cost::samples, degree), shown_digits_),
+                         order_cell(order(Cost::samples, degree)),
+                         cell(cost(Cost::runtime, degree), shown_digits_),
+                         order_cell(order(Cost::runtime, degree))});
     }
-    result_.data.set("frontier", frontier).set("algorithms", Node::List()).set("sharp", Node::List());
+    result_.data.set("frontier", frontier)
+        .set("algorithms", Node::List())
+        .set("sharp", Node::List());
     if (!table.rows.empty()) result_.blocks.emplace_back(std::move(table));
     result_.blocks.emplace_back(Paragraph{join(remarks, "\n")});
   }
@@ -164,9 +198,12 @@ class Prediction {
   Table report_algorithms() {
     auto lines = theory::harmonic_algorithms(table_.d, table_.xi_norm2, table_.laws);
     if (theory::has_limit(model_))
-      for (auto& line : gaussian_algorithms(table_.d, model_.norm_seen, information_, generative_, table_.digits))
+      for (auto& line : gaussian_algorithms(table_.d, model_.norm_seen, information_, generative_,
+                                            table_.digits))
         lines.push_back(std::move(line));
-    Table table{.title = "Algorithms: orders of growth, evaluated with the constant 1 (recovery needs at least d and d^2)",
+    Table table{.title =
+                    "Algorithms: orders of growth, evaluated with the constant 1 (recovery needs "
+                    "at least d and d^2)",
                 .columns = {"algorithm", "goal", "degree", "samples", "order", "runtime", "order"}};
     Node list = Node::List();
     std::vector<std::string> unavailable;
@@ -174,14 +211,21 @@ class Prediction {
     for (const auto& [key, name, recovers, degree, samples, runtime, why_not] : lines) {
       const char* goal = recovers ? "recovery" : "detection";
       Node data;
-      data.set("key", key).set("name", name).set("goal", goal).set("kind", "order of growth").set("degree", degree);
+      data.set("key", key)
+          .set("name", name)
+          .set("goal", goal)
+          .set("kind", "order of growth")
+          .set("degree", degree);
       for (const auto& [noun, growth] : {std::pair("samples", samples), {"runtime", runtime}}) {
         const std::string stem = noun == std::string("samples") ? "sample" : "runtime";
-        data.set(noun, cell(growth.at_d, table_.digits)).set(stem + "_order", order_cell(growth.order));
+        data.set(noun, cell(growth.at_d, table_.digits))
+            .set(stem + "_order", order_cell(growth.order));
         data.set(stem + "_exponent", growth.order ? Node(growth.order->power) : Node());
       }
       list.push(data.set("unavailable", why_not.empty() ? Node() : Node(why_not)));
-      table.rows.push_back({name, goal, degree, cell(samples.at_d, digits), order_cell(samples.order), cell(runtime.at_d, digits), order_cell(runtime.order)});
+      table.rows.push_back({name, goal, degree, cell(samples.at_d, digits),
+                            order_cell(samples.order), cell(runtime.at_d, digits),
+                            order_cell(runtime.order)});
       if (!why_not.empty()) table.rows.back()[1] = "no signal";
     }
     result_.data.set("algorithms", list);
@@ -189,20 +233,27 @@ class Prediction {
   }
 
   void report_sharp_predictions() {
-    Table table{.title = "Sharp predictions, constants included", .columns = {"", "degree", "samples"}};
+    Table table{.title = "Sharp predictions, constants included",
+                .columns = {"", "degree", "samples"}};
     Node list = Node::List();
     const auto add = [&](const char* key, const char* words, int degree, const Ball& samples) {
       if (!samples.is_finite()) return;
-      const Quantity quantity{samples, std::max(table_.xi_norm2.at(degree).grade, Grade::certified)};
+      const Quantity quantity{samples,
+                              std::max(table_.xi_norm2.at(degree).grade, Grade::certified)};
       table.rows.push_back({words, degree, cell(quantity, shown_digits_)});
-      list.push(Node().set("key", key).set("meaning", words).set("degree", degree).set("samples", cell(quantity, table_.digits)));
+      list.push(Node()
+                    .set("key", key)
+                    .set("meaning", words)
+                    .set("degree", degree)
+                    .set("samples", cell(quantity, table_.digits)));
     };
     const Ball d(table_.d, numeric::bits_for(table_.digits) + 64);
     const int best = *search_.samples.degree;
     // The signal-to-noise ratio is √C(m, 2)/m_ℓ.
     add("detection", "detection: the pair statistic has signal-to-noise ratio 1", best,
         (1 + sqrt(1 + 8 * square(cost(Cost::samples, best).ball))) / 2);
-    add("mean_half_overlap", "recovery, d → ∞: the weighted mean reaches overlap² 1/2", 1, d / table_.xi_norm2.at(1).ball);
+    add("mean_half_overlap", "recovery, d → ∞: the weighted mean reaches overlap² 1/2", 1,
+        d / table_.xi_norm2.at(1).ball);
     // α_c = 1/E(u − 1)², and u − 1 = ξ_2 √(2(d−1)/(d+2)).
     add("spectral_threshold", "recovery, d → ∞: the spectral method's overlap leaves 0", 2,
         d * (d + 2) / (2 * (d - 1) * table_.xi_norm2.at(2).ball));
@@ -224,8 +275,10 @@ class Prediction {
 }  // namespace
 
 Command predict_command() {
-  return {"predict", "how many samples and how much time each algorithm needs", "\"g^2*exp(-g^2) + 0.05*noise\" -d 1000",
-          with_model_options({dimension_option(true), max_degree_option(), digits_option(), certify_option()}),
+  return {"predict", "how many samples and how much time each algorithm needs",
+          "\"g^2*exp(-g^2) + 0.05*noise\" -d 1000",
+          with_model_options(
+              {dimension_option(true), max_degree_option(), digits_option(), certify_option()}),
           [](const Request& request) { return Prediction(request).run(); }};
 }
 

@@ -8,7 +8,8 @@ namespace {
 
 Result run_spectrum(const Request& request) {
   DegreeTable table{read_dimension(request), read_digits(request, limits::spectrum_digits)};
-  const auto degrees = theory::degrees_from(1, static_cast<int>(request.integer("max-degree", 1, limits::spectrum_degree)));
+  const auto degrees = theory::degrees_from(
+      1, static_cast<int>(request.integer("max-degree", 1, limits::spectrum_degree)));
   const model::Model model = read_model(request, table.d);
   Result result;
   describe_model(model, result);
@@ -22,15 +23,19 @@ Result run_spectrum(const Request& request) {
   auto hermite = theory::has_limit(model) ? gaussian_side(model, side) : std::nullopt;
   add_laws(request, model, hermite, table, result);
 
-  result.blocks = {Heading{"Spectrum of " + model_title(model, table.d)}, report_degrees(table, table.digits, false, result)};
+  result.blocks = {Heading{"Spectrum of " + model_title(model, table.d)},
+                   report_degrees(table, table.digits, false, result)};
   return result;
 }
 
 }  // namespace
 
 Command spectrum_command() {
-  return {"spectrum", "the signal ‖ξ‖² at each harmonic degree, and its costs", "\"tanh(g) + 0.5*noise\" -d 100",
-          with_model_options({dimension_option(true), max_degree_option(), digits_option(), certify_option()}), run_spectrum};
+  return {"spectrum", "the signal ‖ξ‖² at each harmonic degree, and its costs",
+          "\"tanh(g) + 0.5*noise\" -d 100",
+          with_model_options(
+              {dimension_option(true), max_degree_option(), digits_option(), certify_option()}),
+          run_spectrum};
 }
 
 }  // namespace gegen::api

@@ -17,7 +17,9 @@ using theory::Atom;
 /// The decimal that the table prints, not the double that is nearest to it.
 Ball as_printed(double number) { return {numeric::from_decimal(fmt::format("{}", number)), 1024}; }
 
-double rounded(double number, int digits) { return *read_real_number(fmt::format("{:.{}g}", number, digits)); }
+double rounded(double number, int digits) {
+  return *read_real_number(fmt::format("{:.{}g}", number, digits));
+}
 
 double quantile(std::vector<Atom>& atoms, double Atom::*field, double level) {
   std::ranges::sort(atoms, {}, field);
@@ -27,7 +29,8 @@ double quantile(std::vector<Atom>& atoms, double Atom::*field, double level) {
 }
 
 /// The labels of positive probability, and round numbers across the range of the others.
-std::vector<double> default_labels(const std::vector<Atom>& atoms, const std::vector<Atom>& finer, int count) {
+std::vector<double> default_labels(const std::vector<Atom>& atoms, const std::vector<Atom>& finer,
+                                   int count) {
   // Two quadrature rules share a node only where it is an atom of the label.
   std::set<double> finer_nodes;
   for (const auto& atom : finer) finer_nodes.insert(atom.y);
@@ -68,17 +71,20 @@ Result run_transform(const Request& request) {
     throw InputError("-r needs -d and a norm that is seen and can vary");
 
   std::vector<Atom> atoms;
-  if (!request.given("y") || (has_radius && !request.given("radius"))) atoms = theory::posterior_atoms(model, d, 0, 0);
-  const auto labels = request.given("y") ? request.reals("y", -1e300, 1e300)
-                                         : default_labels(atoms, theory::posterior_atoms(model, d, 0, 1),
-                                                          static_cast<int>(request.integer("points", 2, 10'000)));
+  if (!request.given("y") || (has_radius && !request.given("radius")))
+    atoms = theory::posterior_atoms(model, d, 0, 0);
+  const auto labels = request.given("y")
+                          ? request.reals("y", -1e300, 1e300)
+                          : default_labels(atoms, theory::posterior_atoms(model, d, 0, 1),
+                                           static_cast<int>(request.integer("points", 2, 10'000)));
   std::vector<double> radii{1};
   if (request.given("radius")) {
     radii = request.reals("radius", 1e-100, 1e100);
   } else if (has_radius) {
     radii.clear();
     for (const double level : {0.05, 0.5, 0.95})
-      radii.push_back(rounded(quantile(atoms, &Atom::r, level), 3 + static_cast<int>(std::log10(static_cast<double>(*d)) / 2)));
+      radii.push_back(rounded(quantile(atoms, &Atom::r, level),
+                              3 + static_cast<int>(std::log10(static_cast<double>(*d)) / 2)));
     radii.erase(std::unique(radii.begin(), radii.end()), radii.end());
   }
   if (labels.size() * radii.size() > limits::sweep_points)
@@ -99,10 +105,12 @@ Result run_transform(const Request& request) {
   bool impossible = false;
   std::vector<std::string> short_of_digits;
   for (const double r : radii) {
-    const auto values = theory::best_transform(model, d, degree, as_printed(r), exact_labels, digits, budget);
+    const auto values =
+        theory::best_transform(model, d, degree, as_printed(r), exact_labels, digits, budget);
     const Node radius = has_radius ? Node(r) : Node();
     shown.columns.push_back(has_radius ? fmt::format("ξ at r = {}", r) : "ξ");
-    Series& series = plot.series.emplace_back(Series{.label = has_radius ? fmt::format("r = {}", r) : "", .style = Series::Style::line_points});
+    Series& series = plot.series.emplace_back(Series{
+        .label = has_radius ? fmt::format("r = {}", r) : "", .style = Series::Style::line_points});
     for (std::size_t i = 0; i < labels.size(); ++i) {
       const Node xi = cell(values[i], digits);
       shown.rows[i].push_back(xi);
@@ -112,15 +120,20 @@ Result run_transform(const Request& request) {
       if (xi.is_null()) continue;
       series.x.push_back(labels[i]);
       series.y.push_back(values[i].ball.to_double());
-      if (result.status == Status::done) require_digits(values[i], digits, fmt::format("ξ at y = {}", labels[i]), result);
+      if (result.status == Status::done)
+        require_digits(values[i], digits, fmt::format("ξ at y = {}", labels[i]), result);
     }
   }
   if (impossible)
-    result.notes.emplace_back("A label without a value cannot occur there, is at an end of the labels' range, or is rarer than 1e-200.");
+    result.notes.emplace_back(
+        "A label without a value cannot occur there, is at an end of the labels' range, or is "
+        "rarer than 1e-200.");
   result.data.set("d", d).set("degree", degree).set("points", points);
-  result.blocks = {Heading{fmt::format("ξ(y{}) = E[{} | y{}] for {}", has_radius ? ", r" : "", d ? fmt::format("Q_{}(g/r)", degree) : fmt::format("he_{}(g)", degree),
-                                       has_radius ? ", r" : "", model_title(model, d))},
-                   std::move(shown)};
+  result.blocks = {
+      Heading{fmt::format("ξ(y{}) = E[{} | y{}] for {}", has_radius ? ", r" : "",
+                          d ? fmt::format("Q_{}(g/r)", degree) : fmt::format("he_{}(g)", degree),
+                          has_radius ? ", r" : "", model_title(model, d))},
+      std::move(shown)};
   result.csv = std::move(long_form);
   result.plots.push_back(std::move(plot));
   return result;
@@ -129,13 +142,18 @@ Result run_transform(const Request& request) {
 }  // namespace
 
 Command transform_command() {
-  return {"transform", "the best label transformation ξ(y, r), as a table", "\"abs(g) + 0.3*noise\" -d 100 -l 2",
-          with_model_options({dimension_option(false),
-                              {.name = "degree", .help = "the harmonic degree", .letter = 'l', .required = true},
-                              {.name = "y", .help = "the labels, as a list or range; by default they span the label's law"},
-                              {.name = "radius", .help = "the norms, as a list or range; by default three typical ones", .letter = 'r'},
-                              {.name = "points", .help = "about how many labels, without --y", .fallback = "30"},
-                              digits_option()}),
+  return {"transform", "the best label transformation ξ(y, r), as a table",
+          "\"abs(g) + 0.3*noise\" -d 100 -l 2",
+          with_model_options(
+              {dimension_option(false),
+               {.name = "degree", .help = "the harmonic degree", .letter = 'l', .required = true},
+               {.name = "y",
+                .help = "the labels, as a list or range; by default they span the label's law"},
+               {.name = "radius",
+                .help = "the norms, as a list or range; by default three typical ones",
+                .letter = 'r'},
+               {.name = "points", .help = "about how many labels, without --y", .fallback = "30"},
+               digits_option()}),
           run_transform};
 }
 

@@ -14,7 +14,8 @@ Ball evaluate(const Order& order, std::int64_t d, long precision) {
 
 std::optional<double> power_of(int degree, const std::map<int, LargeDLaw>& laws) {
   const auto law = laws.find(degree);
-  if (law == laws.end() || !(law->second.constant.ball.is_positive() || law->second.slope_error)) return std::nullopt;
+  if (law == laws.end() || !(law->second.constant.ball.is_positive() || law->second.slope_error))
+    return std::nullopt;
   return law->second.power;
 }
 
@@ -34,9 +35,20 @@ std::vector<Method> methods() {
   return {{{"spectral_1_detection", "weighted mean", false}, first, half, mean_time},
           {{"spectral_1", "weighted mean, boosted"}, first, half, mean_time},
           {{"spectral_2", "spectral"}, [](int l) { return l == 2; }, half, even_time},
-          {{"unfolding_odd", "tensor unfolding, odd"}, [](int l) { return l >= 3 && l % 2 == 1; }, half, [](double l) { return Order{l + 0.5, 1}; }},
-          {{"unfolding_even", "tensor unfolding, even"}, [](int l) { return l >= 4 && l % 2 == 0; }, half, even_time},
-          {{"sgd_harmonic", "online SGD on Q_l"}, [](int l) { return l >= 3; }, [](double l) { return Order{l - 1}; }, [](double l) { return Order{l}; }}};
+          {{"unfolding_odd", "tensor unfolding, odd"},
+           [](int l) { return l >= 3 && l % 2 == 1; },
+           half,
+           [](double l) {
+             return Order{l + 0.5, 1};
+           }},
+          {{"unfolding_even", "tensor unfolding, even"},
+           [](int l) { return l >= 4 && l % 2 == 0; },
+           half,
+           even_time},
+          {{"sgd_harmonic", "online SGD on Q_l"},
+           [](int l) { return l >= 3; },
+           [](double l) { return Order{l - 1}; },
+           [](double l) { return Order{l}; }}};
 }
 
 }  // namespace
@@ -46,7 +58,8 @@ std::optional<double> cost_exponent(Cost cost, int degree, const std::map<int, L
   return power ? std::optional((cost == Cost::samples ? 0.5 : 1) * degree - *power) : std::nullopt;
 }
 
-std::vector<AlgorithmCost> harmonic_algorithms(std::int64_t d, const std::map<int, Quantity>& xi_norm2,
+std::vector<AlgorithmCost> harmonic_algorithms(std::int64_t d,
+                                               const std::map<int, Quantity>& xi_norm2,
                                                const std::map<int, LargeDLaw>& laws) {
   std::vector<AlgorithmCost> lines;
   for (const auto& method : methods()) {
@@ -59,8 +72,12 @@ std::vector<AlgorithmCost> harmonic_algorithms(std::int64_t d, const std::map<in
       const auto growth = [&](Order order, double floor) {
         const long precision = value.ball.precision();
         if (!line.recovers) floor = 0;
-        Growth result{{max(evaluate(order, d, precision) / value.ball, evaluate({floor}, d, precision)), std::max(value.grade, Grade::certified)}, {}};
-        if (const auto power = power_of(degree, laws)) result.order = Order{std::max(order.power - *power, floor), order.logarithms};
+        Growth result{
+            {max(evaluate(order, d, precision) / value.ball, evaluate({floor}, d, precision)),
+             std::max(value.grade, Grade::certified)},
+            {}};
+        if (const auto power = power_of(degree, laws))
+          result.order = Order{std::max(order.power - *power, floor), order.logarithms};
         return result;
       };
       const Growth samples = growth(method.samples(degree), 1);
@@ -74,12 +91,15 @@ std::vector<AlgorithmCost> harmonic_algorithms(std::int64_t d, const std::map<in
   return lines;
 }
 
-std::vector<AlgorithmCost> gaussian_algorithms(std::int64_t d, bool norm_seen, const Exponent& information,
+std::vector<AlgorithmCost> gaussian_algorithms(std::int64_t d, bool norm_seen,
+                                               const Exponent& information,
                                                const Exponent& generative, int digits) {
   std::vector<AlgorithmCost> lines;
   const auto add = [&](AlgorithmCost line, const Exponent& exponent, const auto& sample_power) {
     const auto growth = [&](double power) {
-      return Growth{{evaluate({power}, d, numeric::bits_for(digits)), exponent.proved ? Grade::certified : Grade::estimated}, Order{power}};
+      return Growth{{evaluate({power}, d, numeric::bits_for(digits)),
+                     exponent.proved ? Grade::certified : Grade::estimated},
+                    Order{power}};
     };
     if (exponent.value) {
       const double power = std::max<double>(sample_power(*exponent.value), 1);
@@ -91,7 +111,8 @@ std::vector<AlgorithmCost> gaussian_algorithms(std::int64_t d, bool norm_seen, c
     lines.push_back(std::move(line));
   };
   const auto sgd = [](int k) { return k - 1; };
-  // Without the norm, the statistics of degree 1 and 2 on which these two rest lose a power of d a step.
+  // Without the norm, the statistics of degree 1 and 2 on which these two rest lose a power of d a
+  // step.
   const auto smoothed = [&](int k) { return norm_seen ? k / 2.0 : k % 2 == 0 ? k - 1.0 : k - 0.5; };
   add({"sgd", "online SGD"}, information, sgd);
   add({"sgd_transformed", "online SGD, labels transformed"}, generative, sgd);

@@ -28,14 +28,17 @@ struct AlgorithmCost {
 };
 
 /// The algorithms on one harmonic degree, each at the degree where it needs the fewest samples.
-[[nodiscard]] std::vector<AlgorithmCost> harmonic_algorithms(std::int64_t d, const std::map<int, Quantity>& xi_norm2,
-                                                             const std::map<int, LargeDLaw>& laws);
+[[nodiscard]] std::vector<AlgorithmCost> harmonic_algorithms(
+    std::int64_t d, const std::map<int, Quantity>& xi_norm2, const std::map<int, LargeDLaw>& laws);
 
 /// The algorithms for Gaussian input whose costs, up to logarithms, follow from the two exponents.
-[[nodiscard]] std::vector<AlgorithmCost> gaussian_algorithms(std::int64_t d, bool norm_seen, const Exponent& information,
-                                                             const Exponent& generative, int digits);
+[[nodiscard]] std::vector<AlgorithmCost> gaussian_algorithms(std::int64_t d, bool norm_seen,
+                                                             const Exponent& information,
+                                                             const Exponent& generative,
+                                                             int digits);
 
 /// The power of d in m_ℓ or T_ℓ.
-[[nodiscard]] std::optional<double> cost_exponent(Cost cost, int degree, const std::map<int, LargeDLaw>& laws);
+[[nodiscard]] std::optional<double> cost_exponent(Cost cost, int degree,
+                                                  const std::map<int, LargeDLaw>& laws);
 
 }  // namespace gegen::theory

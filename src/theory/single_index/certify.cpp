@@ -17,12 +17,16 @@ bool is_open(const Quantity& quantity) {
   return quantity.grade == Grade::estimated && quantity.ball.is_positive();
 }
 
-Ball tolerance_for(const Ball& smallest, int digits) { return (smallest / pow(Ball(10), digits + 2)).lower(); }
+Ball tolerance_for(const Ball& smallest, int digits) {
+  return (smallest / pow(Ball(10), digits + 2)).lower();
+}
 
 /// Each degree takes the test function whose estimated spectrum is largest there.
 void bound_from_below(const model::Model& model, Dimension d, const std::vector<int>& degrees,
-                      const std::vector<Quantity>& estimates, Certificate& certificate, Budget& budget) {
-  const auto means = bounded_test_means(model, {512, d ? std::optional(sqrt(Ball(*d, 512))) : std::nullopt});
+                      const std::vector<Quantity>& estimates, Certificate& certificate,
+                      Budget& budget) {
+  const auto means =
+      bounded_test_means(model, {512, d ? std::optional(sqrt(Ball(*d, 512))) : std::nullopt});
   std::vector<Ball> best(degrees.size());
   std::vector<std::size_t> chosen(degrees.size(), means.size());
   for (std::size_t test = 0; test < means.size(); ++test) {
@@ -47,7 +51,8 @@ void bound_from_below(const model::Model& model, Dimension d, const std::vector<
       last = degrees[i];
     }
     if (last == 0) continue;
-    const auto balls = enclose_spectrum(with_sign_labels(model, means[test]), d, last, tolerance_for(smallest, digits_of_a_bound), budget);
+    const auto balls = enclose_spectrum(with_sign_labels(model, means[test]), d, last,
+                                        tolerance_for(smallest, digits_of_a_bound), budget);
     for (std::size_t i = 0; i < degrees.size(); ++i)
       if (balls && chosen[i] == test && (*balls)[degrees[i]].is_positive())
         certificate.lower_bounds[i] = (*balls)[degrees[i]].lower();
@@ -65,7 +70,8 @@ Certificate certify(const model::Model& model, Dimension d, const std::vector<in
   if (std::ranges::none_of(estimates, is_open)) return certificate;
   const model::Model fixed = d ? at_dimension(model, *d) : model;
   try {
-    const auto balls = enclose_spectrum(fixed, d, degrees.back(), tolerance_for(smallest, digits), budget);
+    const auto balls =
+        enclose_spectrum(fixed, d, degrees.back(), tolerance_for(smallest, digits), budget);
     certificate.finite_labels = balls.has_value();
     if (!balls) bound_from_below(fixed, d, degrees, estimates, certificate, budget);
     for (std::size_t i = 0; balls && i < degrees.size(); ++i) {

@@ -17,7 +17,8 @@ struct Certificate {
 
 /// Replaces the estimates of ‖ξ_ℓ‖² (λ_ℓ² in the limit) by enclosures if the label takes finitely
 /// many values. Otherwise it bounds them from below, through a two-valued function of the label.
-[[nodiscard]] Certificate certify(const model::Model& model, Dimension d, const std::vector<int>& degrees,
-                                  std::vector<Quantity>& estimates, int digits, Budget& budget);
+[[nodiscard]] Certificate certify(const model::Model& model, Dimension d,
+                                  const std::vector<int>& degrees, std::vector<Quantity>& estimates,
+                                  int digits, Budget& budget);
 
 }  // namespace gegen::theory

@@ -28,7 +28,8 @@ Optimum find_optimum(Cost cost, std::int64_t d, const std::map<int, Quantity>& s
   }
   if (!optimum.degree) return optimum;
   for (const auto& [degree, xi_norm2] : spectrum)
-    if (degree != optimum.degree && !(xi_norm2.ball < least_cost(cost, d, degree) / best) && !(least_cost(cost, d, degree) > best))
+    if (degree != optimum.degree && !(xi_norm2.ball < least_cost(cost, d, degree) / best) &&
+        !(least_cost(cost, d, degree) > best))
       optimum.rivals.push_back(degree);
   optimum.complete = least_cost(cost, d, spectrum.rbegin()->first + 1) > best;
   return optimum;
@@ -40,7 +41,8 @@ void rank(std::int64_t d, DegreeSearch& search) {
   std::map<int, std::pair<Ball, Ball>> costs;
   for (const auto& [degree, xi_norm2] : search.xi_norm2)
     if (xi_norm2.ball.is_positive())
-      costs[degree] = {cost_of(Cost::samples, d, degree, xi_norm2).ball, cost_of(Cost::runtime, d, degree, xi_norm2).ball};
+      costs[degree] = {cost_of(Cost::samples, d, degree, xi_norm2).ball,
+                       cost_of(Cost::runtime, d, degree, xi_norm2).ball};
   search.frontier.clear();
   for (const auto& entry : costs) {
     const auto beats_it = [&](const auto& other) {
@@ -54,11 +56,12 @@ void rank(std::int64_t d, DegreeSearch& search) {
 
 Quantity cost_of(Cost cost, std::int64_t d, int degree, const Quantity& xi_norm2) {
   if (!xi_norm2.ball.is_positive()) return {};
-  return {least_cost(cost, d, degree, xi_norm2.ball.precision() + 16) / xi_norm2.ball, std::max(xi_norm2.grade, Grade::certified)};
+  return {least_cost(cost, d, degree, xi_norm2.ball.precision() + 16) / xi_norm2.ball,
+          std::max(xi_norm2.grade, Grade::certified)};
 }
 
-DegreeSearch search_degrees(const model::Model& model, std::int64_t d, const std::vector<Quantity>& known, int digits,
-                            Budget& budget) {
+DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
+                            const std::vector<Quantity>& known, int digits, Budget& budget) {
   // At d = 2 every n is 2, so no search is complete; this one stops early.
   const int last_degree = d == 2 ? 32 : limits::spectrum_degree;
   constexpr int rough_digits = 3;
@@ -74,12 +77,15 @@ DegreeSearch search_degrees(const model::Model& model, std::int64_t d, const std
   }
   try {
     // A higher degree that needs more samples needs more time too, so the samples decide.
-    for (int reached = static_cast<int>(known.size()); !search.samples.complete && reached < last_degree;) {
+    for (int reached = static_cast<int>(known.size());
+         !search.samples.complete && reached < last_degree;) {
       const auto& winner = search.samples.degree;
-      const Ball best = winner ? cost_of(Cost::samples, d, *winner, search.xi_norm2[*winner]).ball : Ball::whole_line();
+      const Ball best = winner ? cost_of(Cost::samples, d, *winner, search.xi_norm2[*winner]).ball
+                               : Ball::whole_line();
       std::vector<int> degrees;
       std::vector<Ball> too_small;
-      for (const int most = std::min(last_degree, 2 * reached + 4); reached < most && !(least_cost(Cost::samples, d, reached + 1) > best);) {
+      for (const int most = std::min(last_degree, 2 * reached + 4);
+           reached < most && !(least_cost(Cost::samples, d, reached + 1) > best);) {
         degrees.push_back(++reached);
         too_small.push_back(winner ? least_cost(Cost::samples, d, reached) / best : Ball(0));
       }

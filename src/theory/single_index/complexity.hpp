@@ -30,6 +30,7 @@ struct DegreeSearch {
 /// Extends `known`, the degrees from 1 on, until both optima are certain, or the limit on degrees
 /// or the budget is met. Degrees on the frontier get `digits`; those that lose may get none.
 [[nodiscard]] DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
-                                          const std::vector<Quantity>& known, int digits, Budget& budget);
+                                          const std::vector<Quantity>& known, int digits,
+                                          Budget& budget);
 
 }  // namespace gegen::theory

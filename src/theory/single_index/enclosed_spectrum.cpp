@@ -21,7 +21,8 @@ using syntax::Expr;
 using Input = model::InputLaw::Kind;
 
 /// Σ_y N_ℓ²/N_0 from the moments of each label. Where N_0 may be 0, the term is at most n N_0.
-std::vector<Ball> sum_over_labels(const std::vector<Ball>& moments, std::size_t degrees, const Ball& n) {
+std::vector<Ball> sum_over_labels(const std::vector<Ball>& moments, std::size_t degrees,
+                                  const Ball& n) {
   std::vector<Ball> sums(degrees);
   for (std::size_t i = 0; i < moments.size(); ++i) {
     const Ball& mass = moments[i - i % degrees];
@@ -30,15 +31,19 @@ std::vector<Ball> sum_over_labels(const std::vector<Ball>& moments, std::size_t 
   return sums;
 }
 
-std::optional<std::vector<Ball>> enclose_limit(const model::Model& model, int max_degree, const Ball& tolerance, Budget& budget) {
+std::optional<std::vector<Ball>> enclose_limit(const model::Model& model, int max_degree,
+                                               const Ball& tolerance, Budget& budget) {
   const auto bits = static_cast<long>(20 - tolerance.log2_magnitude());
-  const double reach = std::ceil(std::sqrt(2.0 * static_cast<double>(bits)) + 3 * std::sqrt(max_degree) + 4);
+  const double reach =
+      std::ceil(std::sqrt(2.0 * static_cast<double>(bits)) + 3 * std::sqrt(max_degree) + 4);
   const auto probabilities = label_probabilities(model, {bits + 64}, reach, budget);
   if (!probabilities) return std::nullopt;
   std::vector<Ball> sums(max_degree + 1);
   for (const auto& probability : *probabilities) {
-    const auto [coefficients, certified] = project_on_hermite(probability, max_degree, bits, budget);
-    if (!certified) throw NotReached("a label's probability has a singular point that could not be bounded");
+    const auto [coefficients, certified] =
+        project_on_hermite(probability, max_degree, bits, budget);
+    if (!certified)
+      throw NotReached("a label's probability has a singular point that could not be bounded");
     for (int k = 0; k <= max_degree; ++k) sums[k] += square(coefficients[k]) / coefficients[0];
   }
   // Labels that occur only beyond the reach add at most E[he_k²; |G| > reach] ≤ ∫ (2x)^(2k) φ.
@@ -54,7 +59,8 @@ class LogRadius {
     using namespace syntax;
     const auto top = largest_radius(input, d, precision);
     const Expr in_r = top ? power(index(), number(d - 1)) : radial_density(input, d);
-    const Expr formula = calculus::with_index(logarithm_of(in_r), make(Op::exp, {index()})) + index();
+    const Expr formula =
+        calculus::with_index(logarithm_of(in_r), make(Op::exp, {index()})) + index();
     const Program program({formula, calculus::derivative(formula)}, {precision});
     real_ = Evaluator<Ball>(program);
     complex_ = Evaluator<ComplexBall>(program);
@@ -108,7 +114,9 @@ class Encloser {
         n_(basis::harmonic_dimension(*problem.d, problem.degrees.back()), 64),
         tolerance_(tolerance),
         negligible_((tolerance / (100 * n_)).lower()),
-        precision_(static_cast<long>(40 + std::log2(static_cast<double>(*problem.d)) - negligible_.log2_magnitude()) + 2 * problem.degrees.back()),
+        precision_(static_cast<long>(40 + std::log2(static_cast<double>(*problem.d)) -
+                                     negligible_.log2_magnitude()) +
+                   2 * problem.degrees.back()),
         sphere_(*problem.d, problem.degrees.back(), precision_, negligible_),
         budget_(budget) {}
 
@@ -125,10 +133,12 @@ class Encloser {
       throw NotReached("no bound is known on the tails of a typed radial law");
     }
     const Ball reach = ((one_radius ? *scope.r : exp(law->high)) * sin(sphere_.reach())).upper();
-    const auto probabilities = label_probabilities(problem_.model, scope, reach.to_double() * 1.001, budget_);
+    const auto probabilities =
+        label_probabilities(problem_.model, scope, reach.to_double() * 1.001, budget_);
     if (!probabilities) return std::nullopt;
     labels_ = probabilities->size();
-    split(*probabilities, scope, one_radius ? ((1 - ldexp(Ball(1, precision_), 8 - precision_)) * reach).lower() : reach);
+    split(*probabilities, scope,
+          one_radius ? ((1 - ldexp(Ball(1, precision_), 8 - precision_)) * reach).lower() : reach);
 
     Ball outside = sphere_.omitted_mass() + negligible_;
     std::vector<Ball> sums;
@@ -153,16 +163,20 @@ class Encloser {
     Program program;
   };
 
-  void split(const std::vector<Expr>& probabilities, const calculus::Scope& scope, const Ball& reach) {
+  void split(const std::vector<Expr>& probabilities, const calculus::Scope& scope,
+             const Ball& reach) {
     const Ball open = Ball::whole_line();
     if (problem_.uses_radius && !scope.r) {
       for (const auto& probability : probabilities)
-        if (find(probability, [](const syntax::Expression& part) { return part.op >= syntax::Op::greater && part.op <= syntax::Op::sign; }))
+        if (find(probability, [](const syntax::Expression& part) {
+              return part.op >= syntax::Op::greater && part.op <= syntax::Op::sign;
+            }))
           throw NotReached("the model uses r and has kinks or jumps");
       parts_.push_back({open, open, Program(probabilities, scope)});
       return;
     }
-    for (const auto& piece : calculus::split_into_pieces(probabilities, scope, -reach, reach, budget_))
+    for (const auto& piece :
+         calculus::split_into_pieces(probabilities, scope, -reach, reach, budget_))
       parts_.push_back({piece.low.at, piece.high.at, Program(piece.formulas, scope)});
     parts_.front().low = parts_.back().high = open;
   }
@@ -176,13 +190,15 @@ class Encloser {
       arb_asin(result.get(), result.get(), precision_);
       return result;
     };
-    return max(min(hull(arcsine(z.lower()), arcsine(z.upper())), sphere_.reach()), -sphere_.reach());
+    return max(min(hull(arcsine(z.lower()), arcsine(z.upper())), sphere_.reach()),
+               -sphere_.reach());
   }
 
   std::vector<Ball> moments(const Ball& r) {
     std::vector<Ball> sums(labels_ * degrees_);
     for (const auto& [low, high, program] : parts_) {
-      const auto part = sphere_.moments(program, labels_, r, angle(low, -1, r), angle(high, 1, r), negligible_, budget_);
+      const auto part = sphere_.moments(program, labels_, r, angle(low, -1, r), angle(high, 1, r),
+                                        negligible_, budget_);
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += part[i];
     }
     return sums;
@@ -195,14 +211,17 @@ class Encloser {
     const Ball edge = sin(sphere_.reach());
     const auto is_inside = [&](const Ball& g) { return g.is_finite() && abs(g) < typical * edge; };
     const auto continued_angle = [&](const Ball& g, int side) -> ComplexBall {
-      if (!is_inside(g)) return sphere_.reach() * (!g.is_finite() ? side : g.is_positive() ? 1 : -1);
+      if (!is_inside(g))
+        return sphere_.reach() * (!g.is_finite() ? side : g.is_positive() ? 1 : -1);
       const ComplexBall z = ComplexBall(g) / r;
       return abs(z.real()) < 1 ? z.apply(acb_asin) : ComplexBall::unknown();
     };
     std::vector<ComplexBall> masses(labels_);
     std::vector<Ball> sizes(labels_);
     for (const auto& [low, high, program] : parts_) {
-      if (!is_inside(low) && !is_inside(high) && ((low.is_finite() && low.is_positive()) || (high.is_finite() && high.is_negative()))) continue;
+      if (!is_inside(low) && !is_inside(high) &&
+          ((low.is_finite() && low.is_positive()) || (high.is_finite() && high.is_negative())))
+        continue;
       budget_.spend(steps * (4 * program.cost() + 200) * numeric::operation_cost(precision_));
       const ComplexBall from = continued_angle(low, -1);
       const ComplexBall to = continued_angle(high, 1);
@@ -224,7 +243,9 @@ class Encloser {
     Ball bound = 1;
     for (std::size_t y = 0; y < labels_; ++y)
       if (!sizes[y].is_zero())
-        bound += problem_.model.norm_seen ? square(sizes[y].upper()) / max(masses[y].modulus().lower(), 0) : sizes[y];
+        bound += problem_.model.norm_seen
+                     ? square(sizes[y].upper()) / max(masses[y].modulus().lower(), 0)
+                     : sizes[y];
     return bound;
   }
 
@@ -235,9 +256,11 @@ class Encloser {
     // The integrand changes its formula where the kept range of g passes a breakpoint.
     std::vector<Ball> ends{law.low, law.high};
     for (const auto& part : parts_)
-      if (const Ball t = log(abs(part.low) / sin(sphere_.reach())); t.is_finite() && !(t < law.low) && !(t > law.high))
+      if (const Ball t = log(abs(part.low) / sin(sphere_.reach()));
+          t.is_finite() && !(t < law.low) && !(t > law.high))
         ends.push_back(t);
-    std::ranges::sort(ends, [](const Ball& a, const Ball& b) { return a.midpoint() < b.midpoint(); });
+    std::ranges::sort(ends,
+                      [](const Ball& a, const Ball& b) { return a.midpoint() < b.midpoint(); });
     Ball typical;
     const calculus::Integrand integrand{
         .size = (seen ? 1 : labels_) * degrees_ + 1,
@@ -251,14 +274,19 @@ class Encloser {
               return terms;
             },
         .real_bound = [&](const Ball& t) { return law.bound(t) * largest; },
-        .analytic_bound = [&](const ComplexBall& t) { return law.bound(t) * continued_bound(t.apply(acb_exp), typical); },
+        .analytic_bound =
+            [&](const ComplexBall& t) {
+              return law.bound(t) * continued_bound(t.apply(acb_exp), typical);
+            },
         .nanoseconds = 2e4};
     std::vector<Ball> sums(integrand.size);
     for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
       const Ball from(ends[i].upper(), precision_);
       const Ball to(ends[i + 1].lower(), precision_);
       typical = exp((from + to) / 2);
-      const auto part = from < to ? enclose_integrals(integrand, from, to, tolerance_ / (30 * largest), budget_) : std::vector<Ball>(sums.size());
+      const auto part =
+          from < to ? enclose_integrals(integrand, from, to, tolerance_ / (30 * largest), budget_)
+                    : std::vector<Ball>(sums.size());
       const Ball fence = 4 * ends[i].radius() * integrand.real_bound(ends[i]);
       for (std::size_t k = 0; k < sums.size(); ++k) (sums[k] += part[k]).widen(fence);
     }
@@ -279,8 +307,9 @@ class Encloser {
 
 }  // namespace
 
-std::optional<std::vector<Ball>> enclose_spectrum(const model::Model& model, Dimension d, int max_degree,
-                                                  const Ball& tolerance, Budget& budget) {
+std::optional<std::vector<Ball>> enclose_spectrum(const model::Model& model, Dimension d,
+                                                  int max_degree, const Ball& tolerance,
+                                                  Budget& budget) {
   if (!d) return enclose_limit(model, max_degree, tolerance, budget);
   return Encloser(Problem(model, d, {max_degree}), tolerance, budget).run();
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "calculus/algebra.hpp"
 #include "core/limits.hpp"
@@ -46,7 +47,8 @@ class Search {
   }
   void unproved_zero(int k, const Quantity& quantity) {
     const auto value = quantity.value(1);
-    doubts_.push_back(fmt::format("{}_{} is {}", symbol_, k, value ? value->reason() : "not reached"));
+    doubts_.push_back(
+        fmt::format("{}_{} is {}", symbol_, k, value ? value->reason() : "not reached"));
     lost_ |= !value || value->reason() == "not resolved";
   }
   [[nodiscard]] bool goes_on() const { return !lost_ && doubts_.size() < most_unproved_zeros; }
@@ -59,7 +61,9 @@ class Search {
   }
   [[nodiscard]] Exponent gave_up(int k) const {
     return {std::nullopt, false,
-            fmt::format("no {}_k was found to be non-zero up to k = {}{}", symbol_, k, doubts_.empty() ? "" : "; " + doubts_.back()), !lost_};
+            fmt::format("no {}_k was found to be non-zero up to k = {}{}", symbol_, k,
+                        doubts_.empty() ? "" : "; " + doubts_.back()),
+            !lost_};
   }
 
  private:
@@ -106,7 +110,8 @@ std::optional<std::string> Exponents::zero_reason(int k) {
   return zero_reasons_[k] = reason;
 }
 
-std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int digits, Budget& budget) {
+std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int digits,
+                                         Budget& budget) {
   std::vector<Quantity> all(degrees.size());
   std::vector<int> open;
   for (std::size_t i = 0; i < degrees.size(); ++i) {
@@ -116,10 +121,13 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
     } else if (const auto reason = zero_reason(k)) {
       all[i] = Quantity::zero(*reason);
     } else if (is_two_valued(model_)) {
-      // λ_k² = μ_k²/Var Y. Each factor of the variance is a probability, taken without cancellation.
+      // λ_k² = μ_k²/Var Y. Each factor of the variance is a probability, taken without
+      // cancellation.
       const auto mean = label_mean(model_);
       const auto least = syntax::number(model_.components[0].law == Law::signs ? -1 : 0);
-      if (value_probabilities_.empty()) value_probabilities_ = {HermiteSeries(mean - least), HermiteSeries(syntax::number(1) - mean)};
+      if (value_probabilities_.empty())
+        value_probabilities_ = {HermiteSeries(mean - least),
+                                HermiteSeries(syntax::number(1) - mean)};
       const Quantity top = mu(k, digits + 1, degrees.back(), budget);
       all[i] = {square(top.ball), std::max(top.grade, Grade::certified)};
       for (auto& series : value_probabilities_) {
@@ -132,7 +140,8 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
     }
   }
   try {
-    const auto estimates = spectrum(model_, std::nullopt, open, std::min(digits, limits::spectrum_digits), budget);
+    const auto estimates =
+        spectrum(model_, std::nullopt, open, std::min(digits, limits::spectrum_digits), budget);
     for (std::size_t i = 0; i < open.size(); ++i)
       all[std::ranges::find(degrees, open[i]) - degrees.begin()] = estimates[i];
   } catch (const NotReached& error) {
@@ -146,8 +155,11 @@ Exponent Exponents::information(Budget& budget) {
   if (no_mean_) return {std::nullopt, false, *no_mean_};
   Search search("μ");
   int k = 1;
-  for (; k <= limits::polynomial_degree && search.goes_on(); ++k) {
-    if (mean_.ends_before(k)) return {std::nullopt, true, "the mean of the label does not depend on g"};
+  const int last =
+      mean_.ends_before(INT_MAX) ? 2 * limits::polynomial_degree : limits::spectrum_degree;
+  for (; k <= last && search.goes_on(); ++k) {
+    if (mean_.ends_before(k))
+      return {std::nullopt, true, "the mean of the label does not depend on g"};
     const Quantity coefficient = mu(k, 1, (k + 7) / 8 * 8, budget);
     if (coefficient.is_proved_zero()) {
       search.proved_zero(coefficient.reason);
@@ -169,7 +181,8 @@ std::optional<int> Exponents::polynomial_exponent() const {
       !calculus::degree_of_part(link.location, calculus::Parity::odd))
     return std::nullopt;
   const auto form = calculus::closed_form(link.location);
-  const auto coefficients = form && form->breakpoints.empty() ? as_polynomial(form->pieces[0]) : std::nullopt;
+  const auto coefficients =
+      form && form->breakpoints.empty() ? as_polynomial(form->pieces[0]) : std::nullopt;
   if (!coefficients || coefficients->size() < 2) return std::nullopt;
   bool even = true;
   for (std::size_t j = 1; j < coefficients->size(); j += 2) {
@@ -181,8 +194,10 @@ std::optional<int> Exponents::polynomial_exponent() const {
 }
 
 std::optional<std::string> Exponents::nonzero_reason(int k, Budget& budget) {
-  Budget for_mean(is_two_valued(model_) ? budget.seconds_left() : std::min(0.3, budget.seconds_left()));
-  if (const Quantity mean = mu(k, 1, 8, for_mean); !mean.ball.contains_zero() && mean.grade != Grade::estimated)
+  Budget for_mean(is_two_valued(model_) ? budget.seconds_left()
+                                        : std::min(0.3, budget.seconds_left()));
+  if (const Quantity mean = mu(k, 1, 8, for_mean);
+      !mean.ball.contains_zero() && mean.grade != Grade::estimated)
     return fmt::format("μ_{} ≠ 0", k);
   if (is_two_valued(model_)) return std::nullopt;
   if (polynomial_exponent() == k) return "the link is a polynomial";
@@ -191,7 +206,8 @@ std::optional<std::string> Exponents::nonzero_reason(int k, Budget& budget) {
       Budget attempt(0.3);
       const auto [coefficients, certified] = project_on_hermite(mean, k, 48, attempt);
       if (certified && !coefficients[k].contains_zero())
-        return "a bounded function of the label has an enclosure of this coefficient that excludes 0";
+        return "a bounded function of the label has an enclosure of this coefficient that excludes "
+               "0";
     } catch (const TimedOut&) {
       throw;
     } catch (const NotReached&) {
@@ -206,16 +222,18 @@ Exponent Exponents::generative(Budget& budget) {
   Search search("λ");
   int k = 1;
   try {
-    for (; k <= limits::polynomial_degree && search.goes_on(); ++k) {
+    for (; k <= limits::spectrum_degree && search.goes_on(); ++k) {
       if (const auto reason = zero_reason(k)) {
         search.proved_zero(*reason);
       } else if (const auto proof = nonzero_reason(k, budget)) {
         return search.found(k, true, *proof);
-      } else if (const Quantity estimate = lambda2({k}, 3, budget)[0]; estimate.ball.contains_zero()) {
+      } else if (const Quantity estimate = lambda2({k}, 3, budget)[0];
+                 estimate.ball.contains_zero()) {
         search.unproved_zero(k, estimate);
       } else {
         const bool proved = estimate.grade != Grade::estimated;
-        return search.found(k, proved, proved ? "its enclosure excludes 0" : "estimated, not proved");
+        return search.found(k, proved,
+                            proved ? "its enclosure excludes 0" : "estimated, not proved");
       }
     }
   } catch (const NotReached&) {

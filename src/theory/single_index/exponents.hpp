@@ -28,7 +28,8 @@ class Exponents {
   [[nodiscard]] const Symmetry& symmetry() const { return symmetry_; }
   [[nodiscard]] Quantity mu(int k, int digits, int ahead, Budget& budget);
   /// λ_k² for these degrees. What was not reached is not finite.
-  [[nodiscard]] std::vector<Quantity> lambda2(const std::vector<int>& degrees, int digits, Budget& budget);
+  [[nodiscard]] std::vector<Quantity> lambda2(const std::vector<int>& degrees, int digits,
+                                              Budget& budget);
 
   [[nodiscard]] Exponent information(Budget& budget);
   [[nodiscard]] Exponent generative(Budget& budget);

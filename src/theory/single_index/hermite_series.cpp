@@ -14,7 +14,8 @@ constexpr long extra_bits_for_zero = 400;
 
 HermiteSeries::HermiteSeries(syntax::Expr f)
     : f_(std::move(f)),
-      part_degrees_{calculus::degree_of_part(f_, Parity::even), calculus::degree_of_part(f_, Parity::odd)} {}
+      part_degrees_{calculus::degree_of_part(f_, Parity::even),
+                    calculus::degree_of_part(f_, Parity::odd)} {}
 
 bool HermiteSeries::ends_before(int k) const {
   return degree_of_part(0).value_or(k) < k && degree_of_part(1).value_or(k) < k;
@@ -40,7 +41,8 @@ std::optional<Quantity> HermiteSeries::from_closed_form(int k, int digits) {
 std::optional<std::string> HermiteSeries::zero_reason(int k) {
   if (const auto degree = degree_of_part(k); degree && *degree < k) {
     const char* part = k % 2 == 0 ? "even" : "odd";
-    return std::string("parity: the ") + part + " part is " + (*degree < 0 ? "0" : "a polynomial of lower degree");
+    return std::string("parity: the ") + part + " part is " +
+           (*degree < 0 ? "0" : "a polynomial of lower degree");
   }
   const auto exact = from_closed_form(k, 1);
   return exact && exact->is_proved_zero() ? std::optional(exact->reason) : std::nullopt;
@@ -70,7 +72,8 @@ Quantity HermiteSeries::coefficient(int k, int digits, int ahead, Budget& budget
     if (enclosed_[k].ball.is_zero()) return {0, enclosed_[k].grade, "the function is 0"};
     if (!has_digits(enclosed_[k].ball, digits))
       if (auto exact = from_closed_form(k, digits)) return *exact;
-    while (!has_digits(enclosed_[k].ball, digits) && enclosed_bits_ < first_bits + extra_bits_for_zero) {
+    while (!has_digits(enclosed_[k].ball, digits) &&
+           enclosed_bits_ < first_bits + extra_bits_for_zero) {
       const Ball& ball = enclosed_[k].ball;
       enclose(enclosed_bits_ + (ball.contains_zero() ? std::max(enclosed_bits_ - first_bits, 100L)
                                                      : first_bits - ball.accurate_bits()));

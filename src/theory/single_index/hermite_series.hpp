@@ -15,8 +15,8 @@ class HermiteSeries {
  public:
   explicit HermiteSeries(syntax::Expr f);
 
-  /// Coefficient k to `digits`, or as near as the budget allows. The quadrature takes in all degrees
-  /// up to `ahead` at once. A ball that holds 0 is a zero that is not proved.
+  /// Coefficient k to `digits`, or as near as the budget allows. The quadrature takes in all
+  /// degrees up to `ahead` at once. A ball that holds 0 is a zero that is not proved.
   [[nodiscard]] Quantity coefficient(int k, int digits, int ahead, Budget& budget);
   /// The rule that proves coefficient k to be 0, if one does without any quadrature.
   [[nodiscard]] std::optional<std::string> zero_reason(int k);

@@ -26,7 +26,8 @@ void resolve_features(const Real& low, const Real& high, const std::vector<Featu
   if (unresolved.empty() || Panel<Real>{low, high}.is_tiny()) return;
   // Thirds, where two would not be enough and four more than enough.
   const Real finest = std::ranges::min(unresolved, {}, &Feature<Real>::resolution).resolution;
-  const Real middle = low + (high - low) / (high - low > 2 * finest && high - low < 3 * finest ? 3 : 2);
+  const Real middle =
+      low + (high - low) / (high - low > 2 * finest && high - low < 3 * finest ? 3 : 2);
   cuts.push_back({middle});
   resolve_features(low, middle, unresolved, cuts, budget);
   resolve_features(middle, high, unresolved, cuts, budget);
@@ -48,17 +49,22 @@ Tally<Real>& Tally<Real>::operator+=(Tally other) {
 template <class Real>
 LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialNodes<Real> radii,
                                    Pass<Real>& pass)
-    : radii_(std::move(radii)), pass_(pass), columns_(radii_.mass.size() * pass.problem.degrees.size()) {
+    : radii_(std::move(radii)),
+      pass_(pass),
+      columns_(radii_.mass.size() * pass.problem.degrees.size()) {
   for (auto& stretch : stretches) {
     const Segment& segment = stretch.segment();
+    loss_.add(stretch.size_in_fences(), 1);
     if (segment.kind == Kind::branch) {
       branches_.emplace_back(std::move(stretch));
     } else if (segment.labels.empty()) {
-      (segment.kind == Kind::poisson ? counts_ : densities_).emplace_back(std::move(stretch), pass, loss_);
+      (segment.kind == Kind::poisson ? counts_ : densities_)
+          .emplace_back(std::move(stretch), pass, loss_);
     } else {
       const std::vector<Real> positions{0, 1};
       Matrix<Real> sums(segment.labels.size(), columns_);
-      PanelTree<Real>(std::move(stretch), pass, loss_).add_to(std::span(positions).first(sums.rows()), sums);
+      PanelTree<Real>(std::move(stretch), pass, loss_)
+          .add_to(std::span(positions).first(sums.rows()), sums);
       for (std::size_t i = 0; i < sums.rows(); ++i) {
         const auto atom = std::ranges::find(atoms_, segment.labels[i]) - atoms_.begin();
         if (atom == std::ssize(atoms_)) {
@@ -81,7 +87,8 @@ Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y)
 /// The terms factor × mass × own_0 × ξ², where ξ = total_ℓ/total_0.
 template <class Real>
 auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& total,
-                                const Matrix<Real>& own, std::span<const Real> factor) const -> Sample {
+                                const Matrix<Real>& own, std::span<const Real> factor) const
+    -> Sample {
   const std::size_t count = pass_.problem.degrees.size();
   pass_.budget.spend(static_cast<double>(total.all().size()) * 4 * numeric::operation_cost<Real>());
   Sample sample{Matrix<Real>(count, y.size()), 0, {Matrix<Real>(radii_.mass.size(), count)}};
@@ -90,7 +97,7 @@ auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& tot
     for (std::size_t radius = 0; radius < radii_.mass.size(); ++radius) {
       const auto row = total.row(i).subspan(radius * count, count);
       const Real mass = factor[i] * radii_.mass[radius] * own(i, radius * count);
-      if (!(mass > 0) || !(row[0] > 0) || (numeric::is_double<Real> && row[0] < 1e-300)) continue;
+      if (!(mass > 0) || !(row[0] > 0) || (!numeric::is_wide<Real> && row[0] < 1e-295)) continue;
       const Real inverse = 1 / row[0];
       for (std::size_t j = 0; j < count; ++j) {
         term = row[j];
@@ -101,8 +108,11 @@ auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& tot
         sample.payload.sums(radius, j) += term;
       }
       if (!pass_.keep_atoms) continue;
-      Atom& atom = sample.payload.atoms.emplace_back(Atom{static_cast<double>(mass), static_cast<double>(y[i]),
-                                                          static_cast<double>(radii_.radius[radius]), {}});
+      Atom& atom =
+          sample.payload.atoms.emplace_back(Atom{static_cast<double>(mass),
+                                                 static_cast<double>(y[i]),
+                                                 static_cast<double>(radii_.radius[radius]),
+                                                 {}});
       for (const Real& moment : row) atom.xi.push_back(static_cast<double>(moment * inverse));
     }
   }
@@ -122,7 +132,8 @@ void LabelIntegral<Real>::integrate_panels(
 }
 
 template <class Real>
-std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees, std::vector<Cut<Real>> cuts,
+std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
+                                                           std::vector<Cut<Real>> cuts,
                                                            const std::optional<Real>& from) const {
   std::vector<Feature<Real>> features;
   for (auto& tree : trees) tree.describe(features, cuts);
@@ -170,14 +181,16 @@ void LabelIntegral<Real>::add_counts(std::vector<bool>& atom_counted, Tally<Real
     const Matrix<Real> smooth = moments(counts_, nodes.x);
     return weigh(nodes.x, smooth, smooth, nodes.weight);
   };
-  integrate_panels(label_panels(counts_, {{middle}, {2 * middle - start}}, start), pass_.outer, sample, tally);
+  integrate_panels(label_panels(counts_, {{middle}, {2 * middle - start}}, start), pass_.outer,
+                   sample, tally);
 }
 
 template <class Real>
 void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
   std::vector<Cut<Real>> cuts;
   for (const auto& branch : branches_)
-    cuts.insert(cuts.end(), {{branch.labels().first, End::root}, {branch.labels().second, End::root}});
+    cuts.insert(cuts.end(),
+                {{branch.labels().first, End::root}, {branch.labels().second, End::root}});
   const std::vector<Real> ones(pass_.outer.size(), Real(1));
   const auto sample = [&](const numeric::Nodes<Real>& nodes) {
     const Matrix<Real> own = moments(densities_, nodes.x);
@@ -186,12 +199,14 @@ void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
     for (auto& branch : branches_) branch.add_to(nodes.x, ones, total);
     return weigh(nodes.x, total, own, nodes.weight);
   };
-  integrate_panels(label_panels(densities_, std::move(cuts), std::nullopt), pass_.outer, sample, tally);
+  integrate_panels(label_panels(densities_, std::move(cuts), std::nullopt), pass_.outer, sample,
+                   tally);
 }
 
 /// All densities of y are multiplied by |f′(g)| dg, which keeps them finite where f′ is 0.
 template <class Real>
-auto LabelIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::Nodes<Real>& nodes) -> Sample {
+auto LabelIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::Nodes<Real>& nodes)
+    -> Sample {
   Stretch<Real>& stretch = branch.stretch();
   const std::size_t n = nodes.x.size();
   auto [y, scale, factor, slope] = stretch.values(nodes.x);
@@ -226,7 +241,8 @@ auto LabelIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::Nod
       delta = epsilon<Real>() * (3 + (pass_.problem.degrees.back() + x * x) / 2);
       if (branches_.size() > 1 || !densities_.empty()) {
         const Real to_end = std::min(g - stretch.low().at, stretch.high().at - g);
-        const Real shift = (stretch.rounding_errors(g)[0] + epsilon<Real>() * abs(y[probe])) / abs(slope[probe]);
+        const Real shift =
+            (stretch.rounding_errors(g)[0] + epsilon<Real>() * abs(y[probe])) / abs(slope[probe]);
         delta += shift * ((1 + x) / unit + 1 / (to_end + unit / 100));
       }
     }
@@ -240,9 +256,12 @@ template <class Real>
 void LabelIntegral<Real>::add_branch(Branch<Real>& branch, Tally<Real>& tally) {
   // ξ is singular at a label where another branch begins or ends.
   const auto [least, most] = branch.labels();
-  const auto is_near = [](const Real& a, const Real& b) { return abs(a - b) <= 64 * epsilon<Real>() * abs(a); };
+  const auto is_near = [](const Real& a, const Real& b) {
+    return abs(a - b) <= 64 * epsilon<Real>() * abs(a);
+  };
   std::vector<Real> ends;
-  for (const auto& other : branches_) ends.insert(ends.end(), {other.labels().first, other.labels().second});
+  for (const auto& other : branches_)
+    ends.insert(ends.end(), {other.labels().first, other.labels().second});
   std::vector<Cut<Real>> cuts;
   std::vector<Feature<Real>> features;
   for (auto& tree : densities_) tree.describe(features, cuts);
@@ -262,8 +281,9 @@ void LabelIntegral<Real>::add_branch(Branch<Real>& branch, Tally<Real>& tally) {
   if (panels.empty()) return;
   panels.front().left = std::max(panels.front().left, End::edge);
   panels.back().right = std::max(panels.back().right, End::edge);
-  integrate_panels(std::move(panels), pass_.outer,
-                   [&](const numeric::Nodes<Real>& nodes) { return sample_branch(branch, nodes); }, tally);
+  integrate_panels(
+      std::move(panels), pass_.outer,
+      [&](const numeric::Nodes<Real>& nodes) { return sample_branch(branch, nodes); }, tally);
 }
 
 template <class Real>
@@ -311,8 +331,10 @@ std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
 }
 
 template struct Tally<double>;
+template struct Tally<numeric::Triple>;
 template struct Tally<numeric::Wide>;
 template class LabelIntegral<double>;
+template class LabelIntegral<numeric::Triple>;
 template class LabelIntegral<numeric::Wide>;
 
 }  // namespace gegen::theory

@@ -15,7 +15,8 @@ template <class Real>
 struct Tally {
   Matrix<Real> sums;  ///< One row a radius, times its mass; one column a degree.
   Loss<Real> loss = {};
-  std::vector<Real> shortfall = {};  ///< For each degree, the error of panels that did not converge.
+  std::vector<Real> shortfall =
+      {};  ///< For each degree, the error of panels that did not converge.
   std::vector<Atom> atoms = {};
 
   /// The other has the same rows, or this has one, which takes them all.
@@ -48,11 +49,12 @@ class LabelIntegral {
   [[nodiscard]] Matrix<Real> moments(Trees& trees, std::span<const Real> y) const;
   [[nodiscard]] Sample weigh(std::span<const Real> y, const Matrix<Real>& total,
                              const Matrix<Real>& own, std::span<const Real> factor) const;
-  void integrate_panels(std::vector<numeric::Panel<Real>> panels, const numeric::PanelRule<Real>& rule,
+  void integrate_panels(std::vector<numeric::Panel<Real>> panels,
+                        const numeric::PanelRule<Real>& rule,
                         const std::function<Sample(const numeric::Nodes<Real>&)>& sample,
                         Tally<Real>& tally) const;
-  [[nodiscard]] std::vector<numeric::Panel<Real>> label_panels(Trees& trees, std::vector<Cut<Real>> cuts,
-                                                               const std::optional<Real>& from) const;
+  [[nodiscard]] std::vector<numeric::Panel<Real>> label_panels(
+      Trees& trees, std::vector<Cut<Real>> cuts, const std::optional<Real>& from) const;
   void add_counts(std::vector<bool>& atom_counted, Tally<Real>& tally);
   void add_densities(Tally<Real>& tally);
   void add_branch(Branch<Real>& branch, Tally<Real>& tally);

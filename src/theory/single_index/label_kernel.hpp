@@ -19,12 +19,32 @@ struct Spread {
   Real widest;
 };
 
+/// The logarithms of the Poisson probability of y at several rates. For a large count its terms
+/// cancel, so it is taken relative to the rate y: y (log(1 + u) − u), where u = rate/y − 1.
+template <class Real>
+void log_poisson(const Real& y, std::span<const Real> rate, std::span<const Real> log_rate,
+                 std::span<Real> out) {
+  using std::lgamma, std::log1p;
+  if (y < 40) {
+    const Real log_factorial = lgamma(y + 1);
+    for (std::size_t j = 0; j < out.size(); ++j)
+      out[j] = (y == 0 ? Real(0) : y * log_rate[j] - log_factorial) - rate[j];
+    return;
+  }
+  const Ball count = numeric::to_ball(y, 2 * numeric::bits_of<Real>());
+  const Real peak = numeric::to_real<Real>(count * (log(count) - 1) - numeric::lgamma(count + 1));
+  for (std::size_t j = 0; j < out.size(); ++j) {
+    const Real u = (rate[j] - y) / y;
+    out[j] = peak + y * (log1p(u) - u);
+  }
+}
+
 /// p(y | g), with a row for each y. For an atom or a binary law, y is the label's position.
 template <class Real>
 [[nodiscard]] Matrix<Real> label_kernel(Segment::Kind kind, std::span<const Real> y,
                                         const Values<Real>& values) {
   using Kind = Segment::Kind;
-  using std::abs, std::acos, std::lgamma, std::log, std::sqrt;
+  using std::abs, std::acos, std::log, std::sqrt;
   const auto& [location, scale, weight, slope] = values;
   Matrix<Real> kernel(y.size(), location.size());
   std::vector<Real> helper;
@@ -41,16 +61,16 @@ template <class Real>
     for (std::size_t j = 0; j < location.size(); ++j)
       helper.push_back(log(kind == Kind::poisson ? location[j] : 2 * scale[j]));
   for (std::size_t i = 0; i < y.size(); ++i) {
-    const Real log_factorial = kind == Kind::poisson ? lgamma(y[i] + 1) : Real(0);
-    for (std::size_t j = 0; j < location.size(); ++j) {
-      Real& p = kernel(i, j);
-      switch (kind) {
-        case Kind::binary: p = y[i] == 0 ? 1 - location[j] : location[j]; break;
-        case Kind::laplace: p = -abs(y[i] - location[j]) / scale[j] - helper[j]; break;
-        case Kind::poisson:
-          p = (y[i] == 0 ? Real(0) : y[i] * helper[j] - log_factorial) - location[j];
-          break;
-        default: p = 1;
+    const auto row = kernel.row(i);
+    if (kind == Kind::poisson) {
+      log_poisson<Real>(y[i], location, helper, row);
+      continue;
+    }
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      if (kind == Kind::laplace) {
+        row[j] = -abs(y[i] - location[j]) / scale[j] - helper[j];
+      } else {
+        row[j] = kind == Kind::atom ? Real(1) : y[i] == 0 ? 1 - location[j] : location[j];
       }
     }
   }
@@ -95,7 +115,8 @@ template <class Real>
     return (location_error + rounding + scale_error) / scale;
   if (kind == Kind::atom || location_error == 0) return 0;
   const Real variance = kind == Kind::binary ? location * (1 - location) : location;
-  return location_error / sqrt(variance + location_error) + (kind == Kind::poisson ? 8 * rounding : Real(0));
+  return location_error / sqrt(variance + location_error) +
+         (kind == Kind::poisson ? 4 * rounding / sqrt(location + 1) : Real(0));
 }
 
 }  // namespace gegen::theory

@@ -18,9 +18,11 @@ struct LargeDLaw {
 
 /// The law of each degree, from the first λ_k ≠ 0 of its parity.
 [[nodiscard]] std::vector<LargeDLaw> laws_from_hermite(Exponents& exponents, bool norm_seen,
-                                                       const std::vector<int>& degrees, int digits, Budget& budget);
+                                                       const std::vector<int>& degrees, int digits,
+                                                       Budget& budget);
 
 /// The law of each degree, from the spectrum at three large dimensions.
-[[nodiscard]] std::vector<LargeDLaw> measured_laws(const model::Model& model, const std::vector<int>& degrees, Budget& budget);
+[[nodiscard]] std::vector<LargeDLaw> measured_laws(const model::Model& model,
+                                                   const std::vector<int>& degrees, Budget& budget);
 
 }  // namespace gegen::theory

@@ -38,7 +38,8 @@ bool is_sharp(Kind kind, const Piece& piece, const calculus::Scope& scope) {
   double previous = 0;
   for (int i = 0; i < points; ++i) {
     const double location = values(low + (high - low) * (i + 0.5) / points);
-    const double scale = kind == Kind::poisson ? std::sqrt(location + 1) : values.output(Segment::scale);
+    const double scale =
+        kind == Kind::poisson ? std::sqrt(location + 1) : values.output(Segment::scale);
     if (i > 0) travel += std::abs((location - previous) / scale);
     previous = location;
   }
@@ -68,7 +69,8 @@ class Planner {
     const calculus::Program program(piece.formulas, scope_);
     for (const auto& part : split(piece, scale, true))
       for (const auto& branch : split(part, slope, false))
-        segments_.push_back({kind, branch, program, feature_cuts(branch, program, budget_), labels});
+        segments_.push_back(
+            {kind, branch, program, feature_cuts(branch, program, budget_), labels});
   }
 
   [[nodiscard]] std::vector<Segment> take() { return std::move(segments_); }

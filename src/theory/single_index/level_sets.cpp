@@ -32,7 +32,8 @@ std::optional<Real> Branch<Real>::root(const Real& y) {
 }
 
 template <class Real>
-void Branch<Real>::add_to(std::span<const Real> y, std::span<const Real> factor, Matrix<Real>& sums) {
+void Branch<Real>::add_to(std::span<const Real> y, std::span<const Real> factor,
+                          Matrix<Real>& sums) {
   std::vector<std::size_t> rows;
   std::vector<Real> g;
   for (std::size_t i = 0; i < y.size(); ++i) {
@@ -51,6 +52,7 @@ void Branch<Real>::add_to(std::span<const Real> y, std::span<const Real> factor,
 }
 
 template class Branch<double>;
+template class Branch<numeric::Triple>;
 template class Branch<numeric::Wide>;
 
 }  // namespace gegen::theory

@@ -15,7 +15,7 @@ using std::sqrt;
 bool has_width(Kind kind) { return kind != Kind::atom && kind != Kind::binary; }
 
 /// Past this relative error in the kernel, a panel is left out and counted as lost.
-constexpr double hopeless_noise = 0.01;
+constexpr double hopeless_noise = 2e-3;
 
 template <class Real>
 Real total(const std::vector<Real>& terms) {
@@ -40,6 +40,54 @@ auto PanelTree<Real>::bare_node(const numeric::Panel<Real>& panel) -> Node {
 }
 
 template <class Real>
+Spread<Real> PanelTree<Real>::spread_of(const numeric::Panel<Real>& panel,
+                                        const Values<Real>& values) {
+  auto [lowest, highest] = std::ranges::minmax(values.location);
+  auto [narrowest, widest] = std::ranges::minmax(values.scale);
+  // Between the nodes a location that is not known to be monotone may go a little further.
+  const Real margin = kind_ == Kind::laplace ? Real(0) : (highest - lowest) / 32;
+  for (const Real& end : {panel.low, panel.high}) {
+    if (const Real value = stretch_.at(end).first; isfinite(value)) {
+      lowest = std::min(lowest, value);
+      highest = std::max(highest, value);
+    }
+  }
+  if (kind_ == Kind::poisson) {
+    narrowest = sqrt(std::max<Real>(lowest - margin, 0) + 1);
+    widest = sqrt(highest + margin + 1);
+  }
+  return {lowest - margin, highest + margin, narrowest, widest};
+}
+
+/// The labels that a panel of this size can produce.
+template <class Real>
+void PanelTree<Real>::set_labels(Node& node) const {
+  using std::log;
+  const Real density =
+      node.size * std::max<Real>(1, stretch_.view().unit / (node.panel.high - node.panel.low));
+  const auto exponent = static_cast<double>(log(density / pass_->accuracy.negligible() + 1));
+  node.labels = label_range(kind_, node.spread, exponent + 2);
+}
+
+/// A part of a panel whose shape is known. While it is far too long for the kernel, it only has to
+/// tell which labels it can produce, and a few values do for that.
+template <class Real>
+auto PanelTree<Real>::child_node(const Node& parent, const numeric::Panel<Real>& panel) -> Node {
+  const Real width = panel.high - panel.low;
+  if (has_width(kind_) && panel.depth > 5 && !panel.touches_edge()) {
+    const std::vector<Real> g{panel.low + width / 4, panel.low + width / 2, panel.high - width / 4};
+    Node node{.panel = panel, .spread = spread_of(panel, stretch_.values(g)), .size = parent.size};
+    if (node.spread.highest - node.spread.lowest > node.spread.widest * pass_->inner.size()) {
+      node.size *= width / (parent.panel.high - parent.panel.low);
+      set_labels(node);
+      node.is_rough = true;
+      return node;
+    }
+  }
+  return measured_node(panel);
+}
+
+template <class Real>
 auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
   Node node = bare_node(panel);
   const auto& [location, scale, weight, slope] = node.values;
@@ -53,31 +101,11 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
   for (std::size_t radius = 0; radius < mass.size(); ++radius)
     for (std::size_t i = 0; i < location.size(); ++i)
       node.top[i] += mass[radius] * node.weights(radius * count + count - 1, i);
+  node.spread = spread_of(panel, node.values);
+  set_labels(node);
 
-  auto& [lowest, highest, narrowest, widest] = node.spread;
-  const auto locations = std::ranges::minmax(location);
-  const auto scales = std::ranges::minmax(scale);
-  node.spread = {locations.min, locations.max, scales.min, scales.max};
-  // Between the nodes a location that is not known to be monotone may go a little further.
-  const Real margin = kind_ == Kind::laplace ? Real(0) : (highest - lowest) / 32;
-  for (const Real& end : {panel.low, panel.high}) {
-    if (const Real value = stretch_.at(end).first; isfinite(value)) {
-      lowest = std::min(lowest, value);
-      highest = std::max(highest, value);
-    }
-  }
-  lowest -= margin;
-  highest += margin;
-  if (kind_ == Kind::poisson) {
-    narrowest = sqrt(std::max<Real>(lowest, 0) + 1);
-    widest = sqrt(highest + 1);
-  }
   const Real width = panel.high - panel.low;
-  const Real density = node.size * std::max<Real>(1, stretch_.view().unit / width);
-  using std::log;
-  const auto exponent = static_cast<double>(log(density / pass_->accuracy.negligible() + 1));
-  node.labels = label_range(kind_, node.spread, exponent + 2);
-
+  const auto locations = std::ranges::minmax(location);
   const Real centre = panel.low + width * 0.4871;
   const auto [location_error, scale_error, weight_error] = stretch_.rounding_errors(centre);
   const auto [here, spread_here] = stretch_.at(centre);
@@ -97,7 +125,8 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
 template <class Real>
 Real PanelTree<Real>::allowed_error(const Node& node, const Real& size) const {
   const Accuracy& accuracy = pass_->accuracy;
-  const Real wanted = std::min<Real>(accuracy.absolute() / size, sqrt(100 * accuracy.negligible() / size));
+  const Real wanted =
+      std::min<Real>(accuracy.absolute() / size, sqrt(100 * accuracy.negligible() / size));
   return std::max<Real>(std::min<Real>(wanted, 1e-3), 8 * node.noise);
 }
 
@@ -117,13 +146,16 @@ template <class Real>
 bool PanelTree<Real>::has_plain_shape(const Node& node) const {
   std::vector<Real> factor(node.plain.size(), Real(1));
   if (!has_width(kind_) || node.noise > hopeless_noise) {
-    return integrates_well(node, factor, std::min<Real>(1e-4, allowed_error(node, node.size) * 1e4) + 8 * node.noise);
+    return integrates_well(
+        node, factor, std::min<Real>(1e-4, allowed_error(node, node.size) * 1e4) + 8 * node.noise);
   }
   const auto& [lowest, highest, narrowest, widest] = node.spread;
   if (kind_ != Kind::poisson && !(widest <= 4 * narrowest)) return false;
   if (!integrates_well(node, factor, allowed_error(node, node.size))) return false;
+  const auto [least, most] = std::ranges::minmax(node.values.location);
+  if (highest - lowest > 2 * (most - least) + narrowest) return false;
   for (std::size_t i = 0; i < factor.size(); ++i)
-    factor[i] = (node.values.location[i] - lowest) / (highest - lowest + narrowest);
+    factor[i] = (node.values.location[i] - least) / (most - least + narrowest);
   return integrates_well(node, factor, 1e-6 + 8 * node.noise);
 }
 
@@ -133,10 +165,12 @@ bool PanelTree<Real>::resolves_kernel(const Node& node) const {
   if (has_width(kind_) && highest - lowest > narrowest * pass_->inner.size() / 2) return false;
   // Many narrow panels must each be accurate, unless they shrink towards a singular end.
   const Real share = (node.panel.high - node.panel.low) / stretch_.view().unit;
-  const Real error = allowed_error(node, node.panel.touches_edge() || share > 1 ? node.size : node.size / share);
+  const Real error =
+      allowed_error(node, node.panel.touches_edge() || share > 1 ? node.size : node.size / share);
   const auto probes = probe_labels(kind_, node.spread);
   const Matrix<Real> kernel = label_kernel<Real>(kind_, probes, node.values);
-  pass_->budget.spend(static_cast<double>(kernel.all().size()) * 60 * numeric::operation_cost<Real>());
+  pass_->budget.spend(static_cast<double>(kernel.all().size()) * 60 *
+                      numeric::operation_cost<Real>());
   const Real peak = has_width(kind_) ? 0.4 / narrowest : Real(1);
   for (std::size_t i = 0; i < probes.size(); ++i)
     if (!integrates_well(node, kernel.row(i), error * peak)) return false;
@@ -161,33 +195,39 @@ void PanelTree<Real>::plant(const numeric::Panel<Real>& panel) {
 
 template <class Real>
 void PanelTree<Real>::add_to(std::span<const Real> y, Matrix<Real>& sums) {
-  for (auto& root : roots_) descend(root, y, sums.all());
+  for (auto& root : roots_) descend(root, root, y, sums.all());
 }
 
 template <class Real>
-void PanelTree<Real>::descend(Node& node, std::span<const Real> y, std::span<Real> sums) {
+void PanelTree<Real>::descend(Node& root, Node& node, std::span<const Real> y,
+                              std::span<Real> sums) {
   const auto is_possible = [&](const Real& label) {
     return label >= node.labels.first && label <= node.labels.second;
   };
   const auto first = std::ranges::find_if(y, is_possible);
-  const auto count = static_cast<std::size_t>(std::find_if_not(first, y.end(), is_possible) - first);
+  const auto count =
+      static_cast<std::size_t>(std::find_if_not(first, y.end(), is_possible) - first);
   if (count == 0) return;
   const auto skipped = static_cast<std::size_t>(first - y.begin());
   y = y.subspan(skipped, count);
-  sums = sums.subspan(skipped * node.weights.rows(), count * node.weights.rows());
+  sums = sums.subspan(skipped * root.weights.rows(), count * root.weights.rows());
   if (!node.resolved) {
     const bool is_end = node.panel.touches_edge() && node.size < pass_->accuracy.negligible();
-    node.resolved = node.mass == 0 || is_end || resolves_kernel(node);
+    node.resolved = !node.is_rough && (node.mass == 0 || is_end || resolves_kernel(node));
     if (!*node.resolved && node.panel.is_tiny()) {
-      // This stands for its neighbours too, which other labels would have reached.
-      loss_->add(node.panel.touches_edge() ? node.size : node.size * stretch_.view().unit / (node.panel.high - node.panel.low), 1);
+      // Away from a singular end it stands for the neighbours that other labels would have reached.
+      if (node.panel.touches_edge()) {
+        loss_->add(node.size, 1);
+      } else if (!std::exchange(root.is_lost, true)) {
+        loss_->add(root.size, 1);
+      }
       return;
     }
     if (!*node.resolved)
-      for (const auto& half : node.panel.split()) node.children.push_back(measured_node(half));
+      for (const auto& half : node.panel.split()) node.children.push_back(child_node(node, half));
   }
   if (*node.resolved) return multiply(node, y, sums);
-  for (auto& child : node.children) descend(child, y, sums);
+  for (auto& child : node.children) descend(root, child, y, sums);
 }
 
 template <class Real>
@@ -195,8 +235,8 @@ void PanelTree<Real>::multiply(const Node& node, std::span<const Real> y, std::s
   const std::size_t columns = node.weights.rows();
   const auto add = [&](const Node& part, std::size_t first, std::size_t count) {
     const double entries = static_cast<double>(count * part.weights.columns());
-    pass_->budget.spend(300 + entries * (numeric::is_double<Real> ? 2 + 0.1 * static_cast<double>(columns)
-                                             : numeric::operation_cost<Real>() * (10 + 0.15 * static_cast<double>(columns))));
+    pass_->budget.spend(300 + entries * numeric::batch_cost<Real>() *
+                                  (12 + 0.2 * static_cast<double>(columns)));
     numeric::add_product(label_kernel(kind_, y.subspan(first, count), part.values), part.weights,
                          sums.subspan(first * columns, count * columns));
   };
@@ -226,7 +266,8 @@ void PanelTree<Real>::multiply(const Node& node, std::span<const Real> y, std::s
 }
 
 template <class Real>
-void PanelTree<Real>::describe(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks) {
+void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
+                               std::vector<Cut<Real>>& kinks) {
   const Real nodes = static_cast<double>(pass_->outer.size());
   for (const auto& node : roots_) {
     const auto& [lowest, highest, narrowest, widest] = node.spread;
@@ -245,6 +286,7 @@ void PanelTree<Real>::describe(std::vector<Feature<Real>>& features, std::vector
 }
 
 template class PanelTree<double>;
+template class PanelTree<numeric::Triple>;
 template class PanelTree<numeric::Wide>;
 
 }  // namespace gegen::theory

@@ -49,19 +49,25 @@ class PanelTree {
     Real mass = 0;
     Real size = 0;
     Real noise = 0;
+    bool is_rough = false;  ///< It has no nodes or weights.
+    bool is_lost = false;
     std::optional<bool> resolved = {};
     std::vector<Node> children = {};
   };
 
   [[nodiscard]] Node bare_node(const numeric::Panel<Real>& panel);
   [[nodiscard]] Node measured_node(const numeric::Panel<Real>& panel);
+  [[nodiscard]] Node child_node(const Node& parent, const numeric::Panel<Real>& panel);
+  [[nodiscard]] Spread<Real> spread_of(const numeric::Panel<Real>& panel,
+                                       const Values<Real>& values);
+  void set_labels(Node& node) const;
   [[nodiscard]] Real allowed_error(const Node& node, const Real& size) const;
   [[nodiscard]] bool integrates_well(const Node& node, std::span<const Real> factor,
                                      const Real& error) const;
   [[nodiscard]] bool has_plain_shape(const Node& node) const;
   [[nodiscard]] bool resolves_kernel(const Node& node) const;
   void plant(const numeric::Panel<Real>& panel);
-  void descend(Node& node, std::span<const Real> y, std::span<Real> sums);
+  void descend(Node& root, Node& node, std::span<const Real> y, std::span<Real> sums);
   void multiply(const Node& node, std::span<const Real> y, std::span<Real> sums);
 
   Stretch<Real> stretch_;

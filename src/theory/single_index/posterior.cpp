@@ -12,7 +12,6 @@ namespace {
 using numeric::Ball;
 
 constexpr double seconds_for_a_rule = 20;
-constexpr long bits_past_double = 96;
 
 /// A rare label needs a range of g that the spectrum would call negligible. Each pass widens it, so
 /// that two passes do not agree by sharing a truncation.
@@ -26,37 +25,43 @@ auto in_double_if_possible(Run run) {
   try {
     return run(double_bits);
   } catch (const OutOfRange&) {
-    return run(bits_past_double);
+    return run(first_wide_bits);
   }
 }
 
 }  // namespace
 
-std::vector<Atom> posterior_atoms(const model::Model& model, Dimension d, int max_degree, int refinement) {
+std::vector<Atom> posterior_atoms(const model::Model& model, Dimension d, int max_degree,
+                                  int refinement) {
   Accuracy accuracy{.digits = 8};
   for (int i = 0; i < refinement; ++i) accuracy = accuracy.finer();
   const Problem problem(model, d, degrees_from(1, max_degree));
   Budget budget(seconds_for_a_rule);
   std::vector<Atom> atoms;
-  static_cast<void>(in_double_if_possible([&](long bits) { return integrate_spectrum(problem, accuracy, bits, budget, &atoms); }));
+  static_cast<void>(in_double_if_possible(
+      [&](long bits) { return integrate_spectrum(problem, accuracy, bits, budget, &atoms); }));
   return atoms;
 }
 
-std::vector<std::vector<double>> posterior_at(const model::Model& model, Dimension d, int max_degree, double r,
+std::vector<std::vector<double>> posterior_at(const model::Model& model, Dimension d,
+                                              int max_degree, double r,
                                               const std::vector<double>& labels) {
   const Problem problem(model, d, degrees_from(1, max_degree));
   Budget budget(seconds_for_a_rule + 1e-3 * static_cast<double>(labels.size()));
   const auto estimates = in_double_if_possible([&](long bits) {
-    return evaluate_posterior(problem, for_single_labels({.digits = 8}, 5), bits, budget, r, {labels.begin(), labels.end()});
+    return evaluate_posterior(problem, for_single_labels({.digits = 8}, 5), bits, budget, r,
+                              {labels.begin(), labels.end()});
   });
   std::vector<std::vector<double>> rows(labels.size());
   for (std::size_t i = 0; i < estimates.size(); ++i)
-    rows[i / problem.degrees.size()].push_back(estimates[i].value.is_finite() ? estimates[i].value.to_double() : 0);
+    rows[i / problem.degrees.size()].push_back(
+        estimates[i].value.is_finite() ? estimates[i].value.to_double() : 0);
   return rows;
 }
 
-std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int degree, const Ball& r,
-                                     const std::vector<Ball>& labels, int digits, Budget& budget) {
+std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int degree,
+                                     const Ball& r, const std::vector<Ball>& labels, int digits,
+                                     Budget& budget) {
   const auto zero = Symmetry(d ? at_dimension(model, *d) : model).zero_reason(degree);
   const Problem problem(model, d, zero ? std::vector<int>() : std::vector{degree});
   std::vector<Quantity> values(labels.size());
@@ -66,13 +71,19 @@ std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int
       if (!values[i].ball.is_finite()) open.push_back(labels[i]);
     if (open.empty()) break;
     const auto pass = [&](const Accuracy& accuracy, long bits, Budget& work) {
-      const auto all = evaluate_posterior(problem, for_single_labels(accuracy, extra_depth), bits, work, r, open);
+      const auto all = evaluate_posterior(problem, for_single_labels(accuracy, extra_depth), bits,
+                                          work, r, open);
       std::vector<Estimate> last_degree;
-      for (std::size_t i = 1; i <= open.size(); ++i) last_degree.push_back(all[i * problem.degrees.size() - 1]);
+      for (std::size_t i = 1; i <= open.size(); ++i)
+        last_degree.push_back(all[i * problem.degrees.size() - 1]);
       return last_degree;
     };
     try {
-      const auto balls = refine(pass, {.digits = digits, .squares = false, .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1}, budget);
+      const auto balls = refine(pass,
+                                {.digits = digits,
+                                 .squares = false,
+                                 .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1},
+                                budget);
       auto next = balls.begin();
       for (auto& value : values)
         if (!value.ball.is_finite()) value.ball = *next++;

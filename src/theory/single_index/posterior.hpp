@@ -29,8 +29,9 @@ struct Atom {
                                                             const std::vector<double>& labels);
 
 /// ξ_ℓ(y, r) at each label, with its error; not finite for a label that cannot occur.
-[[nodiscard]] std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int degree,
-                                                   const numeric::Ball& r, const std::vector<numeric::Ball>& labels,
+[[nodiscard]] std::vector<Quantity> best_transform(const model::Model& model, Dimension d,
+                                                   int degree, const numeric::Ball& r,
+                                                   const std::vector<numeric::Ball>& labels,
                                                    int digits, Budget& budget);
 
 }  // namespace gegen::theory

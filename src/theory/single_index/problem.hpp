@@ -30,9 +30,9 @@ struct Problem {
 
 /// What one pass of the quadrature aims at.
 struct Accuracy {
-  double digits = 10;  ///< Of each ‖ξ‖².
-  double depth = 0;    ///< The smallest ‖ξ‖ is taken to be 10^−depth.
-  int refinement = 0;  ///< Each step adds nodes, so that no two passes share a rule.
+  double digits = 10;     ///< Of each ‖ξ‖².
+  double depth = 0;       ///< The smallest ‖ξ‖ is taken to be 10^−depth.
+  int refinement = 0;     ///< Each step adds nodes, so that no two passes share a rule.
   double tail_depth = 0;  ///< Widens every range without tightening the tolerances.
 
   [[nodiscard]] Accuracy finer() const { return {digits + 1.5, depth, refinement + 1}; }
@@ -41,7 +41,9 @@ struct Accuracy {
   /// The error allowed in ξ.
   [[nodiscard]] double absolute() const { return std::pow(10.0, -digits - depth); }
   /// A share of E Q_ℓ² that may be left out.
-  [[nodiscard]] double negligible() const { return std::pow(10.0, std::max(-digits - 2 * depth - tail_depth - 2, -290.0)); }
+  [[nodiscard]] double negligible() const {
+    return std::pow(10.0, std::max(-digits - 2 * depth - tail_depth - 2, -290.0));
+  }
   /// A panel's nodes in g, where terms cancel.
   [[nodiscard]] int inner_nodes() const { return nodes_for(digits + depth); }
   /// A panel's nodes in y and r, where they do not.

@@ -81,10 +81,13 @@ class Projector {
     const auto known = first_known_tail(rough);
     std::vector<Piece> pieces;
     Ball tail;
-    // The tolerance follows the height of f φ, which may lie far out: the range grows until it shows.
-    for (double reach = std::max(known.value_or(8), std::ceil(std::sqrt(1.4 * static_cast<double>(bits_)) + 1));;
-         reach = std::ceil(1.3 * reach)) {
-      tail = known ? tail_bound(rough, reach, degree_) : height_near(rough, reach) * hermite_bound(reach, degree_) * 100;
+    // The tolerance follows the height of f φ, which may lie far out: the range grows until it
+    // shows.
+    for (double reach = std::max(known.value_or(8),
+                                 std::ceil(std::sqrt(1.4 * static_cast<double>(bits_)) + 1));
+         ; reach = std::ceil(1.3 * reach)) {
+      tail = known ? tail_bound(rough, reach, degree_)
+                   : height_near(rough, reach) * hermite_bound(reach, degree_) * 100;
       pieces = calculus::split_into_pieces({f_}, {precision_}, -reach, reach, budget_);
       tolerance_ = ldexp(height(pieces), -bits_).upper();
       if (tail < tolerance_ || tail.is_zero() || reach > std::max(known.value_or(0), 3000.0)) break;
@@ -113,7 +116,8 @@ class Projector {
       const Ball width = piece.high.at - piece.low.at;
       const Ball nearest = max(piece.low.at, min(piece.high.at, 0));
       for (const double share : {0.003, 0.11, 0.31, 0.47, 0.59, 0.83, 0.997})
-        for (const Ball& g : {piece.low.at + width * share, nearest + (2 * share - 1) / (1 + abs(nearest))})
+        for (const Ball& g :
+             {piece.low.at + width * share, nearest + (2 * share - 1) / (1 + abs(nearest))})
           if (g > piece.low.at && g < piece.high.at) points.push_back(g.midpoint());
       for (const auto& g : points)
         if (const Ball value = abs(f(g)) * exp(-squared(g) / 2); value.is_finite())
@@ -123,7 +127,8 @@ class Projector {
   }
 
   [[nodiscard]] Ball weight_bound(const Ball& g) const {
-    return exp(-squared(abs(g).lower().is_positive() ? abs(g).lower() : Ball(0)) / 2) * hermite_bound(abs(g), degree_);
+    return exp(-squared(abs(g).lower().is_positive() ? abs(g).lower() : Ball(0)) / 2) *
+           hermite_bound(abs(g), degree_);
   }
 
   /// Accounts for a fence and for a gap beside it, and returns where the gap ends.
@@ -138,9 +143,11 @@ class Projector {
     if (!fence.singular) return edge;
     const double order = std::min(pole_order(piece, fence, side), steepest_pole);
     const double wanted = (static_cast<double>(bits_) + 10) / (1 - order);
-    const long halvings = static_cast<long>(
-        std::min(wanted, edge.is_zero() ? 1.9 * static_cast<double>(precision_) : static_cast<double>(precision_) - 24));
-    const Ball gap = ldexp(min(piece.high.at.lower() - piece.low.at.upper(), 1).lower(), -halvings).lower();
+    const long halvings =
+        static_cast<long>(std::min(wanted, edge.is_zero() ? 1.9 * static_cast<double>(precision_)
+                                                          : static_cast<double>(precision_) - 24));
+    const Ball gap =
+        ldexp(min(piece.high.at.lower() - piece.low.at.upper(), 1).lower(), -halvings).lower();
     Ball end = (edge + gap * side).midpoint();
     Evaluator<Ball> f(program);
     Ball integral = abs(f(hull(edge, end))) * gap * 2;
@@ -171,7 +178,8 @@ class Projector {
             [&](const Ball& g) {
               std::vector<Ball> terms{real(g) * exp(ldexp(-g * g, -1))};
               for (int k = 0; k < degree_; ++k)
-                terms.push_back((g * terms[k] - roots_[k] * terms[std::max(k - 1, 0)]) / roots_[k + 1]);
+                terms.push_back((g * terms[k] - roots_[k] * terms[std::max(k - 1, 0)]) /
+                                roots_[k + 1]);
               return terms;
             },
         .real_bound = [&](const Ball& g) { return abs(real(g)) * weight_bound(g); },
@@ -182,7 +190,8 @@ class Projector {
                      exp((squared(z.imaginary()).upper() - squared(x).lower()) / 2);
             },
         .nanoseconds = (program.cost() + 20 + 6 * degree_) * numeric::operation_cost(precision_)};
-    const auto sums = enclose_integrals(integrand, Ball(low, precision_), Ball(high, precision_), tolerance_, budget_);
+    const auto sums = enclose_integrals(integrand, Ball(low, precision_), Ball(high, precision_),
+                                        tolerance_, budget_);
     for (std::size_t k = 0; k < sums.size(); ++k) result_.coefficients[k] += sums[k];
   }
 
@@ -204,15 +213,19 @@ std::optional<std::string> divergence(const Expr& f, Budget& budget) {
   const auto reach = first_known_tail(rough);
   // Without a bound, f φ must at least be seen to fall exponentially.
   for (double far = 64; !reach && far < 1e7; far *= 16)
-    if (const Ball here = height_near(rough, far); !here.is_zero() && !(height_near(rough, 2 * far) < here * exp(Ball(-16))))
+    if (const Ball here = height_near(rough, far);
+        !here.is_zero() && !(height_near(rough, 2 * far) < here * exp(Ball(-16))))
       return "it grows as fast as the Gaussian density falls, or nearly";
-  if (!find(f, [](const syntax::Expression& part) { return part.op == syntax::Op::divide || part.op == syntax::Op::power; }))
+  if (!find(f, [](const syntax::Expression& part) {
+        return part.op == syntax::Op::divide || part.op == syntax::Op::power;
+      }))
     return std::nullopt;
   const Ball range = reach.value_or(16);
   for (const auto& piece : calculus::split_into_pieces({f}, {768}, -range, range, budget))
     for (const auto& [fence, side] : {std::pair(piece.low, 1), {piece.high, -1}})
       if (fence.singular && pole_order(piece, fence, side) >= steepest_pole)
-        return fmt::format("it has a pole at g = {:.4g}", fence.at.contains_zero() ? 0 : fence.at.to_double());
+        return fmt::format("it has a pole at g = {:.4g}",
+                           fence.at.contains_zero() ? 0 : fence.at.to_double());
   return std::nullopt;
 }
 

@@ -25,12 +25,11 @@ void collect_radial_parts(const Expr& expression, std::vector<Expr>& parts) {
 template <class Real>
 class Quadrature {
  public:
-  Quadrature(const Problem& problem, const Accuracy& accuracy, Budget& budget, bool keep_atoms)
-      : problem_(problem), pass_(problem, accuracy, budget), views_(problem, accuracy, budget) {
-    pass_.keep_atoms = keep_atoms;
-  }
+  Quadrature(const Problem& problem, const Accuracy& accuracy, Budget& budget)
+      : problem_(problem), pass_(problem, accuracy, budget), views_(problem, accuracy, budget) {}
 
   std::vector<Estimate> spectrum(std::vector<Atom>* atoms) {
+    pass_.keep_atoms = atoms != nullptr;
     Tally<Real> tally{Matrix<Real>(1, problem_.degrees.size())};
     Real mass = 1;
     if (!problem_.d || has_one_radius() || !problem_.model.norm_seen) {
@@ -45,7 +44,8 @@ class Quadrature {
     // Degree 0 must give 1. A defect beyond the tolerance is mass that was missed.
     using std::abs;
     const Real defect = abs(tally.sums(0, 0) / mass - 1);
-    const Real missed = defect > 100 * pass_.accuracy.relative() + 4 * tally.loss.linear ? defect : Real(0);
+    const Real missed =
+        defect > 100 * pass_.accuracy.relative() + 4 * tally.loss.linear ? defect : Real(0);
     std::vector<Estimate> estimates;
     for (std::size_t j = 1; j < problem_.degrees.size(); ++j) {
       const Real value = tally.sums(0, j) / mass;
@@ -64,7 +64,8 @@ class Quadrature {
       const auto moments = integral.moments_at(to_real<Real>(label));
       for (const Real& moment : moments) {
         const Real xi = moment / moments[0];
-        estimates.push_back(estimate(xi, (1 + abs(xi)) * (integral.loss().linear + 16 * numeric::epsilon<Real>()), 0));
+        estimates.push_back(estimate(
+            xi, (1 + abs(xi)) * (integral.loss().linear + 16 * numeric::epsilon<Real>()), 0));
       }
     }
     return estimates;
@@ -73,7 +74,8 @@ class Quadrature {
  private:
   [[nodiscard]] static long precision() { return numeric::bits_of<Real>() + 32; }
 
-  [[nodiscard]] static Estimate estimate(const Real& value, const Real& rounding, const Real& omitted) {
+  [[nodiscard]] static Estimate estimate(const Real& value, const Real& rounding,
+                                         const Real& omitted) {
     return {to_ball(value, precision()), to_ball(rounding, 64), to_ball(omitted, 64)};
   }
 
@@ -84,23 +86,34 @@ class Quadrature {
   /// A Gauss rule in r², where the integrand is smooth in r. It converges like d^−n or faster, and
   /// a value of order d^−i is of degree 2i in r².
   std::optional<RadialNodes<Real>> gauss_radii() {
-    if (problem_.model.input.kind != Input::gaussian || problem_.uses_radius || !views_.can_share_grid())
+    if (problem_.model.input.kind != Input::gaussian || problem_.uses_radius ||
+        !views_.can_share_grid())
       return std::nullopt;
     const Accuracy& accuracy = pass_.accuracy;
-    const double rate = std::log10(static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0));
-    const int n = static_cast<int>(((accuracy.digits + 2 * accuracy.depth) / rate + 2) * std::pow(1.25, accuracy.refinement)) +
-                  accuracy.refinement;
-    if (n > 80) return std::nullopt;
+    // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
+    const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
+    const double wanted = accuracy.digits + 2 * accuracy.depth;
+    double nodes = wanted / std::log10(room);
+    nodes = wanted / std::log10(1 + room / (1 + nodes / 4.5));
+    const int n =
+        static_cast<int>(nodes * std::pow(1.15, accuracy.refinement)) + 1 + accuracy.refinement;
+    if (n > 120) return std::nullopt;
     auto radii = chi_rule<Real>(*problem_.d, n);
     // A link that varies only at |g| beyond the last radius would escape the rule altogether.
     using std::exp;
-    if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy.negligible()) return std::nullopt;
+    if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy.negligible())
+      return std::nullopt;
+    while (radii.mass.back() < accuracy.negligible()) {
+      radii.mass.pop_back();
+      radii.radius.pop_back();
+    }
     return radii;
   }
 
   RadialLaw<Real>& radial_law() {
     std::vector<Expr> watched;
-    for (const auto& expression : problem_.model.expressions()) collect_radial_parts(expression, watched);
+    for (const auto& expression : problem_.model.expressions())
+      collect_radial_parts(expression, watched);
     return law_.emplace(problem_.model.input, *problem_.d, watched, pass_.accuracy.negligible(),
                         pass_.outer, pass_.budget);
   }
@@ -134,7 +147,8 @@ class Quadrature {
     const auto sample = [&](const numeric::Nodes<Real>& nodes) {
       const RadialNodes<Real> radii = radii_at(nodes);
       const std::size_t n = radii.mass.size();
-      numeric::PanelSample<Real, Part> result{Matrix<Real>(count, n), 0, {{Matrix<Real>(1, count)}, 0}};
+      numeric::PanelSample<Real, Part> result{
+          Matrix<Real>(count, n), 0, {{Matrix<Real>(1, count)}, 0}};
       const std::size_t batch = views_.can_share_grid() && !problem_.uses_radius ? n : 1;
       for (std::size_t first = 0; first < n; first += batch) {
         RadialNodes<Real> some;
@@ -155,7 +169,8 @@ class Quadrature {
     };
     const auto& law = radial_law();
     auto [parts, shortfall] = numeric::refine_panels<Real, Part>(
-        law.panels(cuts_at_kinks(law)), pass_.outer, sample, [&](std::size_t /*degree*/, const Real& sum) {
+        law.panels(cuts_at_kinks(law)), pass_.outer, sample,
+        [&](std::size_t /*degree*/, const Real& sum) {
           return 3 * pass_.tolerance(sum) + rounding_.rounding(sum);
         });
     tally.shortfall = std::move(shortfall);
@@ -177,7 +192,8 @@ class Quadrature {
       const auto panel = std::move(panels.back());
       panels.pop_back();
       const auto [radius, mass] = radii_at(pass_.inner.place(panel));
-      if (panel.high - panel.low > longest * (1 - std::log10(static_cast<double>(std::ranges::max(mass))) / 4)) {
+      if (panel.high - panel.low >
+          longest * (1 - std::log10(static_cast<double>(std::ranges::max(mass))) / 4)) {
         for (const auto& half : panel.split()) panels.push_back(half);
         continue;
       }
@@ -211,7 +227,8 @@ class Quadrature {
         const Segment& segment = stretch.segment();
         if (segment.kind == Segment::Kind::branch ||
             (segment.kind == Segment::Kind::atom && uses_symbol(segment.piece.formulas[0], "r")))
-          throw NotReached("with the norm hidden, a continuous label that depends on r needs noise");
+          throw NotReached(
+              "with the norm hidden, a continuous label that depends on r needs noise");
         stretches.push_back(std::move(stretch));
       }
     }
@@ -223,7 +240,8 @@ class Quadrature {
     in_use_.clear();
     const auto& view = in_use_.emplace_back(std::move(fresh));
     if (problem_.uses_radius) layouts_.clear();
-    const auto& layout = layout_for(view.reach, problem_.uses_radius ? std::optional(view.radii.radius[0]) : std::nullopt);
+    const auto& layout = layout_for(
+        view.reach, problem_.uses_radius ? std::optional(view.radii.radius[0]) : std::nullopt);
     return {clip(layout, layout_reach_, view, pass_), view.radii, pass_};
   }
 
@@ -231,16 +249,20 @@ class Quadrature {
   const std::vector<Segment>& layout_for(const Real& reach, const std::optional<Real>& radius) {
     if (!radius && !layouts_.empty() && reach <= layout_reach_) return layouts_.back();
     layout_reach_ = radius || layouts_.empty() ? reach : 2 * reach;
-    if (const auto largest = problem_.d ? largest_radius(problem_.model.input, *problem_.d, precision()) : std::nullopt;
+    if (const auto largest = problem_.d
+                                 ? largest_radius(problem_.model.input, *problem_.d, precision())
+                                 : std::nullopt;
         largest && !radius)
       layout_reach_ = std::max(reach, std::min(layout_reach_, to_real<Real>(*largest)));
     if (problem_.model.input.kind == Input::radius && law_ && !radius)
-      layout_reach_ = std::max(reach, std::min(layout_reach_, law_->radius(law_->cuts().back().at)));
+      layout_reach_ =
+          std::max(reach, std::min(layout_reach_, law_->radius(law_->cuts().back().at)));
     calculus::Scope scope{precision()};
     if (radius) scope.r = to_ball(*radius, precision());
     // The link may be undefined just beyond the largest radius, which Real has rounded.
     const Real inside = layout_reach_ * (1 - 4 * numeric::epsilon<Real>());
-    return layouts_.emplace_back(lay_out(problem_, scope, to_ball(inside, precision()), pass_.budget));
+    return layouts_.emplace_back(
+        lay_out(problem_, scope, to_ball(inside, precision()), pass_.budget));
   }
 
   const Problem& problem_;
@@ -253,20 +275,30 @@ class Quadrature {
   Loss<Real> rounding_;
 };
 
-}  // namespace
-
-std::vector<Estimate> integrate_spectrum(const Problem& problem, const Accuracy& accuracy, long bits,
-                                         Budget& budget, std::vector<Atom>* atoms) {
-  if (bits <= double_bits) return Quadrature<double>(problem, accuracy, budget, atoms != nullptr).spectrum(atoms);
+/// Calls `task` with the cheapest quadrature that has this many bits.
+template <class Task>
+std::vector<Estimate> with_bits(const Problem& problem, const Accuracy& accuracy, long bits,
+                                Budget& budget, Task task) {
+  if (bits <= double_bits) return task(Quadrature<double>(problem, accuracy, budget));
+  if (bits <= numeric::Triple::bits)
+    return task(Quadrature<numeric::Triple>(problem, accuracy, budget));
   const numeric::WidePrecision precision(bits);
-  return Quadrature<numeric::Wide>(problem, accuracy, budget, atoms != nullptr).spectrum(atoms);
+  return task(Quadrature<numeric::Wide>(problem, accuracy, budget));
 }
 
-std::vector<Estimate> evaluate_posterior(const Problem& problem, const Accuracy& accuracy, long bits,
-                                         Budget& budget, const Ball& radius, const std::vector<Ball>& labels) {
-  if (bits <= double_bits) return Quadrature<double>(problem, accuracy, budget, false).posterior(radius, labels);
-  const numeric::WidePrecision precision(bits);
-  return Quadrature<numeric::Wide>(problem, accuracy, budget, false).posterior(radius, labels);
+}  // namespace
+
+std::vector<Estimate> integrate_spectrum(const Problem& problem, const Accuracy& accuracy,
+                                         long bits, Budget& budget, std::vector<Atom>* atoms) {
+  return with_bits(problem, accuracy, bits, budget,
+                   [&](auto&& quadrature) { return quadrature.spectrum(atoms); });
+}
+
+std::vector<Estimate> evaluate_posterior(const Problem& problem, const Accuracy& accuracy,
+                                         long bits, Budget& budget, const Ball& radius,
+                                         const std::vector<Ball>& labels) {
+  return with_bits(problem, accuracy, bits, budget,
+                   [&](auto&& quadrature) { return quadrature.posterior(radius, labels); });
 }
 
 }  // namespace gegen::theory

@@ -5,6 +5,7 @@
 
 #include "core/budget.hpp"
 #include "numeric/ball.hpp"
+#include "numeric/triple.hpp"
 #include "theory/single_index/posterior.hpp"
 #include "theory/single_index/problem.hpp"
 
@@ -13,6 +14,9 @@
 namespace gegen::theory {
 
 inline constexpr long double_bits = 53;
+/// Up to this precision the range is that of double, and above it there is no limit.
+inline constexpr long triple_bits = numeric::Triple::bits;
+inline constexpr long first_wide_bits = 160;
 
 struct Estimate {
   numeric::Ball value;     ///< A point, or not finite if it does not exist.
@@ -21,14 +25,15 @@ struct Estimate {
 };
 
 /// ‖ξ_ℓ‖² for each of the problem's degrees after 0. If `atoms` is given, the nodes go there.
-[[nodiscard]] std::vector<Estimate> integrate_spectrum(const Problem& problem, const Accuracy& accuracy,
-                                                       long bits, Budget& budget,
+[[nodiscard]] std::vector<Estimate> integrate_spectrum(const Problem& problem,
+                                                       const Accuracy& accuracy, long bits,
+                                                       Budget& budget,
                                                        std::vector<Atom>* atoms = nullptr);
 
 /// ξ_ℓ(y, r) for each label and, within it, each of the problem's degrees, 0 included.
-[[nodiscard]] std::vector<Estimate> evaluate_posterior(const Problem& problem, const Accuracy& accuracy,
-                                                       long bits, Budget& budget,
-                                                       const numeric::Ball& radius,
+[[nodiscard]] std::vector<Estimate> evaluate_posterior(const Problem& problem,
+                                                       const Accuracy& accuracy, long bits,
+                                                       Budget& budget, const numeric::Ball& radius,
                                                        const std::vector<numeric::Ball>& labels);
 
 }  // namespace gegen::theory

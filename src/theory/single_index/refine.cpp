@@ -47,13 +47,14 @@ class Refinement {
   std::vector<Estimate> attempt(const Accuracy& accuracy, Budget& budget) {
     // Double is tried for as long as it might do; its rounding error then tells whether it did.
     const double wanted = goal_.digits + 0.5 + accuracy.depth;
-    if (wanted > 14.6) bits_ = std::max(bits_, numeric::bits_for(static_cast<int>(wanted)) - 8);
+    if (wanted > 14.6) bits_ = std::max(bits_, numeric::bits_for(static_cast<int>(wanted)) - 20);
+    if (bits_ > double_bits) bits_ = std::max(bits_, triple_bits);
     report_progress(bits_ == double_bits ? "integrating" : "integrating at higher precision", -1);
     try {
       return pass_(accuracy, bits_, budget);
     } catch (const OutOfRange&) {
-      if (bits_ > double_bits) throw;
-      return pass_(accuracy, bits_ = 96, budget);
+      if (bits_ > triple_bits) throw;
+      return pass_(accuracy, bits_ = first_wide_bits, budget);
     }
   }
 
@@ -70,7 +71,8 @@ class Refinement {
       Ball ball = fine[i].value;
       ball.widen(2 * (coarse[i].value - fine[i].value)).widen(fine[i].rounding + fine[i].omitted);
       // If the two disagree, one error was too small, and the later passes are the better ones.
-      if (ball.is_finite() && (!best_[i].is_finite() || ball.radius() < best_[i].radius() || !ball.overlaps(best_[i])))
+      if (ball.is_finite() &&
+          (!best_[i].is_finite() || ball.radius() < best_[i].radius() || !ball.overlaps(best_[i])))
         best_[i] = ball;
       done &= is_done(i, digits) && (ball.is_finite() || !fine[i].value.is_finite());
     }
@@ -93,7 +95,8 @@ class Refinement {
         const double reached = -log10_of(best_[i]) / power;
         if (reached < accuracy.depth + 2) {
           open = true;
-          if (rounding_matters) missing_digits = std::max(missing_digits, 0.3 * static_cast<double>(bits_));
+          if (rounding_matters)
+            missing_digits = std::max(missing_digits, 0.3 * static_cast<double>(bits_));
         } else if (accuracy.depth < deepest && reached < deepest + digits / power) {
           open = true;
           depth = std::max(depth, std::min(deepest, std::max(reached, 1.5 * accuracy.depth)));
@@ -101,13 +104,15 @@ class Refinement {
         continue;
       }
       open = true;
-      depth = std::max(depth, std::min(-log10_of(best_[i]) / power, (most_digits_in_all - digits) / 2));
+      depth =
+          std::max(depth, std::min(-log10_of(best_[i]) / power, (most_digits_in_all - digits) / 2));
       const double short_by = log10_of(rounding / best_[i].midpoint()) + digits + 0.6;
       if (short_by > 0 && rounding_matters) missing_digits = std::max(missing_digits, short_by);
     }
     if (!open || (missing_digits > 0 && bits_ >= most_bits)) return std::nullopt;
     if (missing_digits > 0)
-      bits_ = std::max(bits_ + numeric::bits_for(static_cast<int>(missing_digits)) - 8, bits_ * 3 / 2);
+      bits_ =
+          std::max(bits_ + numeric::bits_for(static_cast<int>(missing_digits)) - 8, bits_ * 3 / 2);
     if (depth < accuracy.depth + 1 && missing_digits == 0) return false;
     accuracy.depth = depth;
     return true;

@@ -7,8 +7,9 @@ namespace gegen::theory {
 
 using numeric::Ball;
 
-std::vector<Quantity> spectrum(const model::Model& model, Dimension d, const std::vector<int>& degrees,
-                               int digits, Budget& budget, const std::vector<Ball>& uninteresting_below) {
+std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
+                               const std::vector<int>& degrees, int digits, Budget& budget,
+                               const std::vector<Ball>& uninteresting_below) {
   require_single_index(model);
   const Symmetry symmetry(d ? at_dimension(model, *d) : model);
   // Each two steps from ℓ up to the first λ_k ≠ 0 cost a factor d in ‖ξ‖², or d² without the norm.
@@ -25,11 +26,10 @@ std::vector<Quantity> spectrum(const model::Model& model, Dimension d, const std
   }
   if (open.empty()) return all;
   const Problem problem(model, d, open);
-  const auto balls = refine(
-      [&](const Accuracy& accuracy, long bits, Budget& work) {
-        return integrate_spectrum(problem, accuracy, bits, work);
-      },
-      goal, budget);
+  const auto balls =
+      refine([&](const Accuracy& accuracy, long bits,
+                 Budget& work) { return integrate_spectrum(problem, accuracy, bits, work); },
+             goal, budget);
   auto next = balls.begin();
   for (auto& quantity : all)
     if (!quantity.is_proved_zero()) quantity.ball = *next++;

@@ -22,12 +22,14 @@ Stretch<Real>::Stretch(const Segment& segment, const View<Real>& view, Pass<Real
 template <class Real>
 std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> cuts) const {
   std::vector<Real> features{low_.at, high_.at};
-  for (const auto& cut : segment_->cuts) cuts.push_back({features.emplace_back(to_real<Real>(cut))});
+  for (const auto& cut : segment_->cuts)
+    cuts.push_back({features.emplace_back(to_real<Real>(cut))});
   if (view_->centre != End::smooth) cuts.push_back({0, view_->centre});
   const Real step = 3 * view_->unit;
   for (Real g = 0; g < view_->reach; g += std::max<Real>(step, g / 2)) {
     for (const Real& at : {g, Real(-g)})
-      if (std::ranges::none_of(features, [&](const Real& other) { return abs(other - at) < step / 2; }))
+      if (std::ranges::none_of(features,
+                               [&](const Real& other) { return abs(other - at) < step / 2; }))
         cuts.push_back({at});
   }
   return numeric::panels_between(low_, high_, std::move(cuts));
@@ -36,7 +38,7 @@ std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> c
 template <class Real>
 Values<Real> Stretch<Real>::values(std::span<const Real> g) {
   using std::isfinite;
-  pass_->budget.spend(static_cast<double>(g.size()) * (10 + 2 * segment_->program.cost()) *
+  pass_->budget.spend(static_cast<double>(g.size()) * (10 + 3 * segment_->program.cost()) *
                       numeric::operation_cost<Real>());
   Values<Real> all;
   for (auto* row : {&all.location, &all.scale, &all.weight, &all.slope}) row->reserve(g.size());
@@ -48,15 +50,16 @@ Values<Real> Stretch<Real>::values(std::span<const Real> g) {
     const Real& scale = evaluate_.output(Segment::scale);
     const Real& slope = evaluate_.output(Segment::slope);
     if (!isfinite(location + weight + scale + slope))
-      throw OutOfRange(fmt::format("the model is undefined or too large at g = {:.4g}",
-                                   static_cast<double>(x)));
+      throw OutOfRange(
+          fmt::format("the model is undefined or too large at g = {:.4g}", static_cast<double>(x)));
     if (weight < 0 || (positive && location < 0) || (bounded && location > 1)) {
       const Ball exact = enclose_(numeric::to_ball(x, segment_->piece.low.at.precision()));
       if (enclose_.output(Segment::weight) < -1e-14 || (positive && exact < -1e-14) ||
           (bounded && exact > 1 + 1e-14))
         throw InputError(fmt::format("a probability or rate is out of its range at g = {:.4g}",
                                      static_cast<double>(x)));
-      if (positive) location = location < 0 ? Real(0) : bounded && location > 1 ? Real(1) : location;
+      if (positive)
+        location = location < 0 ? Real(0) : bounded && location > 1 ? Real(1) : location;
     }
     all.location.push_back(location);
     all.scale.push_back(abs(scale));
@@ -86,8 +89,8 @@ std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
     const Ball& value = enclose_.output(k);
     errors.at(k) = value.is_finite() ? to_real<Real>(ldexp(value.radius(), precision - bits - 1))
                                      : Real(std::numeric_limits<double>::infinity());
-    // In double, tiny values are lost whole.
-    if (numeric::is_double<Real> && !value.is_zero()) errors.at(k) += 1e-290;
+    // In the range of double, tiny values are lost whole.
+    if (!numeric::is_wide<Real> && !value.is_zero()) errors.at(k) += 1e-290;
   }
   return errors;
 }
@@ -95,7 +98,9 @@ std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
 template <class Real>
 Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
   using std::sqrt;
-  const auto is_inside = [&](const Real& g) { return (g > below) == (g < above) && g != below && g != above; };
+  const auto is_inside = [&](const Real& g) {
+    return (g > below) == (g < above) && g != below && g != above;
+  };
   // Towards an end at or near 0 the root may be of any size, so the bracket is halved in scale.
   const auto middle = [&]() -> Real {
     const auto [small, large] = std::minmax<Real>({abs(below), abs(above)});
@@ -147,6 +152,20 @@ std::pair<std::vector<Real>, std::vector<Real>> Stretch<Real>::masses(
 }
 
 template <class Real>
+Real Stretch<Real>::size_in_fences() {
+  Real size = 0;
+  for (const auto& [fence, end] :
+       {std::pair(&segment_->piece.low, low_.at), {&segment_->piece.high, high_.at}}) {
+    if (abs(end) == view_->reach || (!fence->singular && fence->at.radius().is_zero())) continue;
+    const Real width = 2 * to_real<Real>(fence->at.radius()) +
+                       (fence->singular ? abs(end - to_real<Real>(fence->at)) : Real(0));
+    const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));
+    size += plain[0] + squared[0];
+  }
+  return size;
+}
+
+template <class Real>
 std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& layout_reach,
                                 const View<Real>& view, Pass<Real>& pass) {
   const auto end_at = [&](const calculus::Fence& fence, int inwards) -> Cut<Real> {
@@ -154,8 +173,9 @@ std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& 
     if (abs(at) >= std::min<Real>(view.reach, layout_reach * (1 - 8 * epsilon<Real>())))
       return {at > 0 ? view.reach : -view.reach, view.end};
     if (!fence.singular) return {at, at == 0 ? view.centre : End::smooth};
-    const Real margin = std::max<Real>(4 * epsilon<Real>() * abs(at) + to_real<Real>(fence.at.radius()),
-                                       pass.accuracy.negligible() * view.unit / 1000);
+    const Real margin =
+        std::max<Real>(4 * epsilon<Real>() * abs(at) + to_real<Real>(fence.at.radius()),
+                       pass.accuracy.negligible() * view.unit / 1000);
     return {at + inwards * margin, End::edge};
   };
   std::vector<Stretch<Real>> stretches;
@@ -169,9 +189,14 @@ std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& 
 }
 
 template class Stretch<double>;
+template class Stretch<numeric::Triple>;
 template class Stretch<numeric::Wide>;
 template std::vector<Stretch<double>> clip(const std::vector<Segment>&, const double&,
                                            const View<double>&, Pass<double>&);
+template std::vector<Stretch<numeric::Triple>> clip(const std::vector<Segment>&,
+                                                    const numeric::Triple&,
+                                                    const View<numeric::Triple>&,
+                                                    Pass<numeric::Triple>&);
 template std::vector<Stretch<numeric::Wide>> clip(const std::vector<Segment>&, const numeric::Wide&,
                                                   const View<numeric::Wide>&, Pass<numeric::Wide>&);
 

@@ -38,7 +38,11 @@ struct Loss {
 template <class Real>
 struct Pass {
   Pass(const Problem& of, const Accuracy& aim, Budget& work)
-      : problem(of), accuracy(aim), budget(work), inner(aim.inner_nodes()), outer(aim.outer_nodes()) {}
+      : problem(of),
+        accuracy(aim),
+        budget(work),
+        inner(aim.inner_nodes()),
+        outer(aim.outer_nodes()) {}
 
   /// The error allowed in a value of ‖ξ‖², or in a part of it.
   [[nodiscard]] Real tolerance(const Real& value) const {
@@ -86,7 +90,10 @@ class Stretch {
   [[nodiscard]] Real invert(const Real& y, Real below, Real above, Real guess);
 
   /// For each node, Σ mass × w_0 and Σ mass × w_L²/w_0 over the radii, from the view's weights.
-  [[nodiscard]] std::pair<std::vector<Real>, std::vector<Real>> masses(const Matrix<Real>& weights) const;
+  [[nodiscard]] std::pair<std::vector<Real>, std::vector<Real>> masses(
+      const Matrix<Real>& weights) const;
+  /// The size of what lies between its ends and the true ones, which are known only as balls.
+  [[nodiscard]] Real size_in_fences();
 
  private:
   const Segment* segment_;

@@ -88,8 +88,8 @@ std::optional<std::string> Symmetry::zero_reason(int degree) const {
   };
   if (std::ranges::all_of(components_, by_parity))
     return "parity: the label rests on two values whose probabilities swap with the sign of g";
-  if (std::ranges::all_of(components_,
-                          [&](const Facts& c) { return by_parity(c) || degree < c.orthogonal_below; }))
+  if (std::ranges::all_of(
+          components_, [&](const Facts& c) { return by_parity(c) || degree < c.orthogonal_below; }))
     return "the label's mean is orthogonal to this degree by construction";
   return std::nullopt;
 }

@@ -38,13 +38,15 @@ Expr wave_mean(const Component& component, const Expr& t, const Expr& centre, co
 std::vector<Ball> typical_labels(const model::Model& model, const calculus::Scope& scope) {
   std::vector<Ball> labels;
   for (const auto& component : model.components) {
-    calculus::Evaluator<Ball> evaluate(calculus::Program({component.location, component.scale}, scope));
+    calculus::Evaluator<Ball> evaluate(
+        calculus::Program({component.location, component.scale}, scope));
     for (const double g : {-1.73, -1.09, -0.61, -0.17, 0.29, 0.83, 1.37}) {
       const Ball location = evaluate(Ball(g, scope.precision));
       const Ball spread = component.law > Law::laplace ? Ball(0.5) : evaluate.output(1);
       for (const Ball& y : {location - spread, location + spread})
         if (std::abs(y.log2_magnitude()) < 1e5 || y.is_zero())
-          if (std::ranges::none_of(labels, [&](const Ball& other) { return other.overlaps(y); })) labels.push_back(y);
+          if (std::ranges::none_of(labels, [&](const Ball& other) { return other.overlaps(y); }))
+            labels.push_back(y);
     }
   }
   std::ranges::sort(labels, [](const Ball& a, const Ball& b) { return a < b; });
@@ -63,7 +65,8 @@ Expr rounded_near(const Ball& x, const Ball& spread) {
 
 Expr label_mean(const model::Model& model) {
   Expr mean = number(0);
-  for (const auto& component : model.components) mean = mean + component.weight * component.location;
+  for (const auto& component : model.components)
+    mean = mean + component.weight * component.location;
   return mean;
 }
 
@@ -73,20 +76,25 @@ std::vector<Expr> bounded_test_means(const model::Model& model, const calculus::
   std::vector<Expr> means;
   const auto mixed = [&](const auto& of_component) {
     Expr mean = number(0);
-    for (const auto& component : model.components) mean = mean + component.weight * of_component(component);
+    for (const auto& component : model.components)
+      mean = mean + component.weight * of_component(component);
     means.push_back(mean);
   };
-  if (std::ranges::all_of(model.components, [](const Component& c) { return c.law == Law::noise_free; })) {
+  if (std::ranges::all_of(model.components,
+                          [](const Component& c) { return c.law == Law::noise_free; })) {
     for (const std::size_t i : {labels.size() / 2, labels.size() - 1, std::size_t{1}}) {
       const Expr level = rounded_near((labels[i - 1] + labels[i]) / 2, labels[i] - labels[i - 1]);
-      mixed([&](const Component& c) { return number(2) * make(Op::greater, {c.location, level}) - number(1); });
+      mixed([&](const Component& c) {
+        return number(2) * make(Op::greater, {c.location, level}) - number(1);
+      });
     }
   }
   const Ball range = labels.back() - labels.front();
   for (const int turns : {2, 5}) {
     for (const int phase : {0, 1}) {
       mixed([&](const Component& c) {
-        return wave_mean(c, rounded_near(turns / range, 1 / range), rounded_near(labels[labels.size() / 2], range),
+        return wave_mean(c, rounded_near(turns / range, 1 / range),
+                         rounded_near(labels[labels.size() / 2], range),
                          number(3 * phase) / number(2));
       });
     }
@@ -94,8 +102,9 @@ std::vector<Expr> bounded_test_means(const model::Model& model, const calculus::
   return means;
 }
 
-std::optional<std::vector<Expr>> label_probabilities(const model::Model& model, const calculus::Scope& scope,
-                                                     double reach, Budget& budget) {
+std::optional<std::vector<Expr>> label_probabilities(const model::Model& model,
+                                                     const calculus::Scope& scope, double reach,
+                                                     Budget& budget) {
   std::vector<Expr> labels;
   std::vector<Expr> probabilities;
   bool told_apart = true;
@@ -109,8 +118,11 @@ std::optional<std::vector<Expr>> label_probabilities(const model::Model& model, 
     return labels.size() - 1;
   };
   const Expr one = number(1);
-  for (const auto& [weight, law, location, scale, orthogonal_below] : with_two_valued_laws(model).components) {
-    const auto add = [&, &weight = weight](std::size_t i, const Expr& p) { probabilities[i] = probabilities[i] + weight * p; };
+  for (const auto& [weight, law, location, scale, orthogonal_below] :
+       with_two_valued_laws(model).components) {
+    const auto add = [&, &weight = weight](std::size_t i, const Expr& p) {
+      probabilities[i] = probabilities[i] + weight * p;
+    };
     if (law == Law::bernoulli || law == Law::signs) {
       const Expr p = law == Law::signs ? (one + location) / number(2) : location;
       add(position(one), p);
@@ -119,7 +131,8 @@ std::optional<std::vector<Expr>> label_probabilities(const model::Model& model, 
     }
     if (law != Law::noise_free || (!scope.r && uses_symbol(location, "r"))) return std::nullopt;
     std::vector<std::size_t> seen;
-    for (const auto& piece : calculus::split_into_pieces({location}, scope, -reach, reach, budget)) {
+    for (const auto& piece :
+         calculus::split_into_pieces({location}, scope, -reach, reach, budget)) {
       if (uses_index(piece.formulas[0]) || labels.size() > most_labels) return std::nullopt;
       const std::size_t i = position(piece.formulas[0]);
       if (std::ranges::find(seen, i) != seen.end()) continue;

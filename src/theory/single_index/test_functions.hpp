@@ -19,9 +19,8 @@ namespace gegen::theory {
                                                            const calculus::Scope& scope);
 
 /// P(Y = y | x) for each y, if Y takes finitely many values while |g| ≤ reach.
-[[nodiscard]] std::optional<std::vector<syntax::Expr>> label_probabilities(const model::Model& model,
-                                                                           const calculus::Scope& scope,
-                                                                           double reach, Budget& budget);
+[[nodiscard]] std::optional<std::vector<syntax::Expr>> label_probabilities(
+    const model::Model& model, const calculus::Scope& scope, double reach, Budget& budget);
 
 /// The model whose label is ±1 with this mean. With E[T(Y) | x] as the mean, its label can be drawn
 /// from Y, so its spectrum lies below that of Y.

@@ -38,7 +38,8 @@ Views<Real>::Views(const Problem& problem, const Accuracy& accuracy, Budget& bud
   // Γ(d/2)/(√π Γ((d−1)/2)). The logarithms cancel to the extent of their size.
   const long precision = numeric::bits_of<Real>() + 74;
   const Ball half = ldexp(Ball(problem.d.value_or(2), precision), -1);
-  const Ball ratio = problem.d ? exp(lgamma(half) - lgamma(half - 0.5)) : sqrt(Ball(0.5, precision));
+  const Ball ratio =
+      problem.d ? exp(lgamma(half) - lgamma(half - 0.5)) : sqrt(Ball(0.5, precision));
   const Ball normaliser = ratio / sqrt(Ball::pi(precision));
   normaliser_ = to_real<Real>(normaliser) * (problem.folded ? 2 : 1);
   log_normaliser_ = std::log(normaliser.to_double());
@@ -64,7 +65,8 @@ double Views<Real>::cosine_reach(double mass) const {
     double ratio = 0;  // Q_(k+1)/Q_k
     double product = 1;
     for (std::size_t k = 0; k < b_.size(); ++k) {
-      ratio = (z - (k == 0 ? 0 : static_cast<double>(b_[k - 1]) / ratio)) / static_cast<double>(b_[k]);
+      ratio =
+          (z - (k == 0 ? 0 : static_cast<double>(b_[k - 1]) / ratio)) / static_cast<double>(b_[k]);
       if ((product *= ratio) > 1e100) log_size += 2 * std::log(std::exchange(product, 1));
     }
     return log_size + 2 * std::log(product) < target;
@@ -80,8 +82,8 @@ template <class Real>
 Matrix<Real> Views<Real>::all_degrees(std::span<const Real> g, std::span<const Real> factor,
                                       const Real& radius, const Real& exponent) const {
   Matrix<Real> rows(b_.size() + 1, g.size());
-  budget_.spend(static_cast<double>(g.size() * (3 * b_.size() + 20)) *
-                (numeric::is_double<Real> ? 0.6 : numeric::operation_cost<Real>() * 0.7));
+  budget_.spend(static_cast<double>(g.size() * (3 * b_.size() + 20)) * 2 *
+                numeric::batch_cost<Real>());
   numeric::weighted_recurrence<Real>(g, factor, radius, exponent, b_, rows);
   return rows;
 }
@@ -90,7 +92,8 @@ template <class Real>
 View<Real> Views<Real>::limit() const {
   View<Real> view{.radii = no_radius<Real>(), .reach = cosine_reach(1), .weights = {}};
   view.weights = [this](std::span<const Real> g, std::span<const Real> factor) {
-    budget_.spend(static_cast<double>(g.size() * (4 * b_.size() + 20)) * numeric::operation_cost<Real>());
+    budget_.spend(static_cast<double>(g.size() * (4 * b_.size() + 20)) *
+                  numeric::operation_cost<Real>());
     Matrix<Real> weights(problem_.degrees.size(), g.size());
     for (std::size_t i = 0; i < g.size(); ++i) {
       Real previous = 0;
@@ -139,8 +142,9 @@ View<Real> Views<Real>::hidden(const RadialNodes<Real>& radii) const {
   View<Real> view = seen(radii);
   view.radii = no_radius<Real>();
   if (problem_.model.input.kind == model::InputLaw::Kind::radius) view.centre = End::edge;
-  view.weights = [count = problem_.degrees.size(), mass = radii.mass, apart = std::move(view.weights)](
-                     std::span<const Real> g, std::span<const Real> factor) {
+  view.weights = [count = problem_.degrees.size(), mass = radii.mass,
+                  apart = std::move(view.weights)](std::span<const Real> g,
+                                                   std::span<const Real> factor) {
     const Matrix<Real> rows = apart(g, factor);
     Matrix<Real> weights(count, g.size());
     for (std::size_t row = 0; row < rows.rows(); ++row)
@@ -160,9 +164,11 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
   calculus::Evaluator<Real> log_density(
       calculus::Program({formula}, {numeric::bits_of<Real>() + 32}));
   const auto panels = law.panels();
-  const auto central = std::ranges::find_if(panels, [](const auto& panel) { return panel.high >= 0; });
+  const auto central =
+      std::ranges::find_if(panels, [](const auto& panel) { return panel.high >= 0; });
   const Real inside = rule.place(*central).x.back();
-  const Real offset = log(law.density(inside) / law.radius(inside)) - log_density(law.radius(inside));
+  const Real offset =
+      log(law.density(inside) / law.radius(inside)) - log_density(law.radius(inside));
 
   View<Real> view{.radii = no_radius<Real>(),
                   .reach = law.radius(cuts.back().at),
@@ -179,7 +185,8 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
       if (factor[i] == 0 || start >= cuts.back().at) continue;
       std::vector<Cut<Real>> inner{{0.2}, {0.6}, {1.4}};
       for (const auto& cut : cuts)
-        if (cut.kind != End::smooth || cut.at - start > 0.2) inner.push_back({cut.at - start, cut.kind});
+        if (cut.kind != End::smooth || cut.at - start > 0.2)
+          inner.push_back({cut.at - start, cut.kind});
       const Cut<Real> first = start >= cuts.front().at
                                   ? Cut<Real>{0, End::root}
                                   : Cut<Real>{cuts.front().at - start, cuts.front().kind};
@@ -191,8 +198,9 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
         for (std::size_t k = 0; k < rule.size(); ++k) {
           const Real r = size * exp(nodes.x[k]);
           z.push_back(g[i] / r);
-          terms.push_back(nodes.weight[k] * exp(offset + log_density(r) +
-                                                Real(*problem_.d - 3) / 2 * log(-expm1(-2 * nodes.x[k]))));
+          terms.push_back(nodes.weight[k] *
+                          exp(offset + log_density(r) +
+                              Real(*problem_.d - 3) / 2 * log(-expm1(-2 * nodes.x[k]))));
         }
       }
       budget_.spend(static_cast<double>(z.size()) * 80 * numeric::operation_cost<Real>());
@@ -208,6 +216,7 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
 }
 
 template class Views<double>;
+template class Views<numeric::Triple>;
 template class Views<numeric::Wide>;
 
 }  // namespace gegen::theory

@@ -15,8 +15,12 @@ using syntax::Expr;
 /// With F = He_(k−1) φ, any E[T(F) He_k] is −∫ T(F) dF between zeros of F, which is 0.
 bool is_function_of_primitive(const Expr& f, int k) {
   if (!uses_index(f)) return true;
-  if (const auto form = calculus::closed_form(f); form && is_function_of_hermite_primitive(*form, k)) return true;
-  return !f->args.empty() && std::ranges::all_of(f->args, [&](const Expr& arg) { return is_function_of_primitive(arg, k); });
+  if (const auto form = calculus::closed_form(f);
+      form && is_function_of_hermite_primitive(*form, k))
+    return true;
+  return !f->args.empty() && std::ranges::all_of(f->args, [&](const Expr& arg) {
+    return is_function_of_primitive(arg, k);
+  });
 }
 
 bool has_balanced_level_sets(const Expr& f, int k) {
@@ -28,16 +32,19 @@ bool has_balanced_level_sets(const Expr& f, int k) {
          });
 }
 
-std::optional<std::string> component_rule(model::Model model, const model::Component& component, int k) {
+std::optional<std::string> component_rule(model::Model model, const model::Component& component,
+                                          int k) {
   model.components = {component};
   if (auto reason = Symmetry(model).zero_reason(k)) return reason;
   const auto& [weight, law, location, scale, orthogonal_below] = component;
-  if (std::ranges::all_of(model.expressions(), [&](const Expr& f) { return is_function_of_primitive(f, k); }))
+  if (std::ranges::all_of(model.expressions(),
+                          [&](const Expr& f) { return is_function_of_primitive(f, k); }))
     return "the label depends on g only through He_(k-1)(g) exp(-g^2/2)";
   if (uses_index(weight) || uses_index(scale)) return std::nullopt;
   if ((law == Law::bernoulli || law == Law::signs) && HermiteSeries(location).zero_reason(k))
     return "the label has two values, and its mean's coefficient is 0";
-  if (std::ranges::any_of(sufficient_parts(location), [&](const Expr& f) { return has_balanced_level_sets(f, k); }))
+  if (std::ranges::any_of(sufficient_parts(location),
+                          [&](const Expr& f) { return has_balanced_level_sets(f, k); }))
     return "the integral of He_k over each level set is exactly 0";
   return std::nullopt;
 }

@@ -1,0 +1,51 @@
+#include "numeric/triple.hpp"
+
+#include "numeric/real.hpp"
+
+namespace gegen::numeric {
+namespace {
+
+constexpr long guarded_bits = Triple::bits + 16;
+
+Triple through_arb(void (*function)(arb_ptr, arb_srcptr, slong), const Triple& x) {
+  Ball ball = to_ball(x, guarded_bits);
+  function(ball.get(), ball.get(), guarded_bits);
+  return to_real<Triple>(ball);
+}
+
+}  // namespace
+
+Triple sqrt(const Triple& x) {
+  Triple root = std::sqrt(x.high);
+  if (!(root.high > 0) || !isfinite(root)) return root;
+  root += (x - root * root).high / (2 * root.high);
+  return root + (x - root * root) / (2 * root);
+}
+
+Triple pow(const Triple& base, long exponent) {
+  if (exponent < 2)
+    return exponent == 1 ? base : exponent == 0 ? Triple(1) : 1 / pow(base, -exponent);
+  const Triple root = pow(base, exponent / 2);
+  return exponent % 2 == 0 ? root * root : root * root * base;
+}
+
+Triple pow(const Triple& base, const Triple& exponent) {
+  return to_real<Triple>(pow(to_ball(base, guarded_bits), to_ball(exponent, guarded_bits)));
+}
+
+Triple exp(const Triple& x) { return x.high < -750 ? Triple(0) : through_arb(arb_exp, x); }
+Triple expm1(const Triple& x) { return through_arb(arb_expm1, x); }
+Triple log(const Triple& x) {
+  return x.high == 0 ? Triple(std::log(x.high)) : through_arb(arb_log, x);
+}
+Triple log1p(const Triple& x) { return through_arb(arb_log1p, x); }
+Triple sin(const Triple& x) { return through_arb(arb_sin, x); }
+Triple cos(const Triple& x) { return through_arb(arb_cos, x); }
+Triple acos(const Triple& x) { return through_arb(arb_acos, x); }
+Triple tanh(const Triple& x) { return through_arb(arb_tanh, x); }
+Triple atan(const Triple& x) { return through_arb(arb_atan, x); }
+Triple erf(const Triple& x) { return through_arb(arb_hypgeom_erf, x); }
+Triple erfc(const Triple& x) { return through_arb(arb_hypgeom_erfc, x); }
+Triple lgamma(const Triple& x) { return through_arb(arb_lgamma, x); }
+
+}  // namespace gegen::numeric
