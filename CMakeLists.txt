@@ -3,6 +3,7 @@ project(gegen VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A calculator for the theory of learning hidden directions")
 
 option(GEGEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GEGEN_UNITY "Compile each folder as one file, which is faster unless you edit the code" ON)
 option(GEGEN_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -21,6 +22,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 # What every part of the project compiles with.
 add_library(gegen_internal INTERFACE)
@@ -50,6 +52,9 @@ target_link_libraries(gegen_library PRIVATE gegen_internal gegen_flint)
 set_source_files_properties(src/numeric/batch_triple.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(src/api/registry.cpp PROPERTIES
                             COMPILE_DEFINITIONS GEGEN_VERSION="${PROJECT_VERSION}")
+
+gegen_group_by_folder(gegen_simulator ${base_sources})
+gegen_group_by_folder(gegen_library ${sources})
 
 add_executable(gegen src/cli/main.cpp)
 target_link_libraries(gegen PRIVATE gegen_library gegen_internal)

@@ -7,6 +7,8 @@ set_target_properties(gegen_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 target_include_directories(gegen_tests PRIVATE .)
 target_compile_options(gegen_tests PRIVATE -O0)
 target_link_libraries(gegen_tests PRIVATE gegen_library gegen_internal gegen_flint Catch2::Catch2)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(gegen_tests PROPERTIES UNITY_BUILD ${GEGEN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(gegen_tests gegen)
 
 # Tests run in tests/, so they name their files from there. GEGEN is the program.

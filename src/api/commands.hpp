@@ -10,6 +10,9 @@ namespace gegen::api {
 [[nodiscard]] Command spectrum_command();
 [[nodiscard]] Command exponents_command();
 [[nodiscard]] Command transform_command();
+[[nodiscard]] Command curve_command();
+[[nodiscard]] Command simulate_command();
+[[nodiscard]] Command verify_command();
 [[nodiscard]] std::vector<Command> basis_commands();
 
 }  // namespace gegen::api

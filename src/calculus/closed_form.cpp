@@ -66,7 +66,7 @@ ExponentialSum operator*(const ExponentialSum& a, const ExponentialSum& b) {
   return sum;
 }
 
-ClosedForm constant(const Exact& value) { return {{}, {sum_of({{value}})}}; }
+ClosedForm constant_form(const Exact& value) { return {{}, {sum_of({{value}})}}; }
 
 int compare(const Exact& a, const Exact& b) {
   const Ball gap = a.real(comparison_bits) - b.real(comparison_bits);
@@ -96,7 +96,7 @@ ClosedForm operator+(const ClosedForm& a, const ClosedForm& b) {
 ClosedForm operator*(const ClosedForm& a, const ClosedForm& b) {
   return merged(a, b, [](const auto& x, const auto& y) { return x * y; });
 }
-ClosedForm operator*(const Exact& a, const ClosedForm& b) { return constant(a) * b; }
+ClosedForm operator*(const Exact& a, const ClosedForm& b) { return constant_form(a) * b; }
 ClosedForm operator-(const ClosedForm& a, const ClosedForm& b) { return a + Exact(-1) * b; }
 
 template <class Function>
@@ -129,7 +129,7 @@ ClosedForm inverse(const ClosedForm& u) {
 
 ClosedForm whole_power(const ClosedForm& base, long exponent) {
   if (exponent < 0) return whole_power(inverse(base), -exponent);
-  if (exponent <= 1) return exponent == 0 ? constant(1) : base;
+  if (exponent <= 1) return exponent == 0 ? constant_form(1) : base;
   const ClosedForm root = whole_power(base, exponent / 2);
   return exponent % 2 == 0 ? root * root : root * root * base;
 }
@@ -162,9 +162,9 @@ Coefficients real_zeros(Coefficients p) {
 
 /// The sign, on the whole line, of a real polynomial times a real exponential.
 ClosedForm sign_of(const ExponentialSum& sum) {
-  if (sum.empty()) return constant(0);
+  if (sum.empty()) return constant_form(0);
   if (sum.size() > 1 || !sum[0].quadratic.sign() || !sum[0].linear.sign()) throw NoClosedForm();
-  ClosedForm sign = constant(0);
+  ClosedForm sign = constant_form(0);
   for (const auto& zero : real_zeros(sum[0].polynomial)) sign = sign + ClosedForm{{zero}, {{}, {}}};
   const auto end = [&](std::size_t i) { return sign.breakpoints[i].real(comparison_bits); };
   const std::size_t count = sign.breakpoints.size();
@@ -183,7 +183,7 @@ ClosedForm sign_of(const ExponentialSum& sum) {
 }
 
 ClosedForm sign_of(const ClosedForm& f) {
-  ClosedForm sign = constant(0);
+  ClosedForm sign = constant_form(0);
   for (std::size_t i = 0; i < f.pieces.size(); ++i) {
     ClosedForm window{f.breakpoints, std::vector<ExponentialSum>(f.pieces.size())};
     window.pieces[i] = sum_of({{1}});
@@ -203,10 +203,10 @@ ClosedForm sign_of(const Expr& u) {
 /// He_k(x), or H_k(x) for scale 2, by Horner's rule.
 ClosedForm hermite(int k, const ClosedForm& x, int scale) {
   const auto coefficients = numeric::hermite_coefficients(k);
-  ClosedForm sum = constant(0);
+  ClosedForm sum = constant_form(0);
   for (int j = k; j >= 0; --j)
     sum =
-        sum * x + constant(Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)));
+        sum * x + constant_form(Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)));
   return sum;
 }
 
@@ -237,20 +237,20 @@ ClosedForm power_of(const ClosedForm& base, const Expr& exponent) {
 }
 
 ClosedForm form_of(const Expr& expression) {
-  if (const auto value = rational_value(expression)) return constant(*value);
+  if (const auto value = rational_value(expression)) return constant_form(*value);
   const Op op = expression->op;
   const auto& args = expression->args;
   const Exact half = Rational(1, 2);
   if (op == Op::index) return {{}, {sum_of({{0, 1}})}};
   if (op == Op::symbol) {
     if (expression->text != "pi" && expression->text != "e") throw NoClosedForm();
-    return constant(expression->text == "pi" ? Exact::pi() : exp(Exact(1)));
+    return constant_form(expression->text == "pi" ? Exact::pi() : exp(Exact(1)));
   }
   if (op == Op::sign) return sign_of(args[0]);
   if (op >= Op::greater && op <= Op::equal) {
     const ClosedForm s = sign_of(args[0] - args[1]);
-    if (op == Op::equal) return constant(1) - s * s;
-    return op == Op::greater ? half * (s + s * s) : constant(1) + half * (s - s * s);
+    if (op == Op::equal) return constant_form(1) - s * s;
+    return op == Op::greater ? half * (s + s * s) : constant_form(1) + half * (s - s * s);
   }
   const ClosedForm a = form_of(args[0]);
   const int k = expression->order;
@@ -265,7 +265,7 @@ ClosedForm form_of(const Expr& expression) {
     case Op::min:
     case Op::max: {
       const ClosedForm gap = form_of(args[1]) - a;
-      return a + half * gap * (constant(1) + Exact(op == Op::max ? 1 : -1) * sign_of(gap));
+      return a + half * gap * (constant_form(1) + Exact(op == Op::max ? 1 : -1) * sign_of(gap));
     }
     case Op::exp: return exponential(a);
     case Op::cos: return half * (exponential(Exact::i() * a) + exponential(-Exact::i() * a));

@@ -12,7 +12,7 @@ namespace {
 
 using numeric::Series;
 
-int sign_of(const Ball& x) { return x.is_positive() ? 1 : x.is_negative() ? -1 : 0; }
+int proved_sign(const Ball& x) { return x.is_positive() ? 1 : x.is_negative() ? -1 : 0; }
 Ball middle(const Ball& a, const Ball& b) { return ldexp(a + b, -1).midpoint(); }
 
 /// Bisects until some derivative has no zero. Rolle's theorem then gives the zeros of each lower
@@ -62,7 +62,7 @@ class Isolator {
     return std::nullopt;
   }
 
-  int sign_at(int j, const Ball& x) { return sign_of(taylor(x, j + 1)[j]); }
+  int sign_at(int j, const Ball& x) { return proved_sign(taylor(x, j + 1)[j]); }
 
   /// The least ball around x, within [a, b], at whose ends derivative j has a sign.
   Ball fence(int j, const Ball& x, const Ball& a, const Ball& b) {
@@ -109,12 +109,12 @@ class Isolator {
         if (sign_at(j, around.lower()) * sign_at(j, around.upper()) <= 0) return around;
         break;
       }
-      (sign_of(local[j]) == sign_at_low ? low : high) = x;
+      (proved_sign(local[j]) == sign_at_low ? low : high) = x;
       if (hull(low, high).accurate_bits() > precision_ - 4) break;
       Ball next = (x - local[j].midpoint() / (local[j + 1].midpoint() * (j + 1))).midpoint();
       // A step that is lost in rounding becomes the least one that shows, to close the bracket.
       if ((next - x).is_zero())
-        next = (x + ldexp(abs(x), 2 - precision_) * (sign_of(local[j]) * sign_at_low)).midpoint();
+        next = (x + ldexp(abs(x), 2 - precision_) * (proved_sign(local[j]) * sign_at_low)).midpoint();
       x = next > low && next < high && step % 8 != 7 ? next : middle(low, high);
     }
     return hull(low, high);

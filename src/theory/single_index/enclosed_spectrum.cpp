@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "basis/harmonics.hpp"
-#include "calculus/derivative.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/tail.hpp"
+#include "numeric/ball_polynomial.hpp"
 #include "numeric/real.hpp"
-#include "theory/radial_law.hpp"
+#include "theory/log_radius.hpp"
 #include "theory/single_index/projection.hpp"
 #include "theory/single_index/test_functions.hpp"
 #include "theory/sphere_mean.hpp"
@@ -52,58 +52,6 @@ std::optional<std::vector<Ball>> enclose_limit(const model::Model& model, int ma
   return sums;
 }
 
-/// The law of t = log r, whose log-density is concave for every named input law.
-class LogRadius {
- public:
-  LogRadius(const model::InputLaw& input, std::int64_t d, long precision, const Ball& negligible) {
-    using namespace syntax;
-    const auto top = largest_radius(input, d, precision);
-    const Expr in_r = top ? power(index(), number(d - 1)) : radial_density(input, d);
-    const Expr formula =
-        calculus::with_index(logarithm_of(in_r), make(Op::exp, {index()})) + index();
-    const Program program({formula, calculus::derivative(formula)}, {precision});
-    real_ = Evaluator<Ball>(program);
-    complex_ = Evaluator<ComplexBall>(program);
-    centre_ = log(top.value_or(sqrt(Ball(d, precision)))).midpoint();
-    offset_ = real_(centre_).midpoint();
-    unit_ = top ? 1 / Ball(d) : 1 / sqrt(Ball(d));
-    offset_ += log(unit_).midpoint();
-    const auto end = [&](int side) {
-      for (Ball step = unit_;; step *= 1.2) {
-        Ball t = (centre_ + step * side).midpoint();
-        const Ball height = density(t);
-        const Ball tail = height / (real_.output(1) * -side);
-        if (!tail.is_positive() || !(tail < negligible)) continue;
-        tails += tail;
-        return t;
-      }
-    };
-    low = end(-1);
-    high = top ? log(*top).lower() : end(1);
-    if (top) tails += density(log(*top)) * 4 * (log(*top) - high).upper();
-  }
-
-  /// Not normalised, but with a mass near 1 or above.
-  [[nodiscard]] Ball density(const Ball& t) { return exp(real_(t) - offset_); }
-  /// By the mean value theorem, as the terms of the logarithm cancel.
-  [[nodiscard]] Ball bound(const ComplexBall& t) {
-    const Ball middle = t.real().midpoint();
-    complex_(t);
-    return exp(real_(middle) - offset_ + (complex_.output(1) * (t - middle)).real().upper());
-  }
-
-  Ball low;
-  Ball high;
-  Ball tails;  ///< A bound on the mass outside.
-
- private:
-  Evaluator<Ball> real_;
-  Evaluator<ComplexBall> complex_;
-  Ball centre_;
-  Ball offset_;
-  Ball unit_;
-};
-
 /// Everything is integrated over an event of nearly full probability. What lies outside changes
 /// ‖ξ‖² by at most 3n times its probability, as |Q_ℓ| ≤ √n.
 class Encloser {
@@ -113,7 +61,7 @@ class Encloser {
         degrees_(problem.degrees.back() + 1),
         n_(basis::harmonic_dimension(*problem.d, problem.degrees.back()), 64),
         tolerance_(tolerance),
-        negligible_((tolerance / (100 * n_)).lower()),
+        negligible_((tolerance / (1000 * n_)).lower()),
         precision_(static_cast<long>(40 + std::log2(static_cast<double>(*problem.d)) -
                                      negligible_.log2_magnitude()) +
                    2 * problem.degrees.back()),
@@ -204,10 +152,10 @@ class Encloser {
     return sums;
   }
 
-  /// A bound on the integrand for complex r, continued from the real radius `typical`.
+  /// A bound on every moment for complex r, continued from the real radius `typical`.
   /// Each inner integral is enclosed by a Riemann sum of rectangles along a straight path.
   Ball continued_bound(const ComplexBall& r, const Ball& typical) {
-    constexpr int steps = 96;
+    constexpr int steps = 32;
     const Ball edge = sin(sphere_.reach());
     const auto is_inside = [&](const Ball& g) { return g.is_finite() && abs(g) < typical * edge; };
     const auto continued_angle = [&](const Ball& g, int side) -> ComplexBall {
@@ -216,8 +164,7 @@ class Encloser {
       const ComplexBall z = ComplexBall(g) / r;
       return abs(z.real()) < 1 ? z.apply(acb_asin) : ComplexBall::unknown();
     };
-    std::vector<ComplexBall> masses(labels_);
-    std::vector<Ball> sizes(labels_);
+    Ball bound = 1;
     for (const auto& [low, high, program] : parts_) {
       if (!is_inside(low) && !is_inside(high) &&
           ((low.is_finite() && low.is_positive()) || (high.is_finite() && high.is_negative())))
@@ -233,26 +180,113 @@ class Encloser {
         const ComplexBall weight = sphere_.density(at) * (to - from) / Ball(steps);
         const Ball harmonic = sphere_.harmonic_bound(z.modulus());
         probability(r * z, r);
-        for (std::size_t y = 0; y < labels_; ++y) {
-          const ComplexBall term = weight * probability.output(y);
-          masses[y] = masses[y] + term;
-          sizes[y] += term.modulus() * harmonic;
-        }
+        for (std::size_t y = 0; y < labels_; ++y) bound += (weight * probability.output(y)).modulus() * harmonic;
       }
     }
-    Ball bound = 1;
-    for (std::size_t y = 0; y < labels_; ++y)
-      if (!sizes[y].is_zero())
-        bound += problem_.model.norm_seen
-                     ? square(sizes[y].upper()) / max(masses[y].modulus().lower(), 0)
-                     : sizes[y];
     return bound;
+  }
+
+  /// The moments as polynomials in x = (t − centre)/half, each within `error` on [−1, 1].
+  struct Interpolant {
+    std::vector<std::vector<Ball>> polynomials;
+    Ball error;
+  };
+
+  /// If |f| ≤ M in the ellipse of parameter ρ, its Chebyshev interpolant of degree n is within
+  /// 4Mρ^−n/(ρ − 1), and magnifies errors in the data less than 6 times (Trefethen, 2013).
+  std::optional<Interpolant> interpolate_moments(const Ball& centre, const Ball& half, const Ball& typical, const Ball& allowed) {
+    double degree = 24 - allowed.log2_magnitude() / 3;
+    std::optional<Ball> error;
+    for (long doublings = 1; doublings < 40; doublings += 1 + doublings / 2) {
+      const Ball rho = ldexp(Ball(1), doublings);
+      const ComplexBall t(centre + plus_or_minus(half * (rho + 1 / rho) / 2), plus_or_minus(half * (rho - 1 / rho) / 2));
+      const Ball scale = 4 * continued_bound(t.apply(acb_exp), typical) / (rho - 1);
+      if (!scale.is_finite()) break;
+      const double needed = std::max(1.0, std::ceil((scale.log2_magnitude() - allowed.log2_magnitude()) / doublings));
+      if (needed >= degree && error) break;
+      if (needed >= degree) continue;
+      degree = needed;
+      error = ldexp(scale, -doublings * static_cast<long>(degree));
+    }
+    if (!error) return std::nullopt;
+    const long precision = precision_ + 4 * static_cast<long>(degree);
+    const auto points = numeric::chebyshev_points(static_cast<int>(degree), precision);
+    std::vector<std::vector<Ball>> values(labels_ * degrees_);
+    Ball noise;
+    for (const Ball& x : points) {
+      const auto at_x = moments(exp(Ball(centre + half * x, precision_)));
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i].emplace_back(at_x[i].midpoint(), precision);
+        noise = max(noise, at_x[i].is_finite() ? at_x[i].radius() : Ball::whole_line());
+      }
+    }
+    if (!noise.is_finite()) throw NotReached("a label's probability could not be enclosed");
+    for (auto& column : values) column = numeric::interpolate(points, column);
+    return Interpolant{std::move(values), (*error + 6 * noise).upper()};
+  }
+
+  /// The integrals of the density times what is seen, with the interpolant for the moments.
+  /// Raising each N_0 by 3 errors keeps |N_ℓ| ≤ √n N_0, so that N_ℓ²/N_0 is off by at most 6n errors.
+  std::vector<Ball> integrate_interpolant(Interpolant fit, LogRadius& law, const Ball& from, const Ball& to, const Ball& mass) {
+    const bool seen = problem_.model.norm_seen;
+    for (std::size_t y = 0; seen && y < labels_; ++y) fit.polynomials[y * degrees_][0] += 3 * fit.error;
+    const Ball centre = (from + to) / 2;
+    const Ball half = (to - from) / 2;
+    const calculus::Integrand integrand{
+        .size = (seen ? 1 : labels_) * degrees_,
+        .values =
+            [&](const Ball& t) {
+              std::vector<Ball> terms;
+              for (const auto& polynomial : fit.polynomials) terms.push_back(numeric::horner(polynomial, (t - centre) / half));
+              if (seen) terms = sum_over_labels(terms, degrees_, n_);
+              const Ball density = law.density(t);
+              for (auto& term : terms) term *= density;
+              return terms;
+            },
+        .real_bound = [&](const Ball& t) { return law.bound(t) * n_ * (1 + 4 * fit.error * static_cast<long>(labels_)); },
+        .analytic_bound =
+            [&](const ComplexBall& t) {
+              const ComplexBall x = (t - centre) / half;
+              Ball sum;
+              Ball least_mass;
+              for (std::size_t i = 0; i < fit.polynomials.size(); ++i) {
+                const Ball size = numeric::horner(fit.polynomials[i], x).modulus();
+                if (i % degrees_ == 0) least_mass = max(size.lower(), 0);
+                sum += seen ? square(size.upper()) / least_mass : size;
+              }
+              return sum * law.bound(t);
+            },
+        .nanoseconds = 4.0 * fit.polynomials.size() * fit.polynomials[0].size() * numeric::operation_cost(precision_)};
+    auto sums = enclose_integrals(integrand, from, to, panel_tolerance(), budget_);
+    for (auto& sum : sums) sum.widen(mass * fit.error * sensitivity());
+    return sums;
+  }
+
+  [[nodiscard]] Ball sensitivity() const { return problem_.model.norm_seen ? 6 * n_ * static_cast<long>(labels_) : Ball(1); }
+  [[nodiscard]] Ball largest_seen() const { return problem_.model.norm_seen ? Ball(1) : sphere_.largest_harmonic(); }
+  [[nodiscard]] Ball panel_tolerance() const { return tolerance_ / (30 * largest_seen()); }
+
+  /// Adds the integrals between two radii to `sums`, whose last entry is the mass.
+  void add_radii(LogRadius& law, const Ball& from, const Ball& to, const Ball& typical, std::vector<Ball>& sums) {
+    const auto bound = [&](const ComplexBall& t) { return law.bound(t); };
+    const Ball mass = calculus::enclose_integrals({1, [&](const Ball& t) { return std::vector{law.density(t)}; }, bound, bound, 1e4}, from, to,
+                                        panel_tolerance() / 100, budget_)[0];
+    std::vector<Ball> part(sums.size() - 1, plus_or_minus(mass * largest_seen()));
+    if (!(abs(mass) * largest_seen() < panel_tolerance())) {
+      const Ball centre = (from + to) / 2;
+      auto fit = interpolate_moments(centre, (to - from) / 2, typical, panel_tolerance() / (abs(mass).upper() * sensitivity()));
+      if (!fit) {
+        add_radii(law, from, centre.midpoint(), typical, sums);
+        return add_radii(law, centre.midpoint(), to, typical, sums);
+      }
+      part = integrate_interpolant(std::move(*fit), law, from, to, mass);
+    }
+    part.push_back(mass);
+    for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += part[k];
   }
 
   /// The integrals over t = log r of the density times what is seen there, and of the density.
   std::vector<Ball> over_radii(LogRadius& law) {
-    const bool seen = problem_.model.norm_seen;
-    const Ball largest = seen ? Ball(1) : sphere_.largest_harmonic();
     // The integrand changes its formula where the kept range of g passes a breakpoint.
     std::vector<Ball> ends{law.low, law.high};
     for (const auto& part : parts_)
@@ -261,34 +295,12 @@ class Encloser {
         ends.push_back(t);
     std::ranges::sort(ends,
                       [](const Ball& a, const Ball& b) { return a.midpoint() < b.midpoint(); });
-    Ball typical;
-    const calculus::Integrand integrand{
-        .size = (seen ? 1 : labels_) * degrees_ + 1,
-        .values =
-            [&](const Ball& t) {
-              auto terms = moments(exp(t));
-              if (seen) terms = sum_over_labels(terms, degrees_, n_);
-              terms.emplace_back(1);
-              const Ball density = law.density(t);
-              for (auto& term : terms) term *= density;
-              return terms;
-            },
-        .real_bound = [&](const Ball& t) { return law.bound(t) * largest; },
-        .analytic_bound =
-            [&](const ComplexBall& t) {
-              return law.bound(t) * continued_bound(t.apply(acb_exp), typical);
-            },
-        .nanoseconds = 2e4};
-    std::vector<Ball> sums(integrand.size);
+    std::vector<Ball> sums((problem_.model.norm_seen ? 1 : labels_) * degrees_ + 1);
     for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
       const Ball from(ends[i].upper(), precision_);
       const Ball to(ends[i + 1].lower(), precision_);
-      typical = exp((from + to) / 2);
-      const auto part =
-          from < to ? enclose_integrals(integrand, from, to, tolerance_ / (30 * largest), budget_)
-                    : std::vector<Ball>(sums.size());
-      const Ball fence = 4 * ends[i].radius() * integrand.real_bound(ends[i]);
-      for (std::size_t k = 0; k < sums.size(); ++k) (sums[k] += part[k]).widen(fence);
+      if (from < to) add_radii(law, from, to, exp((from + to) / 2), sums);
+      for (auto& sum : sums) sum.widen(4 * ends[i].radius() * law.bound(ends[i]) * largest_seen());
     }
     return sums;
   }

@@ -1,0 +1,186 @@
+#include "sim/circuit.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/circuit.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gegen::sim::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Doubles = hn::CappedTag<double, 8>;
+using Vector = hn::Vec<Doubles>;
+
+/// Highway's exp holds up to 706, which is near enough to overflow to call the rest infinite.
+HWY_INLINE Vector exponential(Vector x) {
+  const Doubles tag;
+  const Vector top = hn::Set(tag, 706);
+  const Vector inside = hn::Exp(tag, hn::Max(hn::Min(x, top), hn::Set(tag, -750)));
+  return hn::IfThenElse(hn::Gt(x, top), hn::Inf(tag), inside);
+}
+
+/// These operations would turn an undefined operand into a number.
+template <Op op>
+HWY_INLINE Vector apply_where_defined(Vector a, Vector b) {
+  const Doubles tag;
+  if constexpr (op == Op::min) return hn::Min(a, b);
+  if constexpr (op == Op::max) return hn::Max(a, b);
+  if constexpr (op == Op::less) return hn::IfThenElseZero(hn::Lt(a, b), hn::Set(tag, 1));
+  if constexpr (op == Op::less_equal) return hn::IfThenElseZero(hn::Le(a, b), hn::Set(tag, 1));
+  if constexpr (op == Op::exp) return exponential(a);
+  return hn::Tanh(tag, hn::Max(hn::Min(a, hn::Set(tag, 20)), hn::Set(tag, -20)));
+}
+
+template <Op op>
+HWY_INLINE Vector apply(Vector a, Vector b) {
+  if constexpr (op == Op::add) return hn::Add(a, b);
+  if constexpr (op == Op::subtract) return hn::Sub(a, b);
+  if constexpr (op == Op::multiply) return hn::Mul(a, b);
+  if constexpr (op == Op::divide) return hn::Div(a, b);
+  if constexpr (op == Op::gate) {
+    const Vector zero = hn::Zero(Doubles());
+    return hn::IfThenZeroElse(hn::Or(hn::Eq(a, zero), hn::Eq(b, zero)), hn::Mul(a, b));
+  }
+  if constexpr (op == Op::abs) return hn::Abs(a);
+  if constexpr (op == Op::sqrt) return hn::Sqrt(a);
+  return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::IsNaN(b)), hn::NaN(Doubles()),
+                        apply_where_defined<op>(a, b));
+}
+
+template <Op op>
+HWY_INLINE void sweep(const double* a, const double* b, double* out, std::size_t width) {
+  const Doubles tag;
+  for (std::size_t i = 0; i < width; i += hn::Lanes(tag)) {
+    hn::StoreU(apply<op>(hn::LoadU(tag, a + i), hn::LoadU(tag, b + i)), tag, out + i);
+  }
+}
+
+void execute(std::span<const Circuit::Instruction> program, double* registers, std::size_t width) {
+  for (const auto& [op, target, left, right] : program) {
+    const double* a = registers + left * width;
+    const double* b = registers + right * width;
+    double* out = registers + target * width;
+    switch (op) {
+      case Op::add: sweep<Op::add>(a, b, out, width); break;
+      case Op::subtract: sweep<Op::subtract>(a, b, out, width); break;
+      case Op::multiply: sweep<Op::multiply>(a, b, out, width); break;
+      case Op::divide: sweep<Op::divide>(a, b, out, width); break;
+      case Op::gate: sweep<Op::gate>(a, b, out, width); break;
+      case Op::min: sweep<Op::min>(a, b, out, width); break;
+      case Op::max: sweep<Op::max>(a, b, out, width); break;
+      case Op::less: sweep<Op::less>(a, b, out, width); break;
+      case Op::less_equal: sweep<Op::less_equal>(a, b, out, width); break;
+      case Op::abs: sweep<Op::abs>(a, b, out, width); break;
+      case Op::sqrt: sweep<Op::sqrt>(a, b, out, width); break;
+      case Op::exp: sweep<Op::exp>(a, b, out, width); break;
+      case Op::tanh: sweep<Op::tanh>(a, b, out, width); break;
+      default:
+        for (std::size_t i = 0; i < width; ++i) out[i] = apply_to_numbers(op, a[i], b[i]);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gegen::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gegen::sim {
+namespace {
+
+HWY_EXPORT(execute);
+
+constexpr std::size_t line = 8;  // doubles in a cache line, and in the widest vector
+constexpr std::size_t widest_batch = 128;
+constexpr std::size_t kept = std::numeric_limits<std::size_t>::max();
+
+/// For each step, the last step that reads it: 0 if none does, `kept` for an output.
+std::vector<std::size_t> last_uses(const std::vector<Step>& tape,
+                                   const std::vector<std::size_t>& outputs) {
+  std::vector<std::size_t> last(tape.size());
+  for (const std::size_t output : outputs) last[output] = kept;
+  for (std::size_t i = tape.size(); i-- > 0;) {
+    if (last[i] == 0 || tape[i].op <= Op::constant) continue;
+    last[tape[i].left] = std::max(last[tape[i].left], i);
+    last[tape[i].right] = std::max(last[tape[i].right], i);
+  }
+  return last;
+}
+
+}  // namespace
+
+Circuit::Circuit(std::size_t input_count, const std::vector<Term>& outputs)
+    : register_count_(input_count) {
+  const auto recorded = std::ranges::find(outputs, false, &Term::is_number);
+  const auto tape = recorded == outputs.end()
+                        ? std::make_shared<std::vector<Step>>()
+                        : std::make_shared<std::vector<Step>>(*recorded->tape_);
+  for (const Term& output : outputs) outputs_.push_back(output.index_on(tape));
+  const std::vector<std::size_t> last = last_uses(*tape, outputs_);
+
+  std::vector<std::size_t> place(tape->size());
+  std::vector<std::size_t> unused;
+  const auto release = [&](std::size_t operand, std::size_t now) {
+    if (last[operand] == now && (*tape)[operand].op > Op::constant)
+      unused.push_back(place[operand]);
+  };
+  for (std::size_t i = 0; i < tape->size(); ++i) {
+    const Step& step = (*tape)[i];
+    if (last[i] == 0) continue;
+    if (step.op == Op::input) {
+      place[i] = step.left;
+    } else if (step.op == Op::constant) {
+      place[i] = register_count_++;
+      constants_.emplace_back(place[i], step.number);
+    } else {
+      release(step.left, i);
+      if (step.right != step.left) release(step.right, i);
+      if (unused.empty()) unused.push_back(register_count_++);
+      place[i] = unused.back();
+      unused.pop_back();
+      instructions_.push_back({step.op, place[i], place[step.left], place[step.right]});
+    }
+  }
+  for (std::size_t& output : outputs_) output = place[output];
+}
+
+void Circuit::evaluate(const std::vector<const double*>& inputs,
+                       const std::vector<double*>& outputs, std::size_t count) const {
+  Workspace space(*this, std::min(count, widest_batch));
+  for (std::size_t done = 0; done < count; done += widest_batch) {
+    const std::size_t size = std::min(widest_batch, count - done);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      std::copy_n(inputs[i] + done, size, space.input(i));
+    }
+    space.run();
+    for (std::size_t k = 0; k < outputs.size(); ++k) {
+      std::copy_n(space.output(k), size, outputs[k] + done);
+    }
+  }
+}
+
+Circuit::Workspace::Workspace(const Circuit& circuit, std::size_t width)
+    : circuit_(&circuit),
+      width_((width + line - 1) / line * line),
+      registers_(circuit.register_count_ * width_ + line) {
+  void* aligned = registers_.data();
+  std::size_t room = line * sizeof(double);
+  std::align(line * sizeof(double), 0, aligned, room);
+  start_ = line - room / sizeof(double);
+  for (const auto& [place, number] : circuit.constants_) std::fill_n(input(place), width_, number);
+}
+
+void Circuit::Workspace::run() {
+  HWY_DYNAMIC_DISPATCH(execute)(circuit_->instructions_, input(0), width_);
+}
+
+}  // namespace gegen::sim
+#endif

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+/// The inner loops of the estimators, vectorised for the processor that runs them.
+///
+/// A tile holds `tile_size` samples, coordinate by coordinate: row j is coordinate j of them all.
+/// A symmetric tensor of order k is packed: one entry for each i_1 <= ... <= i_k, in lexical order.
+namespace gegen::sim {
+
+inline constexpr std::size_t tile_size = 128;
+
+/// out[i] = the homogeneous polynomial with these packed coefficients, at sample i of the tile.
+void evaluate_on_tile(const float* tile, std::size_t d, int order, const float* coefficients,
+                      float* out);
+
+/// Adds sum_i weights[i] z_i^(tensor order) to the packed tensor `sums`.
+void add_tile_moments(const float* tile, std::size_t d, int order, const float* weights,
+                      double* sums);
+
+/// Rescales each sample of `rows` rows to the given Euclidean length.
+void set_tile_lengths(float* tile, std::size_t rows, const float* lengths);
+
+struct Products {
+  double wx = 0;
+  double xx = 0;
+  double ww = 0;
+};
+
+/// The inner products of w and x. Their size must be a multiple of 8.
+[[nodiscard]] Products inner_products(std::span<const double> w, const float* x);
+
+/// w = keep * w + step * x. Their size must be a multiple of 8.
+void scale_and_add(std::span<double> w, double keep, const float* x, double step);
+
+}  // namespace gegen::sim

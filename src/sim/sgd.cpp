@@ -1,0 +1,200 @@
+#include "sim/sgd.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "core/control.hpp"
+#include "gegen/errors.hpp"
+#include "sim/circuit.hpp"
+#include "sim/kernels.hpp"
+#include "sim/lanczos.hpp"
+#include "sim/polynomials.hpp"
+
+namespace gegen::sim {
+namespace {
+
+constexpr std::size_t block = 512;  // steps drawn at once
+constexpr double never = std::numeric_limits<double>::infinity();
+
+/// A block of samples with their weights.
+struct Batch {
+  Draws draws;
+  std::vector<double> weights = std::vector<double>(block);
+
+  void draw(const Sampler& sampler, const Sgd& sgd, Stream& stream) {
+    sampler.draw_as_seen(stream, block, draws);
+    sgd.weights(draws.y, draws.r, weights);
+  }
+};
+
+void require_finite(double overlap) {
+  if (!std::isfinite(overlap)) {
+    throw InputError(
+        "a step of SGD is not finite: the activation's slope is undefined or overflows");
+  }
+}
+
+Term slope_of(const Activation& activation, const Term& s, const Term& r) {
+  return activation(s, r).derivative(s);
+}
+
+/// The inputs of the chain's step. The first three are its state, and also its outputs.
+enum Slot : std::uint8_t { overlap, best, waiting, index, across, norm, label_weight, slot_count };
+
+/// Write w = a e_1 + sqrt(1 - a^2) e_2. A step moves w by k (x - s w), which has the component
+/// k (g - a s) along e_1 and the squared length k^2 (r^2 - s^2).
+Circuit chain_step(const Sgd& sgd) {
+  const std::vector<Term> in = Term::inputs(slot_count);
+  const Term& a = in[overlap];
+  const Term s = a * in[index] + sqrt(Term::apply(Op::abs, 1 - a * a)) * in[across];
+  const Term k = sgd.rate * in[label_weight] * slope_of(sgd.activation, s, in[norm]);
+  const Term next = (a + k * (in[index] - a * s)) / sqrt(1 + k * k * (in[norm] * in[norm] - s * s));
+  return {slot_count,
+          {next, Term::apply(Op::max, in[best], next * next),
+           in[waiting] + Term::apply(Op::less, in[best], sgd.level * sgd.level)}};
+}
+
+/// The student in R^d: its hidden coordinates, and the rest padded with zeros for the kernels.
+class Student {
+ public:
+  Student(const Sampler& sampler, double start, Stream& stream)
+      : sampler_(&sampler),
+        rest_size_(static_cast<std::size_t>(sampler.dimension()) - sampler.indices()),
+        rest_((rest_size_ + 7) / 8 * 8),
+        x_((rest_size_ + 127) / 128 * 128) {
+    std::vector<double> w = random_direction(sampler.indices() + rest_size_ - 1, stream);
+    for (double& entry : w) entry *= std::sqrt(1 - start * start);
+    w.insert(w.begin(), start);
+    const auto split = w.begin() + static_cast<std::ptrdiff_t>(sampler.indices());
+    hidden_.assign(w.begin(), split);
+    std::copy(split, w.end(), rest_.begin());
+  }
+
+  [[nodiscard]] double overlap() const {
+    return hidden_.size() == 1 ? hidden_[0] : std::sqrt(hidden_squared());
+  }
+
+  void step(const Draws& draws, std::size_t i, double gain, Circuit::Workspace& slope,
+            Stream& stream) {
+    sampler_->draw_rest(stream, x_);
+    std::fill_n(x_.data() + rest_size_, rest_.size() - rest_size_, 0.0F);
+    const Products products = inner_products(rest_, x_.data());
+    const double stretch = products.xx > 0 ? draws.rest[i] / std::sqrt(products.xx) : 0;
+    double s = stretch * products.wx;
+    for (std::size_t j = 0; j < hidden_.size(); ++j) s += hidden_[j] * draws.g[j][i];
+
+    *slope.input(0) = s;
+    *slope.input(1) = draws.r[i];
+    slope.run();
+    const double k = gain * *slope.output(0);
+    // The measured |w|^2, not 1, so that rounding cannot build up.
+    const double keep = 1 - k * s;
+    const double shrink = 1 / std::sqrt(keep * keep * (hidden_squared() + products.ww) +
+                                        2 * keep * k * s + k * k * draws.r[i] * draws.r[i]);
+    scale_and_add(rest_, shrink * keep, x_.data(), shrink * k * stretch);
+    for (std::size_t j = 0; j < hidden_.size(); ++j) {
+      hidden_[j] = shrink * (keep * hidden_[j] + k * draws.g[j][i]);
+    }
+  }
+
+ private:
+  [[nodiscard]] double hidden_squared() const {
+    return std::inner_product(hidden_.begin(), hidden_.end(), hidden_.begin(), 0.0);
+  }
+
+  const Sampler* sampler_;
+  std::size_t rest_size_;
+  std::vector<double> hidden_;
+  std::vector<double> rest_;
+  std::vector<float> x_;
+};
+
+void advance_chains(Circuit::Workspace& space, const std::vector<Batch>& batches,
+                    std::size_t steps) {
+  for (std::size_t i = 0; i < steps; ++i) {
+    for (std::size_t lane = 0; lane < batches.size(); ++lane) {
+      const Batch& batch = batches[lane];
+      space.input(index)[lane] = batch.draws.g[0][i];
+      space.input(across)[lane] = batch.draws.g[1][i];
+      space.input(norm)[lane] = batch.draws.r[i];
+      space.input(label_weight)[lane] = batch.weights[i];
+    }
+    space.run();
+    for (const Slot state : {overlap, best, waiting}) {
+      std::copy_n(space.output(state), batches.size(), space.input(state));
+    }
+  }
+}
+
+}  // namespace
+
+Activation harmonic_activation(int degree, double d) {
+  return [=](const Term& s, const Term& r) { return gegenbauer_terms(degree, d, s / r).back(); };
+}
+
+Activation smoothed_activation(int k, double d, double lambda) {
+  return [k, d, factors = smoothing_factors(k, d, lambda)](const Term& s, const Term& r) {
+    const std::vector<Term> c = hermite_in_harmonics(k, d, r);
+    const std::vector<Term> q = gegenbauer_terms(k, d, s / r);
+    Term sum = 0.0;
+    for (std::size_t l = 1; l < q.size(); ++l)
+      sum = sum + factors[l] / factors.back() * c[l] * q[l];
+    return sum;
+  };
+}
+
+SgdOutcome run_in_full(const Sampler& sampler, const Sgd& sgd, Stream stream) {
+  const std::vector<Term> in = Term::inputs(2);
+  const Circuit formula(2, {slope_of(sgd.activation, in[0], in[1])});
+  Circuit::Workspace slope(formula, 1);
+  Student student(sampler, sgd.start, stream);
+  Batch batch;
+  double hitting_time = std::abs(student.overlap()) >= sgd.level ? 0 : never;
+  for (std::uint64_t t = 0; t < sgd.steps && !(sgd.stop_at_level && hitting_time < never); ++t) {
+    const std::size_t i = t % block;
+    if (i == 0) batch.draw(sampler, sgd, stream);
+    if (i % 32 == 0) checkpoint();
+    student.step(batch.draws, i, sgd.rate * batch.weights[i], slope, stream);
+    require_finite(student.overlap());
+    if (hitting_time == never && std::abs(student.overlap()) >= sgd.level) {
+      hitting_time = static_cast<double>(t + 1);
+    }
+  }
+  return {student.overlap(), hitting_time};
+}
+
+std::vector<SgdOutcome> run_chains(const Sampler& sampler, const Sgd& sgd,
+                                   std::vector<Stream> streams) {
+  const std::size_t lanes = streams.size();
+  const Circuit formula = chain_step(sgd);
+  Circuit::Workspace space(formula, lanes);
+  std::fill_n(space.input(overlap), lanes, sgd.start);
+  std::fill_n(space.input(best), lanes, sgd.start * sgd.start);
+  const auto has_hit = [&](std::size_t lane) {
+    return space.input(best)[lane] >= sgd.level * sgd.level;
+  };
+
+  std::vector<Batch> batches(lanes);
+  for (std::uint64_t done = 0; done < sgd.steps; done += block) {
+    checkpoint();
+    bool running = false;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (sgd.stop_at_level && done > 0 && has_hit(lane)) continue;
+      batches[lane].draw(sampler, sgd, streams[lane]);
+      running = true;
+    }
+    if (!running) break;
+    advance_chains(space, batches, std::min<std::uint64_t>(block, sgd.steps - done));
+    std::for_each_n(space.input(overlap), lanes, require_finite);
+  }
+  std::vector<SgdOutcome> outcomes;
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    outcomes.push_back(
+        {space.input(overlap)[lane], has_hit(lane) ? space.input(waiting)[lane] : never});
+  }
+  return outcomes;
+}
+
+}  // namespace gegen::sim

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/statistics.hpp"
+
+namespace gegen::verify {
+
+/// The chance that a set of checks, all of true predictions, has any failure.
+inline constexpr double false_alarm_rate = 1e-3;
+
+/// A prediction beside a simulation of the same quantity.
+struct Check {
+  std::string subject;   ///< The model, the input law and the sizes.
+  std::string quantity;  ///< What is compared.
+  double predicted = 0;
+  sim::Estimate simulated;
+  /// How far a true prediction may be from the simulation's expectation, because d is finite.
+  double allowance = 0;
+  /// The independent values behind the standard error. A few of them widen the accepted band.
+  double trials = std::numeric_limits<double>::infinity();
+  /// A competing prediction, such as another algorithm's slope, that a pass must rule out.
+  std::optional<double> rival = std::nullopt;
+};
+
+enum class Verdict : std::uint8_t { pass, fail, inconclusive };
+
+struct Judgement {
+  double z = 0;     ///< (simulated - predicted) / standard error, before the allowance.
+  double band = 0;  ///< The largest difference that passes.
+  Verdict verdict = Verdict::inconclusive;
+};
+
+/// The band is the allowance plus a Student quantile of standard errors, with the false-alarm rate
+/// shared equally among `check_count` checks. Outside it the check fails. It is inconclusive if the
+/// rival is within the band too, or if there is no finite standard error.
+[[nodiscard]] Judgement judge(const Check& check, std::size_t check_count);
+
+[[nodiscard]] const char* name_of(Verdict verdict);
+
+}  // namespace gegen::verify

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "verify/check.hpp"
+#include "verify/procedures.hpp"
+#include "verify/run_file.hpp"
+
+namespace gegen::verify {
+
+/// The runs at one (d, m).
+struct ComparedPoint {
+  double d;
+  double m;
+  std::size_t runs;
+  sim::Estimate overlap2;
+  std::optional<theory::Quantity> predicted = {};
+  std::optional<Check> check = {};
+};
+
+struct Comparison {
+  std::vector<ComparedPoint> points;
+  /// The slope in d of the m at which the mean overlap² crosses `level`.
+  std::optional<Check> exponent;
+  double level = 0;
+  bool informative = true;  ///< False if every point is too far from the transition.
+  std::vector<std::string> notes;
+};
+
+/// Compares runs with the sharp curve, where the algorithm has one, and with its order in d.
+[[nodiscard]] Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model, const Algorithm& algorithm);
+
+/// The slope of log m against log d beside the order of the algorithm's samples. The allowance is how
+/// far the formula at these d is from its order, and 1/4 for logarithms and finite d in the algorithm.
+[[nodiscard]] Check slope_check(const model::Model& model, const Algorithm& algorithm, const std::vector<double>& dimensions,
+                                const std::vector<sim::Estimate>& samples);
+
+/// The options of SGD as the theory takes them.
+[[nodiscard]] theory::SgdSetting sgd_setting(const model::Model& model, std::int64_t d, const Algorithm& algorithm);
+
+}  // namespace gegen::verify

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/sweep.hpp"
+#include "verify/check.hpp"
+
+/// The built-in cross-validation.
+namespace gegen::verify {
+
+struct Effort {
+  bool full = false;  ///< Otherwise all suites together take about a minute.
+  std::uint64_t seed = 0;
+  int threads = 0;
+
+  /// `quick` trials, or eight times as many, with a seed of their own for each `label`.
+  [[nodiscard]] sim::Trials trials(std::int64_t quick, std::size_t label) const { return {full ? 8 * quick : quick, 1000 * seed + label, threads}; }
+};
+
+[[nodiscard]] std::vector<Check> spectrum_checks(const Effort& effort);
+[[nodiscard]] std::vector<Check> detection_checks(const Effort& effort);
+[[nodiscard]] std::vector<Check> curve_checks(const Effort& effort);
+[[nodiscard]] std::vector<Check> slope_checks(const Effort& effort);
+
+struct Suite {
+  std::string name;  ///< As `verify --only` takes it.
+  std::vector<Check> (*run)(const Effort&);
+};
+
+[[nodiscard]] inline std::vector<Suite> suites() {
+  return {{"spectra", spectrum_checks}, {"detection", detection_checks}, {"curves", curve_checks}, {"slopes", slope_checks}};
+}
+
+}  // namespace gegen::verify
