@@ -30,8 +30,9 @@ target_include_directories(gegen_internal INTERFACE include src)
 target_compile_options(gegen_internal INTERFACE -Wall -Wextra -ffp-contract=off -fno-semantic-interposition
                        $<$<BOOL:${GEGEN_WARNINGS_AS_ERRORS}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # GCC 12 reports overlapping copies inside std::string that cannot happen (its bug 105329).
-  target_compile_options(gegen_internal INTERFACE -Wno-restrict)
+  # GCC 12 reports overlapping copies inside std::string, and unset values inside
+  # std::optional, that cannot happen (its bugs 105329 and 80635).
+  target_compile_options(gegen_internal INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
 endif()
 target_link_libraries(gegen_internal INTERFACE gegen_dependencies)
 

@@ -10,6 +10,8 @@ namespace gegen::api {
 [[nodiscard]] Command spectrum_command();
 [[nodiscard]] Command exponents_command();
 [[nodiscard]] Command transform_command();
+[[nodiscard]] Command align_command();
+[[nodiscard]] Command leap_command();
 [[nodiscard]] Command curve_command();
 [[nodiscard]] Command simulate_command();
 [[nodiscard]] Command verify_command();

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "api/tables.hpp"
 #include "core/budget.hpp"
 #include "gegen/command.hpp"
 #include "model/model.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "calculus/exact_value.hpp"
 #include "calculus/program.hpp"
 #include "core/control.hpp"
 #include "core/limits.hpp"
@@ -210,22 +211,6 @@ ClosedForm hermite(int k, const ClosedForm& x, int scale) {
   return sum;
 }
 
-/// A function that has a closed form only at a constant.
-Exact at_constant(Op op, const Exact& x) {
-  switch (op) {
-    case Op::log: return log(x);
-    case Op::log1p: return log(1 + x);
-    case Op::sqrt: return sqrt(x);
-    case Op::atan: return atan(x);
-    case Op::erf: return erf(x);
-    case Op::tanh: return 1 - 2 / (exp(2 * x) + 1);
-    case Op::sigmoid: return 1 / (1 + exp(-x));
-    case Op::softplus: return log(1 + exp(x));
-    case Op::normal_cdf: return (1 + erf(x / sqrt(Exact(2)))) / 2;
-    default: throw NoClosedForm();
-  }
-}
-
 ClosedForm power_of(const ClosedForm& base, const Expr& exponent) {
   const auto whole = rational_value(exponent);
   if (whole && abs(*whole) > limits::polynomial_degree) throw NoClosedForm();
@@ -280,7 +265,8 @@ ClosedForm form_of(const Expr& expression) {
     }
     default:
       return mapped(a, [&](const ExponentialSum& piece) {
-        const Exact value = at_constant(op, value_of(piece));
+        if (op == Op::gegenbauer) throw NoClosedForm();
+        const Exact value = apply_exactly(*expression, value_of(piece), 0);
         if (!value.real(64).is_finite()) throw NoClosedForm();
         return sum_of({{value}});
       });

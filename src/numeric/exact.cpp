@@ -1,5 +1,6 @@
 #include "numeric/exact.hpp"
 
+#include "gegen/errors.hpp"
 #include "numeric/calcium.hpp"
 #include "numeric/complex_ball.hpp"
 
@@ -101,5 +102,20 @@ Exact exp(const Exact& x) { return Exact::computed(ca_exp, x); }
 Exact log(const Exact& x) { return Exact::computed(ca_log, x); }
 Exact atan(const Exact& x) { return Exact::computed(ca_atan, x); }
 Exact erf(const Exact& x) { return Exact::computed(ca_erf, x); }
+
+int decided_sign(const Exact& x) {
+  if (const auto rational = x.rational()) return sgn(*rational);
+  for (const long precision : {64, 4096}) {
+    const Ball ball = x.real(precision);
+    if (!ball.contains_zero()) return ball.is_positive() ? 1 : -1;
+    if (x.is_zero()) return 0;
+  }
+  throw NotReached("exact arithmetic could not decide whether two numbers are equal");
+}
+
+double exact_cost(const Exact& x) {
+  const auto rational = x.rational();
+  return rational ? 500 + 20.0 * mpz_size(rational->get_num_mpz_t()) : 3e4;
+}
 
 }  // namespace gegen::numeric

@@ -52,4 +52,10 @@ class Exact {
   std::shared_ptr<Number> number_;  ///< Never changed once it is set.
 };
 
+/// −1, 0 or 1 for a real number. Throws NotReached if neither a proof nor a ball decides it.
+[[nodiscard]] int decided_sign(const Exact& x);
+
+/// The nanoseconds of an arithmetic operation on it, for a Budget.
+[[nodiscard]] double exact_cost(const Exact& x);
+
 }  // namespace gegen::numeric

@@ -15,7 +15,9 @@ std::string value_text(const Value& value) {
   // The last digit tells the error, except of a sampled value or a zero that is not proved.
   const bool show_error =
       value.error() != "0" && (value.grade() == Grade::sampled || value.decimal() == "0");
-  return show_error ? value.decimal() + " ± " + value.error() : value.decimal();
+  if (!show_error) return value.decimal();
+  const double error = std::strtod(value.error().c_str(), nullptr);
+  return value.decimal() + " ± " + (error >= 1e-4 && error < 1e6 ? fmt::format("{}", error) : value.error());
 }
 
 std::string cell_text(const Node& cell) {

@@ -127,11 +127,12 @@ Vectors unfold(const Dataset& data, std::vector<double> weights, const Unfolding
 std::vector<double> boost(const Dataset& data, std::vector<double> weights, int degree, int steps,
                           std::vector<double> w) {
   // The gradient of |w|^l Q(<z, w>/|w|) at a unit w is Q'(t) z + (l Q(t) - t Q'(t)) w.
+  // Near the answer a plain step overshoots by a share (l - 1)/(d - 1), which more of w cancels.
   const std::size_t d = data.dimension();
   const Term t = Term::inputs(1)[0];
   const Term q = gegenbauer_terms(degree, static_cast<double>(d), t).back();
   const Term slope = q.derivative(t);
-  const Circuit formula(1, {slope, degree * q - t * slope});
+  const Circuit formula(1, {slope, degree * (1 + (degree - 1.0) / (d - 1.0)) * q - t * slope});
   fit_to_float(weights);
   weights.resize(data.tile_count() * tile_size);
 

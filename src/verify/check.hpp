@@ -19,13 +19,15 @@ struct Check {
   std::string subject;   ///< The model, the input law and the sizes.
   std::string quantity;  ///< What is compared.
   double predicted = 0;
-  sim::Estimate simulated;
+  sim::Estimate simulated = {};
   /// How far a true prediction may be from the simulation's expectation, because d is finite.
   double allowance = 0;
   /// The independent values behind the standard error. A few of them widen the accepted band.
   double trials = std::numeric_limits<double>::infinity();
   /// A competing prediction, such as another algorithm's slope, that a pass must rule out.
   std::optional<double> rival = std::nullopt;
+  /// The claim is only that the quantity exceeds `predicted`, which a pass must show.
+  bool at_least = false;
 };
 
 enum class Verdict : std::uint8_t { pass, fail, inconclusive };

@@ -5,9 +5,12 @@
 #include <numeric>
 
 #include "sim/polynomials.hpp"
+#include "sim/sequential.hpp"
 #include "sim/sgd.hpp"
 #include "sim/translate.hpp"
 #include "sim/unfolding.hpp"
+#include "theory/groups/leap.hpp"
+#include "theory/groups/registry.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/posterior.hpp"
 #include "theory/single_index/spectrum.hpp"
@@ -131,6 +134,26 @@ sim::Procedure spectral(const model::Model& model, std::int64_t d, const Algorit
   return {run, [=](double m) { return sim::Dataset::bytes(dimension, m) + sim::unfolding_bytes(dimension, degree); }};
 }
 
+/// The theory gives the steps: their degrees and their true directions.
+sim::Procedure sequential(const model::Model& model, std::int64_t d, const Algorithm& algorithm) {
+  const bool cube = model.input.kind == model::InputLaw::Kind::hypercube;
+  Budget budget(30);
+  const auto start = (cube ? theory::permutation_group : theory::orthogonal_group)({model, d}, budget);
+  const theory::Chain chain = cube || (theory::has_limit(model) && model.norm_seen) ? asymptotic_chain(start, theory::Cost::samples, budget) : finite_chain(start, theory::Cost::samples, 3, budget);
+  if (!chain.unfinished.empty()) throw NotReached("the steps are not known: " + chain.unfinished);
+  if (chain.steps.empty()) throw InputError("the label depends on no direction");
+  std::vector<sim::Stage> stages;
+  for (const auto& link : chain.steps) {
+    if (stages.empty() || !algorithm.degree) stages.push_back({algorithm.degree.value_or(link.step.probes[0].order())});
+    for (const int coordinate : link.step.coordinates) stages.back().coordinates.push_back(coordinate - 1);
+    for (const auto& vector : link.step.basis) {
+      stages.back().directions.emplace_back();
+      for (const auto& entry : vector) stages.back().directions.back().push_back(entry.ball.to_double());
+    }
+  }
+  return cube ? sim::support_search(model, d, stages) : sim::sequential_unfolding(model, d, stages, algorithm.degree.has_value());
+}
+
 void choose_step(std::int64_t d, Algorithm& algorithm) {
   const double root = std::sqrt(d);
   const int degree = algorithm.degree.value_or(1);
@@ -147,6 +170,7 @@ void choose_step(std::int64_t d, Algorithm& algorithm) {
 
 Algorithm completed(const model::Model& model, std::int64_t d, Algorithm algorithm) {
   const std::string& name = algorithm.name;
+  if (name == "sequential") return algorithm;
   const bool cube = model.input.kind == model::InputLaw::Kind::hypercube;
   if ((model.indices > 1 || cube) && !algorithm.transform.formula)
     throw InputError("with several indices or on the hypercube, " + name + " needs a typed --transform, such as y; or use sequential");
@@ -173,7 +197,7 @@ Algorithm completed(const model::Model& model, std::int64_t d, Algorithm algorit
 sim::Procedure procedure_for(const model::Model& model, std::int64_t d, const Algorithm& algorithm) {
   if (algorithm.is_online()) return online(model, d, algorithm);
   if (algorithm.name == "detection") return detection(model, d, algorithm);
-  const sim::Procedure procedure = spectral(model, d, algorithm);
+  const sim::Procedure procedure = algorithm.name == "sequential" ? sequential(model, d, algorithm) : spectral(model, d, algorithm);
   return algorithm.search ? searching_for(algorithm.level, procedure, d) : procedure;
 }
 

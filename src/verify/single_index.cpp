@@ -9,19 +9,6 @@
 #include "verify/suites.hpp"
 
 namespace gegen::verify {
-namespace {
-
-theory::Transform typed(const char* text) { return {theory::Transform::Kind::typed, syntax::parse(text, {.symbols = {"y"}})}; }
-
-/// One column of the outcomes at one point.
-std::vector<double> measure(const model::Model& model, const Algorithm& algorithm, std::int64_t d, std::int64_t m, const sim::Trials& trials, std::size_t column) {
-  const sim::Point point{d, m, procedure_for(model, d, completed(model, d, algorithm))};
-  sim::Journal journal;
-  sweep({point}, trials, journal);
-  return column_of(journal, point, trials, column);
-}
-
-}  // namespace
 
 std::vector<Check> spectrum_checks(const Effort& effort) {
   struct Case {
@@ -68,15 +55,15 @@ std::vector<Check> detection_checks(const Effort& effort) {
 }
 
 std::vector<Check> curve_checks(const Effort& effort) {
-  const Algorithm chain{.name = "sgd", .transform = typed("y"), .activation = syntax::parse("he(2, g)", {.indices = true}), .rate = 1e-4, .start = 0.3};
+  const Algorithm chain{.name = "sgd", .transform = typed_transform("y"), .activation = syntax::parse("he(2, g)", {.indices = true}), .rate = 1e-4, .start = 0.3};
   Algorithm full = chain;
   full.full = true;
   std::vector<Check> checks;
   for (const auto& [text, name, algorithm, d, m] : std::vector<std::tuple<const char*, const char*, Algorithm, int, int>>{
            {"sign(g)", "degree 1", {"spectral", 1}, 500, 1000},
-           {"tanh(g) + 0.5*noise", "degree 1, weights y^3", {"spectral", 1, typed("y^3")}, 500, 1500},
+           {"tanh(g) + 0.5*noise", "degree 1, weights y^3", {"spectral", 1, typed_transform("y^3")}, 500, 1500},
            {"abs(g) + 0.3*noise", "degree 2", {"spectral"}, 800, 1600},
-           {"g^2", "degree 2, weights min(y, 4)", {"spectral", 2, typed("min(y, 4)")}, 600, 4800},
+           {"g^2", "degree 2, weights min(y, 4)", {"spectral", 2, typed_transform("min(y, 4)")}, 600, 4800},
            {"g^2 + noise", "SGD as a chain", chain, 400, 30000},
            {"g^2 + noise", "SGD in R^d", full, 400, 30000}}) {
     const auto model = model::parse_model(text);
@@ -97,22 +84,22 @@ std::vector<Check> slope_checks(const Effort& effort) {
     double rival;  ///< The slope of the algorithm that the claim sets it against.
     bool norm_seen = true;
   };
-  const theory::Transform xi{theory::Transform::Kind::xi};
+  const auto on = [](const char* name, int degree) { return Algorithm{name, degree, {theory::Transform::Kind::xi}}; };
   std::vector<Check> checks;
   for (auto [text, algorithm, dimensions, rival, norm_seen] : std::vector<Case>{
-           {"hard(4)", {"spectral", 2, xi}, {24, 48, 96}, 3},
-           {"hard(4)", {"partial-trace", 4}, {24, 48, 96}, 3},
-           {"hard(4)", {"unfolding", 4}, {16, 28, 48}, 3},
-           {"hard(3)", {"unfolding", 3}, {16, 32, 64}, 2},
-           {"hard(4)", {"smoothing", 4}, {32, 64, 128}, 3},
-           {"hard(3)", {"sgd", 3}, {128, 256, 512}, 1.5},
-           {"hard(4)", {"spectral", 2, xi}, {14, 22, 36}, 2, false}}) {
+           {"hard(4)", on("spectral", 2), {24, 48, 96}, 3},
+           {"hard(4)", on("partial-trace", 4), {24, 48, 96}, 3},
+           {"hard(4)", on("unfolding", 4), {16, 28, 48}, 3},
+           {"hard(3)", on("unfolding", 3), {16, 40, 100}, 2},
+           {"hard(4)", on("smoothing", 4), {32, 64, 128}, 3},
+           {"hard(3)", on("sgd", 3), {128, 256, 512}, 1.5},
+           {"hard(4)", on("spectral", 2), {14, 22, 36}, 2, false}}) {
     const auto model = model::parse_model(text, {}, norm_seen);
     algorithm.search = true;
     algorithm.level = 0.7;
     if (effort.full) dimensions.push_back(2 * dimensions.back());
     std::vector<sim::Estimate> medians;
-    const sim::Trials trials = effort.trials(24, checks.size());
+    const sim::Trials trials = effort.trials(56, checks.size());
     for (const double d : dimensions) {
       const auto limit = static_cast<std::int64_t>(algorithm.is_online() ? 200 * d * d : (norm_seen ? 60 : 20 * d) * d * d);
       medians.push_back(sim::quantile_of(measure(model, algorithm, std::llround(d), limit, trials, 1), 0.5).value_or(sim::Estimate{NAN, NAN}));

@@ -5,6 +5,7 @@
 
 #include "sim/sweep.hpp"
 #include "verify/check.hpp"
+#include "verify/procedures.hpp"
 
 /// The built-in cross-validation.
 namespace gegen::verify {
@@ -18,10 +19,16 @@ struct Effort {
   [[nodiscard]] sim::Trials trials(std::int64_t quick, std::size_t label) const { return {full ? 8 * quick : quick, 1000 * seed + label, threads}; }
 };
 
+/// A formula in y.
+[[nodiscard]] theory::Transform typed_transform(const char* text);
+/// One column of the outcomes at one point.
+[[nodiscard]] std::vector<double> measure(const model::Model& model, const Algorithm& algorithm, std::int64_t d, std::int64_t m, const sim::Trials& trials, std::size_t column);
+
 [[nodiscard]] std::vector<Check> spectrum_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> detection_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> curve_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> slope_checks(const Effort& effort);
+[[nodiscard]] std::vector<Check> multi_index_checks(const Effort& effort);
 
 struct Suite {
   std::string name;  ///< As `verify --only` takes it.
@@ -29,7 +36,7 @@ struct Suite {
 };
 
 [[nodiscard]] inline std::vector<Suite> suites() {
-  return {{"spectra", spectrum_checks}, {"detection", detection_checks}, {"curves", curve_checks}, {"slopes", slope_checks}};
+  return {{"spectra", spectrum_checks}, {"detection", detection_checks}, {"curves", curve_checks}, {"slopes", slope_checks}, {"multi-index", multi_index_checks}};
 }
 
 }  // namespace gegen::verify

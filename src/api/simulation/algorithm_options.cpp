@@ -59,11 +59,4 @@ Node sampled(const std::optional<sim::Estimate>& estimate, double spread) {
   return std::isfinite(estimate->value) && std::isfinite(error) ? Node(Value::sampled(estimate->value, error)) : Node();
 }
 
-void add_row(Table& table, Node& list, std::vector<Node> cells) {
-  Node row;
-  for (std::size_t i = 0; i < cells.size(); ++i) row.set((table.keys.empty() ? table.columns : table.keys)[i], cells[i]);
-  list.push(std::move(row));
-  table.rows.push_back(std::move(cells));
-}
-
 }  // namespace gegen::api

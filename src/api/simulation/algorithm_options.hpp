@@ -21,7 +21,4 @@ void refuse_options(const Request& request, const std::vector<std::string>& name
 /// Null without an estimate. A single trial has no standard error, and gets `spread` for one.
 [[nodiscard]] Node sampled(const std::optional<sim::Estimate>& estimate, double spread = HUGE_VAL);
 
-/// Adds a row to a table, and to a list as a map by the table's keys.
-void add_row(Table& table, Node& list, std::vector<Node> cells);
-
 }  // namespace gegen::api

@@ -41,6 +41,7 @@ class Simulation {
     const bool recovers = algorithm_.name != "detection" && algorithm_.name != "spectrum";
     if (!recovers) refuse_options(request, {"find-m", "level"}, algorithm_.name);
     if (!recovers || algorithm_.is_online()) refuse_options(request, {"boost", "boost-degree"}, algorithm_.name);
+    if (algorithm_.name == "sequential") refuse_options(request, {"transform", "boost", "boost-degree"}, algorithm_.name);
     if (!algorithm_.is_online()) refuse_options(request, {"full"}, algorithm_.name);
   }
 
@@ -109,16 +110,6 @@ class Simulation {
     report(journal);
     result_.data.set("settings", chosen);
     result_.blocks.emplace_back(without_empty_columns(choices));
-  }
-
-  static Table without_empty_columns(Table table) {
-    for (auto i = std::ssize(table.columns); i-- > 0;) {
-      if (!std::ranges::all_of(table.rows, [&](const auto& row) { return row[i].is_null(); })) continue;
-      table.columns.erase(table.columns.begin() + i);
-      if (!table.keys.empty()) table.keys.erase(table.keys.begin() + i);
-      for (auto& row : table.rows) row.erase(row.begin() + i);
-    }
-    return table;
   }
 
   void report(const sim::Journal& journal) {

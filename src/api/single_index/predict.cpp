@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/commands.hpp"
+#include "api/multi_index/group_options.hpp"
 #include "api/single_index/degree_table.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -22,11 +23,11 @@ Node order_cell(const std::optional<Order>& order) {
 
 class Prediction {
  public:
-  explicit Prediction(const Request& request)
+  Prediction(const Request& request, model::Model model)
       : request_(request),
         table_{read_dimension(request), read_digits(request, limits::spectrum_digits)},
         last_shown_(static_cast<int>(request.integer("max-degree", 1, limits::spectrum_degree))),
-        model_(read_model(request, table_.d)),
+        model_(std::move(model)),
         shown_digits_(request.given("digits") ? table_.digits : 4) {}
 
   Result run() {
@@ -272,6 +273,13 @@ class Prediction {
   Result result_;
 };
 
+Result run_predict(const Request& request) {
+  const std::int64_t d = read_dimension(request);
+  const model::Model model = read_model(request, d);
+  if (model.indices > 1 || model.input.kind == model::InputLaw::Kind::hypercube) return leap_result(request, model, read_group(std::nullopt, model), d);
+  return Prediction(request, model).run();
+}
+
 }  // namespace
 
 Command predict_command() {
@@ -279,7 +287,7 @@ Command predict_command() {
           "\"g^2*exp(-g^2) + 0.05*noise\" -d 1000",
           with_model_options(
               {dimension_option(true), max_degree_option(), digits_option(), certify_option()}),
-          [](const Request& request) { return Prediction(request).run(); }};
+          run_predict};
 }
 
 }  // namespace gegen::api
