@@ -71,7 +71,7 @@ class LeapReport {
     if (asymptotic) result_.data.set(cube ? "csq_chain" : "information_chain", describe_chain(correlation, std::nullopt, cube ? "CSQ chain" : "Chain of correlations"));
     std::vector<Block> head{Heading{model_title(model_, d_)}};
     if (asymptotic) head.emplace_back(Paragraph{join(headline_, "\n")});
-    head.emplace_back(summary_);
+    head.emplace_back(without_empty_columns(summary_));
     result_.blocks.insert(result_.blocks.begin(), head.begin(), head.end());
     result_.csv = csv_;
     return std::move(result_);
@@ -80,9 +80,9 @@ class LeapReport {
  private:
   void report_leap(const std::string& key, const std::string& name, const Chain& chain) {
     const auto& [grade, doubts] = chain.evidence;
-    const std::string reason = doubts.empty() ? "by symmetry and exact arithmetic" : join({doubts.begin(), doubts.end()}, "; ");
+    const std::string reason = grade == Grade::certified ? "by symmetry and exact arithmetic" : doubts.empty() ? "its zeros are proved, and its signals sampled" : join({doubts.begin(), doubts.end()}, "; ");
     result_.data.set(key, chain.leap()).set(key + "_proof", chain.leap() ? Node().set("grade", std::string(to_string(grade))).set("reason", reason) : Node());
-    headline_.push_back(chain.leap() ? fmt::format("The {} is {} ({}).", name, *chain.leap(), doubts.empty() ? "proved" : to_string(grade)) : "No " + name + " was found.");
+    headline_.push_back(chain.leap() ? fmt::format("The {} is {} ({}).", name, *chain.leap(), grade == Grade::certified ? "proved" : doubts.empty() ? reason : to_string(grade)) : "No " + name + " was found.");
     if (chain.leap() && !doubts.empty()) result_.notes.push_back(fmt::format("The {}: {}.", name, reason));
   }
 

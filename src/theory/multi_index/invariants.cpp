@@ -80,10 +80,28 @@ std::vector<SignedPermutation> likely_symmetries(const model::Model& model, std:
   return found;
 }
 
+void collect_operands(const Expr& e, Op op, std::map<std::string, Expr>& operands) {
+  if (e->op != op) operands.emplace(to_string(e, true), e);
+  else for (const Expr& arg : e->args) collect_operands(arg, op, operands);
+}
+
+/// Nested maxima and minima with their operands in a standard order.
+Expr sorted_extremes(const Expr& expression) {
+  return rewrite(expression, [](const Expr& part) -> Expr {
+    if (part->op == Op::abs && part->args[0]->op == Op::negate) return make(Op::abs, part->args[0]->args);
+    if (part->op != Op::max && part->op != Op::min) return nullptr;
+    std::map<std::string, Expr> operands;
+    collect_operands(part, part->op, operands);
+    Expr sorted;
+    for (const auto& entry : operands) sorted = sorted ? make(part->op, {sorted, entry.second}) : entry.second;
+    return sorted;
+  });
+}
+
 bool proves_symmetry(const model::Model& model, const SignedPermutation& map) {
   std::vector<Expr> moved;
   for (std::size_t j = 0; j < map.sign.size(); ++j) moved.push_back(map.sign[j] > 0 ? index(map.image[j]) : -index(map.image[j]));
-  const auto keeps = [&](const Expr& part) { return calculus::is_zero(with_indices(part, moved) - part); };
+  const auto keeps = [&](const Expr& part) { return calculus::is_zero(sorted_extremes(with_indices(part, moved)) - sorted_extremes(part)); };
   return std::ranges::all_of(model.components, [&](const model::Component& component) {
     return keeps(component.weight) && keeps(component.location) && keeps(make(Op::abs, {component.scale}));
   });

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
-#include <boost/random/sobol.hpp>
 #include <numbers>
 
 #include "core/limits.hpp"
@@ -27,13 +26,6 @@ double poisson_quantile(double rate, double u) {
 }
 
 }  // namespace
-
-ShiftedSobol::ShiftedSobol(std::size_t dimension, std::size_t count) : points_(dimension * count), shifts_(dimension) {
-  // Boost leaves out the first point, which is 0.
-  std::generate(points_.begin() + dimension, points_.end(), boost::random::sobol(dimension));
-}
-
-void ShiftedSobol::shift(std::mt19937_64& generator) { std::ranges::generate(shifts_, std::ref(generator)); }
 
 LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget)
     : d_(d), split_(std::move(split)), evaluate_(calculus::Program(model.expressions(), {})), t_(split_.known.cols() + split_.hidden.cols()) {
@@ -71,14 +63,14 @@ double LabelDraws::place(std::size_t j, double u) {
   return std::exp(d_ ? root * root / 2 * std::log1p(-t_[j] * t_[j]) : -x * x / 2) * height * spread / (u * (1 - u));
 }
 
-double LabelDraws::condition(const ShiftedSobol& cube, std::size_t point) {
+double LabelDraws::condition(const numeric::Sobol& cube, std::size_t point) {
   double weight = 1;
   for (Eigen::Index j = 0; j < split_.known.cols(); ++j) weight *= place(j, cube(point, j));
   if (norm_is_outer_) radius_ = radius_at(cube(point, split_.known.cols()));
   return weight;
 }
 
-const std::vector<LabelDraws::Label>& LabelDraws::draw(const ShiftedSobol& cube, std::size_t point) {
+const std::vector<LabelDraws::Label>& LabelDraws::draw(const numeric::Sobol& cube, std::size_t point) {
   const Eigen::Index known = split_.known.cols();
   const Eigen::Index h = split_.hidden.cols();
   double weight = 1;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <random>
 #include <span>
 #include <vector>
 
 #include "calculus/program.hpp"
 #include "core/budget.hpp"
+#include "numeric/sobol.hpp"
 #include "theory/single_index/problem.hpp"
 
 namespace gegen::theory {
@@ -17,20 +17,6 @@ struct Split {
   Eigen::MatrixXd hidden;
   /// The learner sees the known coordinates through normal noise of this size.
   double blur = 0;
-};
-
-/// Sobol points under a random digital shift, which makes each of them uniform on the cube.
-class ShiftedSobol {
- public:
-  ShiftedSobol(std::size_t dimension, std::size_t count);
-  void shift(std::mt19937_64& generator);
-  [[nodiscard]] double operator()(std::size_t point, std::size_t axis) const {
-    return (static_cast<double>((points_[point * shifts_.size() + axis] ^ shifts_[axis]) >> 12U) + 0.5) * 0x1p-52;
-  }
-
- private:
-  std::vector<std::uint64_t> points_;
-  std::vector<std::uint64_t> shifts_;
 };
 
 /// Turns points of the unit cube into weighted draws of a model. A coordinate is drawn from a
@@ -51,9 +37,9 @@ class LabelDraws {
   [[nodiscard]] double nanoseconds() const;
 
   /// Fixes what the learner sees of x, and returns its weight.
-  double condition(const ShiftedSobol& cube, std::size_t point);
+  double condition(const numeric::Sobol& cube, std::size_t point);
   /// Draws the rest. Each value of a two-valued label is listed, as is each part of a mixture.
-  const std::vector<Label>& draw(const ShiftedSobol& cube, std::size_t point);
+  const std::vector<Label>& draw(const numeric::Sobol& cube, std::size_t point);
   /// The t_j of BallBasis in the last draw.
   [[nodiscard]] std::span<const double> hidden_coordinates() const { return std::span(t_).subspan(split_.known.cols()); }
 

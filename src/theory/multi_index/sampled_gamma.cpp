@@ -12,7 +12,7 @@ namespace {
 using Eigen::MatrixXd;
 
 constexpr std::size_t replicate_count = 16;
-/// Two sets give the factors of a product, and two more the mass that divides it.
+/// The independent point sets in a replicate.
 constexpr std::size_t set_count = 4;
 
 /// Bins of about equal count, in which a value that repeats stands alone.
@@ -50,24 +50,22 @@ struct Bins {
 /// For each set, a column for each bin: the sums of weight × Y_α, and below them that of the weights.
 using BinSums = std::array<MatrixXd, set_count>;
 
-/// Adds Σ_bins a aᵀ/mass, from each pair of sets. Of two masses C and D, 8CD/(C + D)³ estimates the
-/// inverse without a bias of the first order.
+/// Adds Σ_bins mass × ζ ζᵀ. With sums a and masses w, ζ ζᵀ = Σ a_A a_Bᵀ/Σ w_A w_B over pairs of sets.
 void add_products(const BinSums& sums, double weight, bool divide, MatrixXd& gamma) {
   const Eigen::Index size = gamma.rows();
   const Eigen::Index bins = sums[0].cols();
   numeric::Matrix<double> left(size, (set_count - 1) * bins);
   numeric::Matrix<double> right = left;
-  for (std::size_t a = 0; a < set_count; ++a) {
-    for (std::size_t b = a + 1; b < set_count; ++b) {
-      const std::size_t c = a > 0 ? 0 : b > 1 ? 1 : 2;
-      for (Eigen::Index bin = 0; bin < bins; ++bin) {
-        const double first = sums[c](size, bin);
-        const double second = sums[6 - a - b - c](size, bin);
-        const double inverse = !divide ? 1 : first * second > 0 ? 8 * first * second / std::pow(first + second, 3) : 0;
-        for (Eigen::Index i = 0; i < size; ++i) {
-          left(i, a * bins + bin) = sums[a](i, bin);
-          right(i, a * bins + bin) += weight * inverse / 6 * sums[b](i, bin);
-        }
+  for (Eigen::Index bin = 0; bin < bins; ++bin) {
+    double mass = 0;
+    double pairs = 0;
+    for (const MatrixXd& set : sums) pairs += mass * set(size, bin), mass += set(size, bin);
+    const double scale = !divide ? 2.0 / (set_count * (set_count - 1)) : pairs > 0 ? mass / (set_count * pairs) : 0;
+    for (Eigen::Index i = 0; i < size; ++i) {
+      double before = 0;
+      for (std::size_t set = 1; set < set_count; ++set) {
+        left(i, (set - 1) * bins + bin) = before += sums[set - 1](i, bin);
+        right(i, (set - 1) * bins + bin) = weight * scale * sums[set](i, bin);
       }
     }
   }
@@ -81,9 +79,9 @@ class GammaSampler {
         basis_(d ? Dimension(*d - split.known.cols()) : d, split.hidden.cols(), degree),
         size_(static_cast<Eigen::Index>(basis_.size())),
         correlation_(query == Query::correlation),
-        conditions_(draws_.outer_axes() == 0 ? 1 : split.known.cols() == 0 ? 8 : 16),
-        points_((purpose == Purpose::threshold ? 1U << 17U : size_ < 100 ? 1U << 15U : 1U << 14U) / conditions_),
-        bin_count_(std::min<std::size_t>(purpose == Purpose::span ? 64 : 1e5 / size_, points_ / (purpose == Purpose::span ? 64 : 32))),
+        conditions_(draws_.outer_axes() == 0 ? 1 : split.known.cols() == 0 ? 4 : 16),
+        points_((purpose == Purpose::threshold ? 1U << 16U : size_ < 100 ? 1U << 15U : 1U << 14U) / conditions_),
+        bin_count_(std::min<std::size_t>(purpose == Purpose::span ? 64 : 1e5 / size_, points_ / (purpose == Purpose::span || points_ > 4096 ? 64 : 32))),
         outer_(std::max<std::size_t>(draws_.outer_axes(), 1), conditions_),
         inner_(draws_.inner_axes(), points_),
         generator_(degree),
@@ -95,7 +93,7 @@ class GammaSampler {
       MatrixXd fine = MatrixXd::Zero(size_, size_);
       MatrixXd coarse = fine;
       double total = 0;
-      outer_.shift(generator_);
+      outer_.scramble(generator_);
       for (std::size_t point = 0; point < conditions_; ++point) {
         budget_.spend(set_count * points_ * (draws_.nanoseconds() + 3.0 * size_));
         const double weight = draws_.condition(outer_, point);
@@ -119,7 +117,7 @@ class GammaSampler {
     Eigen::VectorXd values = Eigen::VectorXd::Ones(size_ + 1);
     for (MatrixXd& sum : sums) {
       sum.setZero(size_ + 1, columns);
-      inner_.shift(generator_);
+      inner_.scramble(generator_);
       for (std::size_t i = 0; i < points_; ++i) {
         const auto& labels = draws_.draw(inner_, i);
         basis_.evaluate(draws_.hidden_coordinates(), std::span(values.data(), size_));
@@ -134,7 +132,7 @@ class GammaSampler {
 
   std::vector<LabelDraws::Label> pilot() {
     std::vector<LabelDraws::Label> labels;
-    inner_.shift(generator_);
+    inner_.scramble(generator_);
     for (std::size_t i = 0; i < points_ / 2; ++i)
       for (const auto& label : draws_.draw(inner_, i)) labels.push_back(label);
     return labels;
@@ -177,8 +175,8 @@ class GammaSampler {
   std::size_t conditions_;  ///< Values of what is known, in a replicate.
   std::size_t points_;      ///< In a set, for each of those.
   std::size_t bin_count_;
-  ShiftedSobol outer_;
-  ShiftedSobol inner_;
+  numeric::Sobol outer_;
+  numeric::Sobol inner_;
   std::mt19937_64 generator_;
   Budget& budget_;
   double squares_ = 0;

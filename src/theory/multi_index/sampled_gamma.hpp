@@ -28,7 +28,7 @@ enum class Purpose { span, value, threshold };
 inline constexpr int most_sampled_harmonics = 500;
 
 /// Γ in the basis of BallBasis, by randomised quasi-Monte Carlo. The sample mean of Y_α in a bin of
-/// the label is multiplied only by that of an independent sample, so that a zero has no bias.
+/// the label is multiplied only by that of an independent sample, so that noise does not count as signal.
 /// For a correlation query Γ is E[ζ ζᵀ]/E Var(y | known), with ζ = E[y Y_α | known].
 [[nodiscard]] SampledMatrix sample_gamma(const model::Model& model, Dimension d, const Split& split, int degree, Query query, Purpose purpose, Budget& budget);
 

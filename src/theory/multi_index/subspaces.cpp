@@ -67,7 +67,8 @@ class SubspaceStabiliser final : public Stabiliser {
       if (joint.basis.cols() == hidden()) break;
       if (!spans_.contains(probe)) spans_[probe] = find_span(probe, budget);
       const Span& span = spans_[probe];
-      for (const auto& doubt : span.evidence.doubts) evidence.doubt(span.evidence.grade, doubt);
+      evidence.grade = std::max(evidence.grade, span.evidence.grade);
+ evidence.doubts.insert(span.evidence.doubts.begin(), span.evidence.doubts.end());
       if (span.basis.cols() == 0) continue;
       step.probes.push_back(probe);
       joint = joined(joint, span);
@@ -159,7 +160,7 @@ class SubspaceStabiliser final : public Stabiliser {
     const SampledSpan sampled = sample_span(probe, budget);
     if (sampled.basis.cols() >= std::ssize(upper.orthogonal())) {
       span = exactly(upper);
-      span.evidence.doubt(Grade::sampled, "a signal is shown by sampling");
+      span.evidence.grade = Grade::sampled;
       return span;
     }
     if (sampled.basis.cols() > span.basis.cols()) span = {std::nullopt, sampled.basis, sampled.angle_error};
