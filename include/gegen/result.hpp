@@ -19,6 +19,11 @@ struct Formula {
   std::string latex;  ///< For math mode, without dollar signs.
 };
 
+/// A long list of whole numbers of any size, such as a row of a matrix. JSON shows plain integers.
+struct Integers {
+  std::string joined;  ///< "3,-1,24"
+};
+
 /// A tree shaped like the JSON output. Plain doubles are for inputs and exponents of d;
 /// a computed number is a Value.
 class Node {
@@ -26,7 +31,7 @@ class Node {
   using List = std::vector<Node>;
   using Map = std::vector<std::pair<std::string, Node>>;  ///< Keeps its order.
   using Content = std::variant<std::monostate, bool, std::int64_t, double, std::string, Formula,
-                               Value, List, Map>;
+                               Value, Integers, List, Map>;
 
   Node();
   Node(std::nullptr_t);
@@ -38,6 +43,7 @@ class Node {
   Node(std::string text);
   Node(Formula formula);
   Node(Value value);
+  Node(Integers integers);
   Node(List list);
   Node(Map map);
   template <class T>
@@ -92,13 +98,14 @@ struct Table {
 using Block = std::variant<Heading, Paragraph, Table>;
 
 struct Series {
-  enum class Style { line, points, line_points, steps };
+  enum class Style { line, points, line_points, steps, dashes };
   std::string label = {};
   Style style = Style::line;
   std::vector<double> x = {};
   std::vector<double> y = {};
   std::vector<double> y_error = {};            ///< Empty, or one error bar a point.
   std::vector<std::string> point_labels = {};  ///< Empty, or one text a point.
+  std::optional<int> colour = {};  ///< Series of one number look alike; by default each has its own.
 };
 
 struct Plot {

@@ -15,6 +15,10 @@ namespace gegen::api {
 [[nodiscard]] Command curve_command();
 [[nodiscard]] Command simulate_command();
 [[nodiscard]] Command verify_command();
+[[nodiscard]] Command powersum_command();
+[[nodiscard]] Command deepsets_flow_command();
+[[nodiscard]] Command deepsets_model_command();
+[[nodiscard]] Command deepsets_simulate_command();
 [[nodiscard]] std::vector<Command> basis_commands();
 
 }  // namespace gegen::api

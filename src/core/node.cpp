@@ -41,6 +41,7 @@ Node::Node(const char* text) : content_(std::string(text)) {}
 Node::Node(std::string text) : content_(std::move(text)) {}
 Node::Node(Formula formula) : content_(std::move(formula)) {}
 Node::Node(Value value) : content_(std::move(value)) {}
+Node::Node(Integers integers) : content_(std::move(integers)) {}
 Node::Node(List list) : content_(std::move(list)) {}
 Node::Node(Map map) : content_(std::move(map)) {}
 Node::Node(const Node& other) = default;

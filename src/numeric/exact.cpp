@@ -97,6 +97,7 @@ Exact operator/(const Exact& a, const Exact& b) { return Exact::computed(ca_div,
 Exact pow(const Exact& base, const Exact& exponent) {
   return Exact::computed(ca_pow, base, exponent);
 }
+Exact conjugate(const Exact& x) { return Exact::computed(ca_conj, x); }
 Exact sqrt(const Exact& x) { return Exact::computed(ca_sqrt, x); }
 Exact exp(const Exact& x) { return Exact::computed(ca_exp, x); }
 Exact log(const Exact& x) { return Exact::computed(ca_log, x); }

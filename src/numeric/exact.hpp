@@ -38,6 +38,7 @@ class Exact {
   friend Exact operator/(const Exact& a, const Exact& b);
   friend Exact operator-(const Exact& a) { return 0 - a; }
   friend Exact pow(const Exact& base, const Exact& exponent);
+  friend Exact conjugate(const Exact& x);
   friend Exact sqrt(const Exact& x);
   friend Exact exp(const Exact& x);
   friend Exact log(const Exact& x);

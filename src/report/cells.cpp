@@ -24,6 +24,7 @@ std::string cell_text(const Node& cell) {
   if (const auto* value = cell.get_if<Value>()) return value_text(*value);
   if (const auto* text = cell.get_if<std::string>()) return *text;
   if (const auto* formula = cell.get_if<Formula>()) return formula->text;
+  if (const auto* integers = cell.get_if<Integers>()) return integers->joined;
   if (const auto* whole = cell.get_if<std::int64_t>()) return std::to_string(*whole);
   if (const auto* number = cell.get_if<double>()) return fmt::format("{}", *number);
   if (const auto* flag = cell.get_if<bool>()) return *flag ? "yes" : "no";

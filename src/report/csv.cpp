@@ -23,7 +23,7 @@ void append_cell(std::vector<std::string>& fields, const Node& cell, bool graded
                   {value->decimal(), value->error(), std::string(to_string(value->grade()))});
     return;
   }
-  const bool number = cell.get_if<double>() != nullptr || cell.get_if<std::int64_t>() != nullptr;
+  const bool number = cell.get_if<double>() != nullptr || cell.get_if<std::int64_t>() != nullptr || cell.get_if<Integers>() != nullptr;
   fields.push_back(cell.is_null() ? "" : number ? cell_text(cell) : text_field(cell_text(cell)));
   if (graded) fields.insert(fields.end(), 2, "");
 }
@@ -57,7 +57,7 @@ std::string to_csv(const Result& result) {
   std::vector<std::string> fields;
   for (std::size_t column = 0; column < names.size(); ++column) {
     graded.push_back(std::ranges::any_of(table.rows, [&](const std::vector<Node>& row) {
-      return row.at(column).get_if<Value>() != nullptr;
+      return column < row.size() && row[column].get_if<Value>() != nullptr;
     }));
     fields.push_back(text_field(names[column]));
     if (graded.back())
@@ -67,7 +67,7 @@ std::string to_csv(const Result& result) {
   std::string text = join(fields, ",") + "\n";
   for (const auto& row : table.rows) {
     fields.clear();
-    for (std::size_t column = 0; column < names.size(); ++column)
+    for (std::size_t column = 0; column < row.size(); ++column)
       append_cell(fields, row[column], graded[column]);
     text += join(fields, ",") + "\n";
   }

@@ -29,6 +29,7 @@ struct Effort {
 [[nodiscard]] std::vector<Check> curve_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> slope_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> multi_index_checks(const Effort& effort);
+[[nodiscard]] std::vector<Check> deepsets_checks(const Effort& effort);
 
 struct Suite {
   std::string name;  ///< As `verify --only` takes it.
@@ -36,7 +37,7 @@ struct Suite {
 };
 
 [[nodiscard]] inline std::vector<Suite> suites() {
-  return {{"spectra", spectrum_checks}, {"detection", detection_checks}, {"curves", curve_checks}, {"slopes", slope_checks}, {"multi-index", multi_index_checks}};
+  return {{"spectra", spectrum_checks}, {"detection", detection_checks}, {"curves", curve_checks}, {"slopes", slope_checks}, {"multi-index", multi_index_checks}, {"deepsets", deepsets_checks}};
 }
 
 }  // namespace gegen::verify

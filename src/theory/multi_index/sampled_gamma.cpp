@@ -80,7 +80,7 @@ class GammaSampler {
         size_(static_cast<Eigen::Index>(basis_.size())),
         correlation_(query == Query::correlation),
         conditions_(draws_.outer_axes() == 0 ? 1 : split.known.cols() == 0 ? 4 : 16),
-        points_((purpose == Purpose::threshold ? 1U << 16U : size_ < 100 ? 1U << 15U : 1U << 14U) / conditions_),
+        points_((purpose == Purpose::threshold ? 1U << 17U : size_ < 100 ? 1U << 15U : 1U << 14U) / conditions_),
         bin_count_(std::min<std::size_t>(purpose == Purpose::span ? 64 : 1e5 / size_, points_ / (purpose == Purpose::span || points_ > 4096 ? 64 : 32))),
         outer_(std::max<std::size_t>(draws_.outer_axes(), 1), conditions_),
         inner_(draws_.inner_axes(), points_),
@@ -220,7 +220,12 @@ Quantity SampledMatrix::frobenius() const {
 }
 
 Quantity SampledMatrix::top_eigenvalue() const {
-  return with_bin_bias(*this, standard_error(), [](const MatrixXd& a) { return Eigen::SelfAdjointEigenSolver<MatrixXd>(a, Eigen::EigenvaluesOnly).eigenvalues().maxCoeff(); });
+  // Noise moves the top by its part among the eigenvalues near the top, and the rest to second order.
+  const double noise = standard_error();
+  const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(mean());
+  const MatrixXd near = solver.eigenvectors().rightCols((solver.eigenvalues().array() >= solver.eigenvalues().maxCoeff() - 20 * noise).count());
+  const double error = map([&](const MatrixXd& a) { return MatrixXd(near.transpose() * a * near); }).standard_error() + noise / 20;
+  return with_bin_bias(*this, error, [](const MatrixXd& a) { return Eigen::SelfAdjointEigenSolver<MatrixXd>(a, Eigen::EigenvaluesOnly).eigenvalues().maxCoeff(); });
 }
 
 SampledMatrix sample_gamma(const model::Model& model, Dimension d, const Split& split, int degree, Query query, Purpose purpose, Budget& budget) {
