@@ -105,7 +105,8 @@ struct Series {
   std::vector<double> y = {};
   std::vector<double> y_error = {};            ///< Empty, or one error bar a point.
   std::vector<std::string> point_labels = {};  ///< Empty, or one text a point.
-  std::optional<int> colour = {};  ///< Series of one number look alike; by default each has its own.
+  std::optional<int> colour =
+      {};  ///< Series of one number look alike; by default each has its own.
 };
 
 struct Plot {

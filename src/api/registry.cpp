@@ -11,8 +11,19 @@ namespace gegen {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = [] {
-    std::vector<Command> list{api::predict_command(), api::spectrum_command(),
-                              api::exponents_command(), api::transform_command(), api::align_command(), api::leap_command(), api::curve_command(), api::simulate_command(), api::verify_command(), api::powersum_command(), api::deepsets_flow_command(), api::deepsets_model_command(), api::deepsets_simulate_command()};
+    std::vector<Command> list{api::predict_command(),
+                              api::spectrum_command(),
+                              api::exponents_command(),
+                              api::transform_command(),
+                              api::align_command(),
+                              api::leap_command(),
+                              api::curve_command(),
+                              api::simulate_command(),
+                              api::verify_command(),
+                              api::powersum_command(),
+                              api::deepsets_flow_command(),
+                              api::deepsets_model_command(),
+                              api::deepsets_simulate_command()};
     for (const auto& group : {api::basis_commands()})
       list.insert(list.end(), group.begin(), group.end());
     for (auto& command : list)

@@ -19,12 +19,17 @@ constexpr int bead_places = 126;
 constexpr double most_shapes = 1.5e6;
 
 struct BeadsHash {
-  std::size_t operator()(Beads x) const { return static_cast<std::size_t>(x) + static_cast<std::size_t>(x >> 64) * 0x9e3779b97f4a7c15U; }
+  std::size_t operator()(Beads x) const {
+    return static_cast<std::size_t>(x) + static_cast<std::size_t>(x >> 64) * 0x9e3779b97f4a7c15U;
+  }
 };
 template <class Number>
 using ByShape = boost::unordered_flat_map<Beads, Number, BeadsHash>;
 
-int bead_count(Beads x) { return std::popcount(static_cast<std::uint64_t>(x)) + std::popcount(static_cast<std::uint64_t>(x >> 64)); }
+int bead_count(Beads x) {
+  return std::popcount(static_cast<std::uint64_t>(x)) +
+         std::popcount(static_cast<std::uint64_t>(x >> 64));
+}
 Beads empty_shape(int rows) { return (Beads{1} << rows) - 1; }
 int row_count(Beads shape) { return bead_count(shape & (shape + 1)); }
 
@@ -36,7 +41,8 @@ void add_times_power_sum(const ByShape<Number>& from, int k, ByShape<Number>& su
     for (Beads movable = shape & ~(shape >> k); movable != 0; movable &= movable - 1) {
       const Beads bead = movable & -movable;
       Number& target = sum[shape ^ bead ^ (bead << k)];
-      bead_count(shape & ((bead << k) - 2 * bead)) % 2 == 0 ? target += coefficient : target -= coefficient;
+      bead_count(shape & ((bead << k) - 2 * bead)) % 2 == 0 ? target += coefficient
+                                                            : target -= coefficient;
     }
   }
 }
@@ -44,12 +50,14 @@ void add_times_power_sum(const ByShape<Number>& from, int k, ByShape<Number>& su
 using Terms = std::map<Partition, Integer>;
 
 /// Horner's rule on terms that share their first `depth` parts.
-ByShape<Integer> expand(Terms::const_iterator first, Terms::const_iterator last, std::size_t depth, int rows, Budget& budget) {
+ByShape<Integer> expand(Terms::const_iterator first, Terms::const_iterator last, std::size_t depth,
+                        int rows, Budget& budget) {
   if (first->first.size() == depth) return {{empty_shape(rows), first->second}};
   ByShape<Integer> sum;
   while (first != last) {
     const int k = first->first[depth];
-    const auto end = std::find_if(first, last, [&](const auto& term) { return term.first[depth] != k; });
+    const auto end =
+        std::find_if(first, last, [&](const auto& term) { return term.first[depth] != k; });
     const auto inner = expand(first, end, depth + 1, rows, budget);
     budget.spend(900.0 * inner.size());
     sum.reserve(inner.size() * 5 / 4);
@@ -69,7 +77,8 @@ double shape_count(int weight, int rows) {
 
 /// Visits every partition with its characters, adding parts no larger than those before.
 template <class Visit>
-void each_character(int left, int largest, Partition& parts, const ByShape<std::int64_t>& characters, const Visit& visit) {
+void each_character(int left, int largest, Partition& parts,
+                    const ByShape<std::int64_t>& characters, const Visit& visit) {
   if (left == 0) return visit(characters);
   for (int k = 1; k <= std::min(left, largest); ++k) {
     ByShape<std::int64_t> next;
@@ -92,14 +101,19 @@ std::vector<Partition> partitions(int weight) {
 
 Integer centraliser_size(const Partition& parts) {
   Integer size = 1;
-  for (std::size_t i = 0, run = 0; i < parts.size(); ++i) size *= parts[i] * (run = i > 0 && parts[i] == parts[i - 1] ? run + 1 : 1);
+  for (std::size_t i = 0, run = 0; i < parts.size(); ++i)
+    size *= parts[i] * (run = i > 0 && parts[i] == parts[i - 1] ? run + 1 : 1);
   return size;
 }
 
-SchurExpansion::SchurExpansion(const Terms& terms, int weight, int rows, Budget& budget) : rows_(rows) {
+SchurExpansion::SchurExpansion(const Terms& terms, int weight, int rows, Budget& budget)
+    : rows_(rows) {
   if (weight + rows > bead_places || shape_count(weight, rows) > most_shapes)
-    throw InputError("the weight " + std::to_string(weight) + " is past the limit for this N: every N works to weight 62, and a small N until the weight and N add up to 126");
-  for (auto& [shape, coefficient] : expand(terms.begin(), terms.end(), 0, rows, budget)) coefficients_.emplace_back(shape, std::move(coefficient));
+    throw InputError("the weight " + std::to_string(weight) +
+                     " is past the limit for this N: every N works to weight 62, and a small N "
+                     "until the weight and N add up to 126");
+  for (auto& [shape, coefficient] : expand(terms.begin(), terms.end(), 0, rows, budget))
+    coefficients_.emplace_back(shape, std::move(coefficient));
   std::ranges::sort(coefficients_, {}, [](const auto& entry) { return entry.first; });
 }
 
@@ -108,7 +122,8 @@ std::vector<Integer> SchurExpansion::products_by_rows(const SchurExpansion& othe
   auto match = other.coefficients_.begin();
   for (const auto& [shape, coefficient] : coefficients_) {
     while (match != other.coefficients_.end() && match->first < shape) ++match;
-    if (match != other.coefficients_.end() && match->first == shape) sums[row_count(shape)] += coefficient * match->second;
+    if (match != other.coefficients_.end() && match->first == shape)
+      sums[row_count(shape)] += coefficient * match->second;
   }
   return sums;
 }
@@ -118,16 +133,20 @@ std::vector<Wide128> gram_matrix(int weight, int n) {
   const std::size_t size = classes.size();
   // All shapes together give diag(z), so the shapes of more than n rows may be the shorter sum.
   const bool complement = 2 * shape_count(weight, std::min(n, weight)) > size;
-  numeric::Matrix<double> table(size, complement ? size - shape_count(weight, std::min(n, weight)) : shape_count(weight, n));
+  numeric::Matrix<double> table(
+      size, complement ? size - shape_count(weight, std::min(n, weight)) : shape_count(weight, n));
   ByShape<std::size_t> columns;
   std::size_t row = 0;
   Partition parts;
-  each_character(weight, weight, parts, {{empty_shape(complement ? weight : n), 1}}, [&](const ByShape<std::int64_t>& characters) {
-    checkpoint();
-    for (const auto& [shape, value] : characters)
-      if (!complement || row_count(shape) > n) table(row, columns.try_emplace(shape, columns.size()).first->second) = static_cast<double>(value);
-    ++row;
-  });
+  each_character(weight, weight, parts, {{empty_shape(complement ? weight : n), 1}},
+                 [&](const ByShape<std::int64_t>& characters) {
+                   checkpoint();
+                   for (const auto& [shape, value] : characters)
+                     if (!complement || row_count(shape) > n)
+                       table(row, columns.try_emplace(shape, columns.size()).first->second) =
+                           static_cast<double>(value);
+                   ++row;
+                 });
   std::vector<double> products(size * size);
   if (table.columns() > 0) numeric::add_product(table, table, products);
   std::vector<Wide128> gram(size * size);
@@ -138,7 +157,9 @@ std::vector<Wide128> gram_matrix(int weight, int n) {
       if (products[a * size + a] * products[b * size + b] < 0x1p104) {
         sum = static_cast<std::int64_t>(products[a * size + b]);
       } else {
-        for (std::size_t k = 0; k < table.columns(); ++k) sum += Wide128{static_cast<std::int64_t>(table(a, k))} * static_cast<std::int64_t>(table(b, k));
+        for (std::size_t k = 0; k < table.columns(); ++k)
+          sum += Wide128{static_cast<std::int64_t>(table(a, k))} *
+                 static_cast<std::int64_t>(table(b, k));
       }
       gram[a * size + b] = complement ? -sum : sum;
     }

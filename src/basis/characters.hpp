@@ -24,7 +24,8 @@ inline constexpr int largest_gram_weight = 24;
 class SchurExpansion {
  public:
   /// Throws InputError past the limit on the number of shapes.
-  SchurExpansion(const std::map<Partition, numeric::Integer>& terms, int weight, int rows, Budget& budget);
+  SchurExpansion(const std::map<Partition, numeric::Integer>& terms, int weight, int rows,
+                 Budget& budget);
 
   /// Entry n is the part of the inner product that comes from shapes of n rows.
   [[nodiscard]] std::vector<numeric::Integer> products_by_rows(const SchurExpansion& other) const;

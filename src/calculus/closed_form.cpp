@@ -206,8 +206,8 @@ ClosedForm hermite(int k, const ClosedForm& x, int scale) {
   const auto coefficients = numeric::hermite_coefficients(k);
   ClosedForm sum = constant_form(0);
   for (int j = k; j >= 0; --j)
-    sum =
-        sum * x + constant_form(Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)));
+    sum = sum * x +
+          constant_form(Rational(coefficients[j] * numeric::pow(Rational(scale), (k + j) / 2)));
   return sum;
 }
 

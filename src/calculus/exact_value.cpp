@@ -15,7 +15,8 @@ using numeric::Exact;
 Exact exact_polynomial_value(const syntax::Expression& operation, const Exact& x, const Exact& d) {
   // Monic recurrences p_(k+1) = x p_k − b_k p_(k−1), in which the squared norm is Π b_k.
   const auto step = [&](int k) -> Exact {
-    if (operation.op == Op::gegenbauer) return k == 1 ? 1 / d : k * (d + (k - 3)) / ((d + (2 * k - 2)) * (d + (2 * k - 4)));
+    if (operation.op == Op::gegenbauer)
+      return k == 1 ? 1 / d : k * (d + (k - 3)) / ((d + (2 * k - 2)) * (d + (2 * k - 4)));
     return operation.op == Op::hermite_physicists ? Exact(k) / 2 : Exact(k);
   };
   Exact previous = 0;
@@ -31,13 +32,17 @@ Exact exact_polynomial_value(const syntax::Expression& operation, const Exact& x
 
 Exact exact_power(const Exact& base, const Exact& exponent) {
   const auto rational = base.rational();
-  const double bits = rational ? mpz_sizeinbase(rational->get_num_mpz_t(), 2) + mpz_sizeinbase(rational->get_den_mpz_t(), 2) - 2.0 : 8;
-  if (!(bits * std::abs(exponent.real(64).to_double()) <= 8 * limits::decimal_exponent)) throw NotReached("a power is too large for exact arithmetic");
+  const double bits = rational ? mpz_sizeinbase(rational->get_num_mpz_t(), 2) +
+                                     mpz_sizeinbase(rational->get_den_mpz_t(), 2) - 2.0
+                               : 8;
+  if (!(bits * std::abs(exponent.real(64).to_double()) <= 8 * limits::decimal_exponent))
+    throw NotReached("a power is too large for exact arithmetic");
   return pow(base, exponent);
 }
 
 Exact exact_exponential(const Exact& x) {
-  if (!(std::abs(x.real(64).to_double()) < 1e9)) throw NotReached("an exponential is too large for exact arithmetic");
+  if (!(std::abs(x.real(64).to_double()) < 1e9))
+    throw NotReached("an exponential is too large for exact arithmetic");
   return exp(x);
 }
 

@@ -114,7 +114,8 @@ class Isolator {
       Ball next = (x - local[j].midpoint() / (local[j + 1].midpoint() * (j + 1))).midpoint();
       // A step that is lost in rounding becomes the least one that shows, to close the bracket.
       if ((next - x).is_zero())
-        next = (x + ldexp(abs(x), 2 - precision_) * (proved_sign(local[j]) * sign_at_low)).midpoint();
+        next =
+            (x + ldexp(abs(x), 2 - precision_) * (proved_sign(local[j]) * sign_at_low)).midpoint();
       x = next > low && next < high && step % 8 != 7 ? next : middle(low, high);
     }
     return hull(low, high);

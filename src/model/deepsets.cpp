@@ -15,9 +15,11 @@ DeepSetsInstance draw_instance(int n, int width, std::uint64_t seed) {
     return std::polar(size, 2 * std::numbers::pi * uniform());
   };
   DeepSetsInstance instance;
-  for (int m = 0; m < width; ++m) instance.turns.push_back(uniform()), instance.start.push_back(normal());
+  for (int m = 0; m < width; ++m)
+    instance.turns.push_back(uniform()), instance.start.push_back(normal());
   double length = 0;
-  for (int k = 1; k * k <= n; ++k) length = std::hypot(length, std::abs(instance.teacher.emplace_back(normal())));
+  for (int k = 1; k * k <= n; ++k)
+    length = std::hypot(length, std::abs(instance.teacher.emplace_back(normal())));
   for (Complex& entry : instance.teacher) entry /= length;
   return instance;
 }

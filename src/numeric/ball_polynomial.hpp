@@ -14,10 +14,12 @@ namespace gegen::numeric {
 }
 
 /// The coefficients, constant term first, of the polynomial through these points (Newton's form).
-[[nodiscard]] inline std::vector<Ball> interpolate(const std::vector<Ball>& points, std::vector<Ball> values) {
+[[nodiscard]] inline std::vector<Ball> interpolate(const std::vector<Ball>& points,
+                                                   std::vector<Ball> values) {
   const std::size_t n = points.size();
   for (std::size_t k = 1; k < n; ++k)
-    for (std::size_t j = n - 1; j >= k; --j) values[j] = (values[j] - values[j - 1]) / (points[j] - points[j - k]);
+    for (std::size_t j = n - 1; j >= k; --j)
+      values[j] = (values[j] - values[j - 1]) / (points[j] - points[j - k]);
   for (std::size_t k = n - 1; k-- > 0;)
     for (std::size_t j = k; j + 1 < n; ++j) values[j] -= points[k] * values[j + 1];
   return values;

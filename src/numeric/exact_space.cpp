@@ -35,9 +35,11 @@ ExactSpace ExactSpace::whole(std::size_t size) {
 
 bool ExactSpace::add(ExactVector vector) {
   if (dimension() == vector.size()) return false;
-  for (const auto& axis : orthogonal_) vector = combination({vector, axis}, {1, -dot(vector, axis) / dot(axis, axis)});
+  for (const auto& axis : orthogonal_)
+    vector = combination({vector, axis}, {1, -dot(vector, axis) / dot(axis, axis)});
   // A leading 1 keeps the entries rational wherever the direction is.
-  const auto leading = std::ranges::find_if(vector, [](const Exact& entry) { return decided_sign(entry) != 0; });
+  const auto leading =
+      std::ranges::find_if(vector, [](const Exact& entry) { return decided_sign(entry) != 0; });
   if (leading == vector.end()) return false;
   orthogonal_.push_back(combination({vector}, {1 / *leading}));
   return true;
@@ -45,7 +47,8 @@ bool ExactSpace::add(ExactVector vector) {
 
 std::vector<ExactVector> ExactSpace::orthonormal() const {
   std::vector<ExactVector> basis;
-  for (const auto& axis : orthogonal_) basis.push_back(combination({axis}, {1 / sqrt(dot(axis, axis))}));
+  for (const auto& axis : orthogonal_)
+    basis.push_back(combination({axis}, {1 / sqrt(dot(axis, axis))}));
   return basis;
 }
 

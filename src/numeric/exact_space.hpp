@@ -11,7 +11,8 @@ using ExactVector = std::vector<Exact>;
 [[nodiscard]] Exact dot(const ExactVector& a, const ExactVector& b);
 [[nodiscard]] ExactVector unit_vector(std::size_t size, std::size_t position);
 /// Σ weights[i] × vectors[i]; there is at least one vector.
-[[nodiscard]] ExactVector combination(const std::vector<ExactVector>& vectors, const ExactVector& weights);
+[[nodiscard]] ExactVector combination(const std::vector<ExactVector>& vectors,
+                                      const ExactVector& weights);
 
 /// The span of real vectors, by Gram–Schmidt. What cannot be decided throws NotReached.
 class ExactSpace {

@@ -4,7 +4,8 @@
 
 namespace gegen::numeric {
 
-Sobol::Sobol(std::size_t dimension, std::size_t count) : points_(dimension * count), keys_(dimension) {
+Sobol::Sobol(std::size_t dimension, std::size_t count)
+    : points_(dimension * count), keys_(dimension) {
   // Boost leaves out the first point, which is 0.
   boost::random::sobol sequence(dimension);
   for (std::size_t i = dimension; i < points_.size(); ++i) points_[i] = reversed(sequence() >> 32U);

@@ -17,7 +17,8 @@ std::string value_text(const Value& value) {
       value.error() != "0" && (value.grade() == Grade::sampled || value.decimal() == "0");
   if (!show_error) return value.decimal();
   const double error = std::strtod(value.error().c_str(), nullptr);
-  return value.decimal() + " ± " + (error >= 1e-4 && error < 1e6 ? fmt::format("{}", error) : value.error());
+  return value.decimal() + " ± " +
+         (error >= 1e-4 && error < 1e6 ? fmt::format("{}", error) : value.error());
 }
 
 std::string cell_text(const Node& cell) {

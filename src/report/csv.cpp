@@ -23,7 +23,8 @@ void append_cell(std::vector<std::string>& fields, const Node& cell, bool graded
                   {value->decimal(), value->error(), std::string(to_string(value->grade()))});
     return;
   }
-  const bool number = cell.get_if<double>() != nullptr || cell.get_if<std::int64_t>() != nullptr || cell.get_if<Integers>() != nullptr;
+  const bool number = cell.get_if<double>() != nullptr || cell.get_if<std::int64_t>() != nullptr ||
+                      cell.get_if<Integers>() != nullptr;
   fields.push_back(cell.is_null() ? "" : number ? cell_text(cell) : text_field(cell_text(cell)));
   if (graded) fields.insert(fields.end(), 2, "");
 }

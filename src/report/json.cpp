@@ -29,7 +29,9 @@ Json leaf_json(const Node& node) {
   return node.is_null() ? Json() : Json(cell_text(node));
 }
 
-std::string dumped(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string dumped(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 /// The library has no integers beyond 64 bits, so it writes the leaves alone.
 void append_json(const Node& node, const std::string& indent, std::string& text) {
@@ -44,7 +46,9 @@ void append_json(const Node& node, const std::string& indent, std::string& text)
   if (const auto* list = node.get_if<Node::List>()) {
     append_all(*list, "[]", [&](const Node& item) { append_json(item, indent + "  ", text); });
   } else if (const auto* map = node.get_if<Node::Map>()) {
-    append_all(*map, "{}", [&](const auto& entry) { append_json(entry.second, indent + "  ", text += dumped(entry.first) + ": "); });
+    append_all(*map, "{}", [&](const auto& entry) {
+      append_json(entry.second, indent + "  ", text += dumped(entry.first) + ": ");
+    });
   } else if (const auto* integers = node.get_if<Integers>()) {
     text += "[" + integers->joined + "]";
   } else {

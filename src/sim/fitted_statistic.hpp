@@ -13,7 +13,8 @@ class SmoothFeatures {
   SmoothFeatures(const Draws& training, Eigen::Index known, Stream& stream);
 
   /// One row for each sample. `known` has a column for each known coordinate.
-  [[nodiscard]] Eigen::MatrixXf operator()(std::span<const double> y, std::span<const double> r, const Eigen::MatrixXd& known) const;
+  [[nodiscard]] Eigen::MatrixXf operator()(std::span<const double> y, std::span<const double> r,
+                                           const Eigen::MatrixXd& known) const;
 
  private:
   std::vector<double> quantiles_;
@@ -33,11 +34,15 @@ struct FittedStatistic {
   Eigen::MatrixXd unshown;   ///< The rest of what was wanted.
   std::size_t eigentensors;  ///< The rank of its unfolding.
 
-  [[nodiscard]] std::vector<double> operator()(std::span<const double> y, std::span<const double> r, const Eigen::MatrixXd& known) const;
+  [[nodiscard]] std::vector<double> operator()(std::span<const double> y, std::span<const double> r,
+                                               const Eigen::MatrixXd& known) const;
 };
 
 /// Regresses the Hermite tensor of the wanted directions on the features, with samples of its own,
-/// and keeps the combination that shows the most. The known coordinates get noise, as estimates have.
-[[nodiscard]] FittedStatistic fit_statistic(const Sampler& sampler, const Eigen::MatrixXd& known, const Eigen::MatrixXd& wanted, int degree, bool all_at_once);
+/// and keeps the combination that shows the most. The known coordinates get noise, as estimates
+/// have.
+[[nodiscard]] FittedStatistic fit_statistic(const Sampler& sampler, const Eigen::MatrixXd& known,
+                                            const Eigen::MatrixXd& wanted, int degree,
+                                            bool all_at_once);
 
 }  // namespace gegen::sim

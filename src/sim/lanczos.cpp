@@ -68,8 +68,7 @@ Vectors top_eigenvectors(const SymmetricMap& map, std::size_t size, std::size_t 
   const auto rule =
       extreme == Extreme::largest ? Spectra::SortRule::LargestAlge : Spectra::SortRule::LargestMagn;
   if (solver.compute(rule, max_restarts, tolerance, rule) < wanted) {
-    throw NotReached(
-        "Lanczos did not converge: the weights span too many orders of magnitude");
+    throw NotReached("Lanczos did not converge: the weights span too many orders of magnitude");
   }
   const Eigen::MatrixXd columns = solver.eigenvectors();
   for (Eigen::Index k = 0; k < wanted; ++k) {

@@ -12,7 +12,8 @@ namespace gegen::sim {
 namespace {
 
 /// The mean of q q′ over neighbours in `order`, among the first `count` samples.
-double neighbour_product(const std::vector<std::size_t>& order, const std::vector<double>& q, std::size_t count) {
+double neighbour_product(const std::vector<std::size_t>& order, const std::vector<double>& q,
+                         std::size_t count) {
   double sum = 0;
   double previous = 0;
   for (const std::size_t i : order)
@@ -22,12 +23,15 @@ double neighbour_product(const std::vector<std::size_t>& order, const std::vecto
 
 }  // namespace
 
-std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d, bool hermite, int max_degree, std::size_t m, const Trials& trials) {
-  require_memory(8.0 * static_cast<double>(m) * (max_degree + 8.0 + 3.0 * model.components.size()) * available_threads());
+std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d, bool hermite,
+                                           int max_degree, std::size_t m, const Trials& trials) {
+  require_memory(8.0 * static_cast<double>(m) * (max_degree + 8.0 + 3.0 * model.components.size()) *
+                 available_threads());
   const Sampler sampler(model, d);
   const Sampler at_one_radius(model, d, 0, true);
   const auto in = Term::inputs(2);
-  const auto terms = hermite ? hermite_terms(max_degree, in[0]) : gegenbauer_terms(max_degree, d, in[0] / in[1]);
+  const auto terms =
+      hermite ? hermite_terms(max_degree, in[0]) : gegenbauer_terms(max_degree, d, in[0] / in[1]);
   const Circuit formula(2, {terms.begin() + 1, terms.end()});
   std::vector<std::vector<double>> signal(max_degree, std::vector<double>(trials.count));
   auto shortfall = signal;
@@ -53,11 +57,14 @@ std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d, 
     for (int k = 0; k < max_degree; ++k) {
       signal[k][trial] = neighbour_product(order, q[k], m);
       shortfall[k][trial] = signal[k][trial] - neighbour_product(order, q[k], m / 4);
-      correlation[k][trial] = std::inner_product(q[k].begin(), q[k].end(), draws.y.begin(), 0.0) / static_cast<double>(m);
+      correlation[k][trial] = std::inner_product(q[k].begin(), q[k].end(), draws.y.begin(), 0.0) /
+                              static_cast<double>(m);
     }
   });
   std::vector<SampledDegree> degrees;
-  for (int k = 0; k < max_degree; ++k) degrees.push_back({mean_of(signal[k]), std::max(0.0, mean_of(shortfall[k]).value), mean_of(correlation[k])});
+  for (int k = 0; k < max_degree; ++k)
+    degrees.push_back(
+        {mean_of(signal[k]), std::max(0.0, mean_of(shortfall[k]).value), mean_of(correlation[k])});
   return degrees;
 }
 

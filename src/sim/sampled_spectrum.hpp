@@ -20,7 +20,8 @@ struct SampledDegree {
 
 /// Degrees 1 to max_degree, from m samples a trial, with no theory. Q is Q_ℓ(g/r), and then the
 /// samples of a trial share one r if the norm is seen; or with `hermite` it is he_k(g).
-[[nodiscard]] std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d, bool hermite, int max_degree,
+[[nodiscard]] std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d,
+                                                         bool hermite, int max_degree,
                                                          std::size_t m, const Trials& trials);
 
 }  // namespace gegen::sim

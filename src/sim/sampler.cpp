@@ -60,7 +60,8 @@ Sampler::Sampler(const model::Model& model, double d, std::size_t spare, bool gi
   if (d < static_cast<double>(coordinates_)) {
     throw InputError(fmt::format("the dimension must be at least {} for this model", coordinates_));
   }
-  if (input_ == Input::student) freedom_ = to_term(model.input.parameter, {{}, {{"d", d}}}).number();
+  if (input_ == Input::student)
+    freedom_ = to_term(model.input.parameter, {{}, {{"d", d}}}).number();
   if (input_ == Input::radius && !given_norms) radial_table_.emplace(model.input.parameter, d);
 
   // x is a Gaussian vector, stretched to the norm that the input law asks for.

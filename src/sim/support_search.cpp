@@ -21,14 +21,16 @@ std::vector<std::int64_t> label_classes(const std::vector<double>& labels) {
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
   if (edges.size() > 64) edges = octiles;
   std::vector<std::int64_t> classes;
-  for (const double y : labels) classes.push_back(std::ranges::upper_bound(edges, y) - edges.begin());
+  for (const double y : labels)
+    classes.push_back(std::ranges::upper_bound(edges, y) - edges.begin());
   return classes;
 }
 
 /// The score of a set S is Σ_c (Σ_(i∈c) x_(i,S))²/|c| over the classes c of samples.
 class ParityTests {
  public:
-  ParityTests(const Dataset& data, const std::vector<std::int64_t>& classes, const std::set<int>& known) {
+  ParityTests(const Dataset& data, const std::vector<std::int64_t>& classes,
+              const std::set<int>& known) {
     std::map<std::int64_t, std::vector<std::size_t>> members;
     for (std::size_t i = 0; i < data.size(); ++i) members[classes[i]].push_back(i);
     for (const auto& entry : members) sizes_.push_back(entry.second.size());
@@ -86,14 +88,17 @@ class ParityTests {
 
 }  // namespace
 
-Procedure support_search(const model::Model& model, std::int64_t d, const std::vector<Stage>& stages) {
+Procedure support_search(const model::Model& model, std::int64_t d,
+                         const std::vector<Stage>& stages) {
   const auto dimension = static_cast<double>(d);
   std::set<int> truth;
   for (const Stage& stage : stages) {
-    if (std::pow(dimension, stage.degree) / std::tgamma(stage.degree + 1) > 1e11) throw InputError("the search is limited to 1e11 parities a step");
+    if (std::pow(dimension, stage.degree) / std::tgamma(stage.degree + 1) > 1e11)
+      throw InputError("the search is limited to 1e11 parities a step");
     truth.insert(stage.coordinates.begin(), stage.coordinates.end());
   }
-  const auto run = [=, sampler = Sampler(model, dimension)](std::int64_t m, std::vector<Stream> streams, int threads) {
+  const auto run = [=, sampler = Sampler(model, dimension)](
+                       std::int64_t m, std::vector<Stream> streams, int threads) {
     Dataset data(sampler, m, streams[0], threads);
     // Ties go to the first set, so the support must not stand first.
     std::vector<int> place(d);
@@ -106,12 +111,15 @@ Procedure support_search(const model::Model& model, std::int64_t d, const std::v
     std::vector<std::int64_t> classes = label_classes(data.y);
     std::set<int> known;
     for (const Stage& stage : stages) {
-      for (const int j : ParityTests(data, classes, known).best_coordinates(stage.degree, stage.coordinates.size())) {
+      for (const int j : ParityTests(data, classes, known)
+                             .best_coordinates(stage.degree, stage.coordinates.size())) {
         known.insert(j);
-        for (std::size_t i = 0; i < data.size(); ++i) classes[i] = 2 * classes[i] + (data.z(i, j) < 0 ? 1 : 0);
+        for (std::size_t i = 0; i < data.size(); ++i)
+          classes[i] = 2 * classes[i] + (data.z(i, j) < 0 ? 1 : 0);
       }
     }
-    const bool right = known.size() == truth.size() && std::ranges::all_of(known, [&](int j) { return truth.contains(place[j]); });
+    const bool right = known.size() == truth.size() &&
+                       std::ranges::all_of(known, [&](int j) { return truth.contains(place[j]); });
     return std::vector{Outcome{right ? 1.0 : 0.0, NAN}};
   };
   return {run, [=](double m) { return 2 * Dataset::bytes(dimension, m); }};

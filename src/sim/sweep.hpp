@@ -28,14 +28,16 @@ struct Procedure {
 /// ever longer beginnings of one data set. That m is its hitting time.
 [[nodiscard]] Procedure searching_for(double level, Procedure procedure, std::int64_t first_guess);
 
-/// The finished trials of a run, by (d, m, trial). With a path, each is appended to that file at once.
+/// The finished trials of a run, by (d, m, trial). With a path, each is appended to that file at
+/// once.
 class Journal {
  public:
   using Key = std::array<std::int64_t, 3>;
 
   Journal() = default;
   /// The file must be new, or with `resume` have been begun with the same settings and columns.
-  Journal(const std::string& path, const std::string& settings, const std::string& columns, bool resume);
+  Journal(const std::string& path, const std::string& settings, const std::string& columns,
+          bool resume);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
@@ -70,6 +72,7 @@ struct Trials {
 void sweep(const std::vector<Point>& points, const Trials& trials, Journal& journal);
 
 /// Column `column` of the outcomes that the journal has of these trials at one point.
-[[nodiscard]] std::vector<double> column_of(const Journal& journal, const Point& point, const Trials& trials, std::size_t column);
+[[nodiscard]] std::vector<double> column_of(const Journal& journal, const Point& point,
+                                            const Trials& trials, std::size_t column);
 
 }  // namespace gegen::sim

@@ -9,7 +9,8 @@ namespace gegen::theory {
 std::optional<Value> Quantity::value(int digits) const {
   if (!ball.is_finite()) return std::nullopt;
   if (is_proved_zero()) return Value::proved_zero(reason);
-  if (grade == Grade::sampled) return Value::sampled(ball.to_double(), ball.radius().to_double() / 4).with_reason(reason);
+  if (grade == Grade::sampled)
+    return Value::sampled(ball.to_double(), ball.radius().to_double() / 4).with_reason(reason);
   const Value value = to_value(ball, grade, digits);
   if (grade == Grade::exact) return value.with_exact(exact);
   if (!ball.contains_zero()) return value.with_reason(reason);

@@ -19,7 +19,9 @@ struct Quantity {
   }
   [[nodiscard]] bool is_proved_zero() const { return ball.is_zero() && grade <= Grade::certified; }
   /// The ball holds four standard errors either side.
-  [[nodiscard]] static Quantity sampled(double mean, double standard_error) { return {numeric::Ball(mean).widen(4 * standard_error), Grade::sampled}; }
+  [[nodiscard]] static Quantity sampled(double mean, double standard_error) {
+    return {numeric::Ball(mean).widen(4 * standard_error), Grade::sampled};
+  }
   /// Nothing if it was not reached.
   [[nodiscard]] std::optional<Value> value(int digits) const;
 };

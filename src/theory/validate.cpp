@@ -153,7 +153,9 @@ void validate(const model::Model& model, std::optional<std::int64_t> d) {
 
 void require_single_index(const model::Model& model) {
   if (model.indices > 1 || model.input.kind == Kind::hypercube)
-    throw InputError("this command takes a model of one index g, with a spherical input law; leap and align take others");
+    throw InputError(
+        "this command takes a model of one index g, with a spherical input law; leap and align "
+        "take others");
 }
 
 bool has_limit(const model::Model& model) {

@@ -18,7 +18,10 @@ Judgement judge(const Check& check, std::size_t check_count) {
   if (verdict == Verdict::pass && check.rival && std::abs(value - *check.rival) <= band) {
     verdict = Verdict::inconclusive;
   }
-  if (check.at_least) verdict = difference > band ? Verdict::pass : difference < -band ? Verdict::fail : Verdict::inconclusive;
+  if (check.at_least)
+    verdict = difference > band    ? Verdict::pass
+              : difference < -band ? Verdict::fail
+                                   : Verdict::inconclusive;
   return {difference == 0 ? 0 : difference / error, band, verdict};
 }
 

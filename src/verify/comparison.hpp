@@ -26,14 +26,18 @@ struct Comparison {
 };
 
 /// Compares runs with the sharp curve, where the algorithm has one, and with its order in d.
-[[nodiscard]] Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model, const Algorithm& algorithm);
+[[nodiscard]] Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
+                                      const Algorithm& algorithm);
 
-/// The slope of log m against log d beside the order of the algorithm's samples. The allowance is how
-/// far the formula at these d is from its order, and 1/4 for logarithms and finite d in the algorithm.
-[[nodiscard]] Check slope_check(const model::Model& model, const Algorithm& algorithm, const std::vector<double>& dimensions,
+/// The slope of log m against log d beside the order of the algorithm's samples. The allowance is
+/// how far the formula at these d is from its order, and 1/4 for logarithms and finite d in the
+/// algorithm.
+[[nodiscard]] Check slope_check(const model::Model& model, const Algorithm& algorithm,
+                                const std::vector<double>& dimensions,
                                 const std::vector<sim::Estimate>& samples);
 
 /// The options of SGD as the theory takes them.
-[[nodiscard]] theory::SgdSetting sgd_setting(const model::Model& model, std::int64_t d, const Algorithm& algorithm);
+[[nodiscard]] theory::SgdSetting sgd_setting(const model::Model& model, std::int64_t d,
+                                             const Algorithm& algorithm);
 
 }  // namespace gegen::verify

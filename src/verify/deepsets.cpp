@@ -17,7 +17,8 @@ namespace {
 using numeric::Rational;
 
 /// Re E[t_λ conj(t_μ)].
-Check moment_check(int n, const std::vector<int>& left, const std::vector<int>& right, const sim::Trials& trials) {
+Check moment_check(int n, const std::vector<int>& left, const std::vector<int>& right,
+                   const sim::Trials& trials) {
   const auto text = [](const std::vector<int>& parts) {
     std::string product;
     for (const int k : parts) product += fmt::format("{}t{}", product.empty() ? "" : "*", k);
@@ -25,7 +26,9 @@ Check moment_check(int n, const std::vector<int>& left, const std::vector<int>& 
   };
   Budget budget(5);
   const syntax::Vocabulary vocabulary{.families = {"t"}};
-  const double exact = theory::power_sum_product(parse(text(left), vocabulary), parse(text(right), vocabulary), n, 10, budget).value.real.ball.to_double();
+  const double exact = theory::power_sum_product(parse(text(left), vocabulary),
+                                                 parse(text(right), vocabulary), n, 10, budget)
+                           .value.real.ball.to_double();
   sim::HaarTraces haar(n, 40);
   sim::Stream stream(trials.seed, 0);
   std::vector<double> values;
@@ -38,7 +41,8 @@ Check moment_check(int n, const std::vector<int>& left, const std::vector<int>& 
       values.push_back(product.real());
     }
   }
-  return {fmt::format("N = {}", n), fmt::format("⟨{}, {}⟩", text(left), text(right)), exact, sim::mean_of(values)};
+  return {fmt::format("N = {}", n), fmt::format("⟨{}, {}⟩", text(left), text(right)), exact,
+          sim::mean_of(values)};
 }
 
 /// A small student, with the link z²/√2.
@@ -48,15 +52,18 @@ sim::DeepSetsProblem small_problem(std::uint64_t seed) {
   return problem;
 }
 
-double predicted_radius(const sim::DeepSetsProblem& problem, int s, const sim::Statistics& start, double time) {
+double predicted_radius(const sim::DeepSetsProblem& problem, int s, const sim::Statistics& start,
+                        double time) {
   Budget budget(5);
   const auto scales = [&](long precision) {
     std::vector<numeric::Ball> balls;
     for (const double scale : problem.scales) balls.emplace_back(scale, precision);
     return balls;
   };
-  const Rational delta(theory::range_of(scales, problem.instance, 12, budget).delta.ball.to_double());
-  const theory::FlowStart from{s, delta, Rational(std::abs(start.m)), Rational(std::cos(s * std::arg(start.m))), Rational(start.v)};
+  const Rational delta(
+      theory::range_of(scales, problem.instance, 12, budget).delta.ball.to_double());
+  const theory::FlowStart from{s, delta, Rational(std::abs(start.m)),
+                               Rational(std::cos(s * std::arg(start.m))), Rational(start.v)};
   return flow_by_quadrature(from, {.until = Rational(time)}, 8, budget).value().r.ball.to_double();
 }
 
@@ -64,24 +71,39 @@ Check full_vector_check(int s, std::uint64_t seed) {
   constexpr double time = 6;
   const auto problem = small_problem(seed);
   const auto [start, end] = sim::population_flow(problem, s, time);
-  return {fmt::format("the flow in w itself, s = {}, M = 6", s), "r at time 6", predicted_radius(problem, s, start, time), {std::abs(end.m), 0}, 1e-6};
+  return {fmt::format("the flow in w itself, s = {}, M = 6", s),
+          "r at time 6",
+          predicted_radius(problem, s, start, time),
+          {std::abs(end.m), 0},
+          1e-6};
 }
 
 Check approach_check(const sim::Trials& trials) {
   const auto problem = small_problem(1);
   const sim::Descent descent{.rate = 2e-4, .steps = 2500, .record_every = 2500, .tolerance = 1e-6};
   const std::vector<double> sizes{1000, 8000, 64000};
-  const double predicted = predicted_radius(problem, 2, sim::population_flow(problem, 2, 0).first, 2 * descent.rate * descent.steps);
+  const double predicted = predicted_radius(problem, 2, sim::population_flow(problem, 2, 0).first,
+                                            2 * descent.rate * descent.steps);
   std::vector<sim::Estimate> gaps;
   for (const double size : sizes) {
     std::vector<double> values(trials.count);
     sim::parallel_for(values.size(), trials.threads, [&](std::size_t i) {
       const auto samples = static_cast<std::size_t>(size);
-      values[i] = std::abs(std::abs(sim::DeepSetsData(problem, samples, {trials.seed, samples + i}).descend(descent).back().m) - predicted);
+      values[i] = std::abs(std::abs(sim::DeepSetsData(problem, samples, {trials.seed, samples + i})
+                                        .descend(descent)
+                                        .back()
+                                        .m) -
+                           predicted);
     });
     gaps.push_back(sim::mean_of(values));
   }
-  return {"descent against the flow, 1e3 to 6.4e4 samples", "exponent of the gap in r", -0.5, sim::power_law_exponent(sizes, gaps), 0.05, static_cast<double>(trials.count), 0};
+  return {"descent against the flow, 1e3 to 6.4e4 samples",
+          "exponent of the gap in r",
+          -0.5,
+          sim::power_law_exponent(sizes, gaps),
+          0.05,
+          static_cast<double>(trials.count),
+          0};
 }
 
 Check phase_check(const sim::Trials& trials) {
@@ -97,10 +119,15 @@ Check phase_check(const sim::Trials& trials) {
 
 std::vector<Check> deepsets_checks(const Effort& effort) {
   constexpr int many = 400'000;
-  return {moment_check(6, {1, 1, 3}, {1, 1, 3}, effort.trials(many, 0)), moment_check(6, {2, 2}, {1, 3}, effort.trials(many, 1)),
-          moment_check(3, {4, 4}, {4, 4}, effort.trials(many, 2)), moment_check(3, {1, 1, 1, 1}, {2, 2}, effort.trials(many, 3)),
-          moment_check(17, {40}, {40}, effort.trials(many, 4)), full_vector_check(1, 1), full_vector_check(3, 2),
-          approach_check(effort.trials(64, 5)), phase_check(effort.trials(20'000, 6))};
+  return {moment_check(6, {1, 1, 3}, {1, 1, 3}, effort.trials(many, 0)),
+          moment_check(6, {2, 2}, {1, 3}, effort.trials(many, 1)),
+          moment_check(3, {4, 4}, {4, 4}, effort.trials(many, 2)),
+          moment_check(3, {1, 1, 1, 1}, {2, 2}, effort.trials(many, 3)),
+          moment_check(17, {40}, {40}, effort.trials(many, 4)),
+          full_vector_check(1, 1),
+          full_vector_check(3, 2),
+          approach_check(effort.trials(64, 5)),
+          phase_check(effort.trials(20'000, 6))};
 }
 
 }  // namespace gegen::verify

@@ -21,21 +21,35 @@ double neighbour_kernel(const sim::Dataset& data, int degree) {
   std::ranges::sort(order, {}, [&](std::size_t i) { return data.y[i]; });
   std::vector<double> values(data.size() - 1);
   for (std::size_t i = 0; i < values.size(); ++i)
-    for (std::size_t j = 0; j < data.dimension(); ++j) values[i] += data.z(order[i], j) * data.z(order[i + 1], j);
-  const auto q = [&](const sim::Term& t) { return sim::gegenbauer_terms(degree, data.dimension(), t).back(); };
-  sim::Circuit(1, {q(1.0) * q(sim::Term::inputs(1)[0])}).evaluate({values.data()}, {values.data()}, values.size());
+    for (std::size_t j = 0; j < data.dimension(); ++j)
+      values[i] += data.z(order[i], j) * data.z(order[i + 1], j);
+  const auto q = [&](const sim::Term& t) {
+    return sim::gegenbauer_terms(degree, data.dimension(), t).back();
+  };
+  sim::Circuit(1, {q(1.0) * q(sim::Term::inputs(1)[0])})
+      .evaluate({values.data()}, {values.data()}, values.size());
   return sim::mean_of(values).value;
 }
 
-Check gamma_check(const char* text, const char* input, std::int64_t d, int degree, const sim::Trials& trials) {
+Check gamma_check(const char* text, const char* input, std::int64_t d, int degree,
+                  const sim::Trials& trials) {
   const auto model = model::parse_model(text, model::parse_input_law(input));
   Budget budget(20);
-  const auto group = (input == std::string("hypercube") ? theory::signed_permutation_group : theory::orthogonal_group)({model, d}, budget);
+  const auto group =
+      (input == std::string("hypercube") ? theory::signed_permutation_group
+                                         : theory::orthogonal_group)({model, d}, budget);
   const numeric::Ball trace = group->gamma(degree, 5, budget).trace.ball;
   const sim::Sampler sampler(model, static_cast<double>(d));
   std::vector<double> values(trials.count);
-  sim::parallel_for(values.size(), trials.threads, [&](std::size_t i) { values[i] = neighbour_kernel(sim::Dataset(sampler, 1 << 15, {trials.seed, i}), degree); });
-  return {fmt::format("{}, {}, d = {}", text, input, d), fmt::format("tr Γ_{}", degree), trace.to_double(), sim::mean_of(values), trace.radius().to_double() + 1e-3, static_cast<double>(trials.count)};
+  sim::parallel_for(values.size(), trials.threads, [&](std::size_t i) {
+    values[i] = neighbour_kernel(sim::Dataset(sampler, 1 << 15, {trials.seed, i}), degree);
+  });
+  return {fmt::format("{}, {}, d = {}", text, input, d),
+          fmt::format("tr Γ_{}", degree),
+          trace.to_double(),
+          sim::mean_of(values),
+          trace.radius().to_double() + 1e-3,
+          static_cast<double>(trials.count)};
 }
 
 /// With the best weights, overlap² = 1 − α_c/α to first order above the threshold.
@@ -43,31 +57,49 @@ Check threshold_check(const sim::Trials& trials) {
   constexpr std::int64_t d = 500;
   const auto model = model::parse_model("sign(g1*g2)");
   Budget budget(20);
-  const double threshold = theory::orthogonal_group({model}, budget)->threshold(4, budget).ball.to_double();
+  const double threshold =
+      theory::orthogonal_group({model}, budget)->threshold(4, budget).ball.to_double();
   constexpr double alpha = 4;
-  auto values = measure(model, {"spectral", 2, typed_transform("1 - 1/(1 + 2*y/pi)")}, d, alpha * d, trials, 0);
+  auto values = measure(model, {"spectral", 2, typed_transform("1 - 1/(1 + 2*y/pi)")}, d, alpha * d,
+                        trials, 0);
   for (double& overlap2 : values) overlap2 = alpha * (1 - overlap2);
-  return {"spectral, sign(g1*g2), d = 500", "threshold m/d", threshold, sim::mean_of(values), 0.1 * threshold, static_cast<double>(trials.count)};
+  return {"spectral, sign(g1*g2), d = 500",
+          "threshold m/d",
+          threshold,
+          sim::mean_of(values),
+          0.1 * threshold,
+          static_cast<double>(trials.count)};
 }
 
 Check sequential_check(const sim::Trials& trials) {
   constexpr std::int64_t d = 16;
   const auto model = model::parse_model("g1 + sign(g1*g2*g3*g4)");
   const auto median_samples = [&](std::optional<int> degree) {
-    return sim::quantile_of(measure(model, {.name = "sequential", .degree = degree, .level = 0.7, .search = true}, d, 1 << 20, trials, 1), 0.5).value_or(sim::Estimate{NAN, NAN});
+    return sim::quantile_of(
+               measure(model,
+                       {.name = "sequential", .degree = degree, .level = 0.7, .search = true}, d,
+                       1 << 20, trials, 1),
+               0.5)
+        .value_or(sim::Estimate{NAN, NAN});
   };
   const auto steps = median_samples(std::nullopt);
   const auto single = median_samples(4);
-  return {.subject = model.text + ", d = 16", .quantity = "log(m in one step/m in sequence) >",
-          .simulated = {std::log(single.value / steps.value), std::hypot(single.standard_error / single.value, steps.standard_error / steps.value)},
-          .trials = static_cast<double>(trials.count), .at_least = true};
+  return {.subject = model.text + ", d = 16",
+          .quantity = "log(m in one step/m in sequence) >",
+          .simulated = {std::log(single.value / steps.value),
+                        std::hypot(single.standard_error / single.value,
+                                   steps.standard_error / steps.value)},
+          .trials = static_cast<double>(trials.count),
+          .at_least = true};
 }
 
 }  // namespace
 
 std::vector<Check> multi_index_checks(const Effort& effort) {
-  return {gamma_check("sign(g1*g2*g3)", "gaussian", 5, 3, effort.trials(64, 0)), gamma_check("g1*g2 + tanh(g3) + 0.5*noise", "sphere", 6, 2, effort.trials(64, 1)),
-          gamma_check("x1 + x1*x2 + x1*x2*x3 + noise", "hypercube", 8, 1, effort.trials(32, 2)), threshold_check(effort.trials(24, 3)), sequential_check(effort.trials(24, 4))};
+  return {gamma_check("sign(g1*g2*g3)", "gaussian", 5, 3, effort.trials(64, 0)),
+          gamma_check("g1*g2 + tanh(g3) + 0.5*noise", "sphere", 6, 2, effort.trials(64, 1)),
+          gamma_check("x1 + x1*x2 + x1*x2*x3 + noise", "hypercube", 8, 1, effort.trials(32, 2)),
+          threshold_check(effort.trials(24, 3)), sequential_check(effort.trials(24, 4))};
 }
 
 }  // namespace gegen::verify

@@ -29,7 +29,9 @@ struct Algorithm {
 /// The algorithm with every choice made that it needs.
 [[nodiscard]] Algorithm completed(const model::Model& model, std::int64_t d, Algorithm algorithm);
 
-/// The simulator's procedure for a completed algorithm. The theory gives it the weights, as a table.
-[[nodiscard]] sim::Procedure procedure_for(const model::Model& model, std::int64_t d, const Algorithm& algorithm);
+/// The simulator's procedure for a completed algorithm. The theory gives it the weights, as a
+/// table.
+[[nodiscard]] sim::Procedure procedure_for(const model::Model& model, std::int64_t d,
+                                           const Algorithm& algorithm);
 
 }  // namespace gegen::verify

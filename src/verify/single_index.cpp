@@ -19,34 +19,48 @@ std::vector<Check> spectrum_checks(const Effort& effort) {
   };
   constexpr int last = 3;
   std::vector<Check> checks;
-  for (const auto& [text, input, d, norm_seen] : std::vector<Case>{
-           {"tanh(g) + 0.5*noise", "gaussian", 30}, {"laplace(relu(g), 0.4)", "sphere", 12}, {"bernoulli(sigmoid(2*g - 1))", "ball", 5},
-           {"poisson(3*sigmoid(g))", "student:7", 20}, {"sin(2*g) + (g > 1)", "sphere", 3}, {"normal(g, 0.3 + abs(g))", "radius:r^3*exp(-r)", 8},
-           {"hard(3)", "gaussian", 6, false}, {"mix(0.3, sign(g), hard_sphere(2))", "gaussian", 10}}) {
+  for (const auto& [text, input, d, norm_seen] :
+       std::vector<Case>{{"tanh(g) + 0.5*noise", "gaussian", 30},
+                         {"laplace(relu(g), 0.4)", "sphere", 12},
+                         {"bernoulli(sigmoid(2*g - 1))", "ball", 5},
+                         {"poisson(3*sigmoid(g))", "student:7", 20},
+                         {"sin(2*g) + (g > 1)", "sphere", 3},
+                         {"normal(g, 0.3 + abs(g))", "radius:r^3*exp(-r)", 8},
+                         {"hard(3)", "gaussian", 6, false},
+                         {"mix(0.3, sign(g), hard_sphere(2))", "gaussian", 10}}) {
     const auto model = model::parse_model(text, model::parse_input_law(input), norm_seen);
     Budget budget(20);
     const auto predicted = theory::spectrum(model, d, theory::degrees_from(1, last), 5, budget);
     const sim::Trials trials = effort.trials(512, checks.size());
-    const auto sampled = sim::sample_spectrum(model, static_cast<double>(d), false, last, 8192, trials);
+    const auto sampled =
+        sim::sample_spectrum(model, static_cast<double>(d), false, last, 8192, trials);
     for (int k = 0; k < last; ++k)
-      checks.push_back({fmt::format("{}, {}{}, d = {}", text, input, norm_seen ? "" : ", norm hidden", d), fmt::format("‖ξ_{}‖²", k + 1),
-                        predicted[k].ball.to_double(), sampled[k].signal, 2 * sampled[k].bias, static_cast<double>(trials.count)});
+      checks.push_back(
+          {fmt::format("{}, {}{}, d = {}", text, input, norm_seen ? "" : ", norm hidden", d),
+           fmt::format("‖ξ_{}‖²", k + 1), predicted[k].ball.to_double(), sampled[k].signal,
+           2 * sampled[k].bias, static_cast<double>(trials.count)});
   }
   return checks;
 }
 
 std::vector<Check> detection_checks(const Effort& effort) {
   std::vector<Check> checks;
-  for (const auto& [text, degree, d, m] : {std::tuple("hard(3)", 3, 12, 800), {"abs(g) + noise", 2, 60, 600}}) {
+  for (const auto& [text, degree, d, m] :
+       {std::tuple("hard(3)", 3, 12, 800), {"abs(g) + noise", 2, 60, 600}}) {
     const auto model = model::parse_model(text);
     Budget budget(20);
-    const double samples = cost_of(theory::Cost::samples, d, degree, theory::spectrum(model, d, {degree}, 5, budget)[0]).ball.to_double();
+    const double samples = cost_of(theory::Cost::samples, d, degree,
+                                   theory::spectrum(model, d, {degree}, 5, budget)[0])
+                               .ball.to_double();
     const sim::Trials trials = effort.trials(400, checks.size());
     const auto count = static_cast<double>(trials.count);
     const std::string subject = fmt::format("{}, d = {}, m = {}", text, d, m);
     const double ratio = std::sqrt(m * (m - 1.0) / 2) / samples;
-    // Dividing by the sample's own deviation costs a bias of the order of the weights' kurtosis over m.
-    checks.push_back({subject, "signal-to-noise ratio", ratio, sim::mean_of(measure(model, {"detection", degree}, d, m, trials, 0)), 20 * ratio / m, count});
+    // Dividing by the sample's own deviation costs a bias of the order of the weights' kurtosis
+    // over m.
+    checks.push_back({subject, "signal-to-noise ratio", ratio,
+                      sim::mean_of(measure(model, {"detection", degree}, d, m, trials, 0)),
+                      20 * ratio / m, count});
     auto squares = measure(model, {"detection", degree}, d, m, trials, 1);
     for (double& value : squares) value *= value;
     checks.push_back({subject, "variance under the null", 1, sim::mean_of(squares), 0, count});
@@ -55,20 +69,35 @@ std::vector<Check> detection_checks(const Effort& effort) {
 }
 
 std::vector<Check> curve_checks(const Effort& effort) {
-  const Algorithm chain{.name = "sgd", .transform = typed_transform("y"), .activation = syntax::parse("he(2, g)", {.indices = true}), .rate = 1e-4, .start = 0.3};
+  const Algorithm chain{.name = "sgd",
+                        .transform = typed_transform("y"),
+                        .activation = syntax::parse("he(2, g)", {.indices = true}),
+                        .rate = 1e-4,
+                        .start = 0.3};
   Algorithm full = chain;
   full.full = true;
   std::vector<Check> checks;
-  for (const auto& [text, name, algorithm, d, m] : std::vector<std::tuple<const char*, const char*, Algorithm, int, int>>{
+  for (const auto& [text, name, algorithm, d, m] :
+       std::vector<std::tuple<const char*, const char*, Algorithm, int, int>>{
            {"sign(g)", "degree 1", {"spectral", 1}, 500, 1000},
-           {"tanh(g) + 0.5*noise", "degree 1, weights y^3", {"spectral", 1, typed_transform("y^3")}, 500, 1500},
+           {"tanh(g) + 0.5*noise",
+            "degree 1, weights y^3",
+            {"spectral", 1, typed_transform("y^3")},
+            500,
+            1500},
            {"abs(g) + 0.3*noise", "degree 2", {"spectral"}, 800, 1600},
-           {"g^2", "degree 2, weights min(y, 4)", {"spectral", 2, typed_transform("min(y, 4)")}, 600, 4800},
+           {"g^2",
+            "degree 2, weights min(y, 4)",
+            {"spectral", 2, typed_transform("min(y, 4)")},
+            600,
+            4800},
            {"g^2 + noise", "SGD as a chain", chain, 400, 30000},
            {"g^2 + noise", "SGD in R^d", full, 400, 30000}}) {
     const auto model = model::parse_model(text);
     std::vector<Run> runs;
-    for (const double overlap2 : measure(model, algorithm, d, m, effort.trials(32, checks.size()), 0)) runs.push_back({1.0 * d, 1.0 * m, overlap2});
+    for (const double overlap2 :
+         measure(model, algorithm, d, m, effort.trials(32, checks.size()), 0))
+      runs.push_back({1.0 * d, 1.0 * m, overlap2});
     Check check = compare_runs(runs, model, algorithm).points[0].check.value();
     check.subject = fmt::format("{}, {}, {}", name, text, check.subject);
     checks.push_back(check);
@@ -84,16 +113,18 @@ std::vector<Check> slope_checks(const Effort& effort) {
     double rival;  ///< The slope of the algorithm that the claim sets it against.
     bool norm_seen = true;
   };
-  const auto on = [](const char* name, int degree) { return Algorithm{name, degree, {theory::Transform::Kind::xi}}; };
+  const auto on = [](const char* name, int degree) {
+    return Algorithm{name, degree, {theory::Transform::Kind::xi}};
+  };
   std::vector<Check> checks;
-  for (auto [text, algorithm, dimensions, rival, norm_seen] : std::vector<Case>{
-           {"hard(4)", on("spectral", 2), {24, 48, 96}, 3},
-           {"hard(4)", on("partial-trace", 4), {24, 48, 96}, 3},
-           {"hard(4)", on("unfolding", 4), {16, 28, 48}, 3},
-           {"hard(3)", on("unfolding", 3), {16, 40, 100}, 2},
-           {"hard(4)", on("smoothing", 4), {32, 64, 128}, 3},
-           {"hard(3)", on("sgd", 3), {128, 256, 512}, 1.5},
-           {"hard(4)", on("spectral", 2), {14, 22, 36}, 2, false}}) {
+  for (auto [text, algorithm, dimensions, rival, norm_seen] :
+       std::vector<Case>{{"hard(4)", on("spectral", 2), {24, 48, 96}, 3},
+                         {"hard(4)", on("partial-trace", 4), {24, 48, 96}, 3},
+                         {"hard(4)", on("unfolding", 4), {16, 28, 48}, 3},
+                         {"hard(3)", on("unfolding", 3), {16, 40, 100}, 2},
+                         {"hard(4)", on("smoothing", 4), {32, 64, 128}, 3},
+                         {"hard(3)", on("sgd", 3), {128, 256, 512}, 1.5},
+                         {"hard(4)", on("spectral", 2), {14, 22, 36}, 2, false}}) {
     const auto model = model::parse_model(text, {}, norm_seen);
     algorithm.search = true;
     algorithm.level = 0.7;
@@ -101,8 +132,11 @@ std::vector<Check> slope_checks(const Effort& effort) {
     std::vector<sim::Estimate> medians;
     const sim::Trials trials = effort.trials(56, checks.size());
     for (const double d : dimensions) {
-      const auto limit = static_cast<std::int64_t>(algorithm.is_online() ? 200 * d * d : (norm_seen ? 60 : 20 * d) * d * d);
-      medians.push_back(sim::quantile_of(measure(model, algorithm, std::llround(d), limit, trials, 1), 0.5).value_or(sim::Estimate{NAN, NAN}));
+      const auto limit = static_cast<std::int64_t>(
+          algorithm.is_online() ? 200 * d * d : (norm_seen ? 60 : 20 * d) * d * d);
+      medians.push_back(
+          sim::quantile_of(measure(model, algorithm, std::llround(d), limit, trials, 1), 0.5)
+              .value_or(sim::Estimate{NAN, NAN}));
     }
     Check check = slope_check(model, algorithm, dimensions, medians);
     check.subject += fmt::format(", d = {} to {}", dimensions.front(), dimensions.back());

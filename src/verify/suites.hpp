@@ -16,13 +16,17 @@ struct Effort {
   int threads = 0;
 
   /// `quick` trials, or eight times as many, with a seed of their own for each `label`.
-  [[nodiscard]] sim::Trials trials(std::int64_t quick, std::size_t label) const { return {full ? 8 * quick : quick, 1000 * seed + label, threads}; }
+  [[nodiscard]] sim::Trials trials(std::int64_t quick, std::size_t label) const {
+    return {full ? 8 * quick : quick, 1000 * seed + label, threads};
+  }
 };
 
 /// A formula in y.
 [[nodiscard]] theory::Transform typed_transform(const char* text);
 /// One column of the outcomes at one point.
-[[nodiscard]] std::vector<double> measure(const model::Model& model, const Algorithm& algorithm, std::int64_t d, std::int64_t m, const sim::Trials& trials, std::size_t column);
+[[nodiscard]] std::vector<double> measure(const model::Model& model, const Algorithm& algorithm,
+                                          std::int64_t d, std::int64_t m, const sim::Trials& trials,
+                                          std::size_t column);
 
 [[nodiscard]] std::vector<Check> spectrum_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> detection_checks(const Effort& effort);
@@ -37,7 +41,12 @@ struct Suite {
 };
 
 [[nodiscard]] inline std::vector<Suite> suites() {
-  return {{"spectra", spectrum_checks}, {"detection", detection_checks}, {"curves", curve_checks}, {"slopes", slope_checks}, {"multi-index", multi_index_checks}, {"deepsets", deepsets_checks}};
+  return {{"spectra", spectrum_checks},
+          {"detection", detection_checks},
+          {"curves", curve_checks},
+          {"slopes", slope_checks},
+          {"multi-index", multi_index_checks},
+          {"deepsets", deepsets_checks}};
 }
 
 }  // namespace gegen::verify

@@ -40,7 +40,8 @@ struct DeepSetsSetup {
 
 [[nodiscard]] numeric::Exact read_exact(const Request& request, const std::string& name);
 /// A list such as "0.6, 0.8*i".
-[[nodiscard]] std::vector<model::Complex> read_complex_list(const Request& request, const std::string& name);
+[[nodiscard]] std::vector<model::Complex> read_complex_list(const Request& request,
+                                                            const std::string& name);
 
 /// The start with ⟨Aw, h*⟩ = m and ‖Aw‖ = 1.
 [[nodiscard]] theory::FlowStart start_from(int s, double delta, model::Complex m);

@@ -9,13 +9,15 @@ namespace gegen::api {
 
 [[nodiscard]] Option group_option();
 /// The group that was named, or else the first that acts on this input.
-[[nodiscard]] theory::Group read_group(const std::optional<std::string>& name, const model::Model& model);
+[[nodiscard]] theory::Group read_group(const std::optional<std::string>& name,
+                                       const model::Model& model);
 [[nodiscard]] Budget group_budget(const Request& request);
 
 /// Notes it if the search was not complete, or if the errors leave the winner open.
 void note_open_search(const theory::Optimum& optimum, const std::string& what, Result& result);
 
 /// The result of `leap`.
-[[nodiscard]] Result leap_result(const Request& request, const model::Model& model, const theory::Group& group, theory::Dimension d);
+[[nodiscard]] Result leap_result(const Request& request, const model::Model& model,
+                                 const theory::Group& group, theory::Dimension d);
 
 }  // namespace gegen::api

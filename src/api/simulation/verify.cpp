@@ -16,7 +16,9 @@ namespace {
 
 using verify::Verdict;
 
-Node to_digits(double number, int digits) { return std::isfinite(number) ? Node(std::stod(fmt::format("{:.{}g}", number, digits))) : Node(); }
+Node to_digits(double number, int digits) {
+  return std::isfinite(number) ? Node(std::stod(fmt::format("{:.{}g}", number, digits))) : Node();
+}
 
 /// Judges checks, and keeps the count of each verdict.
 class Tally {
@@ -27,15 +29,28 @@ class Tally {
   void judge(const verify::Check& check, std::vector<Node>& cells) {
     const auto [z, band, verdict] = verify::judge(check, check_count_);
     ++counts_[verdict];
-    cells.insert(cells.end(), {to_digits(z, 2), to_digits(check.allowance, 2), to_digits(band, 2), name_of(verdict)});
+    cells.insert(cells.end(), {to_digits(z, 2), to_digits(check.allowance, 2), to_digits(band, 2),
+                               name_of(verdict)});
   }
 
   void conclude(bool informative, Result& result) {
-    const Verdict verdict = counts_[Verdict::fail] > 0 ? Verdict::fail : counts_[Verdict::pass] > 0 && informative ? Verdict::pass : Verdict::inconclusive;
+    const Verdict verdict = counts_[Verdict::fail] > 0                  ? Verdict::fail
+                            : counts_[Verdict::pass] > 0 && informative ? Verdict::pass
+                                                                        : Verdict::inconclusive;
     result.data.set("verdict", name_of(verdict)).set("false_alarm_rate", verify::false_alarm_rate);
-    result.data.set("passed", counts_[Verdict::pass]).set("failed", counts_[Verdict::fail]).set("inconclusive", counts_[Verdict::inconclusive]);
-    result.blocks.insert(result.blocks.begin() + 1, Paragraph{fmt::format("Verdict: {} ({} passed, {} failed, {} inconclusive).", name_of(verdict), counts_[Verdict::pass], counts_[Verdict::fail], counts_[Verdict::inconclusive])});
-    result.notes.push_back(fmt::format("A check passes within its band: the allowance for finite size, plus enough standard errors for a false-alarm rate of {} over all checks. It is inconclusive if a rival slope is within the band too.", verify::false_alarm_rate));
+    result.data.set("passed", counts_[Verdict::pass])
+        .set("failed", counts_[Verdict::fail])
+        .set("inconclusive", counts_[Verdict::inconclusive]);
+    result.blocks.insert(
+        result.blocks.begin() + 1,
+        Paragraph{fmt::format("Verdict: {} ({} passed, {} failed, {} inconclusive).",
+                              name_of(verdict), counts_[Verdict::pass], counts_[Verdict::fail],
+                              counts_[Verdict::inconclusive])});
+    result.notes.push_back(
+        fmt::format("A check passes within its band: the allowance for finite size, plus enough "
+                    "standard errors for a false-alarm rate of {} over all checks. It is "
+                    "inconclusive if a rival slope is within the band too.",
+                    verify::false_alarm_rate));
     if (verdict == Verdict::fail) result.status = Status::verification_failed;
   }
 
@@ -44,10 +59,15 @@ class Tally {
   std::map<Verdict, int> counts_;
 };
 
-Table table_of_checks(const std::string& title, const std::vector<verify::Check>& checks, Tally& tally, Node& list) {
-  Table table{.title = title, .columns = {"subject", "quantity", "predicted", "simulated", "z", "allowance", "band", "verdict"}};
+Table table_of_checks(const std::string& title, const std::vector<verify::Check>& checks,
+                      Tally& tally, Node& list) {
+  Table table{.title = title,
+              .columns = {"subject", "quantity", "predicted", "simulated", "z", "allowance", "band",
+                          "verdict"}};
   for (const auto& check : checks) {
-    std::vector<Node> cells{check.subject, check.quantity, Value::estimated(check.predicted, 1e-5 * std::abs(check.predicted), 4), sampled(check.simulated)};
+    std::vector<Node> cells{check.subject, check.quantity,
+                            Value::estimated(check.predicted, 1e-5 * std::abs(check.predicted), 4),
+                            sampled(check.simulated)};
     tally.judge(check, cells);
     add_row(table, list, cells);
   }
@@ -55,14 +75,20 @@ Table table_of_checks(const std::string& title, const std::vector<verify::Check>
 }
 
 Result verify_built_in(const Request& request) {
-  refuse_options(request, {"model", "algorithm", "degree", "transform", "activation", "rate", "start", "input", "no-norm"}, "without a file of runs, verify");
+  refuse_options(request,
+                 {"model", "algorithm", "degree", "transform", "activation", "rate", "start",
+                  "input", "no-norm"},
+                 "without a file of runs, verify");
   const sim::Trials random = read_trials(request, 0);
-  const verify::Effort effort{request.choice("level", {"quick", "full"}) == "full", random.seed, random.threads};
+  const verify::Effort effort{request.choice("level", {"quick", "full"}) == "full", random.seed,
+                              random.threads};
   auto suites = verify::suites();
   if (request.given("only")) {
     std::vector<std::string> names;
     for (const auto& suite : suites) names.push_back(suite.name);
-    std::erase_if(suites, [only = request.choice("only", names)](const auto& suite) { return suite.name != only; });
+    std::erase_if(suites, [only = request.choice("only", names)](const auto& suite) {
+      return suite.name != only;
+    });
   }
   std::vector<std::vector<verify::Check>> checks;
   std::size_t count = 0;
@@ -91,17 +117,21 @@ Plot plot_of(const verify::Comparison& comparison, const std::string& title) {
     runs.x.push_back(point.m / point.d), runs.y.push_back(point.overlap2.value);
     runs.y_error.push_back(point.runs > 1 ? 2 * point.overlap2.standard_error : 0);
     theory.label = fmt::format("theory, d = {}", point.d);
-    if (point.predicted) theory.x.push_back(point.m / point.d), theory.y.push_back(point.predicted->ball.to_double());
+    if (point.predicted)
+      theory.x.push_back(point.m / point.d), theory.y.push_back(point.predicted->ball.to_double());
   }
   Plot plot{title, "α = m/d", "overlap²", true};
-  for (const auto& line : lines) plot.series.insert(plot.series.end(), line.second.begin(), line.second.end());
+  for (const auto& line : lines)
+    plot.series.insert(plot.series.end(), line.second.begin(), line.second.end());
   return plot;
 }
 
 Result verify_file(const Request& request) {
-  if (!request.given("model") || !request.given("algorithm")) throw InputError("a file of runs needs its --model and its --algorithm");
+  if (!request.given("model") || !request.given("algorithm"))
+    throw InputError("a file of runs needs its --model and its --algorithm");
   refuse_options(request, {"only", "level"}, "with a file of runs, verify");
-  const auto algorithm = read_algorithm(request, {"spectral", "sgd", "unfolding", "smoothing", "partial-trace"});
+  const auto algorithm =
+      read_algorithm(request, {"spectral", "sgd", "unfolding", "smoothing", "partial-trace"});
   const auto file = verify::read_run_file(request.text("file"));
   const auto model = read_model(request, std::llround(file.runs[0].d));
   theory::require_single_index(model);
@@ -111,20 +141,29 @@ Result verify_file(const Request& request) {
   describe_model(model, result);
   result.data.set("algorithm", algorithm.name).set("runs", file.runs.size());
   Tally tally(comparison.points.size() + 1);
-  Table table{.columns = {"d", "m", "runs", "predicted", "overlap²", "z", "allowance", "band", "verdict"},
-              .keys = {"d", "m", "runs", "predicted", "overlap2", "z", "allowance", "band", "verdict"}};
+  Table table{
+      .columns = {"d", "m", "runs", "predicted", "overlap²", "z", "allowance", "band", "verdict"},
+      .keys = {"d", "m", "runs", "predicted", "overlap2", "z", "allowance", "band", "verdict"}};
   Node list;
   for (const auto& [d, m, runs, overlap2, predicted, check] : comparison.points) {
-    std::vector<Node> cells{std::llround(d), std::llround(m), runs, predicted ? Node(predicted->value(5)) : Node(), sampled(check ? check->simulated : overlap2, 0.5)};
+    std::vector<Node> cells{std::llround(d), std::llround(m), runs,
+                            predicted ? Node(predicted->value(5)) : Node(),
+                            sampled(check ? check->simulated : overlap2, 0.5)};
     if (check) tally.judge(*check, cells);
     cells.resize(table.columns.size());
     add_row(table, list, cells);
   }
-  result.data.set("points", list).set("exponent", nullptr).set("informative", comparison.informative);
-  result.blocks = {Heading{fmt::format("Runs of {} against {}", algorithm.name, model_title(model, std::nullopt))}, table};
+  result.data.set("points", list)
+      .set("exponent", nullptr)
+      .set("informative", comparison.informative);
+  result.blocks = {Heading{fmt::format("Runs of {} against {}", algorithm.name,
+                                       model_title(model, std::nullopt))},
+                   table};
   if (comparison.exponent) {
     Node fit;
-    result.blocks.emplace_back(table_of_checks(fmt::format("Samples at which overlap² crosses {}", comparison.level), {*comparison.exponent}, tally, fit));
+    result.blocks.emplace_back(
+        table_of_checks(fmt::format("Samples at which overlap² crosses {}", comparison.level),
+                        {*comparison.exponent}, tally, fit));
     result.data.set("exponent", fit.at("0"));
   }
   result.notes = file.notes;
@@ -138,14 +177,21 @@ Result verify_file(const Request& request) {
 
 Command verify_command() {
   auto options = with_model_options(with_algorithm_options(with_random_options(
-      {{.name = "algorithm", .help = "what made the runs: spectral, sgd, unfolding, smoothing or partial-trace"},
+      {{.name = "algorithm",
+        .help = "what made the runs: spectral, sgd, unfolding, smoothing or partial-trace"},
        {.name = "level", .help = "the built-in checks: quick or full", .fallback = "quick"},
        {.name = "only", .help = "one suite of them"}})));
   options[0].kind = Option::Kind::value;
   options[0].required = false;
-  options.insert(options.begin(), {.name = "file", .help = "a CSV file with the columns d, m, and overlap or overlap2", .kind = Option::Kind::positional});
-  return {"verify", "check the theory against simulations: the built-in ones, or yours", "runs.csv --model \"abs(g) + 0.3*noise\" --algorithm spectral", options,
-          [](const Request& request) { return request.given("file") ? verify_file(request) : verify_built_in(request); }};
+  options.insert(options.begin(),
+                 {.name = "file",
+                  .help = "a CSV file with the columns d, m, and overlap or overlap2",
+                  .kind = Option::Kind::positional});
+  return {"verify", "check the theory against simulations: the built-in ones, or yours",
+          "runs.csv --model \"abs(g) + 0.3*noise\" --algorithm spectral", options,
+          [](const Request& request) {
+            return request.given("file") ? verify_file(request) : verify_built_in(request);
+          }};
 }
 
 }  // namespace gegen::api

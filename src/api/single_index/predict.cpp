@@ -276,7 +276,8 @@ class Prediction {
 Result run_predict(const Request& request) {
   const std::int64_t d = read_dimension(request);
   const model::Model model = read_model(request, d);
-  if (model.indices > 1 || model.input.kind == model::InputLaw::Kind::hypercube) return leap_result(request, model, read_group(std::nullopt, model), d);
+  if (model.indices > 1 || model.input.kind == model::InputLaw::Kind::hypercube)
+    return leap_result(request, model, read_group(std::nullopt, model), d);
   return Prediction(request, model).run();
 }
 

@@ -22,13 +22,20 @@ struct Lanes {
   hn::Vec<Tag> im;
 
   static HWY_INLINE std::size_t count() { return hn::Lanes(Tag()); }
-  static HWY_INLINE Lanes all(std::complex<Real> x) { return {hn::Set(Tag(), x.real()), hn::Set(Tag(), x.imag())}; }
-  static HWY_INLINE Lanes of(const ComplexBatch<Real>& x, std::size_t i) { return {hn::Load(Tag(), x.re + i), hn::Load(Tag(), x.im + i)}; }
-  HWY_INLINE void store(ComplexBatch<Real>& x, std::size_t i) const { hn::Store(re, Tag(), x.re + i), hn::Store(im, Tag(), x.im + i); }
+  static HWY_INLINE Lanes all(std::complex<Real> x) {
+    return {hn::Set(Tag(), x.real()), hn::Set(Tag(), x.imag())};
+  }
+  static HWY_INLINE Lanes of(const ComplexBatch<Real>& x, std::size_t i) {
+    return {hn::Load(Tag(), x.re + i), hn::Load(Tag(), x.im + i)};
+  }
+  HWY_INLINE void store(ComplexBatch<Real>& x, std::size_t i) const {
+    hn::Store(re, Tag(), x.re + i), hn::Store(im, Tag(), x.im + i);
+  }
   [[nodiscard]] HWY_INLINE Lanes conjugate() const { return {re, hn::Neg(im)}; }
   [[nodiscard]] HWY_INLINE Lanes negated() const { return {hn::Neg(re), hn::Neg(im)}; }
   [[nodiscard]] HWY_INLINE Lanes plus(const Lanes& a, const Lanes& b) const {
-    return {hn::NegMulAdd(a.im, b.im, hn::MulAdd(a.re, b.re, re)), hn::MulAdd(a.im, b.re, hn::MulAdd(a.re, b.im, im))};
+    return {hn::NegMulAdd(a.im, b.im, hn::MulAdd(a.re, b.re, re)),
+            hn::MulAdd(a.im, b.re, hn::MulAdd(a.re, b.im, im))};
   }
 };
 
@@ -47,11 +54,14 @@ HWY_INLINE Lanes<Real> sum_of_products(std::size_t count, const Left& a, const R
     fourth = fourth.plus(a(k + 3), b(k + 3));
   }
   for (; k < count; ++k) first = first.plus(a(k), b(k));
-  return {hn::Add(hn::Add(first.re, second.re), hn::Add(third.re, fourth.re)), hn::Add(hn::Add(first.im, second.im), hn::Add(third.im, fourth.im))};
+  return {hn::Add(hn::Add(first.re, second.re), hn::Add(third.re, fourth.re)),
+          hn::Add(hn::Add(first.im, second.im), hn::Add(third.im, fourth.im))};
 }
 
 HWY_INLINE Lanes<float> form_at(Features features, Coefficients u, std::size_t i) {
-  return sum_of_products<float>(u.size(), [&](std::size_t k) HWY_ATTR { return Lanes<float>::of(features[k], i); }, [&](std::size_t k) HWY_ATTR { return Lanes<float>::all(u[k]); });
+  return sum_of_products<float>(
+      u.size(), [&](std::size_t k) HWY_ATTR { return Lanes<float>::of(features[k], i); },
+      [&](std::size_t k) HWY_ATTR { return Lanes<float>::all(u[k]); });
 }
 
 }  // namespace
@@ -74,24 +84,29 @@ void newton_lanes(Traces verblunsky, Traces c, Traces traces) {
     }
     for (std::size_t k = 0; k < traces.size(); ++k) {
       const std::size_t count = std::min(k, n);
-      const Z sum = sum_of_products<double>(count, [&](std::size_t j) HWY_ATTR { return Z::of(c[count - j], i); }, [&](std::size_t j) HWY_ATTR { return Z::of(traces[k - count + j], i); });
+      const Z sum = sum_of_products<double>(
+          count, [&](std::size_t j) HWY_ATTR { return Z::of(c[count - j], i); },
+          [&](std::size_t j) HWY_ATTR { return Z::of(traces[k - count + j], i); });
       (k < n ? sum.plus(Z::all(k + 1.0), Z::of(c[k + 1], i)) : sum).negated().store(traces[k], i);
     }
   }
 }
 
 void form_lanes(Features features, Coefficients u, ComplexBatch<float>& out) {
-  for (std::size_t i = 0; i < batch_size; i += Lanes<float>::count()) form_at(features, u, i).store(out, i);
+  for (std::size_t i = 0; i < batch_size; i += Lanes<float>::count())
+    form_at(features, u, i).store(out, i);
 }
 
-void pull_lanes(Features features, const ComplexBatch<float>& label, Coefficients u, Coefficients polynomial, std::span<ComplexBatch<float>> sums) {
+void pull_lanes(Features features, const ComplexBatch<float>& label, Coefficients u,
+                Coefficients polynomial, std::span<ComplexBatch<float>> sums) {
   using Z = Lanes<float>;
   for (std::size_t i = 0; i < batch_size; i += Z::count()) {
     const Z t = form_at(features, u, i);
     Z value = Z::all(0);
     for (std::size_t j = polynomial.size(); j-- > 0;) value = Z::all(polynomial[j]).plus(value, t);
     const Z weight = Z::all(0).plus(Z::of(label, i).conjugate(), value);
-    for (std::size_t k = 0; k < u.size(); ++k) Z::of(sums[k], i).plus(weight, Z::of(features[k], i)).store(sums[k], i);
+    for (std::size_t k = 0; k < u.size(); ++k)
+      Z::of(sums[k], i).plus(weight, Z::of(features[k], i)).store(sums[k], i);
   }
 }
 
@@ -105,7 +120,9 @@ HWY_EXPORT(newton_lanes);
 HWY_EXPORT(form_lanes);
 HWY_EXPORT(pull_lanes);
 
-void traces_from_verblunsky(Traces verblunsky, Traces polynomial, Traces traces) { HWY_DYNAMIC_DISPATCH(newton_lanes)(verblunsky, polynomial, traces); }
+void traces_from_verblunsky(Traces verblunsky, Traces polynomial, Traces traces) {
+  HWY_DYNAMIC_DISPATCH(newton_lanes)(verblunsky, polynomial, traces);
+}
 
 ComplexBatch<float> linear_form(Features features, Coefficients coefficients) {
   ComplexBatch<float> out;
@@ -113,7 +130,8 @@ ComplexBatch<float> linear_form(Features features, Coefficients coefficients) {
   return out;
 }
 
-void add_pull(Features features, const ComplexBatch<float>& label, Coefficients u, Coefficients polynomial, std::span<ComplexBatch<float>> sums) {
+void add_pull(Features features, const ComplexBatch<float>& label, Coefficients u,
+              Coefficients polynomial, std::span<ComplexBatch<float>> sums) {
   HWY_DYNAMIC_DISPATCH(pull_lanes)(features, label, u, polynomial, sums);
 }
 

@@ -28,6 +28,7 @@ void traces_from_verblunsky(Traces verblunsky, Traces polynomial, Traces traces)
 [[nodiscard]] ComplexBatch<float> linear_form(Features features, Coefficients coefficients);
 
 /// Adds conj(label) P(Σ_k u[k] features[k]) features[k] to sums[k], for the polynomial P.
-void add_pull(Features features, const ComplexBatch<float>& label, Coefficients u, Coefficients polynomial, std::span<ComplexBatch<float>> sums);
+void add_pull(Features features, const ComplexBatch<float>& label, Coefficients u,
+              Coefficients polynomial, std::span<ComplexBatch<float>> sums);
 
 }  // namespace gegen::sim

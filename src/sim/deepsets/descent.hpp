@@ -54,6 +54,7 @@ class DeepSetsData {
 
 /// The paper's equation 16 on the population loss L, in w itself with (A†A)^−1, by small steps.
 /// Returns the statistics at the start and at the end.
-[[nodiscard]] std::pair<Statistics, Statistics> population_flow(const DeepSetsProblem& problem, int s, double time);
+[[nodiscard]] std::pair<Statistics, Statistics> population_flow(const DeepSetsProblem& problem,
+                                                                int s, double time);
 
 }  // namespace gegen::sim

@@ -8,7 +8,8 @@ Traces HaarTraces::draw(Stream& stream) {
   const std::size_t n = verblunsky_.size();
   if (used_ == ahead) {
     stream.normals(normals_);
-    for (std::size_t k = 0; k < n; ++k) stream.chi_squares(std::span(squares_).subspan(k * ahead, ahead), 2.0 * (n - k - 1));
+    for (std::size_t k = 0; k < n; ++k)
+      stream.chi_squares(std::span(squares_).subspan(k * ahead, ahead), 2.0 * (n - k - 1));
     used_ = 0;
   }
   // Coefficient k is one coordinate of a uniform point on the sphere in C^(n−k).

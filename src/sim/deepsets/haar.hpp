@@ -11,7 +11,12 @@ namespace gegen::sim {
 /// Verblunsky coefficients (Killip and Nenciu, 2004).
 class HaarTraces {
  public:
-  HaarTraces(std::size_t n, std::size_t count) : verblunsky_(n), polynomial_(n + 1), traces_(count), normals_(2 * n * ahead), squares_(n * ahead) {}
+  HaarTraces(std::size_t n, std::size_t count)
+      : verblunsky_(n),
+        polynomial_(n + 1),
+        traces_(count),
+        normals_(2 * n * ahead),
+        squares_(n * ahead) {}
 
   /// A new batch, which lasts until the next call.
   [[nodiscard]] Traces draw(Stream& stream);

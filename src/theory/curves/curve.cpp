@@ -35,7 +35,8 @@ std::vector<Quantity> settle(const std::function<std::vector<double>(int)>& pass
 
 double zero_between(const std::function<double(double)>& f, double low, double high) {
   std::uintmax_t steps = 200;
-  const auto [a, b] = boost::math::tools::toms748_solve(f, low, high, boost::math::tools::eps_tolerance<double>(48), steps);
+  const auto [a, b] = boost::math::tools::toms748_solve(
+      f, low, high, boost::math::tools::eps_tolerance<double>(48), steps);
   return (a + b) / 2;
 }
 

@@ -34,8 +34,8 @@ struct Curve {
 };
 
 /// The weighted mean (degree 1), or the top eigenvector of Σ T z zᵀ (degree 2).
-[[nodiscard]] Curve spectral_curve(const model::Model& model, Dimension d, int degree, const Transform& transform,
-                                   const CurveQuestion& question);
+[[nodiscard]] Curve spectral_curve(const model::Model& model, Dimension d, int degree,
+                                   const Transform& transform, const CurveQuestion& question);
 
 struct SgdSetting {
   std::int64_t d;
@@ -55,11 +55,13 @@ struct SgdCurve {
 };
 
 /// The solution of da/dm = drift(a), for Gaussian input. The question must have an overlap.
-[[nodiscard]] SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting, const CurveQuestion& question);
+[[nodiscard]] SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
+                                 const CurveQuestion& question);
 
 /// Repeats `pass` on finer rules until three in a row agree to `digits`, or the rules run out.
 /// An entry that is not finite in the last pass does not exist.
-[[nodiscard]] std::vector<Quantity> settle(const std::function<std::vector<double>(int refinement)>& pass, int digits);
+[[nodiscard]] std::vector<Quantity> settle(
+    const std::function<std::vector<double>(int refinement)>& pass, int digits);
 
 /// The zero of a function that changes sign between two points.
 [[nodiscard]] double zero_between(const std::function<double(double)>& f, double low, double high);

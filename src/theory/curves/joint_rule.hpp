@@ -15,7 +15,8 @@ struct WeightedPoint {
 
 /// A rule for a standard normal G, whose panels meet at the kinks and follow the features of
 /// `functions` of the index.
-[[nodiscard]] std::vector<WeightedPoint> gaussian_rule(const std::vector<syntax::Expr>& functions, int refinement);
+[[nodiscard]] std::vector<WeightedPoint> gaussian_rule(const std::vector<syntax::Expr>& functions,
+                                                       int refinement);
 
 struct JointRow {
   WeightedPoint g;
@@ -23,7 +24,8 @@ struct JointRow {
 };
 
 /// The transform is an expression in the symbol y. Throws InputError where it is not finite.
-[[nodiscard]] std::vector<JointRow> joint_rule(const model::Model& model, const syntax::Expr& transform, int refinement);
+[[nodiscard]] std::vector<JointRow> joint_rule(const model::Model& model,
+                                               const syntax::Expr& transform, int refinement);
 
 /// The largest value that T(Y) nears far out in the label's range; infinite if it grows there.
 [[nodiscard]] double largest_far_value(const model::Model& model, const syntax::Expr& transform);

@@ -33,7 +33,8 @@ std::vector<int> Taylor::degrees() const {
 }
 
 bool Taylor::zeros_proved_below(int degree) const {
-  return std::all_of(coefficients.begin() + 1, coefficients.begin() + degree, [](const Ball& c) { return c.is_zero() || !c.contains_zero(); });
+  return std::all_of(coefficients.begin() + 1, coefficients.begin() + degree,
+                     [](const Ball& c) { return c.is_zero() || !c.contains_zero(); });
 }
 
 Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision, const std::string& what) {
@@ -42,16 +43,23 @@ Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision, const std
   if (const auto polynomial = to_multivariate(f, {}, budget)) {
     taylor.is_polynomial = polynomial->empty() || polynomial->rbegin()->first[0] <= last;
     for (const auto& [powers, coefficient] : *polynomial)
-      if (powers[0] <= last && !coefficient.is_zero()) taylor.coefficients[powers[0]] = coefficient.real(precision);
+      if (powers[0] <= last && !coefficient.is_zero())
+        taylor.coefficients[powers[0]] = coefficient.real(precision);
   } else {
-    const auto has_kink = [](const syntax::Expression& part) { return part.op >= syntax::Op::greater && part.op <= syntax::Op::sign && std::ranges::any_of(part.args, syntax::uses_index); };
-    if (find(f, has_kink)) throw InputError("the " + what + " must be analytic, without kinks or jumps");
+    const auto has_kink = [](const syntax::Expression& part) {
+      return part.op >= syntax::Op::greater && part.op <= syntax::Op::sign &&
+             std::ranges::any_of(part.args, syntax::uses_index);
+    };
+    if (find(f, has_kink))
+      throw InputError("the " + what + " must be analytic, without kinks or jumps");
     calculus::Evaluator<numeric::Series> evaluate(calculus::Program({f}, {precision}));
     const numeric::Series series = evaluate(numeric::Series(Ball(0, precision), last + 1));
     for (int k = 0; k <= last; ++k) taylor.coefficients[k] = series[k];
   }
-  if (!std::ranges::all_of(taylor.coefficients, &Ball::is_finite)) throw InputError("the " + what + " must be analytic at 0");
-  if (taylor.degrees().empty()) throw InputError("the " + what + " has no term of degree 1 to " + std::to_string(last));
+  if (!std::ranges::all_of(taylor.coefficients, &Ball::is_finite))
+    throw InputError("the " + what + " must be analytic at 0");
+  if (taylor.degrees().empty())
+    throw InputError("the " + what + " has no term of degree 1 to " + std::to_string(last));
   return taylor;
 }
 

@@ -20,7 +20,8 @@ struct Taylor {
 };
 
 /// Throws InputError, naming `what`, unless the function is analytic at 0.
-[[nodiscard]] Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision, const std::string& what);
+[[nodiscard]] Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision,
+                                    const std::string& what);
 
 /// True only if a covering of the closed unit disc proves it.
 [[nodiscard]] bool is_analytic_on_disc(const syntax::Expr& f);

@@ -43,11 +43,14 @@ struct FlowPoint {
 };
 
 /// Why the flow of L never has r ≥ 1 − ε, cos sθ ≥ 1 − ε and v ≤ ε, if the start alone shows that.
-[[nodiscard]] std::optional<std::string> never_accurate(const FlowStart& start, const numeric::Exact& epsilon);
+[[nodiscard]] std::optional<std::string> never_accurate(const FlowStart& start,
+                                                        const numeric::Exact& epsilon);
 
 /// The end of the flow of L, certified, from its first integral. That needs r > 0 and cos sθ > −1.
 /// Nothing if the accuracy is never reached.
-[[nodiscard]] std::optional<FlowPoint> flow_by_quadrature(const FlowStart& start, const FlowGoal& goal, int digits, Budget& budget);
+[[nodiscard]] std::optional<FlowPoint> flow_by_quadrature(const FlowStart& start,
+                                                          const FlowGoal& goal, int digits,
+                                                          Budget& budget);
 
 struct FlowRequest {
   FlowStart start;
@@ -59,9 +62,9 @@ struct FlowRequest {
 
 struct Flow {
   std::vector<FlowPoint> trajectory;
-  std::optional<FlowPoint> end;    ///< At the goal, if that is reached.
-  std::optional<FlowPoint> dip;    ///< The first minimum of r.
-  std::optional<FlowPoint> rest;   ///< Where the flow has stopped, if it was followed that far.
+  std::optional<FlowPoint> end;   ///< At the goal, if that is reached.
+  std::optional<FlowPoint> dip;   ///< The first minimum of r.
+  std::optional<FlowPoint> rest;  ///< Where the flow has stopped, if it was followed that far.
   Quantity rest_theta;
   bool rest_is_stable = false;
 };

@@ -12,23 +12,30 @@ namespace {
 
 using numeric::Ball;
 using numeric::Wide;
-using std::abs, std::atan2, std::cos, std::exp, std::hypot, std::log, std::max, std::min, std::pow, std::sin, std::sqrt;
+using std::abs, std::atan2, std::cos, std::exp, std::hypot, std::log, std::max, std::min, std::pow,
+    std::sin, std::sqrt;
 
 template <class Real>
 Real from_ball(const Ball& x) {
-  if constexpr (numeric::is_wide<Real>) return numeric::to_real<Wide>(x);
-  else return numeric::to_real<Wide>(x).template convert_to<Real>();
+  if constexpr (numeric::is_wide<Real>)
+    return numeric::to_real<Wide>(x);
+  else
+    return numeric::to_real<Wide>(x).template convert_to<Real>();
 }
 
-/// The independent variable runs at the flow's own pace, so that its steps do not shrink at the escape
-/// however late that comes. The time is a part of the state.
+/// The independent variable runs at the flow's own pace, so that its steps do not shrink at the
+/// escape however late that comes. The time is a part of the state.
 template <class Real>
 class Integrator {
  public:
   using State = std::array<Real, 4>;  ///< Re m, Im m, log(q/q₀), t
   using Event = std::function<Real(const State&)>;
 
-  Integrator(const FlowRequest& request, int digits, Budget& budget) : request_(request), s_(request.start.s), precision_(numeric::bits_for(digits) + 64), budget_(budget) {
+  Integrator(const FlowRequest& request, int digits, Budget& budget)
+      : request_(request),
+        s_(request.start.s),
+        precision_(numeric::bits_for(digits) + 64),
+        budget_(budget) {
     const auto real = [&](const numeric::Exact& x) { return from_ball<Real>(x.real(precision_)); };
     const FlowStart& start = request.start;
     a_ = real(1 - start.delta);
@@ -37,14 +44,23 @@ class Integrator {
     tolerance_ = pow(Real(10), -digits - 2);
     weights_.resize((request.weights.empty() ? s_ : request.weights.rbegin()->first) + 1);
     if (request.weights.empty()) weights_[s_] = 1;
-    for (const auto& [j, weight] : request.weights) weights_[j] = from_ball<Real>(weight), period_ = std::gcd(period_, j);
+    for (const auto& [j, weight] : request.weights)
+      weights_[j] = from_ball<Real>(weight), period_ = std::gcd(period_, j);
     if (period_ == 0) period_ = s_;
-    // Rounding would push m off the unstable line cos sθ = −1, so that line is turned to the real axis.
+    // Rounding would push m off the unstable line cos sθ = −1, so that line is turned to the real
+    // axis.
     mirrored_ = request.weights.empty() && decided_sign(start.cos + 1) == 0;
-    const Real theta = mirrored_ ? 0 : request.theta ? from_ball<Real>(*request.theta) : atan2(sqrt(real(1 - start.cos * start.cos)), real(start.cos)) / s_;
+    const Real theta = mirrored_ ? 0
+                       : request.theta
+                           ? from_ball<Real>(*request.theta)
+                           : atan2(sqrt(real(1 - start.cos * start.cos)), real(start.cos)) / s_;
     fine_ = coarse_ = {real(start.r) * cos(theta), real(start.r) * sin(theta), 0, 0};
-    if (request.goal.until) goal_ = [until = real(*request.goal.until)](const State& y) { return y[3] - until; };
-    if (request.goal.epsilon) goal_ = [this, epsilon = real(*request.goal.epsilon)](const State& y) { return Real(min<Real>(min(radius(y), cosine(y, period_)) - 1, -spread(y)) + epsilon); };
+    if (request.goal.until)
+      goal_ = [until = real(*request.goal.until)](const State& y) { return y[3] - until; };
+    if (request.goal.epsilon)
+      goal_ = [this, epsilon = real(*request.goal.epsilon)](const State& y) {
+        return Real(min<Real>(min(radius(y), cosine(y, period_)) - 1, -spread(y)) + epsilon);
+      };
   }
 
   /// The derivative, as Odeint asks for it.
@@ -68,36 +84,53 @@ class Integrator {
       r_power = j == 1 ? Real(1) : r_power * r;
     }
     if (pace == 0) pace = 1;
-    slope = {(slope[0] - decay * y[0]) / pace, (slope[1] - decay * y[1]) / pace, -2 * decay / pace, 1 / pace};
+    slope = {(slope[0] - decay * y[0]) / pace, (slope[1] - decay * y[1]) / pace, -2 * decay / pace,
+             1 / pace};
   }
 
   Flow run() {
     Flow flow;
-    const Event climb = [this](const State& y) { const State slope = derivative(y); return Real(y[0] * slope[0] + y[1] * slope[1]); };
+    const Event climb = [this](const State& y) {
+      const State slope = derivative(y);
+      return Real(y[0] * slope[0] + y[1] * slope[1]);
+    };
     auto time = request_.times.begin();
-    if (request_.times.empty() || *time == 0) flow.trajectory.push_back(point(fine_, coarse_)), time += request_.times.empty() ? 0 : 1;
+    if (request_.times.empty() || *time == 0)
+      flow.trajectory.push_back(point(fine_, coarse_)), time += request_.times.empty() ? 0 : 1;
     if (goal_(fine_) >= 0) flow.end = point(fine_, coarse_);
     for (Real h = 1e-3; !flow.rest && (!flow.end || !request_.weights.empty());) {
       State error;
       const State next_coarse = stepped(coarse_, h, error);
-      const Real excess = max<Real>({(abs(error[0]) + abs(error[1])) / max<Real>(radius(next_coarse), smallest()), abs(error[2]), abs(error[3]) / next_coarse[3]}) / tolerance_;
+      const Real excess =
+          max<Real>({(abs(error[0]) + abs(error[1])) / max<Real>(radius(next_coarse), smallest()),
+                     abs(error[2]), abs(error[3]) / next_coarse[3]}) /
+          tolerance_;
       if (excess <= 1) {
         const State next = halved(fine_, h);
         if (!flow.end && goal_(next) >= 0) flow.end = crossing(goal_, h);
-        const auto is_before_end = [&](const FlowPoint& at) { return !flow.end || !request_.weights.empty() || !(at.t.ball > flow.end->t.ball); };
+        const auto is_before_end = [&](const FlowPoint& at) {
+          return !flow.end || !request_.weights.empty() || !(at.t.ball > flow.end->t.ball);
+        };
         if (!flow.dip && climb(fine_) < 0 && climb(next) > 0 && residual(next) > 1e3 * tolerance_)
           if (const FlowPoint dip = crossing(climb, h); is_before_end(dip)) flow.dip = dip;
-        for (; time != request_.times.end() && *time <= next[3]; ++time) flow.trajectory.push_back(crossing([&](const State& y) { return Real(y[3] - *time); }, h));
+        for (; time != request_.times.end() && *time <= next[3]; ++time)
+          flow.trajectory.push_back(
+              crossing([&](const State& y) { return Real(y[3] - *time); }, h));
         fine_ = next;
         coarse_ = next_coarse;
         ++steps_;
         const FlowPoint here = point(fine_, coarse_);
-        if (request_.times.empty()) flow.trajectory.push_back(is_before_end(here) ? here : *flow.end);
+        if (request_.times.empty())
+          flow.trajectory.push_back(is_before_end(here) ? here : *flow.end);
         if (has_stopped(flow.end.has_value())) come_to_rest(flow);
       }
-      h = min<Real>(h * (excess <= 1e6 ? std::clamp<Real>(0.8 * pow(excess + 1e-9, Real(-0.125)), 0.2, 3) : Real(0.2)), 0.5);
+      h = min<Real>(
+          h * (excess <= 1e6 ? std::clamp<Real>(0.8 * pow(excess + 1e-9, Real(-0.125)), 0.2, 3)
+                             : Real(0.2)),
+          0.5);
     }
-    for (; time != request_.times.end(); ++time) flow.trajectory.push_back(flow.rest ? *flow.rest : flow.end.value());
+    for (; time != request_.times.end(); ++time)
+      flow.trajectory.push_back(flow.rest ? *flow.rest : flow.end.value());
     return flow;
   }
 
@@ -105,18 +138,25 @@ class Integrator {
   static Real smallest() { return std::numeric_limits<long double>::min() * 1e100L; }
   static Real radius(const State& y) { return hypot(y[0], y[1]); }
   [[nodiscard]] Real q_of(const State& y) const { return q0_ * exp(y[2]); }
-  [[nodiscard]] Real spread(const State& y) const { return q_of(y) + excess_ * (y[0] * y[0] + y[1] * y[1]); }
-  [[nodiscard]] Real cosine(const State& y, int multiple) const { return (mirrored_ ? -1 : 1) * cos(multiple * atan2(y[1], y[0])); }
+  [[nodiscard]] Real spread(const State& y) const {
+    return q_of(y) + excess_ * (y[0] * y[0] + y[1] * y[1]);
+  }
+  [[nodiscard]] Real cosine(const State& y, int multiple) const {
+    return (mirrored_ ? -1 : 1) * cos(multiple * atan2(y[1], y[0]));
+  }
 
   [[nodiscard]] State derivative(const State& y) const {
     State slope;
     (*this)(y, slope, 0);
     return slope;
   }
-  [[nodiscard]] Real residual(const State& y) const { return radius(derivative(y)) / max<Real>(radius(y), smallest()) + q_of(y); }
+  [[nodiscard]] Real residual(const State& y) const {
+    return radius(derivative(y)) / max<Real>(radius(y), smallest()) + q_of(y);
+  }
 
   State stepped(State y, const Real& h, State& error) {
-    budget_.spend(13 * (20 + 15.0 * weights_.size()) * (numeric::is_wide<Real> ? 2 * numeric::operation_cost(precision_) : 4));
+    budget_.spend(13 * (20 + 15.0 * weights_.size()) *
+                  (numeric::is_wide<Real> ? 2 * numeric::operation_cost(precision_) : 4));
     stepper_.do_step(std::cref(*this), y, Real(0), h, error);
     return y;
   }
@@ -127,32 +167,41 @@ class Integrator {
 
   /// Where an event that is negative now turns positive within the step.
   FlowPoint crossing(const Event& event, const Real& h) {
-    const auto locate = [&](const std::function<State(const Real&)>& after, const Real& slack) -> std::optional<State> {
+    const auto locate = [&](const std::function<State(const Real&)>& after,
+                            const Real& slack) -> std::optional<State> {
       const auto value = [&](const Real& part) { return event(after(part * h)); };
       if (!(value(-slack) <= 0 && value(1 + slack) >= 0)) return std::nullopt;
       std::uintmax_t most = 200;
-      const auto [low, high] = boost::math::tools::toms748_solve(value, -slack, Real(1 + slack), [&](const Real& x, const Real& y) { return abs(x - y) <= 1e-3 * tolerance_ * abs(x); }, most);
+      const auto [low, high] = boost::math::tools::toms748_solve(
+          value, -slack, Real(1 + slack),
+          [&](const Real& x, const Real& y) { return abs(x - y) <= 1e-3 * tolerance_ * abs(x); },
+          most);
       return after((abs(value(low)) < abs(value(high)) ? low : high) * h);
     };
     State error;
     const auto fine = locate([&](const Real& part) { return halved(fine_, part); }, 0);
-    const auto coarse = locate([&](const Real& part) { return stepped(coarse_, part, error); }, 0.1);
+    const auto coarse =
+        locate([&](const Real& part) { return stepped(coarse_, part, error); }, 0.1);
     return fine && coarse ? point(*fine, *coarse) : FlowPoint();
   }
 
   /// The whole steps err about 256 times more than their halves, so the difference is a safe error.
   [[nodiscard]] Quantity compared(const Real& fine, const Real& coarse, const Real& scale) const {
     const Ball value = numeric::to_ball(Wide(fine), precision_);
-    return {Ball(value).widen(numeric::to_ball(Wide(abs(fine - coarse) + scale * tolerance_ * (steps_ == 0 ? 1e-3 : 1)), precision_))};
+    return {Ball(value).widen(numeric::to_ball(
+        Wide(abs(fine - coarse) + scale * tolerance_ * (steps_ == 0 ? 1e-3 : 1)), precision_))};
   }
   [[nodiscard]] FlowPoint point(const State& a, const State& b) const {
-    return {compared(a[3], b[3], a[3]), compared(radius(a), radius(b), radius(a)), compared(cosine(a, s_), cosine(b, s_), 1), compared(spread(a), spread(b), spread(a))};
+    return {compared(a[3], b[3], a[3]), compared(radius(a), radius(b), radius(a)),
+            compared(cosine(a, s_), cosine(b, s_), 1), compared(spread(a), spread(b), spread(a))};
   }
 
   /// At a fixed point, unless the goal is a time that is near enough to step to.
   [[nodiscard]] bool has_stopped(bool at_goal) const {
     if (request_.goal.until && !at_goal && goal_(fine_) > -200) return false;
-    return residual(fine_) < tolerance_ || (!request_.goal.until && radius(fine_) < 1e-300 * from_ball<Real>(request_.start.r.real(64)));
+    return residual(fine_) < tolerance_ ||
+           (!request_.goal.until &&
+            radius(fine_) < 1e-300 * from_ball<Real>(request_.start.r.real(64)));
   }
 
   void come_to_rest(Flow& flow) const {
@@ -170,12 +219,16 @@ class Integrator {
     }
     const Real gap = rate - radius(twist);
     flow.rest_is_stable = gap > 0 && residual(fine_) < tolerance_;
-    const Ball distance = numeric::to_ball(Wide(4 * s_ * tolerance_ * (flow.rest_is_stable ? 1 + 1 / (gap * derivative(fine_)[3]) : Real(1))), precision_);
+    const Ball distance = numeric::to_ball(
+        Wide(4 * s_ * tolerance_ *
+             (flow.rest_is_stable ? 1 + 1 / (gap * derivative(fine_)[3]) : Real(1))),
+        precision_);
     FlowPoint& rest = flow.rest.emplace(point(fine_, coarse_));
     for (Quantity* part : {&rest.r, &rest.cos, &rest.v}) part->ball.widen(distance);
     flow.rest_theta = compared(theta, atan2(coarse_[1], coarse_[0]), 1);
     flow.rest_theta.ball.widen(distance);
-    if (request_.goal.until && !flow.end) flow.end = FlowPoint{{request_.goal.until->real(precision_)}, rest.r, rest.cos, rest.v};
+    if (request_.goal.until && !flow.end)
+      flow.end = FlowPoint{{request_.goal.until->real(precision_)}, rest.r, rest.cos, rest.v};
   }
 
   const FlowRequest& request_;
@@ -193,18 +246,24 @@ class Integrator {
   State fine_;
   State coarse_;
   long steps_ = 0;
-  boost::numeric::odeint::runge_kutta_fehlberg78<State, Real, State, Real, boost::numeric::odeint::array_algebra> stepper_;
+  boost::numeric::odeint::runge_kutta_fehlberg78<State, Real, State, Real,
+                                                 boost::numeric::odeint::array_algebra>
+      stepper_;
 };
 
 }  // namespace
 
 Flow flow_by_steps(const FlowRequest& request, int digits, Budget& budget) {
   // An event is as flat as ε − δ is small, and cos sθ near −1 is as sensitive as 1 + cos is small.
-  for (const numeric::Exact& margin : {request.goal.epsilon.value_or(1) - request.start.delta, request.start.cos + 1})
-    if (decided_sign(margin) > 0) digits += std::max(0, static_cast<int>(-0.302 * margin.real(64).log2_magnitude()) - 1);
+  for (const numeric::Exact& margin :
+       {request.goal.epsilon.value_or(1) - request.start.delta, request.start.cos + 1})
+    if (decided_sign(margin) > 0)
+      digits += std::max(0, static_cast<int>(-0.302 * margin.real(64).log2_magnitude()) - 1);
   const numeric::WidePrecision precision(numeric::bits_for(digits) + 64);
-  const bool in_range = std::abs(request.start.r.real(64).log2_magnitude()) * request.start.s < std::numeric_limits<long double>::max_exponent / 8.0;
-  if (digits + 6 <= std::numeric_limits<long double>::digits10 && in_range) return Integrator<long double>(request, digits, budget).run();
+  const bool in_range = std::abs(request.start.r.real(64).log2_magnitude()) * request.start.s <
+                        std::numeric_limits<long double>::max_exponent / 8.0;
+  if (digits + 6 <= std::numeric_limits<long double>::digits10 && in_range)
+    return Integrator<long double>(request, digits, budget).run();
   return Integrator<Wide>(request, digits, budget).run();
 }
 

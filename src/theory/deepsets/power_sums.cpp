@@ -21,9 +21,12 @@ using syntax::Op;
 /// √radicand × Π constants. The radicand is free of squares, and i is √−1.
 struct Unit {
   Integer radicand = 1;
-  std::vector<std::size_t> constants = {};  ///< Sorted. Those after one of even number are its conjugate.
+  std::vector<std::size_t> constants =
+      {};  ///< Sorted. Those after one of even number are its conjugate.
 
-  bool operator<(const Unit& other) const { return radicand != other.radicand ? radicand < other.radicand : constants < other.constants; }
+  bool operator<(const Unit& other) const {
+    return radicand != other.radicand ? radicand < other.radicand : constants < other.constants;
+  }
 };
 
 /// The product is a whole number times a unit.
@@ -53,21 +56,28 @@ class TraceAlgebra {
     if (e->op == Op::symbol && e->text == "i") return {{{{-1}, {}}, 1}};
     if (is_power_sum(*e)) {
       const int k = e->text.size() > 5 ? 0 : std::stoi(e->text.substr(1));
-      if (k < 1 || k > limits::polynomial_degree) throw InputError("power sums are numbered from 1 to the limit of " + std::to_string(limits::polynomial_degree));
+      if (k < 1 || k > limits::polynomial_degree)
+        throw InputError("power sums are numbered from 1 to the limit of " +
+                         std::to_string(limits::polynomial_degree));
       return times({{{{}, {k}}, 1}}, root_of(Rational(1, e->text[0] == 'p' ? k : 1)));
     }
     if (e->op == Op::negate) return scaled(expand(e->args[0]), -1);
     if (e->op == Op::multiply) return times(expand(e->args[0]), expand(e->args[1]));
     if (e->op == Op::add || e->op == Op::subtract) {
       TracePolynomial sum = expand(e->args[0]);
-      for (const auto& [key, value] : expand(e->args[1])) accumulate(sum, key, e->op == Op::add ? value : -value);
+      for (const auto& [key, value] : expand(e->args[1]))
+        accumulate(sum, key, e->op == Op::add ? value : -value);
       return sum;
     }
-    if (e->op == Op::divide && !find(e->args[1], is_power_sum)) return times(expand(e->args[0]), inverse(e->args[1]));
+    if (e->op == Op::divide && !find(e->args[1], is_power_sum))
+      return times(expand(e->args[0]), inverse(e->args[1]));
     const auto last = e->args.empty() ? std::nullopt : calculus::rational_value(e->args.back());
-    if (e->op == Op::sqrt && last && abs(last->get_num()) * last->get_den() < 1e12) return root_of(*last);
+    if (e->op == Op::sqrt && last && abs(last->get_num()) * last->get_den() < 1e12)
+      return root_of(*last);
     if (e->op == Op::power && last && last->get_den() == 1 && *last >= 0) {
-      if (*last > limits::polynomial_degree) throw InputError("the power is past the limit of " + std::to_string(limits::polynomial_degree));
+      if (*last > limits::polynomial_degree)
+        throw InputError("the power is past the limit of " +
+                         std::to_string(limits::polynomial_degree));
       const TracePolynomial base = expand(e->args[0]);
       TracePolynomial result{{{}, 1}};
       for (int k = 0; k < *last; ++k) result = times(result, base);
@@ -88,11 +98,14 @@ class TraceAlgebra {
 
   [[nodiscard]] ComplexQuantity report(const Surds& number, int digits) const {
     const Exact value = exactly(number);
-    return {part_of(number, value + conjugate(value), false, digits), part_of(number, (value - conjugate(value)) / Exact::i(), true, digits)};
+    return {part_of(number, value + conjugate(value), false, digits),
+            part_of(number, (value - conjugate(value)) / Exact::i(), true, digits)};
   }
 
  private:
-  static bool is_power_sum(const syntax::Expression& e) { return e.op == Op::symbol && e.text.size() > 1 && std::isdigit(e.text[1]) != 0; }
+  static bool is_power_sum(const syntax::Expression& e) {
+    return e.op == Op::symbol && e.text.size() > 1 && std::isdigit(e.text[1]) != 0;
+  }
 
   static Quantity part_of(const Surds& number, const Exact& twice, bool imaginary, int digits) {
     if (twice.is_zero()) return {0, Grade::exact, "", "0"};
@@ -100,8 +113,12 @@ class TraceAlgebra {
     for (const auto& [unit, factor] : number) {
       if (!unit.constants.empty()) return {part.ball, Grade::certified};
       if ((unit.radicand < 0) != imaginary) continue;
-      part.exact += (factor < 0 ? part.exact.empty() ? "-" : " - " : part.exact.empty() ? "" : " + ") + Rational(abs(factor)).get_str();
-      if (abs(unit.radicand) != 1) part.exact += "*sqrt(" + Integer(abs(unit.radicand)).get_str() + ")";
+      part.exact += (factor < 0           ? part.exact.empty() ? "-" : " - "
+                     : part.exact.empty() ? ""
+                                          : " + ") +
+                    Rational(abs(factor)).get_str();
+      if (abs(unit.radicand) != 1)
+        part.exact += "*sqrt(" + Integer(abs(unit.radicand)).get_str() + ")";
     }
     return part;
   }
@@ -127,8 +144,12 @@ class TraceAlgebra {
         const auto [factor, unit] = left.first * right.first;
         Partition parts;
         std::ranges::merge(left.second, right.second, std::back_inserter(parts));
-        if (weight_of(parts) > limits::polynomial_degree || sum.size() > 100'000 || mpz_size(x.get_num_mpz_t()) + mpz_size(x.get_den_mpz_t()) > 10'000 || unit.constants.size() > 1000)
-          throw InputError("a polynomial is limited to weight 1000, to 1e5 terms, and to coefficients of 1e5 digits");
+        if (weight_of(parts) > limits::polynomial_degree || sum.size() > 100'000 ||
+            mpz_size(x.get_num_mpz_t()) + mpz_size(x.get_den_mpz_t()) > 10'000 ||
+            unit.constants.size() > 1000)
+          throw InputError(
+              "a polynomial is limited to weight 1000, to 1e5 terms, and to coefficients of 1e5 "
+              "digits");
         accumulate(sum, std::pair(unit, parts), x * y * factor);
       }
     }
@@ -139,7 +160,8 @@ class TraceAlgebra {
     const TracePolynomial divisor = expand(constant);
     if (divisor.empty()) throw InputError("division by zero");
     const auto& [key, factor] = *divisor.begin();
-    if (divisor.size() > 1 || !key.first.constants.empty()) return opaque(syntax::number(1) / constant);
+    if (divisor.size() > 1 || !key.first.constants.empty())
+      return opaque(syntax::number(1) / constant);
     return {{key, 1 / (factor * key.first.radicand)}};
   }
 
@@ -180,7 +202,9 @@ void add_pairing(Surds& sum, const Homogeneous& a, const Homogeneous& b, const I
   Unit mirrored = b.unit;
   for (std::size_t& k : mirrored.constants) k ^= 1U;
   const auto [factor, unit] = a.unit * mirrored;
-  accumulate(sum, unit, numeric::fraction(whole * factor * sgn(b.unit.radicand), a.denominator * b.denominator));
+  accumulate(
+      sum, unit,
+      numeric::fraction(whole * factor * sgn(b.unit.radicand), a.denominator * b.denominator));
 }
 
 /// Calls visit(weight, parts of f, parts of g) for each weight that both have.
@@ -194,13 +218,17 @@ void add_stable(const std::vector<Homogeneous>& f, const std::vector<Homogeneous
   for (const auto& a : f)
     for (const auto& b : g)
       for (const auto& [parts, value] : a.terms)
-        if (b.terms.contains(parts)) add_pairing(sum, a, b, value * b.terms.at(parts) * basis::centraliser_size(parts));
+        if (b.terms.contains(parts))
+          add_pairing(sum, a, b, value * b.terms.at(parts) * basis::centraliser_size(parts));
 }
 
 /// Adds the share of the shapes of n rows to sums[n], for n up to `rows`.
-void add_by_rows(const std::vector<Homogeneous>& f, const std::vector<Homogeneous>& g, int weight, int rows, std::map<int, Surds>& sums, Budget& budget) {
+void add_by_rows(const std::vector<Homogeneous>& f, const std::vector<Homogeneous>& g, int weight,
+                 int rows, std::map<int, Surds>& sums, Budget& budget) {
   std::map<std::map<Partition, Integer>, basis::SchurExpansion> expansions;
-  const auto expansion = [&](const Homogeneous& part) -> const auto& { return expansions.try_emplace(part.terms, part.terms, weight, rows, budget).first->second; };
+  const auto expansion = [&](const Homogeneous& part) -> const auto& {
+    return expansions.try_emplace(part.terms, part.terms, weight, rows, budget).first->second;
+  };
   for (const auto& a : f) {
     for (const auto& b : g) {
       const auto products = expansion(a).products_by_rows(expansion(b));
@@ -214,7 +242,8 @@ std::optional<int> stable_from(const Graded& f, const Graded& g, const TraceAlge
   // Only the top weight's sign character has as many rows as that weight, and it seldom cancels.
   const auto at_sign = [](const Homogeneous& part) {
     Integer sum;
-    for (const auto& [parts, value] : part.terms) sum += (weight_of(parts) - parts.size()) % 2 == 0 ? value : -value;
+    for (const auto& [parts, value] : part.terms)
+      sum += (weight_of(parts) - parts.size()) % 2 == 0 ? value : -value;
     return sum;
   };
   std::map<int, Surds> sums;
@@ -226,7 +255,9 @@ std::optional<int> stable_from(const Graded& f, const Graded& g, const TraceAlge
   try {
     Budget budget(5);
     if (!sums.empty() && algebra.exactly(sums.begin()->second).is_zero())
-      each_common_weight(f, g, [&](int weight, const auto& left, const auto& right) { add_by_rows(left, right, weight, weight, sums, budget); });
+      each_common_weight(f, g, [&](int weight, const auto& left, const auto& right) {
+        add_by_rows(left, right, weight, weight, sums, budget);
+      });
   } catch (const InputError&) {
     return std::nullopt;
   } catch (const OverBudget&) {
@@ -238,7 +269,8 @@ std::optional<int> stable_from(const Graded& f, const Graded& g, const TraceAlge
 
 }  // namespace
 
-InnerProduct power_sum_product(const Expr& f, const Expr& g, std::int64_t n, int digits, Budget& budget) {
+InnerProduct power_sum_product(const Expr& f, const Expr& g, std::int64_t n, int digits,
+                               Budget& budget) {
   TraceAlgebra algebra(budget);
   const Graded left = graded(algebra.expand(f));
   const Graded right = same(f, g) ? left : graded(algebra.expand(g));
@@ -246,12 +278,14 @@ InnerProduct power_sum_product(const Expr& f, const Expr& g, std::int64_t n, int
   std::map<int, Surds> by_rows;
   each_common_weight(left, right, [&](int weight, const auto& a, const auto& b) {
     add_stable(a, b, limit);
-    weight <= n ? add_stable(a, b, by_rows[0]) : add_by_rows(a, b, weight, static_cast<int>(n), by_rows, budget);
+    weight <= n ? add_stable(a, b, by_rows[0])
+                : add_by_rows(a, b, weight, static_cast<int>(n), by_rows, budget);
   });
   Surds value;
   for (const auto& share : by_rows)
     for (const auto& [unit, factor] : share.second) accumulate(value, unit, factor);
-  return {algebra.report(value, digits), algebra.report(limit, digits), stable_from(left, right, algebra)};
+  return {algebra.report(value, digits), algebra.report(limit, digits),
+          stable_from(left, right, algebra)};
 }
 
 }  // namespace gegen::theory

@@ -22,6 +22,7 @@ struct InnerProduct {
 
 /// E[f conj(g)] over U(N), for polynomials in the symbols p1, p2, … and t1, t2, …, whose
 /// coefficients may use i. Throws InputError for anything else.
-[[nodiscard]] InnerProduct power_sum_product(const syntax::Expr& f, const syntax::Expr& g, std::int64_t n, int digits, Budget& budget);
+[[nodiscard]] InnerProduct power_sum_product(const syntax::Expr& f, const syntax::Expr& g,
+                                             std::int64_t n, int digits, Budget& budget);
 
 }  // namespace gegen::theory

@@ -19,11 +19,14 @@ struct Range {
 };
 
 /// By the normal equations in balls, at a precision that rises until they give the digits.
-[[nodiscard]] Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance, int digits, Budget& budget);
+[[nodiscard]] Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance,
+                             int digits, Budget& budget);
 
 /// δ to about three digits and far faster, where double precision allows.
-[[nodiscard]] double quick_delta(const RowScales& scales, const model::DeepSetsInstance& instance, Budget& budget);
+[[nodiscard]] double quick_delta(const RowScales& scales, const model::DeepSetsInstance& instance,
+                                 Budget& budget);
 
-[[nodiscard]] Eigen::MatrixXcd student_matrix(const std::vector<numeric::Ball>& scales, const std::vector<double>& turns);
+[[nodiscard]] Eigen::MatrixXcd student_matrix(const std::vector<numeric::Ball>& scales,
+                                              const std::vector<double>& turns);
 
 }  // namespace gegen::theory

@@ -20,7 +20,9 @@ struct Alignment {
   Optimum samples;
   Optimum runtime;
 
-  [[nodiscard]] const Optimum& optimum(Cost which) const { return which == Cost::samples ? samples : runtime; }
+  [[nodiscard]] const Optimum& optimum(Cost which) const {
+    return which == Cost::samples ? samples : runtime;
+  }
   /// Align_m or Align_T.
   [[nodiscard]] Quantity complexity(Cost which) const;
 };

@@ -36,11 +36,13 @@ Ball top_eigenvalue(Balls power, int digits, long precision, Budget& budget) {
     const Ball first = trace_of(power);
     const Ball second = trace_of_square(power);
     if (first.accurate_bits() < 8 || second.accurate_bits() < 8) break;
-    enclosure = intersection(enclosure, exp(log_scale + ldexp(log(hull(second / first, sqrt(second))), -doublings)));
+    enclosure = intersection(
+        enclosure, exp(log_scale + ldexp(log(hull(second / first, sqrt(second))), -doublings)));
     const Ball scale = first.midpoint();
     for (Ball& entry : power.all()) entry /= scale;
     log_scale += ldexp(log(scale), -doublings);
-    if (enclosure.accurate_bits() < 3.33 * digits + 6) power = times_transpose(power, transposed(power), precision, budget);
+    if (enclosure.accurate_bits() < 3.33 * digits + 6)
+      power = times_transpose(power, transposed(power), precision, budget);
   }
   return enclosure;
 }
@@ -59,15 +61,21 @@ Balls times_transpose(const Balls& a, const Balls& b, long precision, Budget& bu
   arb_mat_mul(product.get(), left.get(), right.get(), precision);
   Balls result(a.rows(), b.rows());
   for (std::size_t i = 0; i < a.rows(); ++i)
-    for (std::size_t j = 0; j < b.rows(); ++j) arb_swap((result(i, j) = Ball(0, precision)).get(), product(i, j));
+    for (std::size_t j = 0; j < b.rows(); ++j)
+      arb_swap((result(i, j) = Ball(0, precision)).get(), product(i, j));
   return result;
 }
 
-GammaNorms norms_of_product(const Balls& a, const Balls& b, int digits, long precision, Budget& budget) {
-  const Balls product = a.rows() <= a.columns() ? times_transpose(a, b, precision, budget) : times_transpose(transposed(a), transposed(b), precision, budget);
+GammaNorms norms_of_product(const Balls& a, const Balls& b, int digits, long precision,
+                            Budget& budget) {
+  const Balls product = a.rows() <= a.columns()
+                            ? times_transpose(a, b, precision, budget)
+                            : times_transpose(transposed(a), transposed(b), precision, budget);
   const Ball trace = trace_of(product);
   if (!trace.is_positive()) return GammaNorms::all({plus_or_minus(trace), Grade::certified});
-  return {{trace, Grade::certified}, {sqrt(trace_of_square(product)), Grade::certified}, {top_eigenvalue(product, digits, precision, budget), Grade::certified}};
+  return {{trace, Grade::certified},
+          {sqrt(trace_of_square(product)), Grade::certified},
+          {top_eigenvalue(product, digits, precision, budget), Grade::certified}};
 }
 
 }  // namespace gegen::theory

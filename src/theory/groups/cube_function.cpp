@@ -8,7 +8,8 @@ namespace gegen::theory {
 namespace {
 
 /// The values times their common denominator, if they are rational and no sum of them overflows.
-std::optional<std::vector<std::int64_t>> as_small_integers(const std::vector<Exact>& values, std::size_t points) {
+std::optional<std::vector<std::int64_t>> as_small_integers(const std::vector<Exact>& values,
+                                                           std::size_t points) {
   numeric::Integer denominator = 1;
   for (const Exact& value : values) {
     const auto rational = value.rational();
@@ -40,12 +41,16 @@ CubeFunction butterfly(const CubeFunction& f, std::size_t bit, Budget& budget) {
 
 std::uint32_t ValueTable::intern(const Exact& value) {
   const auto rational = value.rational();
-  if (!rational && !value.real(64).is_finite()) throw InputError("the model is undefined at a corner of the hypercube");
+  if (!rational && !value.real(64).is_finite())
+    throw InputError("the model is undefined at a corner of the hypercube");
   // Equal numbers get keys that are equal up to rounding.
-  const double size = rational ? rational->get_d() : decided_sign(value) == 0 ? 0 : value.real(128).to_double();
+  const double size = rational                   ? rational->get_d()
+                      : decided_sign(value) == 0 ? 0
+                                                 : value.real(128).to_double();
   const double key = std::clamp(size, -1e300, 1e300);
   const double margin = 1e-14 * std::abs(key) + 1e-300;
-  for (auto near = by_size_.lower_bound(key - margin); near != by_size_.end() && near->first <= key + margin; ++near) {
+  for (auto near = by_size_.lower_bound(key - margin);
+       near != by_size_.end() && near->first <= key + margin; ++near) {
     checkpoint();
     if (decided_sign(values_[near->second] - value) == 0) return near->second;
   }
@@ -53,7 +58,8 @@ std::uint32_t ValueTable::intern(const Exact& value) {
   return by_size_.emplace(key, values_.size() - 1)->second;
 }
 
-CubeFunction combine(const CubeFunction& a, const CubeFunction& b, const ExactOperation& operation, Budget& budget) {
+CubeFunction combine(const CubeFunction& a, const CubeFunction& b, const ExactOperation& operation,
+                     Budget& budget) {
   constexpr std::uint32_t unknown = UINT32_MAX;
   std::vector<std::uint32_t> at(std::max(a.at.size(), b.at.size()));
   budget.spend(3.0 * at.size());
@@ -63,7 +69,8 @@ CubeFunction combine(const CubeFunction& a, const CubeFunction& b, const ExactOp
   ValueTable table;
   for (std::size_t u = 0; u < at.size(); ++u) {
     const std::size_t pair = a[u] * b.values.size() + b[u];
-    std::uint32_t& result = dense.empty() ? sparse.try_emplace(pair, unknown).first->second : dense[pair];
+    std::uint32_t& result =
+        dense.empty() ? sparse.try_emplace(pair, unknown).first->second : dense[pair];
     if (result == unknown) {
       const Exact value = operation(a.values[a[u]], b.values[b[u]]);
       budget.spend(3 * exact_cost(value));
@@ -74,7 +81,8 @@ CubeFunction combine(const CubeFunction& a, const CubeFunction& b, const ExactOp
   return {table.values(), std::move(at)};
 }
 
-CubeFunction on_cube(const syntax::Expr& expression, const std::vector<int>& orders, const calculus::ExactSymbols& symbols, Budget& budget) {
+CubeFunction on_cube(const syntax::Expr& expression, const std::vector<int>& orders,
+                     const calculus::ExactSymbols& symbols, Budget& budget) {
   if (const auto constant = calculus::exact_value(expression, symbols)) return {{*constant}, {0}};
   if (expression->op == syntax::Op::index) {
     const auto bit = std::ranges::find(orders, expression->order) - orders.begin();
@@ -83,8 +91,13 @@ CubeFunction on_cube(const syntax::Expr& expression, const std::vector<int>& ord
     return coordinate;
   }
   const CubeFunction a = on_cube(expression->args[0], orders, symbols, budget);
-  const CubeFunction b = expression->args.size() > 1 ? on_cube(expression->args[1], orders, symbols, budget) : CubeFunction{{0}, {0}};
-  return combine(a, b, [&](const Exact& x, const Exact& y) { return calculus::apply_exactly(*expression, x, y); }, budget);
+  const CubeFunction b = expression->args.size() > 1
+                             ? on_cube(expression->args[1], orders, symbols, budget)
+                             : CubeFunction{{0}, {0}};
+  return combine(
+      a, b,
+      [&](const Exact& x, const Exact& y) { return calculus::apply_exactly(*expression, x, y); },
+      budget);
 }
 
 void add_fourier_support(const CubeFunction& f, std::vector<bool>& support, Budget& budget) {

@@ -27,17 +27,21 @@ class ValueTable {
 /// A function on {±1}^P. Bit j of a point is set where coordinate j is −1. An operation on
 /// functions does exact arithmetic once for each distinct pair of values.
 struct CubeFunction {
-  std::vector<Exact> values;        ///< Distinct.
+  std::vector<Exact> values;      ///< Distinct.
   std::vector<std::uint32_t> at;  ///< The position of each point's value; one entry if constant.
 
-  [[nodiscard]] std::uint32_t operator[](std::size_t point) const { return at[at.size() == 1 ? 0 : point]; }
+  [[nodiscard]] std::uint32_t operator[](std::size_t point) const {
+    return at[at.size() == 1 ? 0 : point];
+  }
 };
 
 using ExactOperation = std::function<Exact(const Exact&, const Exact&)>;
-[[nodiscard]] CubeFunction combine(const CubeFunction& a, const CubeFunction& b, const ExactOperation& operation, Budget& budget);
+[[nodiscard]] CubeFunction combine(const CubeFunction& a, const CubeFunction& b,
+                                   const ExactOperation& operation, Budget& budget);
 
 /// Bit j stands for the index of order orders[j]; every index of the expression is among them.
-[[nodiscard]] CubeFunction on_cube(const syntax::Expr& expression, const std::vector<int>& orders, const calculus::ExactSymbols& symbols, Budget& budget);
+[[nodiscard]] CubeFunction on_cube(const syntax::Expr& expression, const std::vector<int>& orders,
+                                   const calculus::ExactSymbols& symbols, Budget& budget);
 
 /// Sets support[S] for each set S with a non-zero Fourier coefficient.
 void add_fourier_support(const CubeFunction& f, std::vector<bool>& support, Budget& budget);

@@ -16,7 +16,8 @@ using numeric::Ball;
 constexpr double most_likelihoods = 1 << 21;
 
 void require_table_size(double entries) {
-  if (entries > most_likelihoods) throw NotReached("Γ on the hypercube is limited to 2^21 pairs of a label value and a corner");
+  if (entries > most_likelihoods)
+    throw NotReached("Γ on the hypercube is limited to 2^21 pairs of a label value and a corner");
 }
 
 /// The subsets of a mask, in increasing order.
@@ -28,24 +29,32 @@ std::vector<std::uint32_t> subsets_of(std::uint32_t mask) {
 
 }  // namespace
 
-CubeLabels::CubeLabels(const model::Model& model, const std::vector<int>& orders, const calculus::ExactSymbols& symbols, Budget& budget)
+CubeLabels::CubeLabels(const model::Model& model, const std::vector<int>& orders,
+                       const calculus::ExactSymbols& symbols, Budget& budget)
     : points_(std::size_t{1} << orders.size()) {
-  const auto evaluate = [&](const syntax::Expr& expression) { return on_cube(expression, orders, symbols, budget); };
+  const auto evaluate = [&](const syntax::Expr& expression) {
+    return on_cube(expression, orders, symbols, budget);
+  };
   const auto one = syntax::number(1);
   for (const auto& [weight, law, location, scale, orthogonal_below] : model.components) {
     if (law != Law::bernoulli && law != Law::signs) {
-      add_term(evaluate(weight), law, evaluate(location), evaluate(syntax::make(syntax::Op::abs, {scale})));
+      add_term(evaluate(weight), law, evaluate(location),
+               evaluate(syntax::make(syntax::Op::abs, {scale})));
       continue;
     }
-    const syntax::Expr success = law == Law::bernoulli ? location : (one + location) / syntax::number(2);
+    const syntax::Expr success =
+        law == Law::bernoulli ? location : (one + location) / syntax::number(2);
     add_term(evaluate(weight * success), Law::noise_free, {{1}, {0}}, {{0}, {0}});
-    add_term(evaluate(weight * (one - success)), Law::noise_free, {{law == Law::bernoulli ? 0 : -1}, {0}}, {{0}, {0}});
+    add_term(evaluate(weight * (one - success)), Law::noise_free,
+             {{law == Law::bernoulli ? 0 : -1}, {0}}, {{0}, {0}});
   }
 }
 
-void CubeLabels::add_term(const CubeFunction& weight, Law law, const CubeFunction& location, const CubeFunction& scale) {
+void CubeLabels::add_term(const CubeFunction& weight, Law law, const CubeFunction& location,
+                          const CubeFunction& scale) {
   const auto is_negative = [](const Exact& value) { return decided_sign(value) < 0; };
-  if (std::ranges::any_of(weight.values, is_negative) || (law == Law::poisson && std::ranges::any_of(location.values, is_negative)))
+  if (std::ranges::any_of(weight.values, is_negative) ||
+      (law == Law::poisson && std::ranges::any_of(location.values, is_negative)))
     throw InputError("a probability or a rate is out of range at a corner of the hypercube");
   std::vector<std::uint32_t> locations;
   std::vector<std::uint32_t> scales;
@@ -55,7 +64,8 @@ void CubeLabels::add_term(const CubeFunction& weight, Law law, const CubeFunctio
   Term& term = terms_.emplace_back(Term{weight, std::vector<std::uint32_t>(points_)});
   for (std::size_t u = 0; u < points_; ++u) {
     Source source{law, locations[location[u]], scales[scale[u]]};
-    if ((law == Law::poisson ? source.location : source.scale) == zero) source.law = Law::noise_free;
+    if ((law == Law::poisson ? source.location : source.scale) == zero)
+      source.law = Law::noise_free;
     term.source[u] = sources_.try_emplace(source, sources_.size()).first->second;
   }
 }
@@ -64,7 +74,8 @@ std::vector<bool> CubeLabels::fourier_support(Budget& budget) const {
   // A rare source has a wide spectrum, and a full support ends the search.
   std::vector<std::pair<std::size_t, std::uint32_t>> by_count(sources_.size());
   for (const Term& term : terms_)
-    for (const std::uint32_t source : term.source) by_count[source] = {by_count[source].first + 1, source};
+    for (const std::uint32_t source : term.source)
+      by_count[source] = {by_count[source].first + 1, source};
   std::ranges::sort(by_count);
   std::vector<bool> support(points_);
   for (const auto& [count, source] : by_count) {
@@ -72,8 +83,10 @@ std::vector<bool> CubeLabels::fourier_support(Budget& budget) const {
     for (const Term& term : terms_) {
       CubeFunction share{term.weight.values, std::vector<std::uint32_t>(points_)};
       share.values.emplace_back(0);
-      for (std::size_t u = 0; u < points_; ++u) share.at[u] = term.source[u] == source ? term.weight[u] : share.values.size() - 1;
-      probability = terms_.size() == 1 ? std::move(share) : combine(probability, share, std::plus(), budget);
+      for (std::size_t u = 0; u < points_; ++u)
+        share.at[u] = term.source[u] == source ? term.weight[u] : share.values.size() - 1;
+      probability =
+          terms_.size() == 1 ? std::move(share) : combine(probability, share, std::plus(), budget);
     }
     add_fourier_support(probability, support, budget);
     if (std::find(support.begin(), support.end(), false) == support.end()) break;
@@ -82,7 +95,8 @@ std::vector<bool> CubeLabels::fourier_support(Budget& budget) const {
 }
 
 bool CubeLabels::is_finite() const {
-  return std::ranges::all_of(sources_, [](const auto& entry) { return entry.first.law == Law::noise_free; });
+  return std::ranges::all_of(sources_,
+                             [](const auto& entry) { return entry.first.law == Law::noise_free; });
 }
 
 std::vector<CubeLabels::Outcome> CubeLabels::discrete_outcomes(int digits, long precision) const {
@@ -95,7 +109,8 @@ std::vector<CubeLabels::Outcome> CubeLabels::discrete_outcomes(int digits, long 
     const double last = rate.to_double() + 4 * std::sqrt(digits * rate.to_double()) + 3 * digits;
     require_table_size(last * sources_.size());
     Ball probability = exp(-rate);
-    for (int count = 0; count <= last; probability *= rate / ++count) by_label[labels.intern(count)][number] = probability;
+    for (int count = 0; count <= last; probability *= rate / ++count)
+      by_label[labels.intern(count)][number] = probability;
   }
   std::vector<Outcome> outcomes;
   for (auto& entry : by_label) outcomes.push_back(std::move(entry.second));
@@ -116,12 +131,16 @@ std::vector<CubeLabels::Outcome> CubeLabels::continuous_outcomes(int digits, lon
     if (source.law != Law::normal && source.law != Law::laplace) continue;
     const double depth = 2.4 * digits + 4;
     const auto& [n, law, location, scale, reach] = densities.emplace_back(
-        Density{number, source.law, numbers_.values()[source.location].real(precision), numbers_.values()[source.scale].real(precision), source.law == Law::normal ? std::sqrt(2 * depth) : depth});
+        Density{number, source.law, numbers_.values()[source.location].real(precision),
+                numbers_.values()[source.scale].real(precision),
+                source.law == Law::normal ? std::sqrt(2 * depth) : depth});
     // Cuts on a dyadic grid are shared among neighbouring sources.
-    const Ball spacing = ldexp(Ball(1, precision), static_cast<long>(std::floor(scale.log2_magnitude())));
+    const Ball spacing =
+        ldexp(Ball(1, precision), static_cast<long>(std::floor(scale.log2_magnitude())));
     Ball first = (location - reach * scale) / spacing;
     arb_floor(first.get(), first.midpoint().get(), precision);
-    for (int k = 0; k <= 2 * reach * (scale / spacing).to_double() + 2; ++k) cuts.push_back(((first + k) * spacing).midpoint());
+    for (int k = 0; k <= 2 * reach * (scale / spacing).to_double() + 2; ++k)
+      cuts.push_back(((first + k) * spacing).midpoint());
     if (law == Law::laplace) cuts.push_back(location.midpoint());
     require_table_size(1.0 * cuts.size() * digits);
   }
@@ -134,7 +153,11 @@ std::vector<CubeLabels::Outcome> CubeLabels::continuous_outcomes(int digits, lon
       Outcome& outcome = outcomes.emplace_back();
       for (const auto& [number, law, location, scale, reach] : densities) {
         const Ball t = abs(cuts[i - 1] + half * (1 + rule.nodes[k]) - location) / scale;
-        if (t.to_double() < reach) outcome[number] = half * rule.weights[k] / scale * (law == Law::normal ? exp(-square(t) / 2) / sqrt(2 * Ball::pi(precision)) : exp(-t) / 2);
+        if (t.to_double() < reach)
+          outcome[number] =
+              half * rule.weights[k] / scale *
+              (law == Law::normal ? exp(-square(t) / 2) / sqrt(2 * Ball::pi(precision))
+                                  : exp(-t) / 2);
       }
       require_table_size(1.0 * outcomes.size() * densities.size());
     }
@@ -142,17 +165,20 @@ std::vector<CubeLabels::Outcome> CubeLabels::continuous_outcomes(int digits, lon
   return outcomes;
 }
 
-std::vector<Likelihood> CubeLabels::likelihoods(std::uint32_t known, std::uint32_t hidden, int digits, long precision, Budget& budget) const {
+std::vector<Likelihood> CubeLabels::likelihoods(std::uint32_t known, std::uint32_t hidden,
+                                                int digits, long precision, Budget& budget) const {
   const double corners = std::exp2(std::popcount(known | hidden));
   require_table_size(corners * sources_.size());
   auto outcomes = discrete_outcomes(digits, precision);
-  for (auto& outcome : continuous_outcomes(digits, precision)) outcomes.push_back(std::move(outcome));
+  for (auto& outcome : continuous_outcomes(digits, precision))
+    outcomes.push_back(std::move(outcome));
   require_table_size(corners * outcomes.size());
   budget.spend(100 * corners * outcomes.size() * terms_.size());
   std::vector<std::vector<Ball>> weights;
   for (const Term& term : terms_) {
     weights.emplace_back();
-    for (const Exact& value : term.weight.values) weights.back().push_back(ldexp(value.real(precision), -std::popcount(known)));
+    for (const Exact& value : term.weight.values)
+      weights.back().push_back(ldexp(value.real(precision), -std::popcount(known)));
   }
   const auto hidden_points = subsets_of(hidden);
   std::vector<Likelihood> all;
@@ -162,7 +188,8 @@ std::vector<Likelihood> CubeLabels::likelihoods(std::uint32_t known, std::uint32
       for (std::size_t i = 0; i < f.size(); ++i) {
         const std::uint32_t u = context | hidden_points[i];
         for (std::size_t t = 0; t < terms_.size(); ++t)
-          if (const auto found = outcome.find(terms_[t].source[u]); found != outcome.end()) f[i].add_product(weights[t][terms_[t].weight[u]], found->second);
+          if (const auto found = outcome.find(terms_[t].source[u]); found != outcome.end())
+            f[i].add_product(weights[t][terms_[t].weight[u]], found->second);
       }
       if (!std::ranges::all_of(f, &Ball::is_zero)) all.push_back(std::move(f));
     }

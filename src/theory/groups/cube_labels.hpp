@@ -14,7 +14,8 @@ using Likelihood = std::vector<numeric::Ball>;
 class CubeLabels {
  public:
   /// The arguments are those of on_cube().
-  CubeLabels(const model::Model& model, const std::vector<int>& orders, const calculus::ExactSymbols& symbols, Budget& budget);
+  CubeLabels(const model::Model& model, const std::vector<int>& orders,
+             const calculus::ExactSymbols& symbols, Budget& budget);
 
   /// The sets S for which E[x_S | y] is not 0.
   [[nodiscard]] std::vector<bool> fourier_support(Budget& budget) const;
@@ -24,7 +25,9 @@ class CubeLabels {
 
   /// One for each outcome that can occur. Other labels are put on a grid, which `digits` refines.
   /// Bits in neither mask must be irrelevant. Throws NotReached past a limit on the size.
-  [[nodiscard]] std::vector<Likelihood> likelihoods(std::uint32_t known, std::uint32_t hidden, int digits, long precision, Budget& budget) const;
+  [[nodiscard]] std::vector<Likelihood> likelihoods(std::uint32_t known, std::uint32_t hidden,
+                                                    int digits, long precision,
+                                                    Budget& budget) const;
 
  private:
   struct Source {
@@ -41,7 +44,8 @@ class CubeLabels {
   /// A label value or a node, by its probability under each source that can give it.
   using Outcome = std::map<std::uint32_t, numeric::Ball>;
 
-  void add_term(const CubeFunction& weight, model::Law law, const CubeFunction& location, const CubeFunction& scale);
+  void add_term(const CubeFunction& weight, model::Law law, const CubeFunction& location,
+                const CubeFunction& scale);
   [[nodiscard]] std::vector<Outcome> discrete_outcomes(int digits, long precision) const;
   [[nodiscard]] std::vector<Outcome> continuous_outcomes(int digits, long precision) const;
 

@@ -1,4 +1,3 @@
-#include "theory/single_index/test_functions.hpp"
 #include "theory/groups/hypercube.hpp"
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 
 #include "core/limits.hpp"
 #include "theory/groups/ball_gamma.hpp"
+#include "theory/single_index/test_functions.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -14,23 +14,31 @@ namespace {
 std::vector<int> coordinates_in(const model::Model& model) {
   std::vector<int> orders;
   for (int order = 0; order < model.indices; ++order) {
-    const auto is_it = [order](const syntax::Expression& part) { return part.op == syntax::Op::index && part.order == order; };
-    if (std::ranges::any_of(model.expressions(), [&](const syntax::Expr& part) { return find(part, is_it) != nullptr; })) orders.push_back(order);
+    const auto is_it = [order](const syntax::Expression& part) {
+      return part.op == syntax::Op::index && part.order == order;
+    };
+    if (std::ranges::any_of(model.expressions(),
+                            [&](const syntax::Expr& part) { return find(part, is_it) != nullptr; }))
+      orders.push_back(order);
   }
   if (std::ssize(orders) > limits::cube_coordinates)
-    throw InputError("the model has " + std::to_string(orders.size()) + " coordinates, and the limit on the hypercube is " + std::to_string(limits::cube_coordinates));
+    throw InputError("the model has " + std::to_string(orders.size()) +
+                     " coordinates, and the limit on the hypercube is " +
+                     std::to_string(limits::cube_coordinates));
   return orders;
 }
 
 int coordinate_of(const numeric::ExactVector& direction) {
   const auto is_set = [](const Exact& entry) { return decided_sign(entry) != 0; };
-  if (std::ranges::count_if(direction, is_set) != 1) throw InputError("on the hypercube, --given takes coordinates, such as x1,x3");
+  if (std::ranges::count_if(direction, is_set) != 1)
+    throw InputError("on the hypercube, --given takes coordinates, such as x1,x3");
   return static_cast<int>(std::ranges::find_if(direction, is_set) - direction.begin());
 }
 
 }  // namespace
 
-GammaNorms on_label_grid(const CubeLabels& labels, int digits, const std::function<GammaNorms(int)>& compute) {
+GammaNorms on_label_grid(const CubeLabels& labels, int digits,
+                         const std::function<GammaNorms(int)>& compute) {
   if (labels.is_finite()) return compute(0);
   const GammaNorms coarse = compute(digits + 3);
   GammaNorms fine = compute(3 * digits / 2 + 6);
@@ -41,7 +49,8 @@ GammaNorms on_label_grid(const CubeLabels& labels, int digits, const std::functi
   return fine;
 }
 
-CubeStabiliser::CubeStabiliser(const GroupProblem& problem, Budget& budget) : free_(problem.d.value_or(0)) {
+CubeStabiliser::CubeStabiliser(const GroupProblem& problem, Budget& budget)
+    : free_(problem.d.value_or(0)) {
   Link link{coordinates_in(problem.model), {}, {}};
   calculus::ExactSymbols symbols;
   if (problem.d) {
@@ -52,9 +61,11 @@ CubeStabiliser::CubeStabiliser(const GroupProblem& problem, Budget& budget) : fr
   }
   std::vector<bool> support(std::size_t{1} << link.orders.size());
   if (problem.query == Query::any) {
-    support = link.labels.emplace(problem.model, link.orders, symbols, budget).fourier_support(budget);
+    support =
+        link.labels.emplace(problem.model, link.orders, symbols, budget).fourier_support(budget);
   } else {
-    add_fourier_support(on_cube(label_mean(problem.model), link.orders, symbols, budget), support, budget);
+    add_fourier_support(on_cube(label_mean(problem.model), link.orders, symbols, budget), support,
+                        budget);
   }
   for (std::uint32_t set = 1; set < support.size(); ++set)
     if (support[set]) link.support.push_back(set), link.relevant |= set;
@@ -76,19 +87,26 @@ std::vector<std::uint32_t> CubeStabiliser::hidden_sets(int size) const {
 }
 
 GammaNorms CubeStabiliser::gamma(int degree, int digits, Budget& budget) {
-  if (std::ranges::none_of(link_->support, [&](std::uint32_t set) { return sees(degree, std::popcount(set & ~known_)); }))
-    return GammaNorms::all(Quantity::zero("no Fourier coefficient of the label reaches this degree"));
+  if (std::ranges::none_of(link_->support, [&](std::uint32_t set) {
+        return sees(degree, std::popcount(set & ~known_));
+      }))
+    return GammaNorms::all(
+        Quantity::zero("no Fourier coefficient of the label reaches this degree"));
   // Under permutations the terms cancel by a factor d for each coordinate.
-  const long precision = gamma_precision(digits) + hidden() * std::bit_width(static_cast<std::uint64_t>(free_));
+  const long precision =
+      gamma_precision(digits) + hidden() * std::bit_width(static_cast<std::uint64_t>(free_));
   const CubeLabels& labels = link_->labels.value();
   return on_label_grid(labels, digits, [&](int grid_digits) {
     auto& outcomes = likelihoods_[{grid_digits, precision}];
-    if (outcomes.empty()) outcomes = labels.likelihoods(known_, link_->relevant & ~known_, grid_digits, precision, budget);
+    if (outcomes.empty())
+      outcomes =
+          labels.likelihoods(known_, link_->relevant & ~known_, grid_digits, precision, budget);
     return gamma_of(outcomes, degree, digits, precision, budget);
   });
 }
 
-std::optional<Step> CubeStabiliser::step(const std::vector<Probe>& probes, Evidence& /*evidence*/, Budget& /*budget*/) {
+std::optional<Step> CubeStabiliser::step(const std::vector<Probe>& probes, Evidence& /*evidence*/,
+                                         Budget& /*budget*/) {
   std::uint32_t found = 0;
   for (const std::uint32_t set : link_->support)
     if (std::popcount(set & ~known_) == probes[0].degree) found |= set & ~known_;

@@ -11,7 +11,8 @@ using NextStep = std::function<ChainStep(const std::shared_ptr<Stabiliser>&, Evi
 Chain follow(std::shared_ptr<Stabiliser> group, const NextStep& next) {
   Chain chain;
   try {
-    while (group->hidden() > 0) group = chain.steps.emplace_back(next(group, chain.evidence)).step.next;
+    while (group->hidden() > 0)
+      group = chain.steps.emplace_back(next(group, chain.evidence)).step.next;
   } catch (const NotReached& error) {
     chain.unfinished = error.what();
   }
@@ -28,7 +29,8 @@ std::size_t Chain::directions() const {
 
 std::optional<int> Chain::leap() const {
   std::optional<int> largest;
-  for (const auto& link : steps) largest = std::max(largest.value_or(0), link.step.probes[0].order());
+  for (const auto& link : steps)
+    largest = std::max(largest.value_or(0), link.step.probes[0].order());
   return unfinished.empty() ? largest : std::nullopt;
 }
 
@@ -43,8 +45,10 @@ Chain asymptotic_chain(std::shared_ptr<Stabiliser> group, Cost cost, Budget& bud
     for (int level = 1; level <= from->last_order(); ++level) {
       // For samples the traces of a tensor cost what it does, and span no more.
       std::vector<Probe> probes{{level}};
-      for (int traces = 1; cost == Cost::runtime && traces < level; ++traces) probes.push_back({level - traces, traces});
-      if (auto step = from->step(probes, evidence, budget)) return ChainStep{from, std::move(*step), cost == Cost::samples ? level / 2.0 : level};
+      for (int traces = 1; cost == Cost::runtime && traces < level; ++traces)
+        probes.push_back({level - traces, traces});
+      if (auto step = from->step(probes, evidence, budget))
+        return ChainStep{from, std::move(*step), cost == Cost::samples ? level / 2.0 : level};
     }
     throw NotReached("no signal was found up to order " + std::to_string(from->last_order()));
   });

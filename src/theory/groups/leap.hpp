@@ -26,6 +26,7 @@ struct Chain {
 [[nodiscard]] Chain asymptotic_chain(std::shared_ptr<Stabiliser> group, Cost cost, Budget& budget);
 
 /// Greedy at the group's d: each step takes the irreducible of the least cost.
-[[nodiscard]] Chain finite_chain(std::shared_ptr<Stabiliser> group, Cost cost, int digits, Budget& budget);
+[[nodiscard]] Chain finite_chain(std::shared_ptr<Stabiliser> group, Cost cost, int digits,
+                                 Budget& budget);
 
 }  // namespace gegen::theory

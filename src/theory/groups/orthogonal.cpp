@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "basis/harmonics.hpp"
-#include "theory/single_index/test_functions.hpp"
 #include "theory/groups/registry.hpp"
 #include "theory/multi_index/subspaces.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/spectrum.hpp"
+#include "theory/single_index/test_functions.hpp"
 #include "theory/validate.hpp"
 
 namespace gegen::theory {
@@ -14,13 +14,20 @@ namespace {
 /// With one direction Γ has rank one, and the single-index quadrature and proofs apply.
 class OneDirection final : public Stabiliser {
  public:
-  OneDirection(model::Model model, const GroupProblem& problem, ExactVector direction, std::shared_ptr<Stabiliser> after)
-      : model_(std::move(model)), d_(problem.d), query_(problem.query), direction_(std::move(direction)), after_(std::move(after)) {}
+  OneDirection(model::Model model, const GroupProblem& problem, ExactVector direction,
+               std::shared_ptr<Stabiliser> after)
+      : model_(std::move(model)),
+        d_(problem.d),
+        query_(problem.query),
+        direction_(std::move(direction)),
+        after_(std::move(after)) {}
 
   [[nodiscard]] int hidden() const override { return 1; }
   [[nodiscard]] std::optional<int> last_degree() const override { return std::nullopt; }
   [[nodiscard]] int last_order() const override { return limits::polynomial_degree; }
-  [[nodiscard]] numeric::Integer dimension(int degree) const override { return basis::harmonic_dimension(d_.value(), degree); }
+  [[nodiscard]] numeric::Integer dimension(int degree) const override {
+    return basis::harmonic_dimension(d_.value(), degree);
+  }
   [[nodiscard]] numeric::Integer rank(int /*degree*/) const override { return 1; }
 
   [[nodiscard]] GammaNorms gamma(int degree, int digits, Budget& budget) override {
@@ -28,16 +35,20 @@ class OneDirection final : public Stabiliser {
     return GammaNorms::all(spectrum(model_, d_, {degree}, digits, budget)[0]);
   }
 
-  [[nodiscard]] std::optional<Step> step(const std::vector<Probe>& probes, Evidence& evidence, Budget& budget) override {
+  [[nodiscard]] std::optional<Step> step(const std::vector<Probe>& probes, Evidence& evidence,
+                                         Budget& budget) override {
     if (probes[0].at_this_d) return Step{probes, {exact_entries(direction_)}, {}, after_};
     if (!exponent_) {
       Exponents exponents(model_, budget);
-      exponent_ = query_ == Query::any ? exponents.generative(budget) : exponents.information(budget);
+      exponent_ =
+          query_ == Query::any ? exponents.generative(budget) : exponents.information(budget);
     }
     if (!exponent_->value) throw NotReached(exponent_->reason);
     if (!exponent_->proved) evidence.doubt(Grade::estimated, exponent_->reason);
     const auto found = std::ranges::find(probes, *exponent_->value, &Probe::order);
-    return found == probes.end() ? std::nullopt : std::optional(Step{{*found}, {exact_entries(direction_)}, {}, after_});
+    return found == probes.end()
+               ? std::nullopt
+               : std::optional(Step{{*found}, {exact_entries(direction_)}, {}, after_});
   }
 
   [[nodiscard]] Quantity threshold(int digits, Budget& budget) override {
@@ -57,10 +68,16 @@ class OneDirection final : public Stabiliser {
 }  // namespace
 
 std::shared_ptr<Stabiliser> orthogonal_group(const GroupProblem& problem, Budget& /*budget*/) {
-  const std::size_t size = std::max<std::size_t>({1, static_cast<std::size_t>(problem.model.indices), problem.given.empty() ? 0 : problem.given[0].size()});
-  if (size > limits::leap_indices) throw InputError("the model has " + std::to_string(size) + " indices, and the limit is " + std::to_string(limits::leap_indices));
+  const std::size_t size =
+      std::max<std::size_t>({1, static_cast<std::size_t>(problem.model.indices),
+                             problem.given.empty() ? 0 : problem.given[0].size()});
+  if (size > limits::leap_indices)
+    throw InputError("the model has " + std::to_string(size) + " indices, and the limit is " +
+                     std::to_string(limits::leap_indices));
   model::Model model = problem.d ? at_dimension(problem.model, *problem.d) : problem.model;
-  if (problem.query == Query::correlation && size > 1) model.components = {{syntax::number(1), model::Law::noise_free, label_mean(model), syntax::number(0)}};
+  if (problem.query == Query::correlation && size > 1)
+    model.components = {
+        {syntax::number(1), model::Law::noise_free, label_mean(model), syntax::number(0)}};
   const Frame frame = natural_frame(model, size);
   ExactSpace given;
   for (const auto& direction : problem.given) {
@@ -68,8 +85,11 @@ std::shared_ptr<Stabiliser> orthogonal_group(const GroupProblem& problem, Budget
     for (const auto& axis : frame.axes) in_frame.push_back(dot(axis, direction));
     given.add(in_frame);
   }
-  if (frame.model.indices == 1 && frame.relevant.dimension() == 1 && frame.constants.empty() && given.dimension() == 0)
-    return std::make_shared<OneDirection>(frame.model, problem, frame.axes[0], subspace_stabiliser(frame, std::nullopt, problem.query, frame.relevant));
+  if (frame.model.indices == 1 && frame.relevant.dimension() == 1 && frame.constants.empty() &&
+      given.dimension() == 0)
+    return std::make_shared<OneDirection>(
+        frame.model, problem, frame.axes[0],
+        subspace_stabiliser(frame, std::nullopt, problem.query, frame.relevant));
   return subspace_stabiliser(frame, problem.d, problem.query, given);
 }
 

@@ -12,9 +12,12 @@ struct Group {
   std::shared_ptr<Stabiliser> (*start)(const GroupProblem&, Budget&);
 };
 
-[[nodiscard]] std::shared_ptr<Stabiliser> orthogonal_group(const GroupProblem& problem, Budget& budget);
-[[nodiscard]] std::shared_ptr<Stabiliser> permutation_group(const GroupProblem& problem, Budget& budget);
-[[nodiscard]] std::shared_ptr<Stabiliser> signed_permutation_group(const GroupProblem& problem, Budget& budget);
+[[nodiscard]] std::shared_ptr<Stabiliser> orthogonal_group(const GroupProblem& problem,
+                                                           Budget& budget);
+[[nodiscard]] std::shared_ptr<Stabiliser> permutation_group(const GroupProblem& problem,
+                                                            Budget& budget);
+[[nodiscard]] std::shared_ptr<Stabiliser> signed_permutation_group(const GroupProblem& problem,
+                                                                   Budget& budget);
 
 /// The first that suits an input law is its default.
 [[nodiscard]] inline std::vector<Group> groups() {

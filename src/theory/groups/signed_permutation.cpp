@@ -11,14 +11,19 @@ class SignedPermutations final : public CubeStabiliser {
   using CubeStabiliser::CubeStabiliser;
 
   [[nodiscard]] std::optional<int> last_degree() const override { return hidden(); }
-  [[nodiscard]] numeric::Integer dimension(int degree) const override { return numeric::binomial(free_coordinates(), degree); }
+  [[nodiscard]] numeric::Integer dimension(int degree) const override {
+    return numeric::binomial(free_coordinates(), degree);
+  }
 
  private:
-  [[nodiscard]] std::shared_ptr<CubeStabiliser> copy() const override { return std::make_shared<SignedPermutations>(*this); }
+  [[nodiscard]] std::shared_ptr<CubeStabiliser> copy() const override {
+    return std::make_shared<SignedPermutations>(*this);
+  }
   [[nodiscard]] bool sees(int degree, int size) const override { return size == degree; }
 
   /// Γ[S, S′] = Σ_c E[f_c x_S] E[f_c x_S′]/E f_c.
-  [[nodiscard]] GammaNorms gamma_of(const std::vector<Likelihood>& outcomes, int degree, int digits, long precision, Budget& budget) const override {
+  [[nodiscard]] GammaNorms gamma_of(const std::vector<Likelihood>& outcomes, int degree, int digits,
+                                    long precision, Budget& budget) const override {
     const auto sets = hidden_sets(degree);
     Balls factor(outcomes.size(), sets.size());
     for (std::size_t c = 0; c < outcomes.size(); ++c) {
@@ -34,6 +39,8 @@ class SignedPermutations final : public CubeStabiliser {
 
 }  // namespace
 
-std::shared_ptr<Stabiliser> signed_permutation_group(const GroupProblem& problem, Budget& budget) { return std::make_shared<SignedPermutations>(problem, budget); }
+std::shared_ptr<Stabiliser> signed_permutation_group(const GroupProblem& problem, Budget& budget) {
+  return std::make_shared<SignedPermutations>(problem, budget);
+}
 
 }  // namespace gegen::theory

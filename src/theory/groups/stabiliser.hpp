@@ -79,10 +79,13 @@ class Stabiliser {
   [[nodiscard]] virtual GammaNorms gamma(int degree, int digits, Budget& budget) = 0;
 
   /// The joint span of what the probes find, if they find anything.
-  [[nodiscard]] virtual std::optional<Step> step(const std::vector<Probe>& probes, Evidence& evidence, Budget& budget) = 0;
+  [[nodiscard]] virtual std::optional<Step> step(const std::vector<Probe>& probes,
+                                                 Evidence& evidence, Budget& budget) = 0;
 
   /// The sharp threshold α_c of a step of order 2; not finite, with the reason, if there is none.
-  [[nodiscard]] virtual Quantity threshold(int /*digits*/, Budget& /*budget*/) { return {.reason = "it is known for Gaussian input only"}; }
+  [[nodiscard]] virtual Quantity threshold(int /*digits*/, Budget& /*budget*/) {
+    return {.reason = "it is known for Gaussian input only"};
+  }
 };
 
 struct GroupProblem {

@@ -6,11 +6,17 @@
 
 namespace gegen::theory {
 
-BallBasis::BallBasis(Dimension n, std::size_t h, int degree) : n_(n), h_(h), degree_(degree), powers_(monomials(h, degree)), table_(slot(h, 0) * (degree + 1)) {
+BallBasis::BallBasis(Dimension n, std::size_t h, int degree)
+    : n_(n),
+      h_(h),
+      degree_(degree),
+      powers_(monomials(h, degree)),
+      table_(slot(h, 0) * (degree + 1)) {
   for (std::size_t j = 0; j < h; ++j) {
     const double own = n ? static_cast<double>(*n - j) : 0;
     for (int m = 0; m <= degree; ++m) {
-      Factor& factor = factors_.emplace_back(Factor{n ? 1 / std::sqrt(taper_mean(own, m)) : 1, {}, {}});
+      Factor& factor =
+          factors_.emplace_back(Factor{n ? 1 / std::sqrt(taper_mean(own, m)) : 1, {}, {}});
       for (int k = 0; k < degree - m; ++k) {
         factor.b.push_back(std::sqrt(n ? recurrence_step(own + 2 * m, k) : k + 1));
         factor.inverse_b.push_back(1 / factor.b.back());
@@ -19,7 +25,8 @@ BallBasis::BallBasis(Dimension n, std::size_t h, int degree) : n_(n), h_(h), deg
   }
   for (const Powers& alpha : powers_) {
     int m = degree;
-    for (std::size_t j = 0; j < h; ++j) m -= alpha[j], places_.push_back(slot(j, n ? m : 0) * (degree + 1) + alpha[j]);
+    for (std::size_t j = 0; j < h; ++j)
+      m -= alpha[j], places_.push_back(slot(j, n ? m : 0) * (degree + 1) + alpha[j]);
   }
 }
 
@@ -31,7 +38,8 @@ void BallBasis::evaluate(std::span<const double> t, std::span<double> values) {
       const auto& [norm, b, inverse_b] = factors_[slot(j, m)];
       double* q = &table_[slot(j, m) * (degree_ + 1)];
       q[0] = norm * power;
-      for (int k = 0; k < degree_ - m; ++k) q[k + 1] = (t[j] * q[k] - (k > 0 ? b[k - 1] * q[k - 1] : 0)) * inverse_b[k];
+      for (int k = 0; k < degree_ - m; ++k)
+        q[k + 1] = (t[j] * q[k] - (k > 0 ? b[k - 1] * q[k - 1] : 0)) * inverse_b[k];
     }
   }
   for (std::size_t a = 0; a < values.size(); ++a) {
@@ -55,9 +63,11 @@ Eigen::MatrixXd BallBasis::top_parts() const {
       std::map<Powers, double> previous;
       for (int k = 0; k < powers_[a][j]; ++k) {
         std::map<Powers, double> next;
-        for (const auto& [powers, value] : part) next[shifted(powers, j, 1)] += value * inverse_b[k] / root;
+        for (const auto& [powers, value] : part)
+          next[shifted(powers, j, 1)] += value * inverse_b[k] / root;
         for (const auto& [powers, value] : previous)
-          for (std::size_t i = 0; i < j; ++i) next[shifted(powers, i, 2)] += value * b[k - 1] * inverse_b[k] / (root * root);
+          for (std::size_t i = 0; i < j; ++i)
+            next[shifted(powers, i, 2)] += value * b[k - 1] * inverse_b[k] / (root * root);
         previous = std::exchange(part, next);
       }
       for (auto& term : part) term.second *= norm;

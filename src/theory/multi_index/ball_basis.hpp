@@ -23,7 +23,8 @@ class BallBasis {
   /// values[α] = Y_α(t).
   void evaluate(std::span<const double> t, std::span<double> values);
 
-  /// Column α holds the top-degree part of Y_α in the basis (√n u)^β/√β!, which in the limit is its own.
+  /// Column α holds the top-degree part of Y_α in the basis (√n u)^β/√β!, which in the limit is its
+  /// own.
   [[nodiscard]] Eigen::MatrixXd top_parts() const;
 
  private:

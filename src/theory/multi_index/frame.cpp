@@ -24,13 +24,17 @@ struct LinearPart {
 /// Rebuilds an expression with `replace(form)` for each largest linear form in it.
 class FormRewriter {
  public:
-  FormRewriter(std::size_t size, std::function<Expr(const ExactVector&)> replace) : size_(size), replace_(std::move(replace)) {}
+  FormRewriter(std::size_t size, std::function<Expr(const ExactVector&)> replace)
+      : size_(size), replace_(std::move(replace)) {}
 
   [[nodiscard]] Expr operator()(const Expr& expression) const { return joined(split(expression)); }
 
  private:
   [[nodiscard]] Expr joined(const LinearPart& part) const {
-    return std::ranges::all_of(part.form, [](const Exact& entry) { return decided_sign(entry) == 0; }) ? part.rest : replace_(part.form) + part.rest;
+    return std::ranges::all_of(part.form,
+                               [](const Exact& entry) { return decided_sign(entry) == 0; })
+               ? part.rest
+               : replace_(part.form) + part.rest;
   }
 
   [[nodiscard]] LinearPart split(const Expr& e) const {
@@ -40,9 +44,11 @@ class FormRewriter {
     if (e->op == Op::add || e->op == Op::subtract) {
       const auto a = split(e->args[0]);
       const auto b = split(e->args[1]);
-      return {combination({a.form, b.form}, {1, e->op == Op::add ? 1 : -1}), e->op == Op::add ? a.rest + b.rest : a.rest - b.rest};
+      return {combination({a.form, b.form}, {1, e->op == Op::add ? 1 : -1}),
+              e->op == Op::add ? a.rest + b.rest : a.rest - b.rest};
     }
-    for (std::size_t side = e->op == Op::divide ? 1 : 0; side < 2 && (e->op == Op::multiply || e->op == Op::divide); ++side) {
+    for (std::size_t side = e->op == Op::divide ? 1 : 0;
+         side < 2 && (e->op == Op::multiply || e->op == Op::divide); ++side) {
       const Expr& constant = e->args[side];
       const auto factor = calculus::exact_value(constant);
       if (!factor) continue;
@@ -61,7 +67,8 @@ class FormRewriter {
 
 model::Model mapped(model::Model model, const std::function<Expr(const Expr&)>& map) {
   for (auto& component : model.components)
-    for (Expr* part : {&component.weight, &component.location, &component.scale}) *part = map(*part);
+    for (Expr* part : {&component.weight, &component.location, &component.scale})
+      *part = map(*part);
   return model;
 }
 
@@ -69,15 +76,22 @@ model::Model mapped(model::Model model, const std::function<Expr(const Expr&)>& 
 ExactSpace axes_for(const std::vector<ExactVector>& forms, std::size_t size) {
   std::vector<std::pair<ExactVector, int>> lines;
   for (const auto& form : forms) {
-    const auto same = std::ranges::find_if(lines, [&](const auto& line) { return ExactSpace({line.first, form}).dimension() == 1; });
-    if (same != lines.end()) ++same->second;
-    else if (lines.size() < 32) lines.emplace_back(form, 1);
+    const auto same = std::ranges::find_if(lines, [&](const auto& line) {
+      return ExactSpace({line.first, form}).dimension() == 1;
+    });
+    if (same != lines.end())
+      ++same->second;
+    else if (lines.size() < 32)
+      lines.emplace_back(form, 1);
   }
   std::pair<ExactSpace, int> best;
   for (const auto& first : lines) {
     std::pair chosen(ExactSpace({first.first}), first.second);
     for (const auto& line : lines) {
-      if (!std::ranges::all_of(chosen.first.orthogonal(), [&](const auto& axis) { return decided_sign(dot(axis, line.first)) == 0; })) continue;
+      if (!std::ranges::all_of(chosen.first.orthogonal(), [&](const auto& axis) {
+            return decided_sign(dot(axis, line.first)) == 0;
+          }))
+        continue;
       chosen.first.add(line.first);
       chosen.second += line.second;
     }
@@ -94,7 +108,8 @@ Expr coefficient_expression(const Exact& value, calculus::ExactSymbols& constant
   if (const auto rational = value.rational()) return calculus::to_expression(*rational);
   if (const auto square = (value * value).rational()) {
     const auto root = numeric::exact_sqrt(*square);
-    return root ? calculus::to_expression(*root) : make(Op::sqrt, {calculus::to_expression(*square)});
+    return root ? calculus::to_expression(*root)
+                : make(Op::sqrt, {calculus::to_expression(*square)});
   }
   if (decided_sign(value - 1) == 0) return number(1);
   for (const auto& [name, known] : constants)
@@ -106,18 +121,21 @@ Expr coefficient_expression(const Exact& value, calculus::ExactSymbols& constant
 Rational nearby_fraction(double x) {
   if (std::abs(x - std::round(x)) < 1e-9) return std::round(x);
   std::array<double, 4> m{1, 0, 0, 1};
-  for (double rest = x; m[2] == 0 || std::abs(x - m[0] / m[2]) > 1e-9; rest = 1 / (rest - std::floor(rest)))
+  for (double rest = x; m[2] == 0 || std::abs(x - m[0] / m[2]) > 1e-9;
+       rest = 1 / (rest - std::floor(rest)))
     m = {std::floor(rest) * m[0] + m[1], m[0], std::floor(rest) * m[2] + m[3], m[2]};
   return numeric::fraction(m[0], m[2]);
 }
 
-/// The projector on the directions along which no gradient points, of the model or of a jump's argument.
+/// The projector on the directions along which no gradient points, of the model or of a jump's
+/// argument.
 Eigen::MatrixXd flat_directions(const model::Model& model, std::size_t size) {
   std::vector<Expr> parts = model.expressions();
   for (const Expr& expression : model.expressions()) {
     std::ignore = find(expression, [&](const Expression& part) {
       if (part.op == Op::sign) parts.push_back(part.args[0]);
-      if (part.op >= Op::greater && part.op <= Op::equal) parts.push_back(part.args[0] - part.args[1]);
+      if (part.op >= Op::greater && part.op <= Op::equal)
+        parts.push_back(part.args[0] - part.args[1]);
       return false;
     });
   }
@@ -137,7 +155,8 @@ Eigen::MatrixXd flat_directions(const model::Model& model, std::size_t size) {
     }
   }
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(spread);
-  const Eigen::MatrixXd flat = solver.eigenvectors().leftCols((solver.eigenvalues().array() < 1e-11).count());
+  const Eigen::MatrixXd flat =
+      solver.eigenvectors().leftCols((solver.eigenvalues().array() < 1e-11).count());
   return flat * flat.transpose();
 }
 
@@ -150,21 +169,28 @@ ExactSpace relevant_space(const Frame& frame) {
     candidates.emplace_back(size)[j] = 1;
     if (flat(j, j) < 1e-3) continue;
     candidates.emplace_back();
-    for (const double entry : flat.col(j)) candidates.back().push_back(nearby_fraction(entry / flat(j, j)));
+    for (const double entry : flat.col(j))
+      candidates.back().push_back(nearby_fraction(entry / flat(j, j)));
   }
   ExactSpace unused;
   for (const auto& direction : candidates) {
     std::vector<Expr> moved;
-    for (std::size_t j = 0; j < size; ++j) moved.push_back(index(static_cast<int>(j)) + calculus::to_expression(direction[j]) * index(static_cast<int>(size)));
-    if (std::ranges::all_of(frame.model.expressions(), [&](const Expr& part) { const Expr other = with_indices(part, moved); return same(other, part) || calculus::is_zero(other - part); }))
+    for (std::size_t j = 0; j < size; ++j)
+      moved.push_back(index(static_cast<int>(j)) +
+                      calculus::to_expression(direction[j]) * index(static_cast<int>(size)));
+    if (std::ranges::all_of(frame.model.expressions(), [&](const Expr& part) {
+          const Expr other = with_indices(part, moved);
+          return same(other, part) || calculus::is_zero(other - part);
+        }))
       unused.add(ExactVector(direction.begin(), direction.end()));
   }
   return unused.complement_in(ExactSpace::whole(size));
 }
 
 bool is_nonzero_constant(const Expr& e) {
-  return !find(e, [](const Expression& part) { return part.op == Op::index || (part.op == Op::symbol && part.text != "pi" && part.text != "e"); }) &&
-         !calculus::constant_value(e, {256}).contains_zero();
+  return !find(e, [](const Expression& part) {
+    return part.op == Op::index || (part.op == Op::symbol && part.text != "pi" && part.text != "e");
+  }) && !calculus::constant_value(e, {256}).contains_zero();
 }
 
 Expr without_monotone_shell(const Expr& f) {
@@ -192,12 +218,15 @@ Expr without_monotone_shell(const Expr& f) {
 }  // namespace
 
 Expr with_indices(const Expr& expression, const std::vector<Expr>& replacements) {
-  return rewrite(expression, [&](const Expr& part) { return part->op == Op::index ? replacements[part->order] : nullptr; });
+  return rewrite(expression, [&](const Expr& part) {
+    return part->op == Op::index ? replacements[part->order] : nullptr;
+  });
 }
 
 model::Model Frame::numerical(model::Model any) const {
   return mapped(std::move(any), [&](Expr part) {
-    for (const auto& [name, value] : constants) part = substitute(part, name, calculus::to_expression(value.real(80)));
+    for (const auto& [name, value] : constants)
+      part = substitute(part, name, calculus::to_expression(value.real(80)));
     return part;
   });
 }
@@ -207,27 +236,35 @@ Frame natural_frame(const model::Model& model, std::size_t size) {
   try {
     if (size > 1) {
       std::vector<ExactVector> forms;
-      mapped(model, FormRewriter(size, [&](const ExactVector& form) { return forms.push_back(form), index(); }));
+      mapped(model, FormRewriter(size, [&](const ExactVector& form) {
+               return forms.push_back(form), index();
+             }));
       const auto axes = axes_for(forms, size).orthonormal();
-      frame.model = mapped(model, FormRewriter(size, [&](const ExactVector& form) {
-                             Expr sum = number(0);
-                             for (std::size_t j = 0; j < size; ++j) sum = sum + coefficient_expression(dot(form, axes[j]), frame.constants) * index(static_cast<int>(j));
-                             return sum;
-                           }));
+      frame.model =
+          mapped(model, FormRewriter(size, [&](const ExactVector& form) {
+                   Expr sum = number(0);
+                   for (std::size_t j = 0; j < size; ++j)
+                     sum = sum + coefficient_expression(dot(form, axes[j]), frame.constants) *
+                                     index(static_cast<int>(j));
+                   return sum;
+                 }));
       frame.axes = axes;
     }
   } catch (const NotReached&) {
     checkpoint();  // Short of a timeout, the typed frame will do.
   }
   frame.model.indices = 0;
-  for (const Expr& part : frame.model.expressions()) frame.model.indices = std::max(frame.model.indices, count_indices(part));
+  for (const Expr& part : frame.model.expressions())
+    frame.model.indices = std::max(frame.model.indices, count_indices(part));
   frame.relevant = relevant_space(frame);
   return frame;
 }
 
 model::Model essence_of(model::Model model) {
   model::Component& only = model.components[0];
-  if (model.components.size() > 1 || only.law > model::Law::laplace || (only.law != model::Law::noise_free && !is_nonzero_constant(only.scale))) return model;
+  if (model.components.size() > 1 || only.law > model::Law::laplace ||
+      (only.law != model::Law::noise_free && !is_nonzero_constant(only.scale)))
+    return model;
   only = {number(1), model::Law::noise_free, without_monotone_shell(only.location), number(0)};
   return model;
 }

@@ -26,6 +26,7 @@ struct Frame {
 [[nodiscard]] model::Model essence_of(model::Model model);
 
 /// The expression with replacements[j] for index j.
-[[nodiscard]] syntax::Expr with_indices(const syntax::Expr& expression, const std::vector<syntax::Expr>& replacements);
+[[nodiscard]] syntax::Expr with_indices(const syntax::Expr& expression,
+                                        const std::vector<syntax::Expr>& replacements);
 
 }  // namespace gegen::theory

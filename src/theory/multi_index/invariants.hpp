@@ -23,7 +23,8 @@ class Invariants {
 
   /// A space, in the coordinates of the orthonormal `hidden`, that holds the span of the trace of
   /// every conditional tensor. `gaussian` adds that E[He_k(G) | sign G] = 0 for even k > 0.
-  [[nodiscard]] ExactSpace allowed_span(const std::vector<ExactVector>& hidden, int order, int traces, bool gaussian, Budget& budget) const;
+  [[nodiscard]] ExactSpace allowed_span(const std::vector<ExactVector>& hidden, int order,
+                                        int traces, bool gaussian, Budget& budget) const;
 
  private:
   /// The signed sum over a monomial's orbit, and whether that is invariant.

@@ -32,8 +32,12 @@ class LabelDraws {
   LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget);
 
   /// The axes of the cube that condition() and draw() use.
-  [[nodiscard]] std::size_t outer_axes() const { return split_.known.cols() + (norm_is_outer_ ? 1 : 0); }
-  [[nodiscard]] std::size_t inner_axes() const { return split_.hidden.cols() + 2 + (split_.blur > 0 ? split_.known.cols() : 0); }
+  [[nodiscard]] std::size_t outer_axes() const {
+    return split_.known.cols() + (norm_is_outer_ ? 1 : 0);
+  }
+  [[nodiscard]] std::size_t inner_axes() const {
+    return split_.hidden.cols() + 2 + (split_.blur > 0 ? split_.known.cols() : 0);
+  }
   [[nodiscard]] double nanoseconds() const;
 
   /// Fixes what the learner sees of x, and returns its weight.
@@ -41,7 +45,9 @@ class LabelDraws {
   /// Draws the rest. Each value of a two-valued label is listed, as is each part of a mixture.
   const std::vector<Label>& draw(const numeric::Sobol& cube, std::size_t point);
   /// The t_j of BallBasis in the last draw.
-  [[nodiscard]] std::span<const double> hidden_coordinates() const { return std::span(t_).subspan(split_.known.cols()); }
+  [[nodiscard]] std::span<const double> hidden_coordinates() const {
+    return std::span(t_).subspan(split_.known.cols());
+  }
 
  private:
   struct Axis {

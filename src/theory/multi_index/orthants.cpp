@@ -16,11 +16,15 @@ using numeric::Ball;
 
 /// The mean of a factor of Y_α at |t|, where t has the law of Z in dimension n.
 Ball half_line_mean(const Ball& n, int k, int m) {
-  const auto log_beta = [](const Ball& a, const Ball& b) { return lgamma(a) + lgamma(b) - lgamma(a + b); };
+  const auto log_beta = [](const Ball& a, const Ball& b) {
+    return lgamma(a) + lgamma(b) - lgamma(a + b);
+  };
   const Ball half(0.5, n.precision());
   // moments[p] = E |t|^p Q_i(|t|) (1 − t²)^(m/2), for i = 0, 1, …, k in turn.
   std::vector<Ball> moments;
-  for (int p = 0; p <= k; ++p) moments.push_back(exp(log_beta(half * (p + 1), half * (n + (m - 1))) - log_beta(half, half * (n - 1))));
+  for (int p = 0; p <= k; ++p)
+    moments.push_back(
+        exp(log_beta(half * (p + 1), half * (n + (m - 1))) - log_beta(half, half * (n - 1))));
   std::vector<Ball> previous(k + 1);
   for (int i = 0; i < k; ++i) {
     const Ball below = i > 0 ? sqrt(recurrence_step(n + 2 * m, i - 1)) : Ball(0);
@@ -41,16 +45,20 @@ std::optional<std::uint32_t> as_axes(const ExactSpace& space) {
 
 }  // namespace
 
-std::optional<GammaNorms> orthant_gamma(const Frame& frame, const ExactSpace& known, std::int64_t n, int degree, int digits, Budget& budget) {
+std::optional<GammaNorms> orthant_gamma(const Frame& frame, const ExactSpace& known, std::int64_t n,
+                                        int degree, int digits, Budget& budget) {
   std::vector<int> orders(frame.axes.size());
   std::iota(orders.begin(), orders.end(), 0);
   const auto known_bits = as_axes(known);
   const auto relevant_bits = as_axes(frame.relevant);
-  if (!known_bits || !relevant_bits || frame.model.uses_symbol("r") || !std::ranges::all_of(orders, [&](int j) { return depends_on_sign_only(frame.model, j); })) return std::nullopt;
+  if (!known_bits || !relevant_bits || frame.model.uses_symbol("r") ||
+      !std::ranges::all_of(orders, [&](int j) { return depends_on_sign_only(frame.model, j); }))
+    return std::nullopt;
   const std::uint32_t hidden = *relevant_bits & ~*known_bits;
   const int h = std::popcount(hidden);
   const long precision = gamma_precision(digits) + 64;
-  budget.spend(50 * numeric::operation_cost(precision) * numeric::binomial(degree + h - 1, h - 1).get_d());
+  budget.spend(50 * numeric::operation_cost(precision) *
+               numeric::binomial(degree + h - 1, h - 1).get_d());
 
   // E[Y_α | signs s] = s^α × means[α].
   std::map<std::array<int, 3>, Ball> factors;
@@ -59,7 +67,9 @@ std::optional<GammaNorms> orthant_gamma(const Frame& frame, const ExactSpace& kn
     auto& [odd, mean] = means.emplace_back(0, 1);
     for (int j = 0, m = degree - alpha[0]; j < h; m -= ++j < h ? alpha[j] : 0) {
       const auto [factor, fresh] = factors.try_emplace({j, alpha[j], m});
-      if (fresh) budget.spend(1e5 * (alpha[j] + 1)), factor->second = half_line_mean(Ball(n - j, precision), alpha[j], m);
+      if (fresh)
+        budget.spend(1e5 * (alpha[j] + 1)),
+            factor->second = half_line_mean(Ball(n - j, precision), alpha[j], m);
       odd |= (alpha[j] % 2U) << j;
       mean *= factor->second;
     }
@@ -69,7 +79,8 @@ std::optional<GammaNorms> orthant_gamma(const Frame& frame, const ExactSpace& kn
   for (const auto& [odd, mean] : means) squares[odd] += square(mean);
   const CubeLabels labels(frame.model, orders, frame.constants, budget);
   return on_label_grid(labels, digits, [&](int grid_digits) {
-    auto outcomes = labels.likelihoods(*known_bits & *relevant_bits, hidden, grid_digits, precision, budget);
+    auto outcomes =
+        labels.likelihoods(*known_bits & *relevant_bits, hidden, grid_digits, precision, budget);
     Balls plain(outcomes.size(), squares.size());
     Balls weighted = plain;
     for (std::size_t c = 0; c < outcomes.size(); ++c) {

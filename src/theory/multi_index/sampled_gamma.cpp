@@ -23,7 +23,8 @@ struct Bins {
   Bins(std::vector<double> pilot, std::size_t count) {
     std::ranges::sort(pilot);
     // Labels that differ by rounding alone are equal, or the rounding would be a signal.
-    const double typical = std::max(std::abs(pilot[pilot.size() / 4]), std::abs(pilot[3 * pilot.size() / 4]));
+    const double typical =
+        std::max(std::abs(pilot[pilot.size() / 4]), std::abs(pilot[3 * pilot.size() / 4]));
     const auto margin = [&](double y) { return 1e-12 * std::abs(y) + 1e-13 * typical + 1e-300; };
     std::size_t filled = 0;
     std::size_t merged = 0;
@@ -44,13 +45,17 @@ struct Bins {
       if (atom || (filled * count >= pilot.size() && end < pilot.size())) cut(y + margin(y), atom);
     }
   }
-  [[nodiscard]] Eigen::Index of(double y) const { return std::ranges::upper_bound(edges, y) - edges.begin(); }
+  [[nodiscard]] Eigen::Index of(double y) const {
+    return std::ranges::upper_bound(edges, y) - edges.begin();
+  }
 };
 
-/// For each set, a column for each bin: the sums of weight × Y_α, and below them that of the weights.
+/// For each set, a column for each bin: the sums of weight × Y_α, and below them that of the
+/// weights.
 using BinSums = std::array<MatrixXd, set_count>;
 
-/// Adds Σ_bins mass × ζ ζᵀ. With sums a and masses w, ζ ζᵀ = Σ a_A a_Bᵀ/Σ w_A w_B over pairs of sets.
+/// Adds Σ_bins mass × ζ ζᵀ. With sums a and masses w, ζ ζᵀ = Σ a_A a_Bᵀ/Σ w_A w_B over pairs of
+/// sets.
 void add_products(const BinSums& sums, double weight, bool divide, MatrixXd& gamma) {
   const Eigen::Index size = gamma.rows();
   const Eigen::Index bins = sums[0].cols();
@@ -60,7 +65,9 @@ void add_products(const BinSums& sums, double weight, bool divide, MatrixXd& gam
     double mass = 0;
     double pairs = 0;
     for (const MatrixXd& set : sums) pairs += mass * set(size, bin), mass += set(size, bin);
-    const double scale = !divide ? 2.0 / (set_count * (set_count - 1)) : pairs > 0 ? mass / (set_count * pairs) : 0;
+    const double scale = !divide     ? 2.0 / (set_count * (set_count - 1))
+                         : pairs > 0 ? mass / (set_count * pairs)
+                                     : 0;
     for (Eigen::Index i = 0; i < size; ++i) {
       double before = 0;
       for (std::size_t set = 1; set < set_count; ++set) {
@@ -74,14 +81,22 @@ void add_products(const BinSums& sums, double weight, bool divide, MatrixXd& gam
 
 class GammaSampler {
  public:
-  GammaSampler(const model::Model& model, Dimension d, const Split& split, int degree, Query query, Purpose purpose, Budget& budget)
+  GammaSampler(const model::Model& model, Dimension d, const Split& split, int degree, Query query,
+               Purpose purpose, Budget& budget)
       : draws_(model, d, split, budget),
         basis_(d ? Dimension(*d - split.known.cols()) : d, split.hidden.cols(), degree),
         size_(static_cast<Eigen::Index>(basis_.size())),
         correlation_(query == Query::correlation),
-        conditions_(draws_.outer_axes() == 0 ? 1 : split.known.cols() == 0 ? 4 : 16),
-        points_((purpose == Purpose::threshold ? 1U << 17U : size_ < 100 ? 1U << 15U : 1U << 14U) / conditions_),
-        bin_count_(std::min<std::size_t>(purpose == Purpose::span ? 64 : 1e5 / size_, points_ / (purpose == Purpose::span || points_ > 4096 ? 64 : 32))),
+        conditions_(draws_.outer_axes() == 0  ? 1
+                    : split.known.cols() == 0 ? 4
+                                              : 16),
+        points_((purpose == Purpose::threshold ? 1U << 17U
+                 : size_ < 100                 ? 1U << 15U
+                                               : 1U << 14U) /
+                conditions_),
+        bin_count_(std::min<std::size_t>(
+            purpose == Purpose::span ? 64 : 1e5 / size_,
+            points_ / (purpose == Purpose::span || points_ > 4096 ? 64 : 32))),
         outer_(std::max<std::size_t>(draws_.outer_axes(), 1), conditions_),
         inner_(draws_.inner_axes(), points_),
         generator_(degree),
@@ -104,9 +119,12 @@ class GammaSampler {
       result.coarse += (coarse + coarse.transpose()) / (2 * total * replicate_count);
     }
     if (!correlation_) return result;
-    if (!(largest_square_ <= 0.05 * squares_)) throw NotReached("the label's tails are too heavy to sample its correlations, if it has any");
+    if (!(largest_square_ <= 0.05 * squares_))
+      throw NotReached("the label's tails are too heavy to sample its correlations, if it has any");
     result.coarse = result.mean();
-    return result.map([&](const MatrixXd& gamma) { return MatrixXd(gamma * (replicate_count * conditions_ / (squares_ + 1e-300))); });
+    return result.map([&](const MatrixXd& gamma) {
+      return MatrixXd(gamma * (replicate_count * conditions_ / (squares_ + 1e-300)));
+    });
   }
 
  private:
@@ -142,12 +160,15 @@ class GammaSampler {
     std::vector<double> labels;
     for (const auto& label : pilot()) labels.push_back(label.y);
     const Bins bins(labels, bin_count_);
-    const BinSums sums = sum_over_sets(std::ssize(bins.coarse), [&](const auto& label) { return std::pair(bins.of(label.y), 1.0); });
+    const BinSums sums = sum_over_sets(std::ssize(bins.coarse), [&](const auto& label) {
+      return std::pair(bins.of(label.y), 1.0);
+    });
     add_products(sums, weight, true, fine);
     BinSums wide;
     for (std::size_t set = 0; set < set_count; ++set) {
       wide[set].setZero(size_ + 1, bins.coarse.back() + 1);
-      for (Eigen::Index bin = 0; bin < sums[set].cols(); ++bin) wide[set].col(bins.coarse[bin]) += sums[set].col(bin);
+      for (Eigen::Index bin = 0; bin < sums[set].cols(); ++bin)
+        wide[set].col(bins.coarse[bin]) += sums[set].col(bin);
     }
     add_products(wide, weight, true, coarse);
   }
@@ -160,7 +181,8 @@ class GammaSampler {
     // The variance has a floor, so that rounding errors of a constant label are no signal.
     squares_ += weight * 1e-20 * centre * centre;
     const auto deviation = [&](const LabelDraws::Label& label) {
-      const double square = weight * label.weight * (label.y - centre) * (label.y - centre) / (set_count * points_);
+      const double square =
+          weight * label.weight * (label.y - centre) * (label.y - centre) / (set_count * points_);
       squares_ += square;
       largest_square_ = std::max(largest_square_, square);
       return std::pair(0, label.y - centre);
@@ -184,9 +206,11 @@ class GammaSampler {
 };
 
 /// Four such errors cover a bias that falls as slowly as the square root of the bins' width.
-Quantity with_bin_bias(const SampledMatrix& matrix, double standard_error, double (*norm)(const MatrixXd&)) {
+Quantity with_bin_bias(const SampledMatrix& matrix, double standard_error,
+                       double (*norm)(const MatrixXd&)) {
   const double value = norm(matrix.mean());
-  return Quantity::sampled(value, std::hypot(standard_error, (value - norm(matrix.coarse)) / 2, 1e-12));
+  return Quantity::sampled(value,
+                           std::hypot(standard_error, (value - norm(matrix.coarse)) / 2, 1e-12));
 }
 
 }  // namespace
@@ -211,7 +235,8 @@ double SampledMatrix::standard_error() const {
 }
 
 Quantity SampledMatrix::trace() const {
-  const double error = map([](const MatrixXd& a) { return MatrixXd::Constant(1, 1, a.trace()); }).standard_error();
+  const double error =
+      map([](const MatrixXd& a) { return MatrixXd::Constant(1, 1, a.trace()); }).standard_error();
   return with_bin_bias(*this, error, [](const MatrixXd& a) { return a.trace(); });
 }
 
@@ -220,18 +245,29 @@ Quantity SampledMatrix::frobenius() const {
 }
 
 Quantity SampledMatrix::top_eigenvalue() const {
-  // Noise moves the top by its part among the eigenvalues near the top, and the rest to second order.
+  // Noise moves the top by its part among the eigenvalues near the top, and the rest to second
+  // order.
   const double noise = standard_error();
   const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(mean());
-  const MatrixXd near = solver.eigenvectors().rightCols((solver.eigenvalues().array() >= solver.eigenvalues().maxCoeff() - 20 * noise).count());
-  const double error = map([&](const MatrixXd& a) { return MatrixXd(near.transpose() * a * near); }).standard_error() + noise / 20;
-  return with_bin_bias(*this, error, [](const MatrixXd& a) { return Eigen::SelfAdjointEigenSolver<MatrixXd>(a, Eigen::EigenvaluesOnly).eigenvalues().maxCoeff(); });
+  const MatrixXd near = solver.eigenvectors().rightCols(
+      (solver.eigenvalues().array() >= solver.eigenvalues().maxCoeff() - 20 * noise).count());
+  const double error = map([&](const MatrixXd& a) {
+                         return MatrixXd(near.transpose() * a * near);
+                       }).standard_error() +
+                       noise / 20;
+  return with_bin_bias(*this, error, [](const MatrixXd& a) {
+    return Eigen::SelfAdjointEigenSolver<MatrixXd>(a, Eigen::EigenvaluesOnly)
+        .eigenvalues()
+        .maxCoeff();
+  });
 }
 
-SampledMatrix sample_gamma(const model::Model& model, Dimension d, const Split& split, int degree, Query query, Purpose purpose, Budget& budget) {
+SampledMatrix sample_gamma(const model::Model& model, Dimension d, const Split& split, int degree,
+                           Query query, Purpose purpose, Budget& budget) {
   const long h = split.hidden.cols();
   if (numeric::binomial(degree + h - 1, h - 1) > most_sampled_harmonics || degree > 16)
-    throw NotReached("sampling is limited to degree 16, and to " + std::to_string(most_sampled_harmonics) + " harmonics of one degree");
+    throw NotReached("sampling is limited to degree 16, and to " +
+                     std::to_string(most_sampled_harmonics) + " harmonics of one degree");
   return GammaSampler(model, d, split, degree, query, purpose, budget).run();
 }
 

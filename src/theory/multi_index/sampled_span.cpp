@@ -15,17 +15,21 @@ MatrixXd lowering(std::size_t h, int degree, std::size_t j) {
   const auto from = monomials(h, degree);
   const auto to = monomials(h, degree - 1);
   MatrixXd matrix = MatrixXd::Zero(std::ssize(to), std::ssize(from));
-  for (Eigen::Index row = 0; row < matrix.rows(); ++row) matrix(row, std::ranges::find(from, shifted(to[row], j, 1)) - from.begin()) = std::sqrt(to[row][j] + 1);
+  for (Eigen::Index row = 0; row < matrix.rows(); ++row)
+    matrix(row, std::ranges::find(from, shifted(to[row], j, 1)) - from.begin()) =
+        std::sqrt(to[row][j] + 1);
   return matrix;
 }
 
 }  // namespace
 
-SampledSpan sampled_span(const SampledMatrix& gamma, Dimension n, std::size_t h, const Probe& probe, double leak) {
+SampledSpan sampled_span(const SampledMatrix& gamma, Dimension n, std::size_t h, const Probe& probe,
+                         double leak) {
   MatrixXd tensor = BallBasis(n, h, probe.order()).top_parts();
   for (int degree = probe.order(); degree > probe.degree; degree -= 2) {
     MatrixXd traced = MatrixXd::Zero(std::ssize(monomials(h, degree - 2)), tensor.cols());
-    for (std::size_t j = 0; j < h; ++j) traced += lowering(h, degree - 1, j) * lowering(h, degree, j) * tensor;
+    for (std::size_t j = 0; j < h; ++j)
+      traced += lowering(h, degree - 1, j) * lowering(h, degree, j) * tensor;
     tensor = traced;
   }
   tensor /= tensor.rowwise().norm().maxCoeff() * std::sqrt(probe.degree);
@@ -45,11 +49,18 @@ SampledSpan sampled_span(const SampledMatrix& gamma, Dimension n, std::size_t h,
   for (Eigen::Index quiet = size; quiet > 0; --quiet) {
     const MatrixXd null = solver.eigenvectors().leftCols(quiet);
     // With 16 replicates, noise passes six standard errors with a chance of about 1e-5.
-    const double noise = 6 * spread.map([&](const MatrixXd& a) { return MatrixXd(null.transpose() * a * null); }).standard_error() + leak + 1e-14;
+    const double noise =
+        6 * spread.map([&](const MatrixXd& a) { return MatrixXd(null.transpose() * a * null); })
+                .standard_error() +
+        leak + 1e-14;
     if (solver.eigenvalues()[quiet - 1] > noise) continue;
     const MatrixXd signal = solver.eigenvectors().rightCols(size - quiet);
     const MatrixXd inverse = solver.eigenvalues().tail(size - quiet).cwiseInverse().asDiagonal();
-    const double tilt = spread.map([&](const MatrixXd& a) { return MatrixXd(null.transpose() * a * signal * inverse); }).standard_error();
+    const double tilt = spread
+                            .map([&](const MatrixXd& a) {
+                              return MatrixXd(null.transpose() * a * signal * inverse);
+                            })
+                            .standard_error();
     return {signal, tilt + std::sqrt(leak * inverse.norm()) / 4, 2 * noise};
   }
   return {MatrixXd::Identity(size, size), 0, 0};
@@ -60,13 +71,18 @@ Quantity sampled_threshold(const SampledMatrix& gamma, std::size_t h) {
   std::vector<MatrixXd> entries;
   for (std::size_t i = 0; i < h; ++i) entries.push_back(lowering(h, 2, i));
   const auto size = static_cast<Eigen::Index>(h);
-  const Quantity top = gamma.map([&](const MatrixXd& a) {
-                              MatrixXd map(size * size, size * size);
-                              for (Eigen::Index i = 0; i < size; ++i)
-                                for (Eigen::Index l = 0; l < size; ++l) map.row(i * size + l) = MatrixXd(entries[l] * a * entries[i].transpose()).reshaped();
-                              return map;
-                            }).top_eigenvalue();
-  return {1 / top.ball, Grade::sampled, top.ball.is_positive() ? "" : "its signal is too weak to sample"};
+  const Quantity top = gamma
+                           .map([&](const MatrixXd& a) {
+                             MatrixXd map(size * size, size * size);
+                             for (Eigen::Index i = 0; i < size; ++i)
+                               for (Eigen::Index l = 0; l < size; ++l)
+                                 map.row(i * size + l) =
+                                     MatrixXd(entries[l] * a * entries[i].transpose()).reshaped();
+                             return map;
+                           })
+                           .top_eigenvalue();
+  return {1 / top.ball, Grade::sampled,
+          top.ball.is_positive() ? "" : "its signal is too weak to sample"};
 }
 
 }  // namespace gegen::theory

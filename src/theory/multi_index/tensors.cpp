@@ -11,7 +11,8 @@ std::vector<Powers> monomials(std::size_t variables, int degree) {
   if (variables == 1) return {{degree}};
   std::vector<Powers> all;
   for (int last = 0; last <= degree; ++last)
-    for (const Powers& rest : monomials(variables - 1, degree - last)) all.push_back(shifted(rest, variables - 1, last));
+    for (const Powers& rest : monomials(variables - 1, degree - last))
+      all.push_back(shifted(rest, variables - 1, last));
   return all;
 }
 
@@ -54,16 +55,20 @@ Multivariate along(const Multivariate& p, const std::vector<ExactVector>& axes, 
   return sum;
 }
 
-void add_span(Multivariate tensor, int traces, std::size_t variables, ExactSpace& span, Budget& budget) {
+void add_span(Multivariate tensor, int traces, std::size_t variables, ExactSpace& span,
+              Budget& budget) {
   // The trace is the Laplacian, and the span that of the gradient.
   for (int i = 0; i < traces; ++i)
     for (const auto& [powers, coefficient] : std::exchange(tensor, {}))
       for (std::size_t j = 0; j < variables; ++j)
-        if (powers[j] >= 2) add_term(tensor, shifted(powers, j, -2), coefficient * (powers[j] * (powers[j] - 1)));
+        if (powers[j] >= 2)
+          add_term(tensor, shifted(powers, j, -2), coefficient * (powers[j] * (powers[j] - 1)));
   std::map<Powers, ExactVector> gradient;
   for (const auto& [powers, coefficient] : tensor)
     for (std::size_t j = 0; j < variables; ++j)
-      if (powers[j] >= 1) gradient.try_emplace(shifted(powers, j, -1), variables).first->second[j] = coefficient * powers[j];
+      if (powers[j] >= 1)
+        gradient.try_emplace(shifted(powers, j, -1), variables).first->second[j] =
+            coefficient * powers[j];
   for (const auto& [powers, vector] : gradient) {
     if (span.dimension() == variables) return;
     for (const Exact& entry : vector) budget.spend(5 * exact_cost(entry) * span.dimension());

@@ -27,9 +27,11 @@ void add_term(Multivariate& sum, const Powers& powers, const Exact& coefficient)
 [[nodiscard]] Multivariate product(const Multivariate& a, const Multivariate& b, Budget& budget);
 
 /// p(Σ_a x_a axes[a]).
-[[nodiscard]] Multivariate along(const Multivariate& p, const std::vector<ExactVector>& axes, Budget& budget);
+[[nodiscard]] Multivariate along(const Multivariate& p, const std::vector<ExactVector>& axes,
+                                 Budget& budget);
 
 /// Adds the span of a tensor's `traces`-fold trace to a space of that many `variables`.
-void add_span(Multivariate tensor, int traces, std::size_t variables, ExactSpace& span, Budget& budget);
+void add_span(Multivariate tensor, int traces, std::size_t variables, ExactSpace& span,
+              Budget& budget);
 
 }  // namespace gegen::theory

@@ -180,7 +180,8 @@ class Encloser {
         const ComplexBall weight = sphere_.density(at) * (to - from) / Ball(steps);
         const Ball harmonic = sphere_.harmonic_bound(z.modulus());
         probability(r * z, r);
-        for (std::size_t y = 0; y < labels_; ++y) bound += (weight * probability.output(y)).modulus() * harmonic;
+        for (std::size_t y = 0; y < labels_; ++y)
+          bound += (weight * probability.output(y)).modulus() * harmonic;
       }
     }
     return bound;
@@ -194,15 +195,18 @@ class Encloser {
 
   /// If |f| ≤ M in the ellipse of parameter ρ, its Chebyshev interpolant of degree n is within
   /// 4Mρ^−n/(ρ − 1), and magnifies errors in the data less than 6 times (Trefethen, 2013).
-  std::optional<Interpolant> interpolate_moments(const Ball& centre, const Ball& half, const Ball& typical, const Ball& allowed) {
+  std::optional<Interpolant> interpolate_moments(const Ball& centre, const Ball& half,
+                                                 const Ball& typical, const Ball& allowed) {
     double degree = 24 - allowed.log2_magnitude() / 3;
     std::optional<Ball> error;
     for (long doublings = 1; doublings < 40; doublings += 1 + doublings / 2) {
       const Ball rho = ldexp(Ball(1), doublings);
-      const ComplexBall t(centre + plus_or_minus(half * (rho + 1 / rho) / 2), plus_or_minus(half * (rho - 1 / rho) / 2));
+      const ComplexBall t(centre + plus_or_minus(half * (rho + 1 / rho) / 2),
+                          plus_or_minus(half * (rho - 1 / rho) / 2));
       const Ball scale = 4 * continued_bound(t.apply(acb_exp), typical) / (rho - 1);
       if (!scale.is_finite()) break;
-      const double needed = std::max(1.0, std::ceil((scale.log2_magnitude() - allowed.log2_magnitude()) / doublings));
+      const double needed =
+          std::max(1.0, std::ceil((scale.log2_magnitude() - allowed.log2_magnitude()) / doublings));
       if (needed >= degree && error) break;
       if (needed >= degree) continue;
       degree = needed;
@@ -226,10 +230,13 @@ class Encloser {
   }
 
   /// The integrals of the density times what is seen, with the interpolant for the moments.
-  /// Raising each N_0 by 3 errors keeps |N_ℓ| ≤ √n N_0, so that N_ℓ²/N_0 is off by at most 6n errors.
-  std::vector<Ball> integrate_interpolant(Interpolant fit, LogRadius& law, const Ball& from, const Ball& to, const Ball& mass) {
+  /// Raising each N_0 by 3 errors keeps |N_ℓ| ≤ √n N_0, so that N_ℓ²/N_0 is off by at most 6n
+  /// errors.
+  std::vector<Ball> integrate_interpolant(Interpolant fit, LogRadius& law, const Ball& from,
+                                          const Ball& to, const Ball& mass) {
     const bool seen = problem_.model.norm_seen;
-    for (std::size_t y = 0; seen && y < labels_; ++y) fit.polynomials[y * degrees_][0] += 3 * fit.error;
+    for (std::size_t y = 0; seen && y < labels_; ++y)
+      fit.polynomials[y * degrees_][0] += 3 * fit.error;
     const Ball centre = (from + to) / 2;
     const Ball half = (to - from) / 2;
     const calculus::Integrand integrand{
@@ -237,13 +244,17 @@ class Encloser {
         .values =
             [&](const Ball& t) {
               std::vector<Ball> terms;
-              for (const auto& polynomial : fit.polynomials) terms.push_back(numeric::horner(polynomial, (t - centre) / half));
+              for (const auto& polynomial : fit.polynomials)
+                terms.push_back(numeric::horner(polynomial, (t - centre) / half));
               if (seen) terms = sum_over_labels(terms, degrees_, n_);
               const Ball density = law.density(t);
               for (auto& term : terms) term *= density;
               return terms;
             },
-        .real_bound = [&](const Ball& t) { return law.bound(t) * n_ * (1 + 4 * fit.error * static_cast<long>(labels_)); },
+        .real_bound =
+            [&](const Ball& t) {
+              return law.bound(t) * n_ * (1 + 4 * fit.error * static_cast<long>(labels_));
+            },
         .analytic_bound =
             [&](const ComplexBall& t) {
               const ComplexBall x = (t - centre) / half;
@@ -256,25 +267,33 @@ class Encloser {
               }
               return sum * law.bound(t);
             },
-        .nanoseconds = 4.0 * fit.polynomials.size() * fit.polynomials[0].size() * numeric::operation_cost(precision_)};
+        .nanoseconds = 4.0 * fit.polynomials.size() * fit.polynomials[0].size() *
+                       numeric::operation_cost(precision_)};
     auto sums = enclose_integrals(integrand, from, to, panel_tolerance(), budget_);
     for (auto& sum : sums) sum.widen(mass * fit.error * sensitivity());
     return sums;
   }
 
-  [[nodiscard]] Ball sensitivity() const { return problem_.model.norm_seen ? 6 * n_ * static_cast<long>(labels_) : Ball(1); }
-  [[nodiscard]] Ball largest_seen() const { return problem_.model.norm_seen ? Ball(1) : sphere_.largest_harmonic(); }
+  [[nodiscard]] Ball sensitivity() const {
+    return problem_.model.norm_seen ? 6 * n_ * static_cast<long>(labels_) : Ball(1);
+  }
+  [[nodiscard]] Ball largest_seen() const {
+    return problem_.model.norm_seen ? Ball(1) : sphere_.largest_harmonic();
+  }
   [[nodiscard]] Ball panel_tolerance() const { return tolerance_ / (30 * largest_seen()); }
 
   /// Adds the integrals between two radii to `sums`, whose last entry is the mass.
-  void add_radii(LogRadius& law, const Ball& from, const Ball& to, const Ball& typical, std::vector<Ball>& sums) {
+  void add_radii(LogRadius& law, const Ball& from, const Ball& to, const Ball& typical,
+                 std::vector<Ball>& sums) {
     const auto bound = [&](const ComplexBall& t) { return law.bound(t); };
-    const Ball mass = calculus::enclose_integrals({1, [&](const Ball& t) { return std::vector{law.density(t)}; }, bound, bound, 1e4}, from, to,
-                                        panel_tolerance() / 100, budget_)[0];
+    const Ball mass = calculus::enclose_integrals(
+        {1, [&](const Ball& t) { return std::vector{law.density(t)}; }, bound, bound, 1e4}, from,
+        to, panel_tolerance() / 100, budget_)[0];
     std::vector<Ball> part(sums.size() - 1, plus_or_minus(mass * largest_seen()));
     if (!(abs(mass) * largest_seen() < panel_tolerance())) {
       const Ball centre = (from + to) / 2;
-      auto fit = interpolate_moments(centre, (to - from) / 2, typical, panel_tolerance() / (abs(mass).upper() * sensitivity()));
+      auto fit = interpolate_moments(centre, (to - from) / 2, typical,
+                                     panel_tolerance() / (abs(mass).upper() * sensitivity()));
       if (!fit) {
         add_radii(law, from, centre.midpoint(), typical, sums);
         return add_radii(law, centre.midpoint(), to, typical, sums);
