@@ -3,6 +3,7 @@ project(gegen VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A calculator for the theory of learning hidden directions")
 
 option(GEGEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GEGEN_PYTHON "Build the Python package" OFF)
 option(GEGEN_UNITY "Compile each folder as one file, which is faster unless you edit the code" ON)
 option(GEGEN_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
@@ -29,6 +30,8 @@ add_library(gegen_internal INTERFACE)
 target_include_directories(gegen_internal INTERFACE include src)
 target_compile_options(gegen_internal INTERFACE -Wall -Wextra -ffp-contract=off -fno-semantic-interposition
                        $<$<BOOL:${GEGEN_WARNINGS_AS_ERRORS}>:-Werror>)
+# A parent project with no build type still gets a fast gegen.
+target_compile_options(gegen_internal INTERFACE $<$<CONFIG:>:-O2>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 reports overlapping copies inside std::string, and unset values inside
   # std::optional, that cannot happen (its bugs 105329 and 80635).
@@ -46,7 +49,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(REMOVE_ITEM sources ${base_sources} ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
 add_library(gegen_library STATIC ${sources} $<TARGET_OBJECTS:gegen_simulator>)
 add_library(gegen::gegen ALIAS gegen_library)
-set_target_properties(gegen_library PROPERTIES OUTPUT_NAME gegen EXPORT_NAME gegen)
+set_target_properties(gegen_library PROPERTIES OUTPUT_NAME gegen_static)
 target_compile_features(gegen_library PUBLIC cxx_std_20)
 target_include_directories(gegen_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(gegen_library PRIVATE gegen_internal gegen_flint)
@@ -54,11 +57,21 @@ set_source_files_properties(src/numeric/batch_triple.cpp PROPERTIES COMPILE_OPTI
 set_source_files_properties(src/api/registry.cpp PROPERTIES
                             COMPILE_DEFINITIONS GEGEN_VERSION="${PROJECT_VERSION}")
 
+include(cmake/table_specs.cmake)
+target_include_directories(gegen_library PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
 gegen_group_by_folder(gegen_simulator ${base_sources})
 gegen_group_by_folder(gegen_library ${sources})
 
 add_executable(gegen src/cli/main.cpp)
 target_link_libraries(gegen PRIVATE gegen_library gegen_internal)
+
+if(GEGEN_PYTHON)
+  add_subdirectory(python)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()
 
 if(GEGEN_TESTS)
   enable_testing()

@@ -30,6 +30,8 @@ def reachable(layer: str) -> set[str]:
 def is_allowed(layer: str, header: str, ours: bool) -> bool:
     if ours:
         folder = header.split("/")[0]
+        if header.endswith(".inc"):  # made by the build
+            return True
         return folder == "gegen" or (layer != "public" and folder in reachable(layer))
     if layer in ("public", "core"):
         return STANDARD_HEADER.fullmatch(header) is not None

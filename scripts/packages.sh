@@ -3,7 +3,8 @@
 build_packages=(g++ cmake ninja-build ccache python3 libflint-dev libboost1.81-dev libmpfr-dev
   libeigen3-dev libopenblas-serial-dev libspectra-dev libhwy-dev libtbb-dev libcli11-dev
   nlohmann-json3-dev libtomlplusplus-dev libcsv-dev libfmt-dev)
-test_packages=(catch2 librandom123-dev gnuplot-nox)
+test_packages=(catch2 librandom123-dev gnuplot-nox python3-dev python3-venv texlive-latex-base
+  texlive-latex-recommended)
 
 # FLINT 3 includes Arb and Calcium, and systems that have it have a newer Boost.
 if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
@@ -28,6 +29,17 @@ need() {
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Enters the virtual environment build/venv, which has the packages of requirements-dev.txt.
+use_python_tools() {
+  [[ -e build/venv/bin/activate ]] || python3 -m venv build/venv
+  source build/venv/bin/activate
+  if ! cmp -s requirements-dev.txt build/venv/installed.txt; then
+    echo "Installing with pip into build/venv: requirements-dev.txt" >&2
+    pip install --quiet --disable-pip-version-check -r requirements-dev.txt >&2
+    cp requirements-dev.txt build/venv/installed.txt
+  fi
 }
 
 # build TARGET... [-- CMAKE OPTIONS]

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -129,6 +130,8 @@ struct Result {
   std::vector<std::string> notes;  ///< Why something is null, unproved or short of digits.
   Status status = Status::done;
   std::string command;  ///< Set by run().
+  /// Adds what only a figure needs, such as a smooth theory curve. It may be empty.
+  std::function<void(std::vector<Plot>&)> finish_plots;
 };
 
 }  // namespace gegen

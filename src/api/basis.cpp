@@ -56,9 +56,9 @@ class Sheet {
   Node formula_row(const Formula& name, const Formula& formula, const Formula& leading) {
     table_.rows.push_back({name, formula, leading});
     return Node()
-        .set("formula", formula.text)
+        .set("formula", formula)
         .set("latex", formula.latex)
-        .set("leading_term", leading.text)
+        .set("leading_term", leading)
         .set("leading_latex", leading.latex);
   }
   void add(const std::string& key, const Formula& name, const Radical& quantity) {

@@ -19,6 +19,7 @@ namespace gegen::api {
 [[nodiscard]] Command deepsets_flow_command();
 [[nodiscard]] Command deepsets_model_command();
 [[nodiscard]] Command deepsets_simulate_command();
+[[nodiscard]] Command table_command();
 [[nodiscard]] std::vector<Command> basis_commands();
 
 }  // namespace gegen::api

@@ -26,6 +26,7 @@ const std::vector<Command>& commands() {
                               api::deepsets_simulate_command()};
     for (const auto& group : {api::basis_commands()})
       list.insert(list.end(), group.begin(), group.end());
+    list.push_back(api::table_command());
     for (auto& command : list)
       command.options.push_back(
           {.name = "timeout", .help = "stop after this many seconds, with status 3"});

@@ -1,64 +1,23 @@
 #include "cli/program.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <system_error>
 
 #include "cli/arguments.hpp"
+#include "cli/progress.hpp"
 #include "core/control.hpp"
 #include "gegen/errors.hpp"
+#include "report/formats.hpp"
 
 namespace gegen::cli {
 namespace {
 
 constexpr int interrupted_status = 130;
 constexpr int internal_error_status = 70;
-
-/// One line on a terminal, shown once the work has taken a second, and wiped at the end.
-class ProgressLine {
- public:
-  ProgressLine() {
-    if (isatty(STDERR_FILENO) != 0)
-      set_progress_listener(
-          [this](std::string_view task, double fraction) { show(task, fraction); });
-  }
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    set_progress_listener(nullptr);
-    if (shown_) std::fputs("\r\033[K", stderr);
-  }
-
- private:
-  void show(std::string_view task, double fraction) {
-    const double now =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    if (task != task_) {
-      task_ = task;
-      task_start_ = now;
-      first_fraction_ = fraction;
-    }
-    if (now < next_) return;
-    next_ = now + 0.2;
-    shown_ = true;
-    fmt::print(stderr, "\r\033[K{}, {:.0f} s", task, now);
-    if (fraction > first_fraction_)
-      fmt::print(stderr, ": {:.0f}%, about {:.0f} s left", 100 * fraction,
-                 (now - task_start_) * (1 - fraction) / (fraction - first_fraction_));
-  }
-
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::string task_;
-  double task_start_ = 0;
-  double first_fraction_ = 0;
-  double next_ = 1;
-  bool shown_ = false;
-};
 
 /// The first Ctrl-C stops at the next checkpoint; a second one stops at once.
 void on_interrupt(int signal) {
@@ -81,10 +40,12 @@ int run_invocation(const Invocation& invocation) {
     write_output(*invocation.reply);
     return 0;
   }
+  if (!invocation.plot.empty()) report::check_figure_path(invocation.plot);
   const Result result = run_with_progress(invocation);
   write_output(render(result, invocation.format));
   if (invocation.format == Format::csv)  // A CSV file has no place for them.
     for (const auto& note : result.notes) fmt::print(stderr, "Note: {}\n", note);
+  if (!invocation.plot.empty()) save_figure(result, invocation.plot);
   return static_cast<int>(result.status);
 }
 

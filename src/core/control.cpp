@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <limits>
 #include <mutex>
 
 #include "gegen/errors.hpp"
@@ -11,10 +10,9 @@ namespace gegen {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr Clock::rep never = std::numeric_limits<Clock::rep>::max();
 
 std::atomic<bool> interrupted{false};
-std::atomic<Clock::rep> deadline{never};
+thread_local Deadline deadline = Deadline::max();
 std::mutex progress_mutex;
 std::function<void(std::string_view, double)> progress_listener;
 
@@ -22,18 +20,18 @@ std::function<void(std::string_view, double)> progress_listener;
 
 void checkpoint() {
   if (interrupted.load(std::memory_order_relaxed)) throw Interrupted();
-  const auto end = deadline.load(std::memory_order_relaxed);
-  if (end != never && Clock::now().time_since_epoch().count() > end) throw TimedOut();
+  if (deadline != Deadline::max() && Clock::now() > deadline) throw TimedOut();
 }
 
 void request_interrupt() { interrupted = true; }
 void clear_interrupt() { interrupted = false; }
 
-Timeout::Timeout(double seconds) : previous_(deadline) {
-  const auto span =
-      std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
-  deadline = std::min(previous_, (Clock::now() + span).time_since_epoch().count());
-}
+Deadline current_deadline() { return deadline; }
+
+Timeout::Timeout(double seconds)
+    : Timeout(Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds))) {}
+
+Timeout::Timeout(Deadline end) : previous_(deadline) { deadline = std::min(previous_, end); }
 
 Timeout::~Timeout() { deadline = previous_; }
 

@@ -14,16 +14,22 @@ void checkpoint();
 void request_interrupt();
 void clear_interrupt();
 
-/// Sets the process's timeout while it lives. An earlier timeout that is already set stays.
+using Deadline = std::chrono::steady_clock::time_point;
+
+/// This thread's deadline, which a thread that works for it must take over.
+[[nodiscard]] Deadline current_deadline();
+
+/// Sets this thread's timeout while it lives. An earlier timeout that is already set stays.
 class Timeout {
  public:
   explicit Timeout(double seconds);
+  explicit Timeout(Deadline end);
   Timeout(const Timeout&) = delete;
   Timeout& operator=(const Timeout&) = delete;
   ~Timeout();
 
  private:
-  std::chrono::steady_clock::rep previous_;
+  Deadline previous_;
 };
 
 /// Tells the front end what is running, and how much of it is done (negative if unknown).

@@ -66,7 +66,7 @@ std::string grade_legend(const Table& table) {
 namespace gegen {
 
 Format parse_format(std::string_view name) {
-  const std::vector<std::string> names{"text", "json", "csv", "markdown", "latex"};
+  const std::vector<std::string> names{"text", "json", "csv", "markdown", "latex", "html"};
   const auto known = std::ranges::find(names, lower_case(name));
   if (known == names.end())
     throw InputError(
@@ -80,6 +80,7 @@ std::string render(const Result& result, Format format) {
     case Format::csv: return report::to_csv(result);
     case Format::markdown: return report::to_markdown(result);
     case Format::latex: return report::to_latex(result);
+    case Format::html: return report::to_html(result);
     default: return report::to_text(result);
   }
 }

@@ -29,13 +29,6 @@ void append_cell(std::vector<std::string>& fields, const Node& cell, bool graded
   if (graded) fields.insert(fields.end(), 2, "");
 }
 
-const Table* main_table(const Result& result) {
-  if (result.csv) return &*result.csv;
-  for (const auto& block : result.blocks)
-    if (const auto* table = std::get_if<Table>(&block)) return table;
-  return nullptr;
-}
-
 /// One row of the plain entries of the data, for a result that has no table.
 Table summary_table(const Node& data) {
   Table table{.rows = {{}}};
@@ -50,10 +43,16 @@ Table summary_table(const Node& data) {
 
 }  // namespace
 
+Table main_table(const Result& result) {
+  const auto first = std::ranges::find_if(result.blocks, [](const Block& block) { return std::holds_alternative<Table>(block); });
+  Table table = result.csv ? *result.csv : first != result.blocks.end() ? std::get<Table>(*first) : summary_table(result.data);
+  if (!table.keys.empty()) table.columns = table.keys;
+  return table;
+}
+
 std::string to_csv(const Result& result) {
-  const Table* found = main_table(result);
-  const Table table = found != nullptr ? *found : summary_table(result.data);
-  const auto& names = table.keys.empty() ? table.columns : table.keys;
+  const Table table = main_table(result);
+  const auto& names = table.columns;
   std::vector<bool> graded;
   std::vector<std::string> fields;
   for (std::size_t column = 0; column < names.size(); ++column) {

@@ -13,6 +13,13 @@ namespace gegen::report {
 [[nodiscard]] std::string to_csv(const Result& result);
 [[nodiscard]] std::string to_markdown(const Result& result);
 [[nodiscard]] std::string to_latex(const Result& result);
+[[nodiscard]] std::string to_html(const Result& result);
+
+/// The table of the CSV output, with its keys as column names.
+[[nodiscard]] Table main_table(const Result& result);
+
+/// Throws InputError unless gnuplot is installed, and can make a file of this name.
+void check_figure_path(const std::string& path);
 
 /// A number as people read it: "0.5817616185", "0.83 ± 0.01", "0 ± 3e-40".
 [[nodiscard]] std::string value_text(const Value& value);

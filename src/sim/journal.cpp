@@ -54,7 +54,7 @@ Journal::~Journal() {
 }
 
 void Journal::read(const std::string& head) {
-  const std::string text = read_file(path_);
+  const std::string text = read_file(path_, std::size_t{1} << 30U);
   if (head.starts_with(text)) return append(head.substr(text.size()));
   if (!text.starts_with(head))
     throw InputError(

@@ -11,6 +11,7 @@
 #include <atomic>
 #include <fstream>
 
+#include "core/control.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen::sim {
@@ -26,7 +27,8 @@ void parallel_for(std::size_t count, int threads, const std::function<void(std::
   const auto workers =
       std::min(count, static_cast<std::size_t>(std::min(most, available_threads())));
   std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
+  const auto work = [&, deadline = current_deadline()] {
+    const Timeout timeout(deadline);
     try {
       for (std::size_t i = next++; i < count; i = next++) body(i);
     } catch (...) {

@@ -74,8 +74,7 @@ Check full_vector_check(int s, std::uint64_t seed) {
   return {fmt::format("the flow in w itself, s = {}, M = 6", s),
           "r at time 6",
           predicted_radius(problem, s, start, time),
-          {std::abs(end.m), 0},
-          1e-6};
+          {std::abs(end.m), 2.5e-7}};  // the midpoint rule's error is of the order step² = 1e-7
 }
 
 Check approach_check(const sim::Trials& trials) {

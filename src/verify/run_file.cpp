@@ -7,10 +7,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
 #include <optional>
 
+#include "core/files.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen::verify {
@@ -344,16 +343,7 @@ RunFile parse_run_file(std::string_view text) {
 }
 
 RunFile read_run_file(const std::string& path) {
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream || std::filesystem::is_directory(path))
-    throw InputError(fmt::format("cannot read the file {}", path));
-  std::string text;
-  std::array<char, 1U << 16U> buffer{};
-  while (stream.read(buffer.data(), buffer.size()) || stream.gcount() > 0) {
-    text.append(buffer.data(), static_cast<std::size_t>(stream.gcount()));
-    if (text.size() > max_run_file_bytes)
-      throw InputError(fmt::format("{} is larger than the limit of 64 MB", path));
-  }
+  const std::string text = read_file(path, max_run_file_bytes);
   try {
     return parse_run_file(text);
   } catch (const InputError& error) {

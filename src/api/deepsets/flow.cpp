@@ -22,6 +22,7 @@ class FlowReport {
   explicit FlowReport(const Request& request)
       : request_(request),
         digits_(read_digits(request, limits::digits)),
+        most_points_(request.integer("points", 2, 100'000)),
         full_(request.choice("loss", {"correlation", "full"}) == "full") {
     if (request.given("epsilon") && request.given("until"))
       throw InputError("give --epsilon or --until, not both");
@@ -117,7 +118,7 @@ class FlowReport {
         (never && is_degenerate() && flow_.start.s > 1))
       return;
     try {
-      Budget for_steps = by_quadrature || never ? side_budget(request_) : main_budget(request_);
+      Budget for_steps = by_quadrature || never ? Budget(request_.given("digits") ? 4 : 1.5) : main_budget(request_);
       steps_ = flow_by_steps(
           flow_,
           by_quadrature || never ? std::min(digits_, request_.given("digits") ? 16 : 10) : digits_,
@@ -220,7 +221,7 @@ class FlowReport {
 
   void report_trajectory() {
     const std::size_t count = steps_.trajectory.size();
-    const std::size_t shown = std::min<std::size_t>(count, request_.integer("points", 2, 100'000));
+    const std::size_t shown = std::min<std::size_t>(count, most_points_);
     Table table{.columns = {"t", "r", "cos", "v"}};
     Node list = Node::List();
     Plot plot{"DeepSets flow", "time", "", false, false, {{"r"}, {"cos sθ"}, {"v"}}};
@@ -241,6 +242,7 @@ class FlowReport {
 
   const Request& request_;
   int digits_;
+  std::size_t most_points_;
   bool full_;
   theory::FlowRequest flow_{};
   theory::Flow steps_;

@@ -6,6 +6,7 @@
 
 #include "api/commands.hpp"
 #include "api/simulation/algorithm_options.hpp"
+#include "api/simulation/curve_plot.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "sim/sampled_spectrum.hpp"
@@ -154,9 +155,12 @@ class Simulation {
       auto second = column_of(journal, point, trials_, 1);
       if (first.empty()) continue;
       std::vector<Node> cells{point.d, point.m, first.size()};
+      // n equal outcomes leave room for others with a chance of up to 4/n.
+      sim::Estimate mean = sim::mean_of(first);
+      if (mean.standard_error == 0) mean.standard_error = 1 / static_cast<double>(first.size());
       // A squared overlap lies in [0, 1], so one run deviates by at most 1/2.
       cells.push_back(algorithm_.search ? Node()
-                                        : sampled(sim::mean_of(first), detects ? HUGE_VAL : 0.5));
+                                        : sampled(mean, detects ? HUGE_VAL : 0.5));
       if (detects) {
         cells.push_back(sampled(sim::mean_of(second)));
         for (double& value : second) value *= value;
@@ -174,12 +178,8 @@ class Simulation {
       add_row(table, list, cells);
       const auto shown = algorithm_.search ? sim::quantile_of(second, 0.5) : sim::mean_of(first);
       if (!shown) continue;
-      Series& line = lines[algorithm_.search ? 0 : point.d];
-      line.label = algorithm_.search ? "median" : fmt::format("d = {}", point.d);
-      line.style = Series::Style::line_points;
-      line.x.push_back(static_cast<double>(algorithm_.search ? point.d : point.m));
-      line.y.push_back(shown->value);
-      line.y_error.push_back(first.size() > 1 ? 2 * shown->standard_error : 0);
+      const auto d = static_cast<double>(point.d);
+      add_point(lines[algorithm_.search ? 0 : point.d], algorithm_.search ? d : static_cast<double>(point.m) / d, *shown);
       dimensions.push_back(static_cast<double>(point.d)), medians.push_back(*shown);
     }
     result_.data.set("points", list);
@@ -197,10 +197,11 @@ class Simulation {
       result_.blocks.emplace_back(
           Table{.columns = {"exponent in d"}, .rows = {{result_.data.at("exponent")}}});
     }
-    Plot& plot = result_.plots.emplace_back(
-        Plot{model_.text, algorithm_.search ? "d" : "m",
-             algorithm_.search ? "hitting time" : table.columns[3], true, algorithm_.search});
-    for (const auto& line : lines) plot.series.push_back(line.second);
+    if (algorithm_.search) {
+      result_.plots = {{model_.text, "d", "hitting time", true, true, {lines[0]}}};
+    } else {
+      plot_learning_curves(lines, model_, algorithm_, result_);
+    }
   }
 
   void estimate_spectrum() {

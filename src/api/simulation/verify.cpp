@@ -6,6 +6,7 @@
 
 #include "api/commands.hpp"
 #include "api/simulation/algorithm_options.hpp"
+#include "api/simulation/curve_plot.hpp"
 #include "core/control.hpp"
 #include "theory/validate.hpp"
 #include "verify/comparison.hpp"
@@ -108,24 +109,6 @@ Result verify_built_in(const Request& request) {
   return result;
 }
 
-Plot plot_of(const verify::Comparison& comparison, const std::string& title) {
-  std::map<double, std::array<Series, 2>> lines;
-  for (const auto& point : comparison.points) {
-    auto& [runs, theory] = lines[point.d];
-    runs.label = fmt::format("runs, d = {}", point.d);
-    runs.style = Series::Style::points;
-    runs.x.push_back(point.m / point.d), runs.y.push_back(point.overlap2.value);
-    runs.y_error.push_back(point.runs > 1 ? 2 * point.overlap2.standard_error : 0);
-    theory.label = fmt::format("theory, d = {}", point.d);
-    if (point.predicted)
-      theory.x.push_back(point.m / point.d), theory.y.push_back(point.predicted->ball.to_double());
-  }
-  Plot plot{title, "α = m/d", "overlap²", true};
-  for (const auto& line : lines)
-    plot.series.insert(plot.series.end(), line.second.begin(), line.second.end());
-  return plot;
-}
-
 Result verify_file(const Request& request) {
   if (!request.given("model") || !request.given("algorithm"))
     throw InputError("a file of runs needs its --model and its --algorithm");
@@ -168,7 +151,10 @@ Result verify_file(const Request& request) {
   }
   result.notes = file.notes;
   result.notes.insert(result.notes.end(), comparison.notes.begin(), comparison.notes.end());
-  result.plots.push_back(plot_of(comparison, model.text));
+  std::map<std::int64_t, Series> lines;
+  for (const auto& point : comparison.points)
+    add_point(lines[std::llround(point.d)], point.m / point.d, point.overlap2);
+  plot_learning_curves(lines, model, algorithm, result);
   tally.conclude(comparison.informative, result);
   return result;
 }

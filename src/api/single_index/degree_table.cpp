@@ -55,6 +55,25 @@ Node law_data(const LargeDLaw& law, int digits) {
   return data;
 }
 
+/// The first degrees that have a signal, by their large-d laws, for two decades either side of d.
+Plot costs_against_d(const DegreeTable& table) {
+  Plot plot{"Costs by the large-d law: samples solid, runtime dashed", "d", "cost", true, true};
+  for (const auto& [degree, law] : table.laws) {
+    if (!law.constant.ball.is_positive() || plot.series.size() >= 6) continue;
+    for (const Cost cost : {Cost::samples, Cost::runtime}) {
+      Series& line = plot.series.emplace_back(cost == Cost::samples ? Series{.label = fmt::format("degree {}", degree)} : Series{.style = Series::Style::dashes});
+      line.colour = degree;
+      for (int step = -8; step <= 8; ++step) {
+        const double d = std::round(static_cast<double>(table.d) * std::pow(10.0, step / 4.0));
+        if (d < 10 || d > 1e18) continue;
+        line.x.push_back(d);
+        line.y.push_back(cost_of(cost, std::llround(d), degree, law.constant).ball.to_double() / std::pow(d, law.power));
+      }
+    }
+  }
+  return plot;
+}
+
 void add_plots(const DegreeTable& table, Result& result) {
   Series spectrum{.label = "", .style = Series::Style::line_points};
   Series samples{.label = "samples", .style = Series::Style::line_points};
@@ -68,6 +87,7 @@ void add_plots(const DegreeTable& table, Result& result) {
   }
   result.plots.push_back({"Spectrum", "degree", "‖ξ‖²", false, true, {spectrum}});
   result.plots.push_back({"Costs of detection", "degree", "cost", false, true, {samples, runtime}});
+  result.finish_plots = [table](std::vector<Plot>& plots) { plots.push_back(costs_against_d(table)); };
 }
 
 }  // namespace

@@ -61,6 +61,27 @@ std::vector<double> default_labels(const std::vector<Atom>& atoms, const std::ve
   return {labels.begin(), labels.end()};
 }
 
+/// ξ at the points (y_i, r_i), as for the samples of a data set.
+Result transform_pairs(const Request& request, const model::Model& model, theory::Dimension d, int degree, int digits) {
+  const auto labels = request.reals("y", -1e300, 1e300);
+  const auto radii = request.reals("radius", 1e-100, 1e100);
+  if (labels.size() != radii.size()) throw InputError("--pairs needs as many norms as labels");
+  Result result;
+  describe_model(model, result);
+  Table table{.columns = {"y", "r", "xi"}};
+  Node points;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    report_progress("transforming", static_cast<double>(i) / static_cast<double>(labels.size()));
+    Budget budget = main_budget(request);
+    const auto xi = theory::best_transform(model, d, degree, as_printed(radii[i]), {as_printed(labels[i])}, digits, budget)[0];
+    add_row(table, points, {labels[i], radii[i], cell(xi, digits)});
+    if (result.status == Status::done && xi.ball.is_finite()) require_digits(xi, digits, fmt::format("ξ at y = {}", labels[i]), result);
+  }
+  result.data.set("d", d).set("degree", degree).set("points", points);
+  result.blocks = {table};
+  return result;
+}
+
 Result run_transform(const Request& request) {
   const auto d = read_optional_dimension(request);
   const int digits = read_digits(request, limits::spectrum_digits);
@@ -69,6 +90,8 @@ Result run_transform(const Request& request) {
   const bool has_radius = d && model.norm_seen && model.input.kind != model::InputLaw::Kind::sphere;
   if (request.given("radius") && !has_radius)
     throw InputError("-r needs -d and a norm that is seen and can vary");
+
+  if (request.flag("pairs")) return transform_pairs(request, model, d, degree, digits);
 
   std::vector<Atom> atoms;
   if (!request.given("y") || (has_radius && !request.given("radius")))
@@ -152,6 +175,7 @@ Command transform_command() {
                {.name = "radius",
                 .help = "the norms, as a list or range; by default three typical ones",
                 .letter = 'r'},
+               {.name = "pairs", .help = "take --y and -r side by side, not as a grid", .kind = Option::Kind::flag},
                {.name = "points", .help = "about how many labels, without --y", .fallback = "30"},
                digits_option()}),
           run_transform};

@@ -1,0 +1,10 @@
+# Puts tables/*.toml into the program, so that `gegen table NAME` needs no file.
+file(GLOB specs CONFIGURE_DEPENDS tables/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${specs})
+set(entries "")
+foreach(spec IN LISTS specs)
+  cmake_path(GET spec STEM name)
+  file(READ ${spec} text)
+  string(APPEND entries "{\"${name}\", R\"spec(${text})spec\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/table_specs.inc CONTENT "@entries@" @ONLY)

@@ -1,0 +1,110 @@
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <atomic>
+#include <csignal>
+#include <optional>
+
+#include "cli/program.hpp"
+#include "cli/progress.hpp"
+#include "core/limits.hpp"
+#include "gegen/gegen.hpp"
+#include "report/formats.hpp"
+
+namespace py = pybind11;
+using namespace gegen;
+
+namespace {
+
+std::atomic<bool> signalled = false;
+
+/// Python's own handler would only run after the call, so this one stands in for it meanwhile.
+class CtrlC {
+ public:
+  CtrlC() : previous_(PyOS_setsig(SIGINT, [](int) { signalled = true, request_interrupt(); })) {}
+  CtrlC(const CtrlC&) = delete;
+  CtrlC& operator=(const CtrlC&) = delete;
+  ~CtrlC() {
+    PyOS_setsig(SIGINT, previous_);
+    clear_interrupt();
+    if (signalled.exchange(false)) PyErr_SetInterrupt();
+  }
+
+ private:
+  PyOS_sighandler_t previous_;
+};
+
+/// Works without the GIL. The main thread also answers Ctrl-C, and shows progress on a terminal.
+template <class Work>
+auto released(Work work) {
+  const auto threading = py::module_::import("threading");
+  std::optional<CtrlC> ctrl_c;
+  std::optional<cli::ProgressLine> progress;
+  if (threading.attr("current_thread")().is(threading.attr("main_thread")())) {
+    if (PyOS_getsig(SIGINT) != SIG_IGN) ctrl_c.emplace();
+    progress.emplace();
+  }
+  const py::gil_scoped_release release;
+  return work();
+}
+
+/// A user's bytes are quoted in messages, and need not be UTF-8.
+py::object decoded(const std::string& text) { return py::bytes(text).attr("decode")("utf-8", "replace"); }
+
+std::string table_json(const Result& result) {
+  const Table table = report::main_table(result);
+  Result wrapper;
+  wrapper.data.set("columns", Node::List(table.columns.begin(), table.columns.end())).set("rows", Node::List(table.rows.begin(), table.rows.end()));
+  return report::to_json(wrapper);
+}
+
+py::list figure_data(const Result& result) {
+  using py::literals::operator""_a;
+  constexpr std::array styles{"line", "points", "line_points", "steps", "dashes"};
+  py::list plots;
+  for (const Plot& plot : released([&] { return figure(result); })) {
+    py::list lines;
+    for (const Series& series : plot.series)
+      lines.append(py::dict("label"_a = series.label, "style"_a = styles.at(static_cast<std::size_t>(series.style)), "x"_a = series.x, "y"_a = series.y, "y_error"_a = series.y_error, "point_labels"_a = series.point_labels, "colour"_a = series.colour));
+    plots.append(py::dict("title"_a = plot.title, "x_label"_a = plot.x_label, "y_label"_a = plot.y_label, "log_x"_a = plot.log_x, "log_y"_a = plot.log_y, "series"_a = lines));
+  }
+  return plots;
+}
+
+void translate_errors(std::exception_ptr thrown) {
+  const auto raise = [](const char* name, const std::exception& error) { PyErr_SetObject(py::module_::import("gegen.errors").attr(name).ptr(), decoded(error.what()).ptr()); };
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const InputError& error) {
+    raise("InputError", error);
+  } catch (const NotReached& error) {
+    raise("NotReached", error);
+  } catch (const Interrupted&) {
+    if (PyErr_CheckSignals() == 0) PyErr_SetNone(PyExc_KeyboardInterrupt);
+  }
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  py::register_local_exception_translator(translate_errors);
+  py::class_<Option>(module, "Option")
+      .def_readonly("name", &Option::name)
+      .def_readonly("help", &Option::help)
+      .def_readonly("fallback", &Option::fallback)
+      .def_readonly("required", &Option::required)
+      .def_property_readonly("letter", [](const Option& option) { return std::string(option.letter == 0 ? 0 : 1, option.letter); })
+      .def_property_readonly("positional", [](const Option& option) { return option.kind == Option::Kind::positional; });
+  py::class_<Command>(module, "Command").def_readonly("name", &Command::name).def_readonly("summary", &Command::summary).def_readonly("options", &Command::options);
+  py::class_<Result>(module, "Result")
+      .def_property_readonly("status", [](const Result& result) { return static_cast<int>(result.status); })
+      .def("render", [](const Result& result, const std::string& format) { return decoded(render(result, parse_format(format))); })
+      .def("table_json", table_json)
+      .def("figure", figure_data);
+  module.attr("version") = version();
+  module.attr("most_points") = limits::sweep_points;
+  module.def("commands", [] { return commands(); });
+  module.def("run", [](const std::string& command, const Arguments& arguments) { return released([&] { return run(command, arguments); }); });
+  module.def("read_list", [](const std::string& name, const std::string& text) { return Request({{name}}, {{name, text}}).reals(name, 0, 1e15); });
+  module.def("main", cli::run_program, py::call_guard<py::gil_scoped_release>());
+}

@@ -1,0 +1,29 @@
+"""A calculator for the theory of learning hidden directions.
+
+Each command is a function, and each flag a keyword: `predict("tanh(g) + 0.5*noise", d=1000)`.
+"""
+
+from gegen import _core, basis, deepsets
+from gegen._commands import command, run
+from gegen._result import Result
+from gegen._simulate import simulate, verify
+from gegen._transform import Transform, transform
+from gegen._value import Record, Records, Value
+from gegen.errors import AccuracyWarning, InputError, NotReached
+
+__version__ = _core.version
+
+predict = command("predict")
+spectrum = command("spectrum")
+exponents = command("exponents")
+align = command("align")
+leap = command("leap")
+curve = command("curve")
+powersum = command("powersum")
+table = command("table")
+
+__all__ = [
+    "AccuracyWarning", "InputError", "NotReached", "Record", "Records", "Result", "Transform", "Value",
+    "align", "basis", "curve", "deepsets", "exponents", "leap", "powersum", "predict", "run",
+    "simulate", "spectrum", "table", "transform", "verify",
+]

@@ -1,0 +1,86 @@
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from gegen import _core
+from gegen._value import Record, Records, from_json
+from gegen.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas
+    from matplotlib.figure import Figure
+
+FORMATS = ("text", "json", "csv", "markdown", "latex", "html")
+
+
+@dataclass
+class Snapshot:
+    """All that a native result gives, in a form that can be pickled."""
+
+    status: int
+    outputs: dict[str, str]
+    table: str
+    plots: list[dict[str, Any]]
+
+    def render(self, format: str) -> str:
+        if format.lower() not in self.outputs:
+            raise InputError(f"the format must be one of {', '.join(FORMATS)}, not '{format}'")
+        return self.outputs[format.lower()]
+
+    def table_json(self) -> str:
+        return self.table
+
+    def figure(self) -> list[dict[str, Any]]:
+        if not self.plots:
+            raise InputError("this result has nothing to plot")
+        return self.plots
+
+
+class Result(Record):
+    """What a command gives. The keys of its JSON output are attributes."""
+
+    def __init__(self, native: _core.Result | Snapshot) -> None:
+        super().__init__(dict(from_json(native.render("json"))))
+        self._native = native
+
+    @property
+    def status(self) -> int:
+        """The exit status that the program would have."""
+        return self._native.status
+
+    def render(self, format: str = "text") -> str:
+        """As text, json, csv, markdown, latex or html."""
+        return self._native.render(format)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON output in plain Python types."""
+        return dict(json.loads(self.render("json")))
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The table of the CSV output. Every list has the same method: result.algorithms.to_pandas()."""
+        table = from_json(self._native.table_json())
+        # A row of a Gram matrix comes as one list.
+        rows = ([*row[:-1], *row[-1]] if len(row) < len(table.columns) else row for row in table.rows)
+        return Records(dict(zip(table.columns, row, strict=True)) for row in rows).to_pandas()
+
+    def plot(self, axes: Any = None) -> Figure:
+        """Draws with matplotlib: into a new figure, or one panel into each of the axes given."""
+        from gegen._plot import draw
+
+        return draw(self._native.figure(), axes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            plots = self._native.figure()
+        except InputError:
+            plots = []
+        outputs = {name: self.render(name) for name in FORMATS}
+        return Result, (Snapshot(self.status, outputs, self._native.table_json(), plots),)
+
+    def __repr__(self) -> str:
+        return self.render().rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return self.render("html")

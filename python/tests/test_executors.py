@@ -1,0 +1,48 @@
+import os
+import signal
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+from distributed import Client, LocalCluster
+
+import gegen
+
+RUN = {"algorithm": "spectral", "model": "abs(g) + 0.3*noise", "d": [100, 300], "alpha": [1, 4], "trials": 24}
+
+
+@pytest.mark.parametrize("run", [RUN, {"algorithm": "sgd", "model": "tanh(g)", "d": 50, "find_m": True}])
+def test_an_executor_gives_the_result_of_one_process(run):
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        assert gegen.simulate(**run, executor=pool) == gegen.simulate(**run)
+
+
+def test_a_shared_run_resumes_its_file(tmp_path):
+    path = tmp_path / "runs.csv"
+    gegen.simulate(**RUN | {"trials": 5}, out=path)
+    begun = path.read_text() + "300,1200,7,0."
+    path.write_text(begun)
+    with ThreadPoolExecutor(2) as pool:
+        for options, cause in [({}, "exists"), ({"resume": True, "seed": 1}, "not begun by")]:
+            with pytest.raises(gegen.InputError, match=cause):
+                gegen.simulate(**RUN, out=path, executor=pool, **options)
+            assert path.read_text() == begun
+        assert gegen.simulate(**RUN, out=path, resume=True, executor=pool) == gegen.simulate(**RUN)
+    assert len(path.read_text().splitlines()) == 3 + 4 * 24
+
+
+def test_dask_survives_the_death_of_a_worker(tmp_path):
+    path = tmp_path / "runs.csv"
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster,
+        Client(cluster) as client,
+        ThreadPoolExecutor(1) as caller,
+    ):
+        worker = min(client.run(os.getpid).values())
+        shared = caller.submit(gegen.simulate, **RUN, out=path, executor=client)
+        while not shared.done() and (not path.exists() or path.read_text().count("\n") < 10):
+            time.sleep(0.002)
+        os.kill(worker, signal.SIGKILL)
+        assert not shared.done()
+        assert shared.result() == gegen.simulate(**RUN)

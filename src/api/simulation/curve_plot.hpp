@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+
+#include "gegen/result.hpp"
+#include "sim/statistics.hpp"
+#include "verify/procedures.hpp"
+
+namespace gegen::api {
+
+/// Adds a point with a bar of two standard errors.
+void add_point(Series& runs, double x, const sim::Estimate& estimate);
+
+/// Plots the runs at each d against α = m/d, over the sharp curve where the algorithm has one.
+void plot_learning_curves(const std::map<std::int64_t, Series>& runs, const model::Model& model, const verify::Algorithm& algorithm, Result& result);
+
+}  // namespace gegen::api

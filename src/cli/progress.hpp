@@ -1,0 +1,55 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <string>
+
+#include "core/control.hpp"
+
+namespace gegen::cli {
+
+/// One line on a terminal, shown once the work has taken a second, and wiped at the end.
+class ProgressLine {
+ public:
+  ProgressLine() {
+    if (isatty(STDERR_FILENO) != 0)
+      set_progress_listener(
+          [this](std::string_view task, double fraction) { show(task, fraction); });
+  }
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    set_progress_listener(nullptr);
+    if (shown_) std::fputs("\r\033[K", stderr);
+  }
+
+ private:
+  void show(std::string_view task, double fraction) {
+    const double now =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    if (task != task_) {
+      task_ = task;
+      task_start_ = now;
+      first_fraction_ = fraction;
+    }
+    if (now < next_) return;
+    next_ = now + 0.2;
+    shown_ = true;
+    fmt::print(stderr, "\r\033[K{}, {:.0f} s", task, now);
+    if (fraction > first_fraction_)
+      fmt::print(stderr, ": {:.0f}%, about {:.0f} s left", 100 * fraction,
+                 (now - task_start_) * (1 - fraction) / (fraction - first_fraction_));
+  }
+
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::string task_;
+  double task_start_ = 0;
+  double first_fraction_ = 0;
+  double next_ = 1;
+  bool shown_ = false;
+};
+
+}  // namespace gegen::cli

@@ -1,0 +1,98 @@
+"""Formats, plots and the project's tables."""
+
+import csv
+import html
+import io
+import json
+import subprocess
+import tomllib
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+TABLES = Path(__file__).resolve().parents[2] / "tables"
+DETERMINISTIC = sorted(path.stem for path in TABLES.glob("*.toml") if not tomllib.loads(path.read_text()).get("sampled"))
+AWKWARD = '=1+1 `touch ran` @x "q" \\input{ran} $x_1^2$ 50% <b>&amp; &#65; a|b, \\'
+
+
+@pytest.fixture
+def awkward_spec(gegen):
+    text = json.dumps(AWKWARD)
+    part = f"""title = {text}
+        command = "basis dimension"
+        options = {{ l = 2 }}
+        sweep = {{ d = [3, 5] }}
+        columns = {{ {text} = "dimension" }}
+        plot = {{ x = "d", y = {text} }}"""
+    Path("spec.toml").write_text(f"title = {json.dumps(AWKWARD + chr(39))}\n[[part]]\n{part}")
+    return "spec.toml"
+
+
+@pytest.mark.parametrize("name", DETERMINISTIC)
+def test_the_committed_table_is_current(gegen, name):
+    gegen("table", name, "--out", ".")
+    assert Path(f"{name}.md").read_text() == (TABLES / f"{name}.md").read_text()
+    assert Path(f"{name}.svg").exists() == (TABLES / f"{name}.svg").exists()
+
+
+def test_the_index_lists_every_table(gegen):
+    index = (TABLES / "README.md").read_text()
+    assert all(f"({table['name']}.md)" in index for table in gegen.json("table")["tables"])
+
+
+def test_latex_compiles(gegen, awkward_spec):
+    commands = [
+        ["table", awkward_spec],
+        ["table", "atlas"],
+        ["table", "hermite-harmonics"],
+        ["predict", "−z² e^(−z²) + 0.05·noise", "-d", 1000],
+        ["exponents", "relu(g)"],
+        ["basis", "tensor", "-d", "d", "-l", 4],
+        ["basis", "smoothing", "-d", "d", "-l", 3],
+        ["leap", "x1 + x1*x2*x3", "--input", "hypercube"],
+        ["align", "x1*x2", "--input", "hypercube", "-d", 8],
+        ["curve", "sgd", "abs(g)", "-d", 100],
+        ["powersum", "t1^4", "i*t2^2", "-N", 2],
+        ["deepsets", "flow", "--r0", 0.1],
+        ["deepsets", "model", "-N", 4],
+        ["verify", "--only", "detection"],
+    ]
+    body = "\n".join(gegen(*words, "--format", "latex").stdout for words in commands)
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb,booktabs}"
+    Path("all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", "all.tex"], capture_output=True, stdin=subprocess.DEVNULL)
+    assert done.returncode == 0, done.stdout[-800:]
+
+
+def test_text_stays_text(gegen, awkward_spec):
+    header = next(csv.reader(io.StringIO(gegen("table", awkward_spec, "--format", "csv").stdout)))
+    assert header[1] == "'" + AWKWARD
+    page = gegen("table", awkward_spec, "--format", "html", "--plot", "plot.svg").stdout
+    assert "<b>" not in page
+    assert AWKWARD in html.unescape(page)
+    assert AWKWARD in "".join(ElementTree.parse("plot.svg").getroot().itertext()).replace("\u200b", "")
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "magic"),
+    [
+        (["predict", "hard(4)", "-d", 100], "a.png", b"\x89PNG"),
+        (["transform", "sign(g)", "-l", 1], "it's `a`.PDF", b"%PDF"),
+        (["leap", "g1 + g1*g2*g3"], "a.svg", b"directions known"),
+        (["simulate", "spectral", "abs(g)", "-d", 50, "-m", "50,200"], "a.svg", b"theory, d = 50"),
+        (["simulate", "sgd", "abs(g)", "-d", 50, "-m", "500,2000"], "a.svg", b"theory, d = 50"),
+        (["deepsets", "flow", "--r0", 0.1], "a.svg", b"DeepSets flow"),
+    ],
+)
+def test_plots(gegen, words, name, magic):
+    gegen(*words, "--plot", name)
+    assert magic in Path(name).read_bytes()
+
+
+def test_a_plot_that_cannot_be_made_says_why(gegen):
+    words = ["spectrum", "g", "-d", 5, "--plot"]
+    assert "gnuplot-nox" in gegen(*words, "a.svg", env={"PATH": ""}, status=2).stderr
+    assert ".svg, .png or .pdf" in gegen(*words, "a.jpg", status=2).stderr
+    assert "nothing to plot" in gegen("powersum", "t1", "-N", 2, "--plot", "a.svg", status=2).stderr
