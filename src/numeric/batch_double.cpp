@@ -1,5 +1,7 @@
 #include <cblas.h>
 
+#include <mutex>
+
 #include "numeric/batch.hpp"
 
 // Highway compiles this file once for each instruction set.
@@ -107,6 +109,9 @@ void weighted_recurrence(std::span<const double> g, std::span<const double> fact
 void add_product(const Matrix<double>& a, const Matrix<double>& b, std::span<double> sums) {
   const auto inner = static_cast<int>(a.columns());
   const auto columns = static_cast<int>(b.rows());
+  // The serial OpenBLAS hands out its work buffers without a lock, so two threads would share one.
+  static std::mutex blas;
+  const std::lock_guard lock(blas);
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, static_cast<int>(a.rows()), columns, inner,
               1, a.all().data(), inner, b.all().data(), inner, 1, sums.data(), columns);
 }
