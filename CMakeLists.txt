@@ -44,6 +44,7 @@ file(GLOB_RECURSE base_sources CONFIGURE_DEPENDS src/core/*.cpp src/syntax/*.cpp
      src/sim/*.cpp)
 add_library(gegen_simulator OBJECT ${base_sources})
 target_link_libraries(gegen_simulator PRIVATE gegen_internal)
+target_compile_options(gegen_simulator PRIVATE $<$<CONFIG:Release>:-O3>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(REMOVE_ITEM sources ${base_sources} ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)

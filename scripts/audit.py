@@ -2,13 +2,15 @@
 """Audits the error bars on seeded random models: scripts/audit.py PROGRAM [--count N] [--seed S].
 
 Each default answer is compared with one to 18 digits, which takes other rules and another
-arithmetic, and, where the label has two values, with a rigorous enclosure. A proved exponent must
-agree with the coefficients. It exits with 1 if an error bar is exceeded or a proof contradicted.
+arithmetic; where the label has two values, with a rigorous enclosure; and with the simulator, whose
+estimate is one from below. A proved exponent must agree with the coefficients. It exits with 1 if
+an error bar is exceeded, a proof is contradicted, or under 98% of the models are answered.
 """
 
 import argparse
 import json
 import random
+import shlex
 import subprocess
 import sys
 from collections import Counter
@@ -112,22 +114,50 @@ def contradictions(exponents: Json) -> list[str]:
     return faults
 
 
-def audit(program: str, seed: int, seconds: str) -> tuple[str, list[str]]:
+def against_samples(answer: Json, sampled: Json) -> tuple[list[str], bool]:
+    """Signals that the samples exceed by 8 standard errors; and whether they come near them all."""
+    faults, near = [], "degrees" in answer and "degrees" in sampled
+    for row, estimate in zip(answer.get("degrees", []), sampled.get("degrees", []), strict=False):
+        ours, theirs = row["xi_norm2"], estimate["xi_norm2"]
+        if ours is None or theirs is None:
+            continue
+        excess = Decimal(theirs["decimal"]) - Decimal(ours["decimal"])
+        slack = 2 * Decimal(theirs["error"]) + Decimal(ours["error"])
+        near &= abs(excess) <= slack + Decimal("0.05")
+        if excess > slack:
+            faults.append(f"degree {row['degree']}: {ours} against the simulator's {theirs}")
+    return faults, near
+
+
+def is_sharper(first: Json, second: Json) -> bool:
+    """Whether the second answer has a hundredth of the error at every degree."""
+    pairs = zip(first.get("degrees", []), second.get("degrees", []), strict=False)
+    values = [(a["xi_norm2"], b["xi_norm2"]) for a, b in pairs]
+    return bool(values) and all(a and b and 100 * Decimal(b["error"]) <= Decimal(a["error"]) for a, b in values)
+
+
+def audit(program: str, seed: int, seconds: str) -> tuple[list[str], list[str]]:
+    """The verdict, followed by the kinds of comparison that were made; and the faults."""
     words = case(seed)
     status, answer = run(program, ["spectrum", *words])
     if status not in (0, 3):
-        return "failed", [f"status {status}: {answer.get('error', '').strip()}"]
+        return ["failed"], [f"status {status}: {answer.get('error', '').strip()}"]
     precise = ["--digits", "18", "--timeout", seconds]
     columns = ["xi_norm2", "samples"]
-    faults = compare(answer, run(program, ["spectrum", *words, *precise])[1], "degrees", columns)
+    sharper = run(program, ["spectrum", *words, *precise])[1]
+    faults = compare(answer, sharper, "degrees", columns)
     if words[0].startswith(("bernoulli", "signed")):
         enclosed = run(program, ["spectrum", *words, "--certify", "--timeout", seconds])[1]
         faults += compare(answer, enclosed, "degrees", columns)
+    sampled = run(program, ["simulate", "spectrum", *words, "-m", "8000", "--threads", "1"])[1]
+    exceeded, near = against_samples(answer, sampled)
     limit = ["exponents", words[0], "--max-degree", "4"]
     exponents = run(program, limit)[1]
     faults += compare(exponents, run(program, limit + precise)[1], "hermite", ["mu", "lambda2"])
-    faults += contradictions(exponents)
-    return "wrong" if faults else "answered" if status == 0 else "not reached", faults
+    faults += exceeded + contradictions(exponents)
+    verdict = "wrong" if faults else "answered" if status == 0 else "not reached"
+    kinds = {"with a sharper answer": is_sharper(answer, sharper), "near the simulator's": near}
+    return [verdict, *(kind for kind, holds in kinds.items() if holds)], faults
 
 
 def main() -> int:
@@ -135,19 +165,19 @@ def main() -> int:
     parser.add_argument("program")
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--seconds", default="5", help="the timeout of each precise run")
+    parser.add_argument("--seconds", default="1", help="the timeout of each precise run")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.count)
     tally: Counter[str] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
         results = pool.map(lambda seed: audit(options.program, seed, options.seconds), seeds)
-        for seed, (verdict, faults) in zip(seeds, results, strict=True):
-            tally[verdict] += 1
-            if verdict != "answered":
-                print(seed, verdict, case(seed), *faults[:2], flush=True)
+        for seed, (labels, faults) in zip(seeds, results, strict=True):
+            tally.update(labels)
+            if labels[0] != "answered":
+                print(seed, labels[0], shlex.join(case(seed)), *faults[:2], flush=True)
     print(dict(tally))
-    return 1 if tally["wrong"] or tally["failed"] else 0
+    return int(tally["wrong"] + tally["failed"] > 0 or tally["answered"] < 0.98 * options.count)
 
 
 if __name__ == "__main__":

@@ -19,9 +19,10 @@ def agree(ours: Iterable[float], theirs: list[float]) -> bool:
 
 def rows() -> Iterator[Row]:
     for name, model in LINKS.items():
-        grid = baseline("spectrum_numpy.py", "--link", name, "--repeats", 100)
+        repeats = 100 if name == "he3" else 3000
+        grid = baseline("spectrum_numpy.py", "--link", name, "--repeats", repeats)
         values = grid.json["xi_squared"]
-        call = in_process("spectrum", model, 100, 100)
+        call = in_process("spectrum", model, 100, repeats)
         yield Row(f"spectrum in process, {name}", call.cpu_seconds, grid.cpu_seconds, 1, agree(map(float, call.output.split()[1:]), values))
         for digits, other, target in [(10, run(script("spectrum_numpy.py", "--link", name)), 5), (30, grid, 1 / 2000)]:
             if digits == 30 and name != "tanh":

@@ -75,27 +75,31 @@ double shape_count(int weight, int rows) {
   return counts[weight];
 }
 
-/// Visits every partition with its characters, adding parts no larger than those before.
+/// Visits every partition with its characters. Small parts come first, while there are few shapes.
 template <class Visit>
-void each_character(int left, int largest, Partition& parts,
-                    const ByShape<std::int64_t>& characters, const Visit& visit) {
+void each_character(int left, Partition& parts, const ByShape<std::int64_t>& characters, const Visit& visit) {
   if (left == 0) return visit(characters);
-  for (int k = 1; k <= std::min(left, largest); ++k) {
+  for (int k = parts.empty() ? 1 : parts.back(); k <= left; ++k) {
+    if (k < left && 2 * k > left) continue;
     ByShape<std::int64_t> next;
-    next.reserve(2 * characters.size());
+    next.reserve(4 * characters.size());
     add_times_power_sum(characters, k, next);
-    parts.insert(parts.begin(), k);
-    each_character(left - k, k, parts, next, visit);
-    parts.erase(parts.begin());
+    parts.push_back(k);
+    each_character(left - k, parts, next, visit);
+    parts.pop_back();
   }
 }
+
+/// By the largest part, then the next.
+bool comes_before(const Partition& a, const Partition& b) { return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend()); }
 
 }  // namespace
 
 std::vector<Partition> partitions(int weight) {
   std::vector<Partition> all;
   Partition parts;
-  each_character(weight, weight, parts, {}, [&](const auto& /*none*/) { all.push_back(parts); });
+  each_character(weight, parts, {}, [&](const auto& /*none*/) { all.push_back(parts); });
+  std::ranges::sort(all, comes_before);
   return all;
 }
 
@@ -136,16 +140,15 @@ std::vector<Wide128> gram_matrix(int weight, int n) {
   numeric::Matrix<double> table(
       size, complement ? size - shape_count(weight, std::min(n, weight)) : shape_count(weight, n));
   ByShape<std::size_t> columns;
-  std::size_t row = 0;
   Partition parts;
-  each_character(weight, weight, parts, {{empty_shape(complement ? weight : n), 1}},
+  each_character(weight, parts, {{empty_shape(complement ? weight : n), 1}},
                  [&](const ByShape<std::int64_t>& characters) {
                    checkpoint();
+ const auto row = static_cast<std::size_t>(std::ranges::lower_bound(classes, parts, comes_before) - classes.begin());
                    for (const auto& [shape, value] : characters)
                      if (!complement || row_count(shape) > n)
                        table(row, columns.try_emplace(shape, columns.size()).first->second) =
                            static_cast<double>(value);
-                   ++row;
                  });
   std::vector<double> products(size * size);
   if (table.columns() > 0) numeric::add_product(table, table, products);

@@ -27,6 +27,7 @@ std::optional<int> degree_of_part(const Expr& f, Parity part) {
 }
 
 bool has_parity(const Expr& f, Parity parity) {
+  if (parity == Parity::even && !uses_index(f)) return true;
   return degree_of_part(f, parity == Parity::even ? Parity::odd : Parity::even) == -1;
 }
 

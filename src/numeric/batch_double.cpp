@@ -1,5 +1,6 @@
 #include <cblas.h>
 
+#include <array>
 #include <mutex>
 
 #include "numeric/batch.hpp"
@@ -23,9 +24,11 @@ using Row = std::span<const double>;
 
 HWY_INLINE Vector all(double x) { return hn::Set(Tag(), x); }
 
-/// The lanes from position j on; those past the end are 0.
+/// The lanes from position j on; those past the end are 0. Only AVX-512 may be trusted not to touch
+/// memory under a mask.
 HWY_INLINE Vector load(Row x, std::size_t j) {
   if (j + hn::Lanes(Tag()) <= x.size()) return hn::LoadU(Tag(), &x[j]);
+  if (HWY_MEM_OPS_MIGHT_FAULT == 0) return hn::MaskedLoad(hn::FirstN(Tag(), x.size() - j), Tag(), &x[j]);
   HWY_ALIGN double lanes[hn::MaxLanes(Tag())] = {};
   std::copy(x.begin() + static_cast<std::ptrdiff_t>(j), x.end(), lanes);
   return hn::Load(Tag(), lanes);
@@ -33,6 +36,7 @@ HWY_INLINE Vector load(Row x, std::size_t j) {
 
 HWY_INLINE void store(Vector v, std::span<double> x, std::size_t j) {
   if (j + hn::Lanes(Tag()) <= x.size()) return hn::StoreU(v, Tag(), &x[j]);
+  if (HWY_MEM_OPS_MIGHT_FAULT == 0) return hn::BlendedStore(v, hn::FirstN(Tag(), x.size() - j), Tag(), &x[j]);
   HWY_ALIGN double lanes[hn::MaxLanes(Tag())];
   hn::Store(v, Tag(), lanes);
   std::copy_n(lanes, x.size() - j, &x[j]);
@@ -80,6 +84,39 @@ void recurrence_lanes(Row g, Row factor, double radius, double exponent, Row b,
   }
 }
 
+/// Adds a bᵀ in tiles of four rows by two vectors.
+void product_lanes(const Matrix<double>& a, const Matrix<double>& b, std::span<double> sums) {
+  const std::size_t n = hn::Lanes(Tag());
+  const std::size_t inner = a.columns();
+  const std::size_t columns = b.rows();
+  std::vector<double> strip(2 * n * inner);
+  for (std::size_t first = 0; first < columns; first += 2 * n) {
+    for (std::size_t j = 0; j < std::min(2 * n, columns - first); ++j)
+      for (std::size_t k = 0; k < inner; ++k) strip[2 * n * k + j] = b(first + j, k);
+    for (std::size_t i = 0; i < a.rows(); i += 4) {
+      const auto row = [&](std::size_t r) { return &a(std::min(i + r, a.rows() - 1), 0); };
+      const std::array rows{row(0), row(1), row(2), row(3)};
+      Vector tile[8] = {};  // NOLINT(*-avoid-c-arrays)
+      for (std::size_t k = 0; k < inner; ++k) {
+        const Vector left = hn::LoadU(Tag(), &strip[2 * n * k]);
+        const Vector right = hn::LoadU(Tag(), &strip[2 * n * k + n]);
+        HWY_UNROLL(4)
+        for (std::size_t r = 0; r < 4; ++r) {
+          tile[2 * r] = hn::MulAdd(all(rows[r][k]), left, tile[2 * r]);
+          tile[2 * r + 1] = hn::MulAdd(all(rows[r][k]), right, tile[2 * r + 1]);
+        }
+      }
+      HWY_UNROLL(8)
+      for (std::size_t t = 0; t < 8; ++t) {
+        const std::size_t j = first + t % 2 * n;
+        if (i + t / 2 >= a.rows() || j >= columns) continue;
+        const auto target = sums.subspan((i + t / 2) * columns, columns);
+        store(load(target, j) + tile[t], target, j);
+      }
+    }
+  }
+}
+
 }  // namespace gegen::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -89,6 +126,7 @@ namespace gegen::numeric {
 HWY_EXPORT(exponentiate_lanes);
 HWY_EXPORT(normal_lanes);
 HWY_EXPORT(recurrence_lanes);
+HWY_EXPORT(product_lanes);
 
 void exponentiate(std::span<double> x) { HWY_DYNAMIC_DISPATCH(exponentiate_lanes)(x); }
 
@@ -107,6 +145,8 @@ void weighted_recurrence(std::span<const double> g, std::span<const double> fact
 }
 
 void add_product(const Matrix<double>& a, const Matrix<double>& b, std::span<double> sums) {
+  // BLAS repays the packing of its operands only on larger products.
+  if (sums.size() * a.columns() < 1'000'000) return HWY_DYNAMIC_DISPATCH(product_lanes)(a, b, sums);
   const auto inner = static_cast<int>(a.columns());
   const auto columns = static_cast<int>(b.rows());
   // The serial OpenBLAS hands out its work buffers without a lock, so two threads would share one.

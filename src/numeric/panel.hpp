@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -94,6 +95,15 @@ struct Nodes {
 template <class Real>
 class PanelRule {
  public:
+  /// The rules in double are constants, and each thread converts them once.
+  [[nodiscard]] static PanelRule of(int n) {
+    if constexpr (std::is_same_v<Real, double>) {
+      thread_local std::map<int, PanelRule> rules;
+      return rules.try_emplace(n, n).first->second;
+    }
+    return PanelRule(n);
+  }
+
   explicit PanelRule(int n) {
     const GaussRule& rule = gauss_legendre(n, bits_of<Real>() + 8);
     const std::array degrees{n / 2 - 1, n / 2, n - 2, n - 1};

@@ -14,6 +14,7 @@ Rational fraction(const Integer& a, const Integer& b) {
 }
 
 Rational from_decimal(std::string_view text) {
+  if (text.size() == 1) return text[0] - '0';
   const auto mark = text.find_first_of("eE");
   long exponent =
       mark == std::string_view::npos ? 0 : std::stol(std::string(text.substr(mark + 1)));

@@ -58,9 +58,13 @@ HWY_INLINE Vector apply(Vector a, Vector b) {
 template <Op op>
 HWY_INLINE void sweep(const double* a, const double* b, double* out, std::size_t width) {
   const Doubles tag;
-  for (std::size_t i = 0; i < width; i += hn::Lanes(tag)) {
-    hn::StoreU(apply<op>(hn::LoadU(tag, a + i), hn::LoadU(tag, b + i)), tag, out + i);
+  const std::size_t n = hn::Lanes(tag);
+  std::size_t i = 0;
+  for (; i + 4 * n <= width; i += 4 * n) {
+    HWY_UNROLL(4)
+    for (std::size_t k = 0; k < 4 * n; k += n) hn::StoreU(apply<op>(hn::LoadU(tag, a + i + k), hn::LoadU(tag, b + i + k)), tag, out + i + k);
   }
+  for (; i < width; i += n) hn::StoreU(apply<op>(hn::LoadU(tag, a + i), hn::LoadU(tag, b + i)), tag, out + i);
 }
 
 void execute(std::span<const Circuit::Instruction> program, double* registers, std::size_t width) {
@@ -88,6 +92,14 @@ void execute(std::span<const Circuit::Instruction> program, double* registers, s
   }
 }
 
+bool all_lanes_finite(std::span<const double> x) {
+  const Doubles tag;
+  auto zeros = hn::Zero(tag);  // 0 × x is NaN unless x is finite
+  std::size_t i = 0;
+  for (; i + hn::Lanes(tag) <= x.size(); i += hn::Lanes(tag)) zeros = hn::Or(zeros, hn::Mul(hn::Zero(tag), hn::LoadU(tag, &x[i])));
+  return hn::AllFalse(tag, hn::IsNaN(zeros)) && std::ranges::all_of(x.subspan(i), [](double last) { return std::isfinite(last); });
+}
+
 }  // namespace
 }  // namespace gegen::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -97,9 +109,10 @@ namespace gegen::sim {
 namespace {
 
 HWY_EXPORT(execute);
+HWY_EXPORT(all_lanes_finite);
 
 constexpr std::size_t line = 8;  // doubles in a cache line, and in the widest vector
-constexpr std::size_t widest_batch = 128;
+constexpr std::size_t widest_batch = 64;
 constexpr std::size_t kept = std::numeric_limits<std::size_t>::max();
 
 /// For each step, the last step that reads it: 0 if none does, `kept` for an output.
@@ -118,7 +131,7 @@ std::vector<std::size_t> last_uses(const std::vector<Step>& tape,
 }  // namespace
 
 Circuit::Circuit(std::size_t input_count, const std::vector<Term>& outputs)
-    : register_count_(input_count) {
+    : input_count_(input_count), register_count_(input_count) {
   const auto recorded = std::ranges::find(outputs, false, &Term::is_number);
   const auto tape = recorded == outputs.end()
                         ? std::make_shared<std::vector<Step>>()
@@ -162,7 +175,8 @@ void Circuit::evaluate(const std::vector<const double*>& inputs,
     }
     space.run();
     for (std::size_t k = 0; k < outputs.size(); ++k) {
-      std::copy_n(space.output(k), size, outputs[k] + done);
+      const bool in_place = outputs_[k] < inputs.size() && inputs[outputs_[k]] == outputs[k];
+      if (!in_place) std::copy_n(space.output(k), size, outputs[k] + done);
     }
   }
 }
@@ -170,12 +184,18 @@ void Circuit::evaluate(const std::vector<const double*>& inputs,
 Circuit::Workspace::Workspace(const Circuit& circuit, std::size_t width)
     : circuit_(&circuit),
       width_((width + line - 1) / line * line),
-      registers_(circuit.register_count_ * width_ + line) {
-  void* aligned = registers_.data();
+      registers_(std::make_unique_for_overwrite<double[]>(circuit.register_count_ * width_ + line)) {
+  void* aligned = registers_.get();
   std::size_t room = line * sizeof(double);
   std::align(line * sizeof(double), 0, aligned, room);
   start_ = line - room / sizeof(double);
+  std::fill_n(input(0), circuit.input_count_ * width_, 0.0);
   for (const auto& [place, number] : circuit.constants_) std::fill_n(input(place), width_, number);
+}
+
+std::optional<std::size_t> first_not_finite(std::span<const double> x) {
+  if (HWY_DYNAMIC_DISPATCH(all_lanes_finite)(x)) return std::nullopt;
+  return std::ranges::find_if(x, [](double entry) { return !std::isfinite(entry); }) - x.begin();
 }
 
 void Circuit::Workspace::run() {

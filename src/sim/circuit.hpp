@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -43,7 +45,7 @@ class Circuit {
    private:
     const Circuit* circuit_;
     std::size_t width_;
-    std::vector<double> registers_;
+    std::unique_ptr<double[]> registers_;
     std::size_t start_ = 0;  ///< Aligns the registers to a cache line.
   };
 
@@ -51,7 +53,10 @@ class Circuit {
   std::vector<Instruction> instructions_;
   std::vector<std::pair<std::size_t, double>> constants_;
   std::vector<std::size_t> outputs_;
+  std::size_t input_count_ = 0;
   std::size_t register_count_ = 0;
 };
+
+[[nodiscard]] std::optional<std::size_t> first_not_finite(std::span<const double> x);
 
 }  // namespace gegen::sim

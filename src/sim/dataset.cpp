@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <new>
 
 #include "core/control.hpp"
@@ -24,7 +25,37 @@ std::size_t tiles_per_chunk(std::size_t d, std::size_t length) {
                    d * tile_size * sizeof(float));
 }
 
+using Block = std::unique_ptr<float, void (*)(void*)>;
+std::mutex spare_mutex;
+int reusers = 0;
+std::vector<std::pair<Block, std::size_t>> spare_blocks;
+
+/// A spare block of this size, or null. One of another size is freed, so that none pile up.
+float* take_spare(std::size_t bytes) {
+  const std::lock_guard lock(spare_mutex);
+  if (spare_blocks.empty()) return nullptr;
+  auto [block, size] = std::move(spare_blocks.back());
+  spare_blocks.pop_back();
+  return size == bytes ? block.release() : nullptr;
+}
+
 }  // namespace
+
+Dataset::MemoryReuse::MemoryReuse() {
+  const std::lock_guard lock(spare_mutex);
+  ++reusers;
+}
+
+Dataset::MemoryReuse::~MemoryReuse() {
+  const std::lock_guard lock(spare_mutex);
+  if (--reusers == 0) spare_blocks.clear();
+}
+
+void Dataset::Release::operator()(float* memory) const {
+  Block block(memory, std::free);
+  const std::lock_guard lock(spare_mutex);
+  if (reusers > 0) spare_blocks.emplace_back(std::move(block), bytes);
+}
 
 double Dataset::bytes(double d, double m) {
   // Beside z_i: the label, the norm and two weights.
@@ -39,7 +70,8 @@ void Dataset::allocate(std::size_t m) {
   const std::size_t needed = tile_count() * tile_size * d_ * sizeof(float);
   const std::size_t alignment = needed >= 8 * huge_page ? huge_page : 64;
   const std::size_t rounded = divide_up(needed, alignment) * alignment;
-  z_.reset(static_cast<float*>(std::aligned_alloc(alignment, rounded)));
+  float* spare = take_spare(rounded);
+  z_ = {spare != nullptr ? spare : static_cast<float*>(std::aligned_alloc(alignment, rounded)), Release{rounded}};
   if (!z_) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
   if (alignment == huge_page) madvise(z_.get(), rounded, MADV_HUGEPAGE);

@@ -22,6 +22,15 @@ class Dataset {
   /// All zero, for the caller to fill with unit vectors.
   Dataset(std::size_t d, std::size_t m, int threads = 1);
 
+  /// While one lives, a data set leaves its memory to the next, since the system takes a sixth of
+  /// a trial's time to clear fresh pages.
+  struct MemoryReuse {
+    MemoryReuse();
+    MemoryReuse(const MemoryReuse&) = delete;
+    MemoryReuse& operator=(const MemoryReuse&) = delete;
+    ~MemoryReuse();
+  };
+
   [[nodiscard]] static double bytes(double d, double m);
 
   [[nodiscard]] std::size_t dimension() const { return d_; }
@@ -43,7 +52,8 @@ class Dataset {
 
  private:
   struct Release {
-    void operator()(float* memory) const { std::free(memory); }  // NOLINT(*-no-malloc)
+    std::size_t bytes;
+    void operator()(float* memory) const;
   };
 
   [[nodiscard]] std::size_t offset(std::size_t i, std::size_t j) const {

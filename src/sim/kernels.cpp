@@ -1,6 +1,7 @@
 #include "sim/kernels.hpp"
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/kernels.cpp"
@@ -52,22 +53,51 @@ HWY_INLINE void combine_rows(const float* rows, std::size_t count, const float* 
   }
 }
 
-/// sums[j] += <weights, row j>.
-HWY_INLINE void dot_rows(const float* HWY_RESTRICT rows, std::size_t count,
-                         const float* HWY_RESTRICT weights, double* HWY_RESTRICT sums) {
+HWY_INLINE Vector lane_products(const float* row, const float* weights) {
   const Floats tag;
   const std::size_t n = hn::Lanes(tag);
-  for (std::size_t j = 0; j < count; ++j) {
-    const float* row = rows + j * tile_size;
-    Vector even = hn::Zero(tag);
-    Vector odd = even;
-    HWY_UNROLL(8)
-    for (std::size_t i = 0; i < tile_size; i += 2 * n) {
-      even = hn::MulAdd(hn::LoadU(tag, weights + i), hn::LoadU(tag, row + i), even);
-      odd = hn::MulAdd(hn::LoadU(tag, weights + i + n), hn::LoadU(tag, row + i + n), odd);
-    }
-    sums[j] += static_cast<double>(hn::GetLane(hn::SumOfLanes(tag, hn::Add(even, odd))));
+  Vector even = hn::Zero(tag);
+  Vector odd = even;
+  HWY_UNROLL(8)
+  for (std::size_t i = 0; i < tile_size; i += 2 * n) {
+    even = hn::MulAdd(hn::LoadU(tag, weights + i), hn::LoadU(tag, row + i), even);
+    odd = hn::MulAdd(hn::LoadU(tag, weights + i + n), hn::LoadU(tag, row + i + n), odd);
   }
+  return hn::Add(even, odd);
+}
+
+#if HWY_TARGET != HWY_SCALAR
+/// sums[k] += the lanes of v whose number is k modulo 4.
+template <class Tag>
+HWY_INLINE void add_quarters(Tag tag, hn::Vec<Tag> v, double* sums) {
+  if constexpr (hn::MaxLanes(tag) > 4) {
+    const hn::Half<Tag> half;
+    add_quarters(half, hn::Add(hn::LowerHalf(half, v), hn::UpperHalf(half, v)), sums);
+  } else {
+    std::array<float, 4> lanes{};
+    hn::StoreU(v, tag, lanes.data());
+    for (std::size_t k = 0; k < 4; ++k) sums[k] += static_cast<double>(lanes[k]);
+  }
+}
+#endif
+
+/// sums[j] += <weights, row j>. Four rows share the work of adding across the lanes.
+HWY_INLINE void dot_rows(const float* HWY_RESTRICT rows, std::size_t count, const float* HWY_RESTRICT weights, double* HWY_RESTRICT sums) {
+  const Floats tag;
+  std::size_t j = 0;
+#if HWY_TARGET != HWY_SCALAR
+  for (; j + 4 <= count; j += 4) {
+    const float* row = rows + j * tile_size;
+    const Vector a = lane_products(row, weights);
+    const Vector b = lane_products(row + tile_size, weights);
+    const Vector c = lane_products(row + 2 * tile_size, weights);
+    const Vector d = lane_products(row + 3 * tile_size, weights);
+    const Vector ac = hn::Add(hn::InterleaveLower(tag, a, c), hn::InterleaveUpper(tag, a, c));
+    const Vector bd = hn::Add(hn::InterleaveLower(tag, b, d), hn::InterleaveUpper(tag, b, d));
+    add_quarters(tag, hn::Add(hn::InterleaveLower(tag, ac, bd), hn::InterleaveUpper(tag, ac, bd)), sums + j);
+  }
+#endif
+  for (; j < count; ++j) sums[j] += static_cast<double>(hn::GetLane(hn::SumOfLanes(tag, lane_products(rows + j * tile_size, weights))));
 }
 
 /// Horner's rule on the first index. Returns the end of the coefficients that it used.
@@ -159,6 +189,37 @@ void update(std::span<double> w, double keep, const float* x, double step) {
   }
 }
 
+// Write w = a e_1 + sqrt(1 - a^2) e_2. A step moves w by k (x - s w), which has the component
+// k (g - a s) along e_1 and the squared length k^2 (r^2 - s^2).
+void chain_arguments(const ChainLanes& chains, const double* sample, double* s, double* r) {
+  const Doubles tag;
+  const std::size_t count = chains.count;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    const auto a = hn::LoadU(tag, chains.overlap + i);
+    const auto across = hn::Mul(hn::Sqrt(hn::Abs(hn::NegMulAdd(a, a, hn::Set(tag, 1)))), hn::LoadU(tag, sample + count + i));
+    hn::StoreU(hn::MulAdd(a, hn::LoadU(tag, sample + i), across), tag, s + i);
+    hn::StoreU(hn::LoadU(tag, sample + 2 * count + i), tag, r + i);
+  }
+}
+
+void chain_update(const ChainLanes& lanes, const double* sample, const double* arguments, const double* slope) {
+  const Doubles tag;
+  const auto [count, overlap, best, waiting, level2, rate] = lanes;
+  const auto one = hn::Set(tag, 1);
+  for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    const auto a = hn::LoadU(tag, overlap + i);
+    const auto s = hn::LoadU(tag, arguments + i);
+    const auto r = hn::LoadU(tag, sample + 2 * count + i);
+    const auto k = hn::Mul(hn::Mul(hn::Set(tag, rate), hn::LoadU(tag, sample + 3 * count + i)), hn::LoadU(tag, slope + i));
+    const auto length = hn::Sqrt(hn::MulAdd(hn::Mul(k, k), hn::NegMulAdd(s, s, hn::Mul(r, r)), one));
+    const auto next = hn::Div(hn::MulAdd(k, hn::NegMulAdd(a, s, hn::LoadU(tag, sample + i)), a), length);
+    const auto record = hn::LoadU(tag, best + i);
+    hn::StoreU(next, tag, overlap + i);
+    hn::StoreU(hn::Max(record, hn::Mul(next, next)), tag, best + i);
+    hn::StoreU(hn::Add(hn::LoadU(tag, waiting + i), hn::IfThenElseZero(hn::Lt(record, hn::Set(tag, level2)), one)), tag, waiting + i);
+  }
+}
+
 }  // namespace
 }  // namespace gegen::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -172,6 +233,8 @@ HWY_EXPORT(moments);
 HWY_EXPORT(rescale);
 HWY_EXPORT(products);
 HWY_EXPORT(update);
+HWY_EXPORT(chain_arguments);
+HWY_EXPORT(chain_update);
 
 }  // namespace
 
@@ -204,6 +267,10 @@ Products inner_products(std::span<const double> w, const float* x) {
 void scale_and_add(std::span<double> w, double keep, const float* x, double step) {
   HWY_DYNAMIC_DISPATCH(update)(w, keep, x, step);
 }
+
+void begin_chain_step(const ChainLanes& chains, const double* sample, double* s, double* r) { HWY_DYNAMIC_DISPATCH(chain_arguments)(chains, sample, s, r); }
+
+void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s, const double* slope) { HWY_DYNAMIC_DISPATCH(chain_update)(chains, sample, s, slope); }
 
 }  // namespace gegen::sim
 #endif

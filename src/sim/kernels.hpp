@@ -34,4 +34,19 @@ struct Products {
 /// w = keep * w + step * x. Their size must be a multiple of 8.
 void scale_and_add(std::span<double> w, double keep, const float* x, double step);
 
+/// The overlap chains of several SGD trials, a lane each. The lanes are a multiple of 8.
+struct ChainLanes {
+  std::size_t count;
+  double* overlap;
+  double* best;     ///< The largest squared overlap so far.
+  double* waiting;  ///< The steps until that reached `level2`.
+  double level2;
+  double rate;
+};
+
+/// `sample` holds four rows: g, the normal across it, r, and the label's weight.
+/// This gives the activation's arguments s = <w, x> and r.
+void begin_chain_step(const ChainLanes& chains, const double* sample, double* s, double* r);
+void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s, const double* slope);
+
 }  // namespace gegen::sim

@@ -82,12 +82,31 @@ HWY_INLINE hn::Vec<Doubles> unit_interval(const std::uint64_t* words) {
   return hn::Sub(hn::BitCast(Doubles(), bits), hn::Set(Doubles(), 1 - 0x1p-53));
 }
 
+/// The normals at the angle 2h, for |h| ≤ π/2. There Taylor's series of sin h and cos h need no
+/// reduction of the range, and reach the last bit in 11 terms, or 7 in float.
 template <class Tag>
-HWY_INLINE void box_muller(Tag tag, hn::Vec<Tag> uniform, hn::Vec<Tag> angle, hn::TFromD<Tag>* x,
-                           hn::TFromD<Tag>* y) {
+HWY_INLINE void box_muller(Tag tag, hn::Vec<Tag> uniform, hn::Vec<Tag> h, hn::TFromD<Tag>* x, hn::TFromD<Tag>* y) {
+  using Real = hn::TFromD<Tag>;
+  constexpr int terms = sizeof(Real) == 8 ? 11 : 7;
+  static constexpr auto inverse_factorials = [] {
+    std::array<Real, 2 * terms> all{};
+    double factorial = 1;
+    for (int k = 0; k < 2 * terms; factorial *= ++k) all.at(k) = static_cast<Real>(1 / factorial);
+    return all;
+  }();
+  const auto square = hn::Mul(h, h);
+  auto sine = hn::Zero(tag);
+  auto cosine = sine;
+  HWY_UNROLL(11)
+  for (int k = terms - 1; k >= 0; --k) {
+    sine = hn::NegMulAdd(square, sine, hn::Set(tag, inverse_factorials[2 * k + 1]));
+    cosine = hn::NegMulAdd(square, cosine, hn::Set(tag, inverse_factorials[2 * k]));
+  }
+  sine = hn::Mul(sine, h);
   const auto radius = hn::Sqrt(hn::Mul(hn::Set(tag, -2), hn::Log(tag, uniform)));
-  hn::StoreU(hn::Mul(radius, hn::Cos(tag, angle)), tag, x);
-  hn::StoreU(hn::Mul(radius, hn::Sin(tag, angle)), tag, y);
+  const auto twice = hn::Mul(hn::Add(radius, radius), sine);
+  hn::StoreU(hn::NegMulAdd(twice, sine, radius), tag, x);
+  hn::StoreU(hn::Mul(twice, cosine), tag, y);
 }
 
 void to_uniforms(const std::uint64_t* words, double* out) {
@@ -100,7 +119,7 @@ void to_double_normals(const std::uint64_t* words, double* out) {
   const Doubles tag;
   for (std::size_t i = 0; i < half_block; i += hn::Lanes(tag)) {
     const auto turn = unit_interval(words + half_block + i);
-    box_muller(tag, unit_interval(words + i), hn::Mul(turn, hn::Set(tag, 2 * std::numbers::pi)),
+    box_muller(tag, unit_interval(words + i), hn::Mul(hn::Sub(turn, hn::Set(tag, 0.5)), hn::Set(tag, std::numbers::pi)),
                out + i, out + half_block + i);
   }
 }
@@ -115,31 +134,41 @@ void to_float_normals(const std::uint64_t* words, float* out) {
     const auto turn = hn::LoadU(integers, &halves[Stream::block_words + i]);
     box_muller(
         tag, hn::MulAdd(hn::ConvertTo(tag, size), hn::Set(tag, 0x1p-31F), hn::Set(tag, 0x1p-32F)),
-        hn::Mul(hn::ConvertTo(tag, turn), hn::Set(tag, std::numbers::pi_v<float> * 0x1p-31F)),
+        hn::Mul(hn::ConvertTo(tag, turn), hn::Set(tag, std::numbers::pi_v<float> * 0x1p-32F)),
         out + i, out + Stream::block_words + i);
   }
 }
 
 /// One round of Marsaglia and Tsang's method for twice a gamma variable of shape >= 1, in place of
 /// the normals x. With D = shape - 1/3 and t = x/sqrt(9D), it accepts D(1+t)^3 if
-/// log u < x^2/2 + D(3(log(1+t) - t) - 3t^2 - t^3). A rejected entry becomes -1.
-void to_chi_squares(double shape, const double* uniforms, double* x) {
+/// log u < x^2/2 + D(3(log(1+t) - t) - 3t^2 - t^3). That bound is at least -(3/4) D t^4/min(1, 1+t),
+/// which at a large shape nearly always spares the logarithms.
+/// Returns how many were accepted, which come first.
+std::size_t to_chi_squares(double shape, const double* uniforms, double* x) {
   const Doubles tag;
   const auto one = hn::Set(tag, 1);
   const auto three = hn::Set(tag, 3);
   const auto size = hn::Set(tag, shape - 1.0 / 3);
   const auto scale = hn::Set(tag, 1 / std::sqrt(9 * shape - 3));
+  std::size_t count = 0;
   for (std::size_t i = 0; i < Stream::block_words; i += hn::Lanes(tag)) {
     const auto normal = hn::LoadU(tag, x + i);
+    const auto u = hn::LoadU(tag, uniforms + i);
     const auto t = hn::Max(hn::Mul(normal, scale), hn::Set(tag, 0x1p-52 - 1));
-    const auto curve =
-        hn::MulSub(three, hn::Sub(hn::Log1p(tag, t), t), hn::Mul(hn::Mul(t, t), hn::Add(three, t)));
-    const auto bound = hn::MulAdd(size, curve, hn::Mul(hn::Mul(normal, normal), hn::Set(tag, 0.5)));
+    const auto square = hn::Mul(t, t);
     const auto root = hn::Add(one, t);
     const auto value = hn::Mul(hn::Mul(hn::Add(size, size), root), hn::Mul(root, root));
-    const auto accepted = hn::Lt(hn::Log(tag, hn::LoadU(tag, uniforms + i)), bound);
-    hn::StoreU(hn::IfThenElse(accepted, value, hn::Neg(one)), tag, x + i);
+    if (hn::AllTrue(tag, hn::Lt(hn::Mul(hn::Mul(square, square), hn::Set(tag, 0.75 * shape)), hn::Mul(hn::Sub(one, u), hn::Min(one, root))))) {
+      hn::StoreU(value, tag, x + count);
+      count += hn::Lanes(tag);
+      continue;
+    }
+    const auto curve = hn::MulSub(three, hn::Sub(hn::Log1p(tag, t), t), hn::Mul(square, hn::Add(three, t)));
+    const auto accepted = hn::Lt(hn::Log(tag, u), hn::MulAdd(size, curve, hn::Mul(hn::Mul(normal, normal), hn::Set(tag, 0.5))));
+    hn::StoreU(hn::Compress(value, accepted), tag, x + count);
+    count += hn::CountTrue(tag, accepted);
   }
+  return count;
 }
 
 }  // namespace
@@ -209,15 +238,14 @@ void Stream::chi_squares(std::span<double> out, double freedom) {
     for (double& value : out) value *= std::pow(uniform(), 2 / freedom);
     return;
   }
-  std::array<double, block_words> candidates{};
-  std::array<double, block_words> levels{};
+  std::array<double, block_words> candidates;  // NOLINT(*-member-init)
+  std::array<double, block_words> levels;      // NOLINT(*-member-init)
   for (std::size_t done = 0; done < out.size();) {
     normals(candidates);
     uniforms(levels);
-    HWY_DYNAMIC_DISPATCH(to_chi_squares)(freedom / 2, levels.data(), candidates.data());
-    for (const double candidate : candidates) {
-      if (candidate > 0 && done < out.size()) out[done++] = candidate;
-    }
+    const std::size_t count = std::min(out.size() - done, HWY_DYNAMIC_DISPATCH(to_chi_squares)(freedom / 2, levels.data(), candidates.data()));
+    std::copy_n(candidates.begin(), count, &out[done]);
+    done += count;
   }
 }
 

@@ -15,7 +15,7 @@
 namespace gegen::sim {
 namespace {
 
-constexpr std::size_t block = 512;  // steps drawn at once
+constexpr std::size_t block = 256;  // steps drawn at once; those of 32 trials stay in the cache
 constexpr double never = std::numeric_limits<double>::infinity();
 
 /// A block of samples with their weights.
@@ -36,24 +36,10 @@ void require_finite(double overlap) {
   }
 }
 
-Term slope_of(const Activation& activation, const Term& s, const Term& r) {
-  return activation(s, r).derivative(s);
-}
-
-/// The inputs of the chain's step. The first three are its state, and also its outputs.
-enum Slot : std::uint8_t { overlap, best, waiting, index, across, norm, label_weight, slot_count };
-
-/// Write w = a e_1 + sqrt(1 - a^2) e_2. A step moves w by k (x - s w), which has the component
-/// k (g - a s) along e_1 and the squared length k^2 (r^2 - s^2).
-Circuit chain_step(const Sgd& sgd) {
-  const std::vector<Term> in = Term::inputs(slot_count);
-  const Term& a = in[overlap];
-  const Term s = a * in[index] + sqrt(Term::apply(Op::abs, 1 - a * a)) * in[across];
-  const Term k = sgd.rate * in[label_weight] * slope_of(sgd.activation, s, in[norm]);
-  const Term next = (a + k * (in[index] - a * s)) / sqrt(1 + k * k * (in[norm] * in[norm] - s * s));
-  return {slot_count,
-          {next, Term::apply(Op::max, in[best], next * next),
-           in[waiting] + Term::apply(Op::less, in[best], sgd.level * sgd.level)}};
+/// The activation's slope, from s and r.
+Circuit slope_of(const Activation& activation) {
+  const std::vector<Term> in = Term::inputs(2);
+  return {2, {activation(in[0], in[1]).derivative(in[0])}};
 }
 
 /// The student in R^d: its hidden coordinates, and the rest padded with zeros for the kernels.
@@ -111,19 +97,24 @@ class Student {
   std::vector<float> x_;
 };
 
-void advance_chains(Circuit::Workspace& space, const std::vector<Batch>& batches,
-                    std::size_t steps) {
-  for (std::size_t i = 0; i < steps; ++i) {
+void advance_chains(const ChainLanes& chains, Circuit::Workspace& slope, const std::vector<Batch>& batches, std::size_t steps) {
+  // Eight steps at a time are turned from columns by trial into rows by step.
+  constexpr std::size_t group = 8;
+  const std::size_t stride = 4 * chains.count;
+  std::vector<double> rows(group * stride);
+  for (std::size_t first = 0; first < steps; first += group) {
     for (std::size_t lane = 0; lane < batches.size(); ++lane) {
-      const Batch& batch = batches[lane];
-      space.input(index)[lane] = batch.draws.g[0][i];
-      space.input(across)[lane] = batch.draws.g[1][i];
-      space.input(norm)[lane] = batch.draws.r[i];
-      space.input(label_weight)[lane] = batch.weights[i];
+      const auto& [draws, weights] = batches[lane];
+      double* row = &rows[lane];
+      for (const double* column : {&draws.g[0][first], &draws.g[1][first], &draws.r[first], &weights[first]}) {
+        for (std::size_t i = 0; i < group; ++i) row[i * stride] = column[i];
+        row += chains.count;
+      }
     }
-    space.run();
-    for (const Slot state : {overlap, best, waiting}) {
-      std::copy_n(space.output(state), batches.size(), space.input(state));
+    for (std::size_t i = 0; i < std::min(group, steps - first); ++i) {
+      begin_chain_step(chains, &rows[i * stride], slope.input(0), slope.input(1));
+      slope.run();
+      finish_chain_step(chains, &rows[i * stride], slope.input(0), slope.output(0));
     }
   }
 }
@@ -146,8 +137,7 @@ Activation smoothed_activation(int k, double d, double lambda) {
 }
 
 SgdOutcome run_in_full(const Sampler& sampler, const Sgd& sgd, Stream stream) {
-  const std::vector<Term> in = Term::inputs(2);
-  const Circuit formula(2, {slope_of(sgd.activation, in[0], in[1])});
+  const Circuit formula = slope_of(sgd.activation);
   Circuit::Workspace slope(formula, 1);
   Student student(sampler, sgd.start, stream);
   Batch batch;
@@ -168,13 +158,14 @@ SgdOutcome run_in_full(const Sampler& sampler, const Sgd& sgd, Stream stream) {
 std::vector<SgdOutcome> run_chains(const Sampler& sampler, const Sgd& sgd,
                                    std::vector<Stream> streams) {
   const std::size_t lanes = streams.size();
-  const Circuit formula = chain_step(sgd);
-  Circuit::Workspace space(formula, lanes);
-  std::fill_n(space.input(overlap), lanes, sgd.start);
-  std::fill_n(space.input(best), lanes, sgd.start * sgd.start);
-  const auto has_hit = [&](std::size_t lane) {
-    return space.input(best)[lane] >= sgd.level * sgd.level;
-  };
+  const std::size_t padded = (lanes + 7) / 8 * 8;
+  const Circuit formula = slope_of(sgd.activation);
+  Circuit::Workspace slope(formula, padded);
+  std::vector<double> overlap(padded, sgd.start);
+  std::vector<double> best(padded, sgd.start * sgd.start);
+  std::vector<double> waiting(padded);
+  const ChainLanes chains{padded, overlap.data(), best.data(), waiting.data(), sgd.level * sgd.level, sgd.rate};
+  const auto has_hit = [&](std::size_t lane) { return best[lane] >= chains.level2; };
 
   std::vector<Batch> batches(lanes);
   for (std::uint64_t done = 0; done < sgd.steps; done += block) {
@@ -186,13 +177,13 @@ std::vector<SgdOutcome> run_chains(const Sampler& sampler, const Sgd& sgd,
       running = true;
     }
     if (!running) break;
-    advance_chains(space, batches, std::min<std::uint64_t>(block, sgd.steps - done));
-    std::for_each_n(space.input(overlap), lanes, require_finite);
+    advance_chains(chains, slope, batches, std::min<std::uint64_t>(block, sgd.steps - done));
+    std::for_each_n(overlap.begin(), lanes, require_finite);
   }
   std::vector<SgdOutcome> outcomes;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     outcomes.push_back(
-        {space.input(overlap)[lane], has_hit(lane) ? space.input(waiting)[lane] : never});
+        {overlap[lane], has_hit(lane) ? waiting[lane] : never});
   }
   return outcomes;
 }

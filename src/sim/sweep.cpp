@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/control.hpp"
+#include "sim/dataset.hpp"
 #include "sim/threads.hpp"
 
 namespace gegen::sim {
@@ -59,6 +60,7 @@ void sweep(const std::vector<Point>& points, const Trials& trials, Journal& jour
   for (const Job& job : jobs) total += job.work();
   // Large data sets are held one at a time, and the threads share each pass over them.
   const bool share_passes = bytes * threads > 256e6 || jobs.size() == 1;
+  const Dataset::MemoryReuse reuse;
   std::mutex mutex;
   double done = 0;
   report_progress("simulating", 0);

@@ -116,7 +116,7 @@ sim::Procedure online(const model::Model& model, std::int64_t d, const Algorithm
                           time});
     return outcomes;
   };
-  return {run, [=](double /*m*/) { return full ? 24 * dimension : 0; }, full ? 1U : 16U};
+  return {run, [=](double /*m*/) { return full ? 24 * dimension : 0; }, full ? 1U : 32U};
 }
 
 /// The pair statistic in units of its deviation under the null, for the data and with the labels

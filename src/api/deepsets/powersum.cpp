@@ -30,6 +30,22 @@ std::string product_name(const basis::Partition& parts) {
   return join(factors, "*");
 }
 
+Integers as_integers(std::span<const basis::Wide128> entries) {
+  Integers row;
+  for (const auto entry : entries) {
+    if (!row.joined.empty()) row.joined += ',';
+    // Nearly all entries are small, and 64 bits print several times faster.
+    const auto small = static_cast<std::int64_t>(entry);
+    if (small != entry) {
+      row.joined += fmt::to_string(entry);
+    } else {
+      const fmt::format_int digits(small);
+      row.joined.append(digits.data(), digits.size());
+    }
+  }
+  return row;
+}
+
 Result run_gram(int weight, std::int64_t n) {
   constexpr std::size_t most_shown = 22;
   const auto products = basis::partitions(weight);
@@ -39,8 +55,7 @@ Result run_gram(int weight, std::int64_t n) {
   Node names;
   Node rows;
   for (std::size_t a = 0; a < products.size(); ++a) {
-    const Integers row{fmt::to_string(
-        fmt::join(std::span(gram).subspan(a * products.size(), products.size()), ","))};
+    const Integers row = as_integers(std::span(gram).subspan(a * products.size(), products.size()));
     table.columns.push_back(product_name(products[a]));
     table.rows.push_back({table.columns.back(), row});
     names.push(table.columns.back());

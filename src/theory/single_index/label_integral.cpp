@@ -81,6 +81,12 @@ template <class Real>
 Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y) const {
   Matrix<Real> sums(y.size(), columns_);
   for (auto& tree : trees) tree.add_to(y, sums);
+  if (!pass_.problem.mirrored) return sums;
+  std::vector<Real> negated;
+  for (const Real& label : y) negated.push_back(-label);
+  Matrix<Real> image(y.size(), columns_);
+  for (auto& tree : trees) tree.add_to(negated, image);
+  add_mirror_image<Real>(pass_.problem, image.all(), sums.all());
   return sums;
 }
 
@@ -138,11 +144,17 @@ std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
   std::vector<Feature<Real>> features;
   for (auto& tree : trees) tree.describe(features, cuts);
   if (features.empty()) return {};
+  if (pass_.problem.mirrored) {
+    for (const auto& one : std::vector(features)) features.push_back({-one.core_high, -one.core_low, -one.high, -one.low, one.resolution});
+    for (auto& cut : cuts) cut.at = abs(cut.at);
+  }
   const Real low = from.value_or(std::ranges::min(features, {}, &Feature<Real>::low).low);
   const Real high = std::ranges::max(features, {}, &Feature<Real>::high).high;
   if (!(low < high)) return {};
   resolve_features(low, high, features, cuts, pass_.budget);
-  return numeric::panels_between<Real>({low}, {high}, std::move(cuts));
+  const auto at_low = std::ranges::find(cuts, low, &Cut<Real>::at);
+  const Cut<Real> first = at_low != cuts.end() ? *at_low : Cut<Real>{low};
+  return numeric::panels_between<Real>(first, {high}, std::move(cuts));
 }
 
 // For large counts the summand is smooth on a scale above 1, so its sum is its integral (Poisson's
@@ -199,7 +211,8 @@ void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
     for (auto& branch : branches_) branch.add_to(nodes.x, ones, total);
     return weigh(nodes.x, total, own, nodes.weight);
   };
-  integrate_panels(label_panels(densities_, std::move(cuts), std::nullopt), pass_.outer, sample,
+  const auto from = pass_.problem.mirrored ? std::optional<Real>(0) : std::nullopt;
+  integrate_panels(label_panels(densities_, std::move(cuts), from), pass_.outer, sample,
                    tally);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "gegen/errors.hpp"
@@ -25,8 +26,21 @@ struct Problem {
   std::vector<int> degrees;  ///< 0, then the wanted ones, increasing.
   bool uses_radius = false;
   bool folded = false;  ///< The law and all degrees are even, so that g ≥ 0 is enough.
+  /// The label is an odd link plus symmetric noise. The problem is then folded too, and y ≥ 0 is
+  /// enough. That hides the label's sign, so it suits only the spectrum.
+  bool mirrored = false;
   bool radius_is_irrelevant = false;  ///< The label depends on g/r alone.
+
+  void mirror_if_odd();
 };
+
+/// N_ℓ(y) gains (−1)^ℓ N_ℓ(−y), which is what the g < 0 give in a mirrored problem.
+template <class Real>
+void add_mirror_image(const Problem& problem, std::span<const Real> image, std::span<Real> moments) {
+  for (std::size_t first = 0; first < moments.size(); first += problem.degrees.size())
+    for (std::size_t j = 0; j < problem.degrees.size(); ++j)
+      problem.degrees[j] % 2 == 0 ? moments[first + j] += image[first + j] : moments[first + j] -= image[first + j];
+}
 
 /// What one pass of the quadrature aims at.
 struct Accuracy {

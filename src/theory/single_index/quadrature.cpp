@@ -83,31 +83,8 @@ class Quadrature {
     return problem_.model.input.kind == Input::sphere || problem_.radius_is_irrelevant;
   }
 
-  /// A Gauss rule in r², where the integrand is smooth in r. It converges like d^−n or faster, and
-  /// a value of order d^−i is of degree 2i in r².
   std::optional<RadialNodes<Real>> gauss_radii() {
-    if (problem_.model.input.kind != Input::gaussian || problem_.uses_radius ||
-        !views_.can_share_grid())
-      return std::nullopt;
-    const Accuracy& accuracy = pass_.accuracy;
-    // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
-    const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
-    const double wanted = accuracy.digits + 2 * accuracy.depth;
-    double nodes = wanted / std::log10(room);
-    nodes = wanted / std::log10(1 + room / (1 + nodes / 4.5));
-    const int n =
-        static_cast<int>(nodes * std::pow(1.15, accuracy.refinement)) + 1 + accuracy.refinement;
-    if (n > 120) return std::nullopt;
-    auto radii = chi_rule<Real>(*problem_.d, n);
-    // A link that varies only at |g| beyond the last radius would escape the rule altogether.
-    using std::exp;
-    if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy.negligible())
-      return std::nullopt;
-    while (radii.mass.back() < accuracy.negligible()) {
-      radii.mass.pop_back();
-      radii.radius.pop_back();
-    }
-    return radii;
+    return views_.gauss_radii(std::pow(1.15, pass_.accuracy.refinement), pass_.accuracy.refinement);
   }
 
   RadialLaw<Real>& radial_law() {

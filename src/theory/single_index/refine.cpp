@@ -28,7 +28,7 @@ class Refinement {
     for (int count = 0; count < most_passes; ++count) {
       auto current = attempt(accuracy, budget);
       if (!previous.empty()) {
-        if (absorb(previous, current, digits)) return;
+        if (absorb(previous, current)) return;
         // A pass is checked against one with the same depth and bits, so a change starts afresh.
         const auto next = deepen(current, accuracy, digits);
         if (!next) return;
@@ -58,23 +58,19 @@ class Refinement {
     }
   }
 
-  [[nodiscard]] bool is_done(std::size_t i, int digits) const {
-    return !best_[i].is_finite() || has_digits(best_[i], digits) ||
-           (!goal_.uninteresting_below.empty() && best_[i] < goal_.uninteresting_below[i]);
-  }
+  [[nodiscard]] bool is_done(std::size_t i) const { return !best_[i].is_finite() || goal_.is_met(best_[i], i); }
 
-  /// The finer pass, with twice the difference as its error. Returns whether all values are done.
-  bool absorb(const std::vector<Estimate>& coarse, const std::vector<Estimate>& fine, int digits) {
+  /// Returns whether all values are done.
+  bool absorb(const std::vector<Estimate>& coarse, const std::vector<Estimate>& fine) {
     best_.resize(fine.size(), Ball::whole_line());
     bool done = true;
     for (std::size_t i = 0; i < fine.size(); ++i) {
-      Ball ball = fine[i].value;
-      ball.widen(2 * (coarse[i].value - fine[i].value)).widen(fine[i].rounding + fine[i].omitted);
+      const Ball ball = compared(coarse[i], fine[i]);
       // If the two disagree, one error was too small, and the later passes are the better ones.
       if (ball.is_finite() &&
           (!best_[i].is_finite() || ball.radius() < best_[i].radius() || !ball.overlaps(best_[i])))
         best_[i] = ball;
-      done &= is_done(i, digits) && (ball.is_finite() || !fine[i].value.is_finite());
+      done &= is_done(i) && (ball.is_finite() || !fine[i].value.is_finite());
     }
     return done;
   }
@@ -88,7 +84,7 @@ class Refinement {
     double missing_digits = 0;
     bool open = false;
     for (std::size_t i = 0; i < best_.size(); ++i) {
-      if (is_done(i, digits)) continue;
+      if (is_done(i)) continue;
       const Ball& rounding = current[i].rounding;
       const bool rounding_matters = 8 * rounding > best_[i].radius();
       if (best_[i].contains_zero()) {
@@ -125,6 +121,15 @@ class Refinement {
 };
 
 }  // namespace
+
+bool Goal::is_met(const Ball& ball, std::size_t i) const {
+  return has_digits(ball, digits) || (!uninteresting_below.empty() && ball < uninteresting_below[i]);
+}
+
+Ball compared(const Estimate& coarse, const Estimate& fine) {
+  Ball ball = fine.value;
+  return ball.widen(2 * (coarse.value - fine.value)).widen(fine.rounding + fine.omitted);
+}
 
 std::vector<Ball> refine(const PassFunction& pass, const Goal& goal, Budget& budget) {
   // A rough answer is kept in reserve: before costly work, or after work that has run out.

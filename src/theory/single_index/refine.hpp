@@ -15,7 +15,13 @@ struct Goal {
   double deepest = 30;
   /// If set, a value that is proved smaller than its entry here needs no digits.
   std::vector<numeric::Ball> uninteresting_below = {};
+
+  /// Whether this ball will do as value number i.
+  [[nodiscard]] bool is_met(const numeric::Ball& ball, std::size_t i) const;
 };
+
+/// The finer of two passes, with twice their difference, and its own errors, as the radius.
+[[nodiscard]] numeric::Ball compared(const Estimate& coarse, const Estimate& fine);
 
 /// Runs passes of rising accuracy, and of rising precision where terms cancel, until two in a row
 /// agree to the goal or the budget ends. Returns the best of each value, with its estimated error

@@ -1,5 +1,6 @@
 #include "theory/single_index/spectrum.hpp"
 
+#include "theory/single_index/one_grid.hpp"
 #include "theory/single_index/symmetry.hpp"
 #include "theory/validate.hpp"
 
@@ -7,32 +8,40 @@ namespace gegen::theory {
 
 using numeric::Ball;
 
+namespace {
+
+std::vector<Ball> spectrum_on_panels(const Problem& problem, const Goal& goal, Budget& budget) {
+  return refine([&](const Accuracy& accuracy, long bits, Budget& work) { return integrate_spectrum(problem, accuracy, bits, work); }, goal, budget);
+}
+
+}  // namespace
+
 std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
                                const std::vector<int>& degrees, int digits, Budget& budget,
                                const std::vector<Ball>& uninteresting_below) {
   require_single_index(model);
   const Symmetry symmetry(d ? at_dimension(model, *d) : model);
-  // Each two steps from ℓ up to the first λ_k ≠ 0 cost a factor d in ‖ξ‖², or d² without the norm.
-  Goal goal{.digits = digits, .deepest = 12 + (d ? 6 * std::log10(static_cast<double>(*d)) : 0)};
   std::vector<Quantity> all(degrees.size());
-  std::vector<int> open;
-  for (std::size_t i = 0; i < degrees.size(); ++i) {
-    if (auto reason = symmetry.zero_reason(degrees[i])) {
-      all[i] = Quantity::zero(std::move(*reason));
-    } else {
+  for (std::size_t i = 0; i < degrees.size(); ++i)
+    if (auto reason = symmetry.zero_reason(degrees[i])) all[i] = Quantity::zero(std::move(*reason));
+  const auto is_unknown = [](const Quantity& quantity) { return !quantity.ball.is_finite(); };
+  for (const auto method : {spectrum_on_one_grid, spectrum_on_panels}) {
+    // Each two steps from ℓ up to the first λ_k ≠ 0 cost a factor d in ‖ξ‖², or d² without the norm.
+    Goal goal{.digits = digits, .deepest = 12 + (d ? 6 * std::log10(static_cast<double>(*d)) : 0)};
+    std::vector<int> open;
+    for (std::size_t i = 0; i < degrees.size(); ++i) {
+      if (!is_unknown(all[i])) continue;
       open.push_back(degrees[i]);
       if (!uninteresting_below.empty()) goal.uninteresting_below.push_back(uninteresting_below[i]);
     }
+    if (open.empty()) break;
+    Problem problem(model, d, open);
+    problem.mirror_if_odd();
+    const auto balls = method(problem, goal, budget);
+    auto next = balls.begin();
+    for (auto& quantity : all)
+      if (is_unknown(quantity)) quantity.ball = *next++;
   }
-  if (open.empty()) return all;
-  const Problem problem(model, d, open);
-  const auto balls =
-      refine([&](const Accuracy& accuracy, long bits,
-                 Budget& work) { return integrate_spectrum(problem, accuracy, bits, work); },
-             goal, budget);
-  auto next = balls.begin();
-  for (auto& quantity : all)
-    if (!quantity.is_proved_zero()) quantity.ball = *next++;
   return all;
 }
 

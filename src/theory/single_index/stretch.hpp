@@ -41,8 +41,8 @@ struct Pass {
       : problem(of),
         accuracy(aim),
         budget(work),
-        inner(aim.inner_nodes()),
-        outer(aim.outer_nodes()) {}
+        inner(numeric::PanelRule<Real>::of(aim.inner_nodes())),
+        outer(numeric::PanelRule<Real>::of(aim.outer_nodes())) {}
 
   /// The error allowed in a value of ‖ξ‖², or in a part of it.
   [[nodiscard]] Real tolerance(const Real& value) const {

@@ -18,13 +18,6 @@ RadialNodes<Real> no_radius() {
   return {{Real(std::numeric_limits<double>::quiet_NaN())}, {Real(1)}};
 }
 
-template <class Real>
-std::vector<Real> scaled(std::span<const Real> values, const Real& factor) {
-  std::vector<Real> result(values.begin(), values.end());
-  for (Real& value : result) value *= factor;
-  return result;
-}
-
 }  // namespace
 
 template <class Real>
@@ -50,6 +43,31 @@ bool Views<Real>::can_share_grid() const {
   return static_cast<double>(*problem_.d) >=
          2 * (accuracy_.digits + accuracy_.depth) + problem_.degrees.back() + 6;
 }
+
+// It converges like d^−n or faster, and a value of order d^−i is of degree 2i in r².
+template <class Real>
+std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extra) const {
+    if (problem_.model.input.kind != model::InputLaw::Kind::gaussian || problem_.uses_radius ||
+        !can_share_grid())
+      return std::nullopt;
+    // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
+    const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
+    const double wanted = accuracy_.digits + 2 * accuracy_.depth;
+    double nodes = wanted / std::log10(room);
+    nodes = wanted / std::log10(1 + room / (1 + nodes / 4.5));
+    const int n =
+        static_cast<int>(nodes * share) + 1 + extra;
+    if (n > 120) return std::nullopt;
+    auto radii = chi_rule<Real>(*problem_.d, n);
+    // A link that varies only at |g| beyond the last radius would escape the rule altogether.
+    if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy_.negligible())
+      return std::nullopt;
+    while (radii.mass.back() < accuracy_.negligible()) {
+      radii.mass.pop_back();
+      radii.radius.pop_back();
+    }
+    return radii;
+  }
 
 /// The |z| beyond which mass × E Q_L² is negligible (in the limit, the |g|). The search starts past
 /// the last zero of Q_L, from where the integrand only falls.
@@ -79,13 +97,10 @@ double Views<Real>::cosine_reach(double mass) const {
 }
 
 template <class Real>
-Matrix<Real> Views<Real>::all_degrees(std::span<const Real> g, std::span<const Real> factor,
-                                      const Real& radius, const Real& exponent) const {
-  Matrix<Real> rows(b_.size() + 1, g.size());
+void Views<Real>::all_degrees(std::span<const Real> g, std::span<const Real> factor, const Real& radius, const Real& exponent, Matrix<Real>& rows) const {
   budget_.spend(static_cast<double>(g.size() * (3 * b_.size() + 20)) * 2 *
                 numeric::batch_cost<Real>());
   numeric::weighted_recurrence<Real>(g, factor, radius, exponent, b_, rows);
-  return rows;
 }
 
 template <class Real>
@@ -114,7 +129,9 @@ View<Real> Views<Real>::limit() const {
 template <class Real>
 View<Real> Views<Real>::seen(RadialNodes<Real> radii) const {
   View<Real> view{.radii = radii, .reach = 0, .weights = {}};
-  for (std::size_t i = 0; i < radii.mass.size(); ++i) {
+  for (std::size_t i = radii.mass.size(); i-- > 0;) {
+    // The reach grows with the mass, so a smaller radius of less mass cannot set it.
+    if (i + 1 < radii.mass.size() && radii.radius[i] < radii.radius[i + 1] && radii.mass[i] < radii.mass[i + 1]) continue;
     const double z = cosine_reach(std::max(static_cast<double>(radii.mass[i]), 1e-300));
     if (radii.radius[i] * z <= view.reach) continue;
     view.reach = radii.radius[i] * z;
@@ -126,11 +143,14 @@ View<Real> Views<Real>::seen(RadialNodes<Real> radii) const {
                                                           std::span<const Real> factor) {
     const auto& degrees = problem_.degrees;
     Matrix<Real> weights(radius.size() * degrees.size(), g.size());
+    Matrix<Real> rows(b_.size() + 1, g.size());
+    std::vector<Real> scaled(g.size());
     for (std::size_t i = 0; i < radius.size(); ++i) {
-      Matrix<Real> rows = all_degrees(g, scaled<Real>(factor, normaliser_ / radius[i]), radius[i],
-                                      Real(*problem_.d - 3) / 2);
+      const Real scale = normaliser_ / radius[i];
+      for (std::size_t k = 0; k < g.size(); ++k) scaled[k] = factor[k] * scale;
+      all_degrees(g, scaled, radius[i], Real(*problem_.d - 3) / 2, rows);
       for (std::size_t j = 0; j < degrees.size(); ++j)
-        std::ranges::move(rows.row(degrees[j]), weights.row(i * degrees.size() + j).begin());
+        std::ranges::copy(rows.row(degrees[j]), weights.row(i * degrees.size() + j).begin());
     }
     return weights;
   };
@@ -204,7 +224,8 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
         }
       }
       budget_.spend(static_cast<double>(z.size()) * 80 * numeric::operation_cost<Real>());
-      const Matrix<Real> rows = all_degrees(z, terms, 1, 0);
+      Matrix<Real> rows(b_.size() + 1, z.size());
+      all_degrees(z, terms, 1, 0, rows);
       for (std::size_t j = 0; j < weights.rows(); ++j) {
         for (const Real& term : rows.row(problem_.degrees[j])) weights(j, i) += term;
         weights(j, i) *= normaliser_ * factor[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,9 @@ class Views {
 
   /// Whether the density of g fades so smoothly at ±r that several radii can share a grid.
   [[nodiscard]] bool can_share_grid() const;
+  /// A Gauss rule in r², where the integrand is smooth in r: a share of the nodes that the accuracy
+  /// is sure to need, and some extra.
+  [[nodiscard]] std::optional<RadialNodes<Real>> gauss_radii(double share, int extra) const;
 
   [[nodiscard]] View<Real> limit() const;
   [[nodiscard]] View<Real> seen(RadialNodes<Real> radii) const;
@@ -43,8 +47,7 @@ class Views {
 
  private:
   [[nodiscard]] double cosine_reach(double mass) const;
-  [[nodiscard]] Matrix<Real> all_degrees(std::span<const Real> g, std::span<const Real> factor,
-                                         const Real& radius, const Real& exponent) const;
+  void all_degrees(std::span<const Real> g, std::span<const Real> factor, const Real& radius, const Real& exponent, Matrix<Real>& rows) const;
 
   const Problem& problem_;
   Accuracy accuracy_;
