@@ -20,9 +20,12 @@ int main() {
   for (std::size_t first = 0; first < samples; first += batch_size) {
     const Traces traces = haar.draw(stream);
     for (std::size_t k = 0; k < moments.size(); ++k)
-      for (std::size_t i = 0; i < batch_size; ++i) moments[k] += traces[k].re[i] * traces[k].re[i] + traces[k].im[i] * traces[k].im[i];
+      for (std::size_t i = 0; i < batch_size; ++i)
+        moments[k] += traces[k].re[i] * traces[k].re[i] + traces[k].im[i] * traces[k].im[i];
   }
   double worst = 0;
-  for (std::size_t k = 0; k < moments.size(); ++k) worst = std::max(worst, std::abs(moments[k] / samples / static_cast<double>(std::min(k + 1, size)) - 1));
+  for (std::size_t k = 0; k < moments.size(); ++k)
+    worst = std::max(
+        worst, std::abs(moments[k] / samples / static_cast<double>(std::min(k + 1, size)) - 1));
   fmt::print("{}\n{}\n", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, worst);
 }

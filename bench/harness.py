@@ -42,7 +42,9 @@ class Run:
 
 def run_once(command: Sequence[object]) -> Run:
     """Runs a whole process with BLAS on one thread, and with the kernels it picks itself."""
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")} | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    environment = {
+        key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")
+    } | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     words = [str(word) for word in command]
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
@@ -59,7 +61,9 @@ def run(command: Sequence[object], seconds: Callable[[Run], float] | None = None
     """The medians of several runs. `seconds` reads a program's own CPU time from its output."""
     runs = [run_once(command) for _ in range(REPEATS)]
     cpu = statistics.median(seconds(one) if seconds else one.cpu_seconds for one in runs)
-    return Run(runs[0].output, cpu, statistics.median(one.wall_seconds for one in runs), runs[0].megabytes)
+    return Run(
+        runs[0].output, cpu, statistics.median(one.wall_seconds for one in runs), runs[0].megabytes
+    )
 
 
 def gegen(*words: object) -> Run:
@@ -80,4 +84,7 @@ def in_process(name: str, *words: object) -> Run:
     """Builds and runs bench/NAME.cpp, whose first line is its time."""
     build = ["cmake", "--build", str(ROOT / "build"), "--target", f"bench_{name}"]
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-    return run([ROOT / "build" / "bench" / f"bench_{name}", *words], lambda one: float(one.output.split()[0]))
+    return run(
+        [ROOT / "build" / "bench" / f"bench_{name}", *words],
+        lambda one: float(one.output.split()[0]),
+    )

@@ -16,7 +16,8 @@ int main(int count, char** words) {
   const std::clock_t start = std::clock();
   for (int i = 0; i < repeats; ++i) {
     Budget budget(8);
-    values = theory::spectrum(model::parse_model(words[1], {}, true), std::stoll(words[2]), theory::degrees_from(1, 8), 10, budget);
+    values = theory::spectrum(model::parse_model(words[1], {}, true), std::stoll(words[2]),
+                              theory::degrees_from(1, 8), 10, budget);
   }
   fmt::print("{}\n", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / repeats);
   for (const auto& value : values) fmt::print("{}\n", value.value(10).value_or(Value()).decimal());

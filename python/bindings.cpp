@@ -49,12 +49,15 @@ auto released(Work work) {
 }
 
 /// A user's bytes are quoted in messages, and need not be UTF-8.
-py::object decoded(const std::string& text) { return py::bytes(text).attr("decode")("utf-8", "replace"); }
+py::object decoded(const std::string& text) {
+  return py::bytes(text).attr("decode")("utf-8", "replace");
+}
 
 std::string table_json(const Result& result) {
   const Table table = report::main_table(result);
   Result wrapper;
-  wrapper.data.set("columns", Node::List(table.columns.begin(), table.columns.end())).set("rows", Node::List(table.rows.begin(), table.rows.end()));
+  wrapper.data.set("columns", Node::List(table.columns.begin(), table.columns.end()))
+      .set("rows", Node::List(table.rows.begin(), table.rows.end()));
   return report::to_json(wrapper);
 }
 
@@ -65,14 +68,22 @@ py::list figure_data(const Result& result) {
   for (const Plot& plot : released([&] { return figure(result); })) {
     py::list lines;
     for (const Series& series : plot.series)
-      lines.append(py::dict("label"_a = series.label, "style"_a = styles.at(static_cast<std::size_t>(series.style)), "x"_a = series.x, "y"_a = series.y, "y_error"_a = series.y_error, "point_labels"_a = series.point_labels, "colour"_a = series.colour));
-    plots.append(py::dict("title"_a = plot.title, "x_label"_a = plot.x_label, "y_label"_a = plot.y_label, "log_x"_a = plot.log_x, "log_y"_a = plot.log_y, "series"_a = lines));
+      lines.append(py::dict("label"_a = series.label,
+                            "style"_a = styles.at(static_cast<std::size_t>(series.style)),
+                            "x"_a = series.x, "y"_a = series.y, "y_error"_a = series.y_error,
+                            "point_labels"_a = series.point_labels, "colour"_a = series.colour));
+    plots.append(py::dict("title"_a = plot.title, "x_label"_a = plot.x_label,
+                          "y_label"_a = plot.y_label, "log_x"_a = plot.log_x,
+                          "log_y"_a = plot.log_y, "series"_a = lines));
   }
   return plots;
 }
 
 void translate_errors(std::exception_ptr thrown) {
-  const auto raise = [](const char* name, const std::exception& error) { PyErr_SetObject(py::module_::import("gegen.errors").attr(name).ptr(), decoded(error.what()).ptr()); };
+  const auto raise = [](const char* name, const std::exception& error) {
+    PyErr_SetObject(py::module_::import("gegen.errors").attr(name).ptr(),
+                    decoded(error.what()).ptr());
+  };
   try {
     std::rethrow_exception(std::move(thrown));
   } catch (const InputError& error) {
@@ -93,18 +104,34 @@ PYBIND11_MODULE(_core, module) {
       .def_readonly("help", &Option::help)
       .def_readonly("fallback", &Option::fallback)
       .def_readonly("required", &Option::required)
-      .def_property_readonly("letter", [](const Option& option) { return std::string(option.letter == 0 ? 0 : 1, option.letter); })
-      .def_property_readonly("positional", [](const Option& option) { return option.kind == Option::Kind::positional; });
-  py::class_<Command>(module, "Command").def_readonly("name", &Command::name).def_readonly("summary", &Command::summary).def_readonly("options", &Command::options);
+      .def_property_readonly("letter",
+                             [](const Option& option) {
+                               return std::string(option.letter == 0 ? 0 : 1, option.letter);
+                             })
+      .def_property_readonly("positional", [](const Option& option) {
+        return option.kind == Option::Kind::positional;
+      });
+  py::class_<Command>(module, "Command")
+      .def_readonly("name", &Command::name)
+      .def_readonly("summary", &Command::summary)
+      .def_readonly("options", &Command::options);
   py::class_<Result>(module, "Result")
-      .def_property_readonly("status", [](const Result& result) { return static_cast<int>(result.status); })
-      .def("render", [](const Result& result, const std::string& format) { return decoded(render(result, parse_format(format))); })
+      .def_property_readonly("status",
+                             [](const Result& result) { return static_cast<int>(result.status); })
+      .def("render",
+           [](const Result& result, const std::string& format) {
+             return decoded(render(result, parse_format(format)));
+           })
       .def("table_json", table_json)
       .def("figure", figure_data);
   module.attr("version") = version();
   module.attr("most_points") = limits::sweep_points;
   module.def("commands", [] { return commands(); });
-  module.def("run", [](const std::string& command, const Arguments& arguments) { return released([&] { return run(command, arguments); }); });
-  module.def("read_list", [](const std::string& name, const std::string& text) { return Request({{name}}, {{name, text}}).reals(name, 0, 1e15); });
+  module.def("run", [](const std::string& command, const Arguments& arguments) {
+    return released([&] { return run(command, arguments); });
+  });
+  module.def("read_list", [](const std::string& name, const std::string& text) {
+    return Request({{name}}, {{name, text}}).reals(name, 0, 1e15);
+  });
   module.def("main", cli::run_program, py::call_guard<py::gil_scoped_release>());
 }

@@ -133,7 +133,9 @@ def is_sharper(first: Json, second: Json) -> bool:
     """Whether the second answer has a hundredth of the error at every degree."""
     pairs = zip(first.get("degrees", []), second.get("degrees", []), strict=False)
     values = [(a["xi_norm2"], b["xi_norm2"]) for a, b in pairs]
-    return bool(values) and all(a and b and 100 * Decimal(b["error"]) <= Decimal(a["error"]) for a, b in values)
+    return bool(values) and all(
+        a and b and 100 * Decimal(b["error"]) <= Decimal(a["error"]) for a, b in values
+    )
 
 
 def audit(program: str, seed: int, seconds: str) -> tuple[list[str], list[str]]:

@@ -20,16 +20,31 @@ def near(ours: Run, key: str, theirs: float, slack: float) -> bool:
 
 
 def against_baselines() -> Iterator[Row]:
-    for method, flags, steps, target in [("reduced", [], 400_000, 20), ("full", ["--full"], 50_000, 5)]:
+    for method, flags, steps, target in [
+        ("reduced", [], 400_000, 20),
+        ("full", ["--full"], 50_000, 5),
+    ]:
         theirs = baseline("online_sgd_numpy.py", "--method", method, "--steps", steps)
         # The chain is so quick that it needs more steps to outweigh the start of the process.
         longer = 1 if flags else 10
         ours = simulate(*SGD, "-m", steps * longer, *flags, trials=32)
         same = near(ours, "median", theirs.json["median_final_overlap"] ** 2, 0.001)
-        yield Row(f"online SGD {'in R^d' if flags else 'as the overlap chain'}", ours.cpu_seconds / longer, theirs.cpu_seconds, target, same)
+        yield Row(
+            f"online SGD {'in R^d' if flags else 'as the overlap chain'}",
+            ours.cpu_seconds / longer,
+            theirs.cpu_seconds,
+            target,
+            same,
+        )
     theirs = baseline("spectral_numpy.py", "--trials", 10)
     ours = simulate(*SPECTRAL, "-d", 1000, "-m", 10_000, trials=10)
-    yield Row("spectral estimator", ours.cpu_seconds, theirs.cpu_seconds, 3, near(ours, "overlap2", theirs.json["overlap_mean"] ** 2, 0.001))
+    yield Row(
+        "spectral estimator",
+        ours.cpu_seconds,
+        theirs.cpu_seconds,
+        3,
+        near(ours, "overlap2", theirs.json["overlap_mean"] ** 2, 0.001),
+    )
     for m, trials in [(5000, 200), (50_000, 40)]:
         theirs = baseline("unfolding_numpy.py", "--m", m, "--trials", trials)
         ours = simulate(*UNFOLDING, "-d", 30, "-m", m, trials=trials)
@@ -48,16 +63,34 @@ def scaling() -> Iterator[Row]:
         base = simulate(*words, "-d", d, "-m", m, trials=trials)
         longer = simulate(*words, "-d", d, "-m", m, trials=10 * trials)
         two = simulate(*words, "-d", d, "-m", m, trials=10 * trials, threads=2)
-        yield Row(f"{name}: two threads, by the clock", two.wall_seconds, longer.wall_seconds, 1.8, two.output == longer.output)
+        yield Row(
+            f"{name}: two threads, by the clock",
+            two.wall_seconds,
+            longer.wall_seconds,
+            1.8,
+            two.output == longer.output,
+        )
         for what, larger, factor in [
             ("trials", longer, 10),
             ("m", simulate(*words, "-d", d, "-m", 10 * m, trials=trials), 10),
             ("d", simulate(*words, "-d", 10 * d, "-m", m, trials=trials), growth),
         ]:
             # A tenth is allowed for the noise of timing.
-            yield Row(f"{name}: 10 × {what}, against {factor} × the time", larger.cpu_seconds, factor * base.cpu_seconds, 0.9, larger.megabytes <= 10 * base.megabytes)
+            yield Row(
+                f"{name}: 10 × {what}, against {factor} × the time",
+                larger.cpu_seconds,
+                factor * base.cpu_seconds,
+                0.9,
+                larger.megabytes <= 10 * base.megabytes,
+            )
     whole = simulate(*SPECTRAL, "-d", 2000, "-m", 40_000, trials=1)
-    yield Row("spectral: memory, against twice the data", whole.megabytes, 2 * 4 * 2000 * 40_000 / 2**20, 1, unit="MB")
+    yield Row(
+        "spectral: memory, against twice the data",
+        whole.megabytes,
+        2 * 4 * 2000 * 40_000 / 2**20,
+        1,
+        unit="MB",
+    )
 
 
 def rows() -> Iterator[Row]:

@@ -35,7 +35,9 @@ def as_text(value: object) -> str:
     return str(value)
 
 
-def as_arguments(name: str, words: tuple[object, ...], options: Mapping[str, object]) -> dict[str, str]:
+def as_arguments(
+    name: str, words: tuple[object, ...], options: Mapping[str, object]
+) -> dict[str, str]:
     """By the options' full names. Unknown ones are left for the command to refuse."""
     known = COMMANDS[name].options if name in COMMANDS else []
     positional = [option.name for option in known if option.positional]

@@ -45,10 +45,17 @@ def described_as(name: str) -> Callable[[Function], Function]:
         for option in sorted(COMMANDS[name].options, key=lambda option: not option.positional):
             key = option.letter or option.name.replace("-", "_")
             key += "_" if keyword.iskeyword(key) else ""
-            kind = inspect.Parameter.POSITIONAL_OR_KEYWORD if option.positional else inspect.Parameter.KEYWORD_ONLY
+            kind = (
+                inspect.Parameter.POSITIONAL_OR_KEYWORD
+                if option.positional
+                else inspect.Parameter.KEYWORD_ONLY
+            )
             default = inspect.Parameter.empty if option.required else None
             parameters.append(inspect.Parameter(key, kind, default=default))
-            lines.append(f"{key}: {option.help}" + (f" (default {option.fallback})" if option.fallback else ""))
+            lines.append(
+                f"{key}: {option.help}"
+                + (f" (default {option.fallback})" if option.fallback else "")
+            )
         own = inspect.signature(function)
         parameters += [p for p in own.parameters.values() if p.kind == p.KEYWORD_ONLY]
         function.__dict__["__signature__"] = own.replace(parameters=parameters)

@@ -26,14 +26,21 @@ def run_task(arguments: dict[str, str], known: bytes) -> bytes:
     with TemporaryDirectory() as folder:
         path = Path(folder, "runs.csv")
         path.write_bytes(known)
-        result = run_native("simulate", {"threads": "1"} | arguments | {"out": str(path), "resume": "true"})
+        result = run_native(
+            "simulate", {"threads": "1"} | arguments | {"out": str(path), "resume": "true"}
+        )
         if result.status != 0:
             raise NotReached("a task did not finish within the timeout")
         return path.read_bytes()
 
 
 def split_into_tasks(arguments: dict[str, str]) -> list[dict[str, str]]:
-    defaults = {option.name: option.fallback for command in _core.commands() if command.name == "simulate" for option in command.options}
+    defaults = {
+        option.name: option.fallback
+        for command in _core.commands()
+        if command.name == "simulate"
+        for option in command.options
+    }
     given = defaults | arguments
     axes = [
         [{name: repr(x)} for x in dict.fromkeys(_core.read_list(name, given[name]))]
@@ -45,8 +52,16 @@ def split_into_tasks(arguments: dict[str, str]) -> list[dict[str, str]]:
         raise InputError("the trials must be whole numbers, from 1 to 1e6 of them")
     size = math.ceil(count * math.prod(map(len, axes)) / MOST_TASKS)
     starts = range(int(first), int(first + count), size)
-    axes.append([{"first-trial": str(start), "trials": str(min(size, starts.stop - start))} for start in starts])
-    return [arguments | {key: text for part in parts for key, text in part.items()} for parts in product(*axes)]
+    axes.append(
+        [
+            {"first-trial": str(start), "trials": str(min(size, starts.stop - start))}
+            for start in starts
+        ]
+    )
+    return [
+        arguments | {key: text for part in parts for key, text in part.items()}
+        for parts in product(*axes)
+    ]
 
 
 class MergedFile:

@@ -24,7 +24,14 @@ def draw_panel(plot: dict[str, Any], axes: Axes) -> None:
         if series["y_error"]:
             axes.errorbar(x, y, series["y_error"], fmt="none", color=colour, capsize=2)
         for text, *point in zip(series["point_labels"], x, y, strict=False):
-            axes.annotate(text, (point[0], point[1]), (3, 3), textcoords="offset points", color=colour, parse_math=False)
+            axes.annotate(
+                text,
+                (point[0], point[1]),
+                (3, 3),
+                textcoords="offset points",
+                color=colour,
+                parse_math=False,
+            )
         if series["label"]:
             handles.append(line)
             labels.append(series["label"])
@@ -40,7 +47,9 @@ def draw_panel(plot: dict[str, Any], axes: Axes) -> None:
 
 def draw(plots: list[dict[str, Any]], axes: Any) -> Figure:
     if axes is None:
-        _, axes = pyplot.subplots(1, len(plots), figsize=(5 * len(plots), 3.6), layout="constrained")
+        _, axes = pyplot.subplots(
+            1, len(plots), figsize=(5 * len(plots), 3.6), layout="constrained"
+        )
     panels = numpy.ravel(axes)
     for plot, panel in zip(plots, panels, strict=False):
         draw_panel(plot, panel)

@@ -62,7 +62,9 @@ class Result(Record):
         """The table of the CSV output. Every list has the same method: result.algorithms.to_pandas()."""
         table = from_json(self._native.table_json())
         # A row of a Gram matrix comes as one list.
-        rows = ([*row[:-1], *row[-1]] if len(row) < len(table.columns) else row for row in table.rows)
+        rows = (
+            [*row[:-1], *row[-1]] if len(row) < len(table.columns) else row for row in table.rows
+        )
         return Records(dict(zip(table.columns, row, strict=True)) for row in rows).to_pandas()
 
     def plot(self, axes: Any = None) -> Figure:

@@ -21,7 +21,9 @@ class Transform(Result):
 
     def __init__(self, native: _core.Result | Snapshot, arguments: dict[str, str]) -> None:
         super().__init__(native)
-        self._arguments = {key: text for key, text in arguments.items() if key not in ("y", "radius", "pairs")}
+        self._arguments = {
+            key: text for key, text in arguments.items() if key not in ("y", "radius", "pairs")
+        }
 
     def __call__(self, y: ArrayLike, r: ArrayLike | None = None) -> NDArray[numpy.float64]:
         """ξ at each label y and norm r, which broadcast. It is NaN for a label that cannot occur.
@@ -32,8 +34,12 @@ class Transform(Result):
 
         uses_norm = self.points[0].r is not None
         if uses_norm and r is None:
-            raise InputError("give the norms r too, or make the transform without d or with no_norm=True")
-        labels, norms = numpy.broadcast_arrays(numpy.asarray(y, float), numpy.asarray(0 if r is None else r, float))
+            raise InputError(
+                "give the norms r too, or make the transform without d or with no_norm=True"
+            )
+        labels, norms = numpy.broadcast_arrays(
+            numpy.asarray(y, float), numpy.asarray(0 if r is None else r, float)
+        )
         pairs = numpy.column_stack([norms.ravel() * uses_norm, labels.ravel()])
         distinct, positions = numpy.unique(pairs, axis=0, return_inverse=True)
         values: list[float | None] = []

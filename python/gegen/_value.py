@@ -38,7 +38,9 @@ class Value(float):
 
     def __float__(self) -> float:
         if self.value is None:
-            raise OverflowError(f"{self.decimal} is out of a float's range: use Fraction or Decimal")
+            raise OverflowError(
+                f"{self.decimal} is out of a float's range: use Fraction or Decimal"
+            )
         return self.value
 
     def to_fraction(self) -> Fraction:
@@ -70,7 +72,9 @@ class Record:
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._fields:
-            raise AttributeError(f"no {name} here; there is {', '.join(vars(self).get('_fields', []))}")
+            raise AttributeError(
+                f"no {name} here; there is {', '.join(vars(self).get('_fields', []))}"
+            )
         return self._fields[name]
 
     def __getitem__(self, key: str) -> Any:

@@ -39,7 +39,9 @@ def test_every_command_is_a_function_with_every_option(command):
 def test_a_result_is_the_programs_output():
     result = gegen.predict("tanh(g) + 0.5*noise", d=1000)
     words = ["predict", "tanh(g) + 0.5*noise", "-d", "1000"]
-    assert result.render() == subprocess.check_output([sys.executable, "-m", "gegen", *words], text=True)
+    assert result.render() == subprocess.check_output(
+        [sys.executable, "-m", "gegen", *words], text=True
+    )
     assert result.sample_optimal.samples == pytest.approx(1000**0.5 / result.degrees[0].xi_norm2)
     assert list(result.algorithms.to_pandas()["key"]) == [row.key for row in result.algorithms]
     assert result.to_pandas()["xi_norm2_grade"][0] == "estimated"
@@ -59,10 +61,16 @@ def test_numbers_convert_without_a_wrong_digit():
 
 
 def test_python_values_are_read_as_they_are_written():
-    times = {gegen.deepsets.flow(s=numpy.int64(2), r0=r0, method="quadrature", digits=20).time.decimal for r0 in (0.1, Fraction(1, 10), numpy.float32(0.1), sympy.Rational(1, 10))}
+    times = {
+        gegen.deepsets.flow(s=numpy.int64(2), r0=r0, method="quadrature", digits=20).time.decimal
+        for r0 in (0.1, Fraction(1, 10), numpy.float32(0.1), sympy.Rational(1, 10))
+    }
     assert len(times) == 1
     for alpha in ([1, 2], range(1, 3), numpy.array([1.0, 2.0]), pandas.Series([1, 2]), "1,2"):
-        assert [point.alpha for point in gegen.curve("spectral", "abs(g)", alpha=alpha).points] == [1, 2]
+        assert [point.alpha for point in gegen.curve("spectral", "abs(g)", alpha=alpha).points] == [
+            1,
+            2,
+        ]
     assert gegen.basis.smoothing(d=7, l=2, lambda_=2)["lambda"] == "2"
 
 

@@ -9,10 +9,18 @@ from distributed import Client, LocalCluster
 
 import gegen
 
-RUN = {"algorithm": "spectral", "model": "abs(g) + 0.3*noise", "d": [100, 300], "alpha": [1, 4], "trials": 24}
+RUN = {
+    "algorithm": "spectral",
+    "model": "abs(g) + 0.3*noise",
+    "d": [100, 300],
+    "alpha": [1, 4],
+    "trials": 24,
+}
 
 
-@pytest.mark.parametrize("run", [RUN, {"algorithm": "sgd", "model": "tanh(g)", "d": 50, "find_m": True}])
+@pytest.mark.parametrize(
+    "run", [RUN, {"algorithm": "sgd", "model": "tanh(g)", "d": 50, "find_m": True}]
+)
 def test_an_executor_gives_the_result_of_one_process(run):
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         assert gegen.simulate(**run, executor=pool) == gegen.simulate(**run)
@@ -35,7 +43,13 @@ def test_a_shared_run_resumes_its_file(tmp_path):
 def test_dask_survives_the_death_of_a_worker(tmp_path):
     path = tmp_path / "runs.csv"
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster,
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
         Client(cluster) as client,
         ThreadPoolExecutor(1) as caller,
     ):

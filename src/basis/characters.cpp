@@ -77,7 +77,8 @@ double shape_count(int weight, int rows) {
 
 /// Visits every partition with its characters. Small parts come first, while there are few shapes.
 template <class Visit>
-void each_character(int left, Partition& parts, const ByShape<std::int64_t>& characters, const Visit& visit) {
+void each_character(int left, Partition& parts, const ByShape<std::int64_t>& characters,
+                    const Visit& visit) {
   if (left == 0) return visit(characters);
   for (int k = parts.empty() ? 1 : parts.back(); k <= left; ++k) {
     if (k < left && 2 * k > left) continue;
@@ -91,7 +92,9 @@ void each_character(int left, Partition& parts, const ByShape<std::int64_t>& cha
 }
 
 /// By the largest part, then the next.
-bool comes_before(const Partition& a, const Partition& b) { return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend()); }
+bool comes_before(const Partition& a, const Partition& b) {
+  return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend());
+}
 
 }  // namespace
 
@@ -144,7 +147,8 @@ std::vector<Wide128> gram_matrix(int weight, int n) {
   each_character(weight, parts, {{empty_shape(complement ? weight : n), 1}},
                  [&](const ByShape<std::int64_t>& characters) {
                    checkpoint();
- const auto row = static_cast<std::size_t>(std::ranges::lower_bound(classes, parts, comes_before) - classes.begin());
+                   const auto row = static_cast<std::size_t>(
+                       std::ranges::lower_bound(classes, parts, comes_before) - classes.begin());
                    for (const auto& [shape, value] : characters)
                      if (!complement || row_count(shape) > n)
                        table(row, columns.try_emplace(shape, columns.size()).first->second) =

@@ -85,7 +85,8 @@ Invocation read_arguments(std::vector<std::string> words) {
   app.allow_extras();
   add_options(app, command, invocation.arguments);
   std::string format = "text";
-  app.add_option("--format", format, "text (default), json, csv, markdown, latex or html")->type_name("");
+  app.add_option("--format", format, "text (default), json, csv, markdown, latex or html")
+      ->type_name("");
   app.add_option("--plot", invocation.plot, "also draw the result into FILE.svg, .png or .pdf")
       ->type_name("");
   try {

@@ -29,7 +29,9 @@ void clear_interrupt() { interrupted = false; }
 Deadline current_deadline() { return deadline; }
 
 Timeout::Timeout(double seconds)
-    : Timeout(Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds))) {}
+    : Timeout(Clock::now() +
+              std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds))) {
+}
 
 Timeout::Timeout(Deadline end) : previous_(deadline) { deadline = std::min(previous_, end); }
 

@@ -22,14 +22,17 @@ std::error_code write_in_place(const std::filesystem::path& path, std::string_vi
 }  // namespace
 
 std::string read_file(const std::string& path, std::size_t most) {
-  if (std::filesystem::is_directory(path)) throw InputError("cannot read " + path + ": it is a folder");
+  if (std::filesystem::is_directory(path))
+    throw InputError("cannot read " + path + ": it is a folder");
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError("cannot read " + path + ": " + last_error().message());
   std::string text;
   std::string buffer(std::size_t{1} << 16U, '\0');
   while (file.read(buffer.data(), std::ssize(buffer)) || file.gcount() > 0) {
     text.append(buffer, 0, static_cast<std::size_t>(file.gcount()));
-    if (text.size() > most) throw InputError(path + " is larger than the limit of " + std::to_string(most >> 20U) + " MB");
+    if (text.size() > most)
+      throw InputError(path + " is larger than the limit of " + std::to_string(most >> 20U) +
+                       " MB");
   }
   return text;
 }

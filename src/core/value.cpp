@@ -217,7 +217,8 @@ double Value::log10() const {
 }
 
 Value Value::shortened(int digits) const {
-  const bool is_short = error_ == "0" && std::ssize(parse(decimal_).digits) <= digits && std::ssize(decimal_) <= digits + 6;
+  const bool is_short = error_ == "0" && std::ssize(parse(decimal_).digits) <= digits &&
+                        std::ssize(decimal_) <= digits + 6;
   if (is_short || grade_ == Grade::sampled) return *this;
   Value value = rounded(decimal_, error_, grade_, digits);
   value.exact_ = exact_;

@@ -28,7 +28,8 @@ HWY_INLINE Vector all(double x) { return hn::Set(Tag(), x); }
 /// memory under a mask.
 HWY_INLINE Vector load(Row x, std::size_t j) {
   if (j + hn::Lanes(Tag()) <= x.size()) return hn::LoadU(Tag(), &x[j]);
-  if (HWY_MEM_OPS_MIGHT_FAULT == 0) return hn::MaskedLoad(hn::FirstN(Tag(), x.size() - j), Tag(), &x[j]);
+  if (HWY_MEM_OPS_MIGHT_FAULT == 0)
+    return hn::MaskedLoad(hn::FirstN(Tag(), x.size() - j), Tag(), &x[j]);
   HWY_ALIGN double lanes[hn::MaxLanes(Tag())] = {};
   std::copy(x.begin() + static_cast<std::ptrdiff_t>(j), x.end(), lanes);
   return hn::Load(Tag(), lanes);
@@ -36,7 +37,8 @@ HWY_INLINE Vector load(Row x, std::size_t j) {
 
 HWY_INLINE void store(Vector v, std::span<double> x, std::size_t j) {
   if (j + hn::Lanes(Tag()) <= x.size()) return hn::StoreU(v, Tag(), &x[j]);
-  if (HWY_MEM_OPS_MIGHT_FAULT == 0) return hn::BlendedStore(v, hn::FirstN(Tag(), x.size() - j), Tag(), &x[j]);
+  if (HWY_MEM_OPS_MIGHT_FAULT == 0)
+    return hn::BlendedStore(v, hn::FirstN(Tag(), x.size() - j), Tag(), &x[j]);
   HWY_ALIGN double lanes[hn::MaxLanes(Tag())];
   hn::Store(v, Tag(), lanes);
   std::copy_n(lanes, x.size() - j, &x[j]);

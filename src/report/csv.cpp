@@ -44,8 +44,11 @@ Table summary_table(const Node& data) {
 }  // namespace
 
 Table main_table(const Result& result) {
-  const auto first = std::ranges::find_if(result.blocks, [](const Block& block) { return std::holds_alternative<Table>(block); });
-  Table table = result.csv ? *result.csv : first != result.blocks.end() ? std::get<Table>(*first) : summary_table(result.data);
+  const auto first = std::ranges::find_if(
+      result.blocks, [](const Block& block) { return std::holds_alternative<Table>(block); });
+  Table table = result.csv                     ? *result.csv
+                : first != result.blocks.end() ? std::get<Table>(*first)
+                                               : summary_table(result.data);
   if (!table.keys.empty()) table.columns = table.keys;
   return table;
 }

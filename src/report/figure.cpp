@@ -7,7 +7,9 @@ namespace gegen {
 namespace {
 
 Series visible_part(const Series& series, const Plot& plot) {
-  const auto fits = [](double x, bool logarithmic) { return std::abs(x) < 1e300 && (!logarithmic || x > 1e-300); };
+  const auto fits = [](double x, bool logarithmic) {
+    return std::abs(x) < 1e300 && (!logarithmic || x > 1e-300);
+  };
   Series part{.label = series.label, .style = series.style, .colour = series.colour};
   for (std::size_t i = 0; i < series.x.size(); ++i) {
     if (!fits(series.x[i], plot.log_x) || !fits(series.y[i], plot.log_y)) continue;
@@ -27,7 +29,8 @@ std::vector<Plot> figure(const Result& result) {
   for (Plot& plot : plots) {
     for (Series& series : plot.series) series = visible_part(series, plot);
     std::erase_if(plot.series, [](const Series& series) { return series.x.empty(); });
-    for (int i = 0; i < std::ssize(plot.series); ++i) plot.series[i].colour = plot.series[i].colour.value_or(i);
+    for (int i = 0; i < std::ssize(plot.series); ++i)
+      plot.series[i].colour = plot.series[i].colour.value_or(i);
   }
   std::erase_if(plots, [](const Plot& plot) { return plot.series.empty(); });
   if (plots.empty()) throw InputError("this result of " + result.command + " has nothing to plot");

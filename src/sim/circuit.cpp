@@ -62,9 +62,11 @@ HWY_INLINE void sweep(const double* a, const double* b, double* out, std::size_t
   std::size_t i = 0;
   for (; i + 4 * n <= width; i += 4 * n) {
     HWY_UNROLL(4)
-    for (std::size_t k = 0; k < 4 * n; k += n) hn::StoreU(apply<op>(hn::LoadU(tag, a + i + k), hn::LoadU(tag, b + i + k)), tag, out + i + k);
+    for (std::size_t k = 0; k < 4 * n; k += n)
+      hn::StoreU(apply<op>(hn::LoadU(tag, a + i + k), hn::LoadU(tag, b + i + k)), tag, out + i + k);
   }
-  for (; i < width; i += n) hn::StoreU(apply<op>(hn::LoadU(tag, a + i), hn::LoadU(tag, b + i)), tag, out + i);
+  for (; i < width; i += n)
+    hn::StoreU(apply<op>(hn::LoadU(tag, a + i), hn::LoadU(tag, b + i)), tag, out + i);
 }
 
 void execute(std::span<const Circuit::Instruction> program, double* registers, std::size_t width) {
@@ -96,8 +98,10 @@ bool all_lanes_finite(std::span<const double> x) {
   const Doubles tag;
   auto zeros = hn::Zero(tag);  // 0 × x is NaN unless x is finite
   std::size_t i = 0;
-  for (; i + hn::Lanes(tag) <= x.size(); i += hn::Lanes(tag)) zeros = hn::Or(zeros, hn::Mul(hn::Zero(tag), hn::LoadU(tag, &x[i])));
-  return hn::AllFalse(tag, hn::IsNaN(zeros)) && std::ranges::all_of(x.subspan(i), [](double last) { return std::isfinite(last); });
+  for (; i + hn::Lanes(tag) <= x.size(); i += hn::Lanes(tag))
+    zeros = hn::Or(zeros, hn::Mul(hn::Zero(tag), hn::LoadU(tag, &x[i])));
+  return hn::AllFalse(tag, hn::IsNaN(zeros)) &&
+         std::ranges::all_of(x.subspan(i), [](double last) { return std::isfinite(last); });
 }
 
 }  // namespace
@@ -184,7 +188,8 @@ void Circuit::evaluate(const std::vector<const double*>& inputs,
 Circuit::Workspace::Workspace(const Circuit& circuit, std::size_t width)
     : circuit_(&circuit),
       width_((width + line - 1) / line * line),
-      registers_(std::make_unique_for_overwrite<double[]>(circuit.register_count_ * width_ + line)) {
+      registers_(
+          std::make_unique_for_overwrite<double[]>(circuit.register_count_ * width_ + line)) {
   void* aligned = registers_.get();
   std::size_t room = line * sizeof(double);
   std::align(line * sizeof(double), 0, aligned, room);

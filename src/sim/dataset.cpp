@@ -71,7 +71,8 @@ void Dataset::allocate(std::size_t m) {
   const std::size_t alignment = needed >= 8 * huge_page ? huge_page : 64;
   const std::size_t rounded = divide_up(needed, alignment) * alignment;
   float* spare = take_spare(rounded);
-  z_ = {spare != nullptr ? spare : static_cast<float*>(std::aligned_alloc(alignment, rounded)), Release{rounded}};
+  z_ = {spare != nullptr ? spare : static_cast<float*>(std::aligned_alloc(alignment, rounded)),
+        Release{rounded}};
   if (!z_) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
   if (alignment == huge_page) madvise(z_.get(), rounded, MADV_HUGEPAGE);

@@ -82,7 +82,8 @@ HWY_INLINE void add_quarters(Tag tag, hn::Vec<Tag> v, double* sums) {
 #endif
 
 /// sums[j] += <weights, row j>. Four rows share the work of adding across the lanes.
-HWY_INLINE void dot_rows(const float* HWY_RESTRICT rows, std::size_t count, const float* HWY_RESTRICT weights, double* HWY_RESTRICT sums) {
+HWY_INLINE void dot_rows(const float* HWY_RESTRICT rows, std::size_t count,
+                         const float* HWY_RESTRICT weights, double* HWY_RESTRICT sums) {
   const Floats tag;
   std::size_t j = 0;
 #if HWY_TARGET != HWY_SCALAR
@@ -94,10 +95,13 @@ HWY_INLINE void dot_rows(const float* HWY_RESTRICT rows, std::size_t count, cons
     const Vector d = lane_products(row + 3 * tile_size, weights);
     const Vector ac = hn::Add(hn::InterleaveLower(tag, a, c), hn::InterleaveUpper(tag, a, c));
     const Vector bd = hn::Add(hn::InterleaveLower(tag, b, d), hn::InterleaveUpper(tag, b, d));
-    add_quarters(tag, hn::Add(hn::InterleaveLower(tag, ac, bd), hn::InterleaveUpper(tag, ac, bd)), sums + j);
+    add_quarters(tag, hn::Add(hn::InterleaveLower(tag, ac, bd), hn::InterleaveUpper(tag, ac, bd)),
+                 sums + j);
   }
 #endif
-  for (; j < count; ++j) sums[j] += static_cast<double>(hn::GetLane(hn::SumOfLanes(tag, lane_products(rows + j * tile_size, weights))));
+  for (; j < count; ++j)
+    sums[j] += static_cast<double>(
+        hn::GetLane(hn::SumOfLanes(tag, lane_products(rows + j * tile_size, weights))));
 }
 
 /// Horner's rule on the first index. Returns the end of the coefficients that it used.
@@ -196,13 +200,15 @@ void chain_arguments(const ChainLanes& chains, const double* sample, double* s, 
   const std::size_t count = chains.count;
   for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
     const auto a = hn::LoadU(tag, chains.overlap + i);
-    const auto across = hn::Mul(hn::Sqrt(hn::Abs(hn::NegMulAdd(a, a, hn::Set(tag, 1)))), hn::LoadU(tag, sample + count + i));
+    const auto across = hn::Mul(hn::Sqrt(hn::Abs(hn::NegMulAdd(a, a, hn::Set(tag, 1)))),
+                                hn::LoadU(tag, sample + count + i));
     hn::StoreU(hn::MulAdd(a, hn::LoadU(tag, sample + i), across), tag, s + i);
     hn::StoreU(hn::LoadU(tag, sample + 2 * count + i), tag, r + i);
   }
 }
 
-void chain_update(const ChainLanes& lanes, const double* sample, const double* arguments, const double* slope) {
+void chain_update(const ChainLanes& lanes, const double* sample, const double* arguments,
+                  const double* slope) {
   const Doubles tag;
   const auto [count, overlap, best, waiting, level2, rate] = lanes;
   const auto one = hn::Set(tag, 1);
@@ -210,13 +216,18 @@ void chain_update(const ChainLanes& lanes, const double* sample, const double* a
     const auto a = hn::LoadU(tag, overlap + i);
     const auto s = hn::LoadU(tag, arguments + i);
     const auto r = hn::LoadU(tag, sample + 2 * count + i);
-    const auto k = hn::Mul(hn::Mul(hn::Set(tag, rate), hn::LoadU(tag, sample + 3 * count + i)), hn::LoadU(tag, slope + i));
-    const auto length = hn::Sqrt(hn::MulAdd(hn::Mul(k, k), hn::NegMulAdd(s, s, hn::Mul(r, r)), one));
-    const auto next = hn::Div(hn::MulAdd(k, hn::NegMulAdd(a, s, hn::LoadU(tag, sample + i)), a), length);
+    const auto k = hn::Mul(hn::Mul(hn::Set(tag, rate), hn::LoadU(tag, sample + 3 * count + i)),
+                           hn::LoadU(tag, slope + i));
+    const auto length =
+        hn::Sqrt(hn::MulAdd(hn::Mul(k, k), hn::NegMulAdd(s, s, hn::Mul(r, r)), one));
+    const auto next =
+        hn::Div(hn::MulAdd(k, hn::NegMulAdd(a, s, hn::LoadU(tag, sample + i)), a), length);
     const auto record = hn::LoadU(tag, best + i);
     hn::StoreU(next, tag, overlap + i);
     hn::StoreU(hn::Max(record, hn::Mul(next, next)), tag, best + i);
-    hn::StoreU(hn::Add(hn::LoadU(tag, waiting + i), hn::IfThenElseZero(hn::Lt(record, hn::Set(tag, level2)), one)), tag, waiting + i);
+    hn::StoreU(hn::Add(hn::LoadU(tag, waiting + i),
+                       hn::IfThenElseZero(hn::Lt(record, hn::Set(tag, level2)), one)),
+               tag, waiting + i);
   }
 }
 
@@ -268,9 +279,14 @@ void scale_and_add(std::span<double> w, double keep, const float* x, double step
   HWY_DYNAMIC_DISPATCH(update)(w, keep, x, step);
 }
 
-void begin_chain_step(const ChainLanes& chains, const double* sample, double* s, double* r) { HWY_DYNAMIC_DISPATCH(chain_arguments)(chains, sample, s, r); }
+void begin_chain_step(const ChainLanes& chains, const double* sample, double* s, double* r) {
+  HWY_DYNAMIC_DISPATCH(chain_arguments)(chains, sample, s, r);
+}
 
-void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s, const double* slope) { HWY_DYNAMIC_DISPATCH(chain_update)(chains, sample, s, slope); }
+void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s,
+                       const double* slope) {
+  HWY_DYNAMIC_DISPATCH(chain_update)(chains, sample, s, slope);
+}
 
 }  // namespace gegen::sim
 #endif

@@ -47,6 +47,7 @@ struct ChainLanes {
 /// `sample` holds four rows: g, the normal across it, r, and the label's weight.
 /// This gives the activation's arguments s = <w, x> and r.
 void begin_chain_step(const ChainLanes& chains, const double* sample, double* s, double* r);
-void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s, const double* slope);
+void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s,
+                       const double* slope);
 
 }  // namespace gegen::sim

@@ -85,7 +85,8 @@ HWY_INLINE hn::Vec<Doubles> unit_interval(const std::uint64_t* words) {
 /// The normals at the angle 2h, for |h| ≤ π/2. There Taylor's series of sin h and cos h need no
 /// reduction of the range, and reach the last bit in 11 terms, or 7 in float.
 template <class Tag>
-HWY_INLINE void box_muller(Tag tag, hn::Vec<Tag> uniform, hn::Vec<Tag> h, hn::TFromD<Tag>* x, hn::TFromD<Tag>* y) {
+HWY_INLINE void box_muller(Tag tag, hn::Vec<Tag> uniform, hn::Vec<Tag> h, hn::TFromD<Tag>* x,
+                           hn::TFromD<Tag>* y) {
   using Real = hn::TFromD<Tag>;
   constexpr int terms = sizeof(Real) == 8 ? 11 : 7;
   static constexpr auto inverse_factorials = [] {
@@ -119,8 +120,9 @@ void to_double_normals(const std::uint64_t* words, double* out) {
   const Doubles tag;
   for (std::size_t i = 0; i < half_block; i += hn::Lanes(tag)) {
     const auto turn = unit_interval(words + half_block + i);
-    box_muller(tag, unit_interval(words + i), hn::Mul(hn::Sub(turn, hn::Set(tag, 0.5)), hn::Set(tag, std::numbers::pi)),
-               out + i, out + half_block + i);
+    box_muller(tag, unit_interval(words + i),
+               hn::Mul(hn::Sub(turn, hn::Set(tag, 0.5)), hn::Set(tag, std::numbers::pi)), out + i,
+               out + half_block + i);
   }
 }
 
@@ -141,9 +143,9 @@ void to_float_normals(const std::uint64_t* words, float* out) {
 
 /// One round of Marsaglia and Tsang's method for twice a gamma variable of shape >= 1, in place of
 /// the normals x. With D = shape - 1/3 and t = x/sqrt(9D), it accepts D(1+t)^3 if
-/// log u < x^2/2 + D(3(log(1+t) - t) - 3t^2 - t^3). That bound is at least -(3/4) D t^4/min(1, 1+t),
-/// which at a large shape nearly always spares the logarithms.
-/// Returns how many were accepted, which come first.
+/// log u < x^2/2 + D(3(log(1+t) - t) - 3t^2 - t^3). That bound is at least -(3/4) D t^4/min(1,
+/// 1+t), which at a large shape nearly always spares the logarithms. Returns how many were
+/// accepted, which come first.
 std::size_t to_chi_squares(double shape, const double* uniforms, double* x) {
   const Doubles tag;
   const auto one = hn::Set(tag, 1);
@@ -158,13 +160,17 @@ std::size_t to_chi_squares(double shape, const double* uniforms, double* x) {
     const auto square = hn::Mul(t, t);
     const auto root = hn::Add(one, t);
     const auto value = hn::Mul(hn::Mul(hn::Add(size, size), root), hn::Mul(root, root));
-    if (hn::AllTrue(tag, hn::Lt(hn::Mul(hn::Mul(square, square), hn::Set(tag, 0.75 * shape)), hn::Mul(hn::Sub(one, u), hn::Min(one, root))))) {
+    if (hn::AllTrue(tag, hn::Lt(hn::Mul(hn::Mul(square, square), hn::Set(tag, 0.75 * shape)),
+                                hn::Mul(hn::Sub(one, u), hn::Min(one, root))))) {
       hn::StoreU(value, tag, x + count);
       count += hn::Lanes(tag);
       continue;
     }
-    const auto curve = hn::MulSub(three, hn::Sub(hn::Log1p(tag, t), t), hn::Mul(square, hn::Add(three, t)));
-    const auto accepted = hn::Lt(hn::Log(tag, u), hn::MulAdd(size, curve, hn::Mul(hn::Mul(normal, normal), hn::Set(tag, 0.5))));
+    const auto curve =
+        hn::MulSub(three, hn::Sub(hn::Log1p(tag, t), t), hn::Mul(square, hn::Add(three, t)));
+    const auto accepted =
+        hn::Lt(hn::Log(tag, u),
+               hn::MulAdd(size, curve, hn::Mul(hn::Mul(normal, normal), hn::Set(tag, 0.5))));
     hn::StoreU(hn::Compress(value, accepted), tag, x + count);
     count += hn::CountTrue(tag, accepted);
   }
@@ -243,7 +249,9 @@ void Stream::chi_squares(std::span<double> out, double freedom) {
   for (std::size_t done = 0; done < out.size();) {
     normals(candidates);
     uniforms(levels);
-    const std::size_t count = std::min(out.size() - done, HWY_DYNAMIC_DISPATCH(to_chi_squares)(freedom / 2, levels.data(), candidates.data()));
+    const std::size_t count = std::min(
+        out.size() - done,
+        HWY_DYNAMIC_DISPATCH(to_chi_squares)(freedom / 2, levels.data(), candidates.data()));
     std::copy_n(candidates.begin(), count, &out[done]);
     done += count;
   }

@@ -143,7 +143,9 @@ void Sampler::draw_labels(Stream& stream, Draws& draws) const {
                               parameters[c * parameter_count + scale][i], draws.y[i], stream);
     }
   }
-  if (const auto bad = first_not_finite(draws.y)) throw InputError(fmt::format("the label is undefined, or too large for the simulator, at g = {:.6g}", draws.g[0][*bad]));
+  if (const auto bad = first_not_finite(draws.y))
+    throw InputError(fmt::format(
+        "the label is undefined, or too large for the simulator, at g = {:.6g}", draws.g[0][*bad]));
 }
 
 void Sampler::draw_as_seen(Stream& stream, std::size_t count, Draws& draws) const {

@@ -97,7 +97,8 @@ class Student {
   std::vector<float> x_;
 };
 
-void advance_chains(const ChainLanes& chains, Circuit::Workspace& slope, const std::vector<Batch>& batches, std::size_t steps) {
+void advance_chains(const ChainLanes& chains, Circuit::Workspace& slope,
+                    const std::vector<Batch>& batches, std::size_t steps) {
   // Eight steps at a time are turned from columns by trial into rows by step.
   constexpr std::size_t group = 8;
   const std::size_t stride = 4 * chains.count;
@@ -106,7 +107,8 @@ void advance_chains(const ChainLanes& chains, Circuit::Workspace& slope, const s
     for (std::size_t lane = 0; lane < batches.size(); ++lane) {
       const auto& [draws, weights] = batches[lane];
       double* row = &rows[lane];
-      for (const double* column : {&draws.g[0][first], &draws.g[1][first], &draws.r[first], &weights[first]}) {
+      for (const double* column :
+           {&draws.g[0][first], &draws.g[1][first], &draws.r[first], &weights[first]}) {
         for (std::size_t i = 0; i < group; ++i) row[i * stride] = column[i];
         row += chains.count;
       }
@@ -164,7 +166,8 @@ std::vector<SgdOutcome> run_chains(const Sampler& sampler, const Sgd& sgd,
   std::vector<double> overlap(padded, sgd.start);
   std::vector<double> best(padded, sgd.start * sgd.start);
   std::vector<double> waiting(padded);
-  const ChainLanes chains{padded, overlap.data(), best.data(), waiting.data(), sgd.level * sgd.level, sgd.rate};
+  const ChainLanes chains{padded,         overlap.data(),        best.data(),
+                          waiting.data(), sgd.level * sgd.level, sgd.rate};
   const auto has_hit = [&](std::size_t lane) { return best[lane] >= chains.level2; };
 
   std::vector<Batch> batches(lanes);
@@ -182,8 +185,7 @@ std::vector<SgdOutcome> run_chains(const Sampler& sampler, const Sgd& sgd,
   }
   std::vector<SgdOutcome> outcomes;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    outcomes.push_back(
-        {overlap[lane], has_hit(lane) ? waiting[lane] : never});
+    outcomes.push_back({overlap[lane], has_hit(lane) ? waiting[lane] : never});
   }
   return outcomes;
 }

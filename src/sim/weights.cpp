@@ -106,7 +106,8 @@ Weights formula_weights(const std::function<Term(const Term&, const Term&)>& tra
   const std::vector<Term> in = Term::inputs(2);
   return [formula = Circuit(2, {transform(in[0], in[1])})](auto y, auto r, std::span<double> out) {
     formula.evaluate({y.data(), r.data()}, {out.data()}, out.size());
-    if (const auto bad = first_not_finite(out)) throw InputError(fmt::format("the transform is not finite at y = {:.6g}", y[*bad]));
+    if (const auto bad = first_not_finite(out))
+      throw InputError(fmt::format("the transform is not finite at y = {:.6g}", y[*bad]));
   };
 }
 

@@ -3,18 +3,25 @@
 
 namespace {
 
-gegen::Result table_from(const std::string& spec) { return run_table_spec(gegen::api::parse_table_spec(spec)); }
+gegen::Result table_from(const std::string& spec) {
+  return run_table_spec(gegen::api::parse_table_spec(spec));
+}
 
 }  // namespace
 
 TEST_CASE("A sweep runs in the order of its spec, with the command's own columns") {
-  const auto result = table_from("command = 'spectrum'\noptions = {max_degree = 2}\n[sweep]\nmodel = ['abs(g)', 'sign(g)']\nd = '10:100:x10'");
-  CHECK(column(result.data, "rows", "d") == std::vector<double>{10, 10, 100, 100, 10, 10, 100, 100});
+  const auto result = table_from(
+      "command = 'spectrum'\noptions = {max_degree = 2}\n[sweep]\nmodel = ['abs(g)', 'sign(g)']\nd "
+      "= '10:100:x10'");
+  CHECK(column(result.data, "rows", "d") ==
+        std::vector<double>{10, 10, 100, 100, 10, 10, 100, 100});
   CHECK(result.data.at("rows.6.xi_norm2").number() == signals("sign(g)", {{"d", "100"}})[0]);
 }
 
 TEST_CASE("A row that fails says why, and the others still print") {
-  const auto result = table_from("command = 'exponents'\nsweep = {model = ['abs(g)', 'tanj(g)', 'hard(3)']}\ncolumns = ['generative_exponent']");
+  const auto result = table_from(
+      "command = 'exponents'\nsweep = {model = ['abs(g)', 'tanj(g)', 'hard(3)']}\ncolumns = "
+      "['generative_exponent']");
   CHECK(result.status == gegen::Status::bad_input);
   CHECK(result.data.at("rows.0.problem").is_null());
   CHECK(mentions(*result.data.at("rows.1.problem").get_if<std::string>(), "tanh"));
@@ -22,7 +29,8 @@ TEST_CASE("A row that fails says why, and the others still print") {
 }
 
 TEST_CASE("A column that no result has is named") {
-  const auto result = table_from("command = 'exponents'\noptions = {model = 'g'}\ncolumns = ['generative_exponnent']");
+  const auto result = table_from(
+      "command = 'exponents'\noptions = {model = 'g'}\ncolumns = ['generative_exponnent']");
   CHECK(result.status == gegen::Status::bad_input);
   CHECK(mentions(result.notes.at(0), "generative_exponnent"));
 }

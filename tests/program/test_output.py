@@ -12,7 +12,11 @@ from xml.etree import ElementTree
 import pytest
 
 TABLES = Path(__file__).resolve().parents[2] / "tables"
-DETERMINISTIC = sorted(path.stem for path in TABLES.glob("*.toml") if not tomllib.loads(path.read_text()).get("sampled"))
+DETERMINISTIC = sorted(
+    path.stem
+    for path in TABLES.glob("*.toml")
+    if not tomllib.loads(path.read_text()).get("sampled")
+)
 AWKWARD = '=1+1 `touch ran` @x "q" \\input{ran} $x_1^2$ 50% <b>&amp; &#65; a|b, \\'
 
 
@@ -61,7 +65,11 @@ def test_latex_compiles(gegen, awkward_spec):
     body = "\n".join(gegen(*words, "--format", "latex").stdout for words in commands)
     preamble = r"\documentclass{article}\usepackage{amsmath,amssymb,booktabs}"
     Path("all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
-    done = subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", "all.tex"], capture_output=True, stdin=subprocess.DEVNULL)
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "-draftmode", "all.tex"],
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+    )
     assert done.returncode == 0, done.stdout[-800:]
 
 
@@ -71,7 +79,9 @@ def test_text_stays_text(gegen, awkward_spec):
     page = gegen("table", awkward_spec, "--format", "html", "--plot", "plot.svg").stdout
     assert "<b>" not in page
     assert AWKWARD in html.unescape(page)
-    assert AWKWARD in "".join(ElementTree.parse("plot.svg").getroot().itertext()).replace("\u200b", "")
+    assert AWKWARD in "".join(ElementTree.parse("plot.svg").getroot().itertext()).replace(
+        "\u200b", ""
+    )
     assert not Path("ran").exists()
 
 

@@ -42,7 +42,9 @@ def test_a_run_file_is_neither_overwritten_nor_mixed(gegen):
     gegen(*RUN[:-1], 2, "--out", "runs.csv")
     before = Path("runs.csv").read_text()
     assert "--resume" in gegen(*RUN, "--out", "runs.csv", status=2).stderr
-    assert "not begun by" in gegen(*RUN, "--out", "runs.csv", "--resume", "--seed", 1, status=2).stderr
+    assert (
+        "not begun by" in gegen(*RUN, "--out", "runs.csv", "--resume", "--seed", 1, status=2).stderr
+    )
     assert Path("runs.csv").read_text() == before
 
 
@@ -64,7 +66,10 @@ def test_long_work_obeys_the_timeout(gegen, words):
 def test_a_full_disk_is_an_error(gegen):
     with open("/dev/full", "w") as full:
         assert "cannot write" in gegen("exponents", "g", stdout=full, status=2).stderr
-    assert "cannot write" in gegen(*RUN, "--out", "runs.csv", preexec_fn=limit_files_to(500), status=2).stderr
+    assert (
+        "cannot write"
+        in gegen(*RUN, "--out", "runs.csv", preexec_fn=limit_files_to(500), status=2).stderr
+    )
 
 
 def test_a_file_is_written_whole_or_not_at_all(gegen):

@@ -20,7 +20,8 @@ Unitary haar_by_qr(std::mt19937& random) {
     for (std::size_t i = 0; i <= j; ++i) {
       Complex dot = 0;
       for (std::size_t k = 0; k < unitary_size; ++k) dot += std::conj(q[i][k]) * q[j][k];
-      for (std::size_t k = 0; k < unitary_size; ++k) q[j][k] = i < j ? q[j][k] - dot * q[i][k] : q[j][k] / std::sqrt(dot.real());
+      for (std::size_t k = 0; k < unitary_size; ++k)
+        q[j][k] = i < j ? q[j][k] - dot * q[i][k] : q[j][k] / std::sqrt(dot.real());
     }
   }
   return q;
@@ -68,13 +69,17 @@ TEST_CASE("Traces from Verblunsky coefficients have the law of those from QR") {
     std::ranges::sort(theirs);
     double distance = 0;
     for (std::size_t i = 0; i < samples; i += 10)
-      distance = std::max(distance, std::abs(static_cast<double>(std::ranges::lower_bound(theirs, ours[i]) - theirs.begin()) - static_cast<double>(i)));
+      distance = std::max(
+          distance,
+          std::abs(static_cast<double>(std::ranges::lower_bound(theirs, ours[i]) - theirs.begin()) -
+                   static_cast<double>(i)));
     CHECK(distance / samples < std::sqrt(std::log(2e5) / samples));
   }
 }
 
 TEST_CASE("Extrapolating the gradient between passes follows the exact descent") {
-  gegen::Arguments run{{"N", "9"}, {"m", "4000"}, {"steps", "6000"}, {"runs", "1"}, {"loss", "correlation"}, {"points", "30"}};
+  gegen::Arguments run{{"N", "9"},    {"m", "4000"},           {"steps", "6000"},
+                       {"runs", "1"}, {"loss", "correlation"}, {"points", "30"}};
   const auto quick = column(ask("deepsets simulate", run), "runs.0.trajectory", "r");
   run["tolerance"] = "0";
   const auto exact = column(ask("deepsets simulate", run), "runs.0.trajectory", "r");

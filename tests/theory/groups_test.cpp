@@ -13,9 +13,10 @@ std::string rotated(const std::string& link, unsigned seed) {
   std::array<int, 4> q{};
   for (int& entry : q) entry = static_cast<int>(random() % 4) + 1;
   const auto [w, x, y, z] = q;
-  const std::array<std::array<int, 3>, 3> rows{{{w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)},
-                                                {2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)},
-                                                {2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z}}};
+  const std::array<std::array<int, 3>, 3> rows{
+      {{w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)},
+       {2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)},
+       {2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z}}};
   std::string text;
   for (const char c : link) {
     if (c < 'A' || c > 'C') {
@@ -23,7 +24,9 @@ std::string rotated(const std::string& link, unsigned seed) {
       continue;
     }
     const auto& row = rows.at(c - 'A');
-    text += seed == 0 ? fmt::format("g{}", c - 'A' + 1) : fmt::format("(({}*g1 + {}*g2 + {}*g3)/{})", row[0], row[1], row[2], w * w + x * x + y * y + z * z);
+    text += seed == 0 ? fmt::format("g{}", c - 'A' + 1)
+                      : fmt::format("(({}*g1 + {}*g2 + {}*g3)/{})", row[0], row[1], row[2],
+                                    w * w + x * x + y * y + z * z);
   }
   return text;
 }
@@ -46,12 +49,14 @@ unsigned permuted(unsigned corner, const std::array<int, cube_size>& order) {
 }  // namespace
 
 TEST_CASE("Rotating a link, or relabelling y, changes no chain") {
-  const std::string link = GENERATE("A + A*B + He(3, C)", "A*B*C", "He(2, A) + He(4, B)", "sign(A*B)", "A^2 + sign(A*B*C)");
+  const std::string link = GENERATE("A + A*B + He(3, C)", "A*B*C", "He(2, A) + He(4, B)",
+                                    "sign(A*B)", "A^2 + sign(A*B*C)");
   CAPTURE(link);
   const auto plain = ask("leap", {{"model", rotated(link, 0)}});
   const auto turned = ask("leap", {{"model", rotated(link, static_cast<unsigned>(link.size()))}});
   CHECK(turned.at("directions").number() == plain.at("directions").number());
-  for (const char* chain : {"sample_chain", "runtime_chain", "information_chain"}) CHECK(chain_of(turned, chain) == chain_of(plain, chain));
+  for (const char* chain : {"sample_chain", "runtime_chain", "information_chain"})
+    CHECK(chain_of(turned, chain) == chain_of(plain, chain));
   const auto relabelled = ask("leap", {{"model", "atan(1 - " + rotated(link, 0) + ")"}});
   CHECK(chain_of(relabelled, "sample_chain") == chain_of(plain, "sample_chain"));
 }
@@ -66,23 +71,29 @@ TEST_CASE("Renaming the coordinates of the hypercube changes no leap") {
   for (int term = 1; term <= 4; ++term) {
     first += fmt::format(" + {}", term), second += fmt::format(" + {}", term);
     for (unsigned i = 0, set = random() % 127 + 1; i < names.size(); ++i)
-      if ((set >> i & 1U) != 0) first += fmt::format("*x{}", i + 1), second += fmt::format("*x{}", names.at(i));
+      if ((set >> i & 1U) != 0)
+        first += fmt::format("*x{}", i + 1), second += fmt::format("*x{}", names.at(i));
   }
   CAPTURE(first, second);
   const auto a = ask("leap", {{"model", first}, {"input", "hypercube"}});
   const auto b = ask("leap", {{"model", second}, {"input", "hypercube"}});
-  for (const char* chain : {"sq_chain", "csq_chain"}) CHECK(chain_of(a, chain) == chain_of(b, chain));
+  for (const char* chain : {"sq_chain", "csq_chain"})
+    CHECK(chain_of(a, chain) == chain_of(b, chain));
   CHECK(a.at("sq_leap").number() <= a.at("csq_leap").number());
   CHECK(a.at("sq_leap").number() <= a.at("sq_cover").number());
 }
 
 TEST_CASE("One index is a special case of alignment and leap") {
-  const std::string model = GENERATE("tanh(g) + 0.5*noise", "hard(3)", "g^2*exp(-g^2) + 0.05*noise");
+  const std::string model =
+      GENERATE("tanh(g) + 0.5*noise", "hard(3)", "g^2*exp(-g^2) + 0.05*noise");
   const auto single = ask("predict", {{"model", model}, {"d", "50"}});
   const auto aligned = ask("align", {{"model", model}, {"d", "50"}});
-  CHECK(aligned.at("samples").number() == Approx(single.at("sample_optimal.samples").number()).epsilon(1e-9));
-  CHECK(aligned.at("runtime").number() == Approx(single.at("runtime_optimal.runtime").number()).epsilon(1e-9));
-  CHECK(ask("leap", {{"model", model}}).at("generative_leap").number() == single.at("generative_exponent").number());
+  CHECK(aligned.at("samples").number() ==
+        Approx(single.at("sample_optimal.samples").number()).epsilon(1e-9));
+  CHECK(aligned.at("runtime").number() ==
+        Approx(single.at("runtime_optimal.runtime").number()).epsilon(1e-9));
+  CHECK(ask("leap", {{"model", model}}).at("generative_leap").number() ==
+        single.at("generative_exponent").number());
 }
 
 TEST_CASE("The irreducibles of S_6 carry the likelihood ratio, by brute force over the group") {
@@ -109,10 +120,13 @@ TEST_CASE("The irreducibles of S_6 carry the likelihood ratio, by brute force ov
     std::array<double, cube_size + 1> fixed_sets{};
     for (unsigned corner = 0; corner < corners; ++corner) {
       const int size = std::popcount(corner);
-      if (label.at(corner) == label.at(permuted(corner, order))) kernel += orbit[size] / count[{label.at(corner), size}] / corners;
+      if (label.at(corner) == label.at(permuted(corner, order)))
+        kernel += orbit[size] / count[{label.at(corner), size}] / corners;
       if (permuted(corner, order) == corner) ++fixed_sets.at(size);
     }
-    for (int j = 1; j <= 3; ++j) traces[j - 1] += (orbit[j] - orbit[j - 1]) * kernel * (fixed_sets.at(j) - fixed_sets.at(j - 1)) / 720;
+    for (int j = 1; j <= 3; ++j)
+      traces[j - 1] +=
+          (orbit[j] - orbit[j - 1]) * kernel * (fixed_sets.at(j) - fixed_sets.at(j - 1)) / 720;
     mean_square += kernel * kernel / 720;
   } while (std::next_permutation(order.begin(), order.end()));
 
@@ -120,6 +134,7 @@ TEST_CASE("The irreducibles of S_6 carry the likelihood ratio, by brute force ov
   CAPTURE(model, traces);
   CHECK(agree(column(data, "irreps", "trace"), traces, 1e-9));
   double sum = 0;
-  for (const auto& irrep : list_at(data, "irreps")) sum += std::pow(irrep.at("frobenius").number(), 2) / irrep.at("dimension").number();
+  for (const auto& irrep : list_at(data, "irreps"))
+    sum += std::pow(irrep.at("frobenius").number(), 2) / irrep.at("dimension").number();
   CHECK(sum == Approx(mean_square).epsilon(1e-9));
 }

@@ -24,14 +24,17 @@ TEST_CASE("Relabelling y changes nothing") {
   CAPTURE(link);
   const gegen::Arguments at{{"d", "12"}};
   CHECK(agree(signals("atan(3 - " + link + ")", at), signals(link, at), 2e-9));
-  CHECK(agree(signals("7 - 5*" + link + " + 2*noise", at), signals(link + " + 0.4*noise", at), 2e-9));
-  CHECK(agree(signals("bernoulli(sigmoid(2*" + link + "))", at), signals("signed(tanh(" + link + "))", at), 2e-9));
+  CHECK(
+      agree(signals("7 - 5*" + link + " + 2*noise", at), signals(link + " + 0.4*noise", at), 2e-9));
+  CHECK(agree(signals("bernoulli(sigmoid(2*" + link + "))", at),
+              signals("signed(tanh(" + link + "))", at), 2e-9));
 }
 
 TEST_CASE("The signal tends to λ², and the large-d law gives the rest") {
   const std::string model = random_link(GENERATE(range(20U, 26U))) + " + 0.5*noise";
   CAPTURE(model);
-  auto limit = column(ask("exponents", {{"model", model}, {"max-degree", "4"}}), "hermite", "lambda2");
+  auto limit =
+      column(ask("exponents", {{"model", model}, {"max-degree", "4"}}), "hermite", "lambda2");
   limit.erase(limit.begin());
   CHECK(agree(signals(model, {{"d", "1e12"}}), limit, 1e-8));
   CHECK_FALSE(agree(signals(model, {{"d", "10"}}), limit, 1e-4));
@@ -39,11 +42,13 @@ TEST_CASE("The signal tends to λ², and the large-d law gives the rest") {
 
 TEST_CASE("Below the generative exponent the signal follows its law") {
   const char* hidden = GENERATE("false", "true");
-  const auto data = ask("spectrum", {{"model", "hard(5)"}, {"d", "1e9"}, {"max-degree", "3"}, {"no-norm", hidden}});
+  const auto data = ask(
+      "spectrum", {{"model", "hard(5)"}, {"d", "1e9"}, {"max-degree", "3"}, {"no-norm", hidden}});
   for (const char* row : {"degrees.0.", "degrees.2."}) {
     const auto at = [&](const char* key) { return data.at(std::string(row) + key).number(); };
     CHECK(at("large_d.power") < 0);
-    CHECK(at("xi_norm2") / std::pow(1e9, at("large_d.power")) == Approx(at("large_d.constant")).epsilon(1e-6));
+    CHECK(at("xi_norm2") / std::pow(1e9, at("large_d.power")) ==
+          Approx(at("large_d.constant")).epsilon(1e-6));
   }
 }
 
@@ -56,18 +61,22 @@ TEST_CASE("The best transformation has the closed form of the linear model") {
 TEST_CASE("A certified ball is narrow, and holds the ball of a higher precision") {
   using gegen::numeric::from_decimal;
   const auto [command, model, path] = GENERATE(table<const char*, const char*, const char*>(
-      {{"exponents", "tanh(g) + relu(g - 0.3)", "hermite.2.mu"}, {"exponents", "exp(-g^2)*sin(3*g) + (g > 1)", "hermite.1.mu"},
-       {"exponents", "bernoulli(sigmoid(g - 1))", "hermite.2.lambda2"}, {"exponents", "sign(g - 0.5) + (g > 2)", "hermite.1.lambda2"},
+      {{"exponents", "tanh(g) + relu(g - 0.3)", "hermite.2.mu"},
+       {"exponents", "exp(-g^2)*sin(3*g) + (g > 1)", "hermite.1.mu"},
+       {"exponents", "bernoulli(sigmoid(g - 1))", "hermite.2.lambda2"},
+       {"exponents", "sign(g - 0.5) + (g > 2)", "hermite.1.lambda2"},
        {"spectrum", "sign(g - 0.5)", "degrees.1.xi_norm2"}}));
   CAPTURE(model);
-  gegen::Arguments arguments{{"model", model}, {"max-degree", "2"}, {"certify", "true"}, {"digits", "5"}};
+  gegen::Arguments arguments{
+      {"model", model}, {"max-degree", "2"}, {"certify", "true"}, {"digits", "5"}};
   if (command == std::string("spectrum")) arguments["d"] = "10";
   const auto low = value_at(ask(command, arguments), path);
   arguments["digits"] = "16";
   const auto high = value_at(ask(command, arguments), path);
   CHECK(low.grade() == gegen::Grade::certified);
   CHECK(high.grade() == gegen::Grade::certified);
-  const gegen::numeric::Rational gap = abs(from_decimal(low.decimal()) - from_decimal(high.decimal()));
+  const gegen::numeric::Rational gap =
+      abs(from_decimal(low.decimal()) - from_decimal(high.decimal()));
   CHECK(gap + from_decimal(high.error()) <= from_decimal(low.error()));
   CHECK(std::stod(low.error()) < 1e-4 * std::abs(std::stod(low.decimal())));
   CHECK(std::stod(high.error()) < 1e-15 * std::abs(std::stod(high.decimal())));

@@ -12,7 +12,8 @@ void test_checks(const std::vector<gegen::verify::Check>& checks, double factor,
   for (auto check : checks) {
     CAPTURE(check.subject, check.quantity, check.predicted, check.simulated.value);
     CHECK(judge(check, checks.size()).verdict != Verdict::fail);
-    check.predicted = check.at_least ? 5 : factor * check.predicted + std::copysign(shift, check.predicted);
+    check.predicted =
+        check.at_least ? 5 : factor * check.predicted + std::copysign(shift, check.predicted);
     CHECK(judge(check, checks.size()).verdict == Verdict::fail);
   }
 }
@@ -34,7 +35,8 @@ TEST_CASE("A slope in d passes at its order, fails at another, and is open betwe
   const auto check_of = [&](double slope, double error) {
     const std::vector<double> dimensions{200, 400, 800};
     std::vector<gegen::sim::Estimate> samples;
-    for (const double d : dimensions) samples.push_back({std::pow(d, slope), error * std::pow(d, slope)});
+    for (const double d : dimensions)
+      samples.push_back({std::pow(d, slope), error * std::pow(d, slope)});
     auto check = gegen::verify::slope_check(model, {"unfolding", 4}, dimensions, samples);
     check.rival = 3;
     return judge(check, 1).verdict;
@@ -45,7 +47,8 @@ TEST_CASE("A slope in d passes at its order, fails at another, and is open betwe
 }
 
 TEST_CASE("A user's runs agree with their own model alone") {
-  gegen::Arguments arguments{{"file", "reference/runs.csv"}, {"model", "abs(g) + 0.3*noise"}, {"algorithm", "spectral"}};
+  gegen::Arguments arguments{
+      {"file", "reference/runs.csv"}, {"model", "abs(g) + 0.3*noise"}, {"algorithm", "spectral"}};
   CHECK(gegen::run("verify", arguments).status == gegen::Status::done);
   arguments["model"] = "abs(g) + 0.5*noise";
   CHECK(gegen::run("verify", arguments).status == gegen::Status::verification_failed);
@@ -53,5 +56,7 @@ TEST_CASE("A user's runs agree with their own model alone") {
 
 TEST_CASE("Runs far from the transition are said to test nothing") {
   const auto model = gegen::model::parse_model("abs(g) + 0.3*noise", {}, true);
-  CHECK_FALSE(gegen::verify::compare_runs({{1000, 20, 0.001}, {1000, 30, 0.002}}, model, {"spectral"}).informative);
+  CHECK_FALSE(
+      gegen::verify::compare_runs({{1000, 20, 0.001}, {1000, 30, 0.002}}, model, {"spectral"})
+          .informative);
 }

@@ -118,7 +118,8 @@ class FlowReport {
         (never && is_degenerate() && flow_.start.s > 1))
       return;
     try {
-      Budget for_steps = by_quadrature || never ? Budget(request_.given("digits") ? 4 : 1.5) : main_budget(request_);
+      Budget for_steps = by_quadrature || never ? Budget(request_.given("digits") ? 4 : 1.5)
+                                                : main_budget(request_);
       steps_ = flow_by_steps(
           flow_,
           by_quadrature || never ? std::min(digits_, request_.given("digits") ? 16 : 10) : digits_,

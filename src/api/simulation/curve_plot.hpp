@@ -12,6 +12,7 @@ namespace gegen::api {
 void add_point(Series& runs, double x, const sim::Estimate& estimate);
 
 /// Plots the runs at each d against α = m/d, over the sharp curve where the algorithm has one.
-void plot_learning_curves(const std::map<std::int64_t, Series>& runs, const model::Model& model, const verify::Algorithm& algorithm, Result& result);
+void plot_learning_curves(const std::map<std::int64_t, Series>& runs, const model::Model& model,
+                          const verify::Algorithm& algorithm, Result& result);
 
 }  // namespace gegen::api

@@ -159,8 +159,7 @@ class Simulation {
       sim::Estimate mean = sim::mean_of(first);
       if (mean.standard_error == 0) mean.standard_error = 1 / static_cast<double>(first.size());
       // A squared overlap lies in [0, 1], so one run deviates by at most 1/2.
-      cells.push_back(algorithm_.search ? Node()
-                                        : sampled(mean, detects ? HUGE_VAL : 0.5));
+      cells.push_back(algorithm_.search ? Node() : sampled(mean, detects ? HUGE_VAL : 0.5));
       if (detects) {
         cells.push_back(sampled(sim::mean_of(second)));
         for (double& value : second) value *= value;
@@ -179,7 +178,8 @@ class Simulation {
       const auto shown = algorithm_.search ? sim::quantile_of(second, 0.5) : sim::mean_of(first);
       if (!shown) continue;
       const auto d = static_cast<double>(point.d);
-      add_point(lines[algorithm_.search ? 0 : point.d], algorithm_.search ? d : static_cast<double>(point.m) / d, *shown);
+      add_point(lines[algorithm_.search ? 0 : point.d],
+                algorithm_.search ? d : static_cast<double>(point.m) / d, *shown);
       dimensions.push_back(static_cast<double>(point.d)), medians.push_back(*shown);
     }
     result_.data.set("points", list);

@@ -61,13 +61,16 @@ Plot costs_against_d(const DegreeTable& table) {
   for (const auto& [degree, law] : table.laws) {
     if (!law.constant.ball.is_positive() || plot.series.size() >= 6) continue;
     for (const Cost cost : {Cost::samples, Cost::runtime}) {
-      Series& line = plot.series.emplace_back(cost == Cost::samples ? Series{.label = fmt::format("degree {}", degree)} : Series{.style = Series::Style::dashes});
+      Series& line = plot.series.emplace_back(
+          cost == Cost::samples ? Series{.label = fmt::format("degree {}", degree)}
+                                : Series{.style = Series::Style::dashes});
       line.colour = degree;
       for (int step = -8; step <= 8; ++step) {
         const double d = std::round(static_cast<double>(table.d) * std::pow(10.0, step / 4.0));
         if (d < 10 || d > 1e18) continue;
         line.x.push_back(d);
-        line.y.push_back(cost_of(cost, std::llround(d), degree, law.constant).ball.to_double() / std::pow(d, law.power));
+        line.y.push_back(cost_of(cost, std::llround(d), degree, law.constant).ball.to_double() /
+                         std::pow(d, law.power));
       }
     }
   }
@@ -87,7 +90,9 @@ void add_plots(const DegreeTable& table, Result& result) {
   }
   result.plots.push_back({"Spectrum", "degree", "‖ξ‖²", false, true, {spectrum}});
   result.plots.push_back({"Costs of detection", "degree", "cost", false, true, {samples, runtime}});
-  result.finish_plots = [table](std::vector<Plot>& plots) { plots.push_back(costs_against_d(table)); };
+  result.finish_plots = [table](std::vector<Plot>& plots) {
+    plots.push_back(costs_against_d(table));
+  };
 }
 
 }  // namespace

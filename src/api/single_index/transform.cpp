@@ -62,7 +62,8 @@ std::vector<double> default_labels(const std::vector<Atom>& atoms, const std::ve
 }
 
 /// ξ at the points (y_i, r_i), as for the samples of a data set.
-Result transform_pairs(const Request& request, const model::Model& model, theory::Dimension d, int degree, int digits) {
+Result transform_pairs(const Request& request, const model::Model& model, theory::Dimension d,
+                       int degree, int digits) {
   const auto labels = request.reals("y", -1e300, 1e300);
   const auto radii = request.reals("radius", 1e-100, 1e100);
   if (labels.size() != radii.size()) throw InputError("--pairs needs as many norms as labels");
@@ -73,9 +74,11 @@ Result transform_pairs(const Request& request, const model::Model& model, theory
   for (std::size_t i = 0; i < labels.size(); ++i) {
     report_progress("transforming", static_cast<double>(i) / static_cast<double>(labels.size()));
     Budget budget = main_budget(request);
-    const auto xi = theory::best_transform(model, d, degree, as_printed(radii[i]), {as_printed(labels[i])}, digits, budget)[0];
+    const auto xi = theory::best_transform(model, d, degree, as_printed(radii[i]),
+                                           {as_printed(labels[i])}, digits, budget)[0];
     add_row(table, points, {labels[i], radii[i], cell(xi, digits)});
-    if (result.status == Status::done && xi.ball.is_finite()) require_digits(xi, digits, fmt::format("ξ at y = {}", labels[i]), result);
+    if (result.status == Status::done && xi.ball.is_finite())
+      require_digits(xi, digits, fmt::format("ξ at y = {}", labels[i]), result);
   }
   result.data.set("d", d).set("degree", degree).set("points", points);
   result.blocks = {table};
@@ -175,7 +178,9 @@ Command transform_command() {
                {.name = "radius",
                 .help = "the norms, as a list or range; by default three typical ones",
                 .letter = 'r'},
-               {.name = "pairs", .help = "take --y and -r side by side, not as a grid", .kind = Option::Kind::flag},
+               {.name = "pairs",
+                .help = "take --y and -r side by side, not as a grid",
+                .kind = Option::Kind::flag},
                {.name = "points", .help = "about how many labels, without --y", .fallback = "30"},
                digits_option()}),
           run_transform};

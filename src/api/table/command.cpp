@@ -9,8 +9,8 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
-#include "report/formats.hpp"
 #include "gegen/format.hpp"
+#include "report/formats.hpp"
 
 namespace gegen::api {
 namespace {
@@ -28,7 +28,8 @@ TableSpec find_spec(const std::string& name) {
   if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name)) {
     std::vector<std::string> names;
     for (const auto& spec : built_in_specs()) names.push_back(spec.first);
-    throw InputError(fmt::format("unknown table {}{}: give a .toml file or one of {}", name, suggestion(name, names), join(names, ", ")));
+    throw InputError(fmt::format("unknown table {}{}: give a .toml file or one of {}", name,
+                                 suggestion(name, names), join(names, ", ")));
   }
   const std::string text = read_file(name, std::size_t{4} << 20U);
   try {
@@ -52,11 +53,14 @@ Result list_tables() {
 }
 
 /// Writes NAME.md, and NAME.svg where there is a plot.
-void write_table(const std::filesystem::path& folder, const std::string& name, const Result& table, Result& summary) {
+void write_table(const std::filesystem::path& folder, const std::string& name, const Result& table,
+                 Result& summary) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError("cannot make the folder " + folder.string() + ": " + error.message());
-  write_file(folder / (name + ".md"), render(table, Format::markdown) + (table.plots.empty() ? "" : "\n![plot](" + name + ".svg)\n"));
+  write_file(folder / (name + ".md"),
+             render(table, Format::markdown) +
+                 (table.plots.empty() ? "" : "\n![plot](" + name + ".svg)\n"));
   summary.status = std::max(summary.status, table.status);
   if (table.status != Status::done) summary.notes.push_back(name + ".md has rows with a problem.");
   try {
@@ -69,11 +73,15 @@ void write_table(const std::filesystem::path& folder, const std::string& name, c
 
 Result write_all_tables(const std::filesystem::path& folder) {
   Result result = list_tables();
-  std::string index = "# Theory tables\n\n`gegen table --all --out tables` makes these pages from the specs beside them.\n`gegen table NAME --format latex` gives one for a paper.\n\n| table | spec |\n|---|---|\n";
+  std::string index =
+      "# Theory tables\n\n`gegen table --all --out tables` makes these pages from the specs beside "
+      "them.\n`gegen table NAME --format latex` gives one for a paper.\n\n| table | spec "
+      "|\n|---|---|\n";
   for (const auto& [name, text] : built_in_specs()) {
     const TableSpec spec = parse_table_spec(text);
     write_table(folder, name, run_table_spec(spec), result);
-    index += fmt::format("| [{1}]({0}.md) | `{0}.toml` |\n", name, report::escape_markdown(spec.title));
+    index +=
+        fmt::format("| [{1}]({0}.md) | `{0}.toml` |\n", name, report::escape_markdown(spec.title));
   }
   write_file(folder / "README.md", index);
   result.blocks.emplace_back(Paragraph{"Written to " + folder.string() + "."});
@@ -87,15 +95,21 @@ Result run_table(const Request& request) {
   }
   if (!request.given("spec")) return list_tables();
   Result result = run_table_spec(find_spec(request.text("spec")));
-  if (request.given("out")) write_table(request.text("out"), std::filesystem::path(request.text("spec")).stem(), Result(result), result);
+  if (request.given("out"))
+    write_table(request.text("out"), std::filesystem::path(request.text("spec")).stem(),
+                Result(result), result);
   return result;
 }
 
 }  // namespace
 
 Command table_command() {
-  return {"table", "sweep any command into a table: a built-in one, or your own spec", "atlas --format latex",
-          {{.name = "spec", .help = "a table's name or a .toml file; without one, the names are listed", .kind = Option::Kind::positional},
+  return {"table",
+          "sweep any command into a table: a built-in one, or your own spec",
+          "atlas --format latex",
+          {{.name = "spec",
+            .help = "a table's name or a .toml file; without one, the names are listed",
+            .kind = Option::Kind::positional},
            {.name = "all", .help = "make every built-in table", .kind = Option::Kind::flag},
            {.name = "out", .help = "the folder for the Markdown pages and their plots"}},
           run_table};

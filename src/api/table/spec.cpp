@@ -19,23 +19,30 @@ namespace {
 }
 
 /// The entries of a TOML table in the order of the file, since the library sorts them by key.
-std::vector<std::pair<std::string, const toml::node*>> entries_of(const toml::node* node, const std::string& name) {
+std::vector<std::pair<std::string, const toml::node*>> entries_of(const toml::node* node,
+                                                                  const std::string& name) {
   std::vector<std::pair<std::string, const toml::node*>> entries;
   if (node == nullptr) return entries;
   if (!node->is_table()) refuse_at(*node, name + " must be a table of keys and values");
   for (const auto& [key, value] : *node->as_table()) entries.emplace_back(key.str(), &value);
-  std::ranges::sort(entries, [](const auto& a, const auto& b) { return a.second->source().begin < b.second->source().begin; });
+  std::ranges::sort(entries, [](const auto& a, const auto& b) {
+    return a.second->source().begin < b.second->source().begin;
+  });
   return entries;
 }
 
 /// A table whose keys are all among the known ones.
 class Section {
  public:
-  Section(const toml::node& node, const std::string& name, const std::vector<std::string>& known) : table_(node.as_table()) {
+  Section(const toml::node& node, const std::string& name, const std::vector<std::string>& known)
+      : table_(node.as_table()) {
     for (const auto& [key, value] : entries_of(&node, name))
-      if (std::ranges::find(known, key) == known.end()) refuse_at(*value, "unknown key " + key + suggestion(key, known) + " in " + name);
+      if (std::ranges::find(known, key) == known.end())
+        refuse_at(*value, "unknown key " + key + suggestion(key, known) + " in " + name);
   }
-  [[nodiscard]] const toml::node* operator[](const std::string& key) const { return table_->get(key); }
+  [[nodiscard]] const toml::node* operator[](const std::string& key) const {
+    return table_->get(key);
+  }
 
   template <class T>
   [[nodiscard]] std::optional<T> get(const std::string& key, const char* kind) const {
@@ -43,7 +50,9 @@ class Section {
     if (node != nullptr && !node->is<T>()) refuse_at(*node, key + " must be " + kind);
     return node == nullptr ? std::nullopt : node->value<T>();
   }
-  [[nodiscard]] std::string text(const std::string& key) const { return get<std::string>(key, "text in quotes").value_or(""); }
+  [[nodiscard]] std::string text(const std::string& key) const {
+    return get<std::string>(key, "text in quotes").value_or("");
+  }
 
  private:
   const toml::table* table_;
@@ -71,7 +80,8 @@ Node setting_of(const toml::node& node) {
 }
 
 const Command& command_at(const toml::node& node, const std::string& name) {
-  if (name.empty() || name == "table") refuse_at(node, "a command other than table is needed, such as command = \"spectrum\"");
+  if (name.empty() || name == "table")
+    refuse_at(node, "a command other than table is needed, such as command = \"spectrum\"");
   try {
     return find_command(name);
   } catch (const InputError& error) {
@@ -100,8 +110,10 @@ Settings options_of(const toml::node* node, const Command& command, bool has_tex
 std::vector<Node> swept_values(const std::string& key, const toml::node& node) {
   std::vector<Node> values;
   const std::string text = node.value_or(std::string());
-  if (text.find_first_of("0123456789-") == 0 && (text.find(':') != std::string::npos || text.find("..") != std::string::npos)) {
-    for (const double x : Request({{key}}, {{key, text}}).reals(key, -1e300, 1e300)) values.push_back(x == std::round(x) && std::abs(x) < 9e18 ? Node(std::llround(x)) : Node(x));
+  if (text.find_first_of("0123456789-") == 0 &&
+      (text.find(':') != std::string::npos || text.find("..") != std::string::npos)) {
+    for (const double x : Request({{key}}, {{key, text}}).reals(key, -1e300, 1e300))
+      values.push_back(x == std::round(x) && std::abs(x) < 9e18 ? Node(std::llround(x)) : Node(x));
   } else {
     for (const auto* item : items_of(&node)) values.push_back(setting_of(*item));
   }
@@ -112,13 +124,15 @@ std::vector<CaseSpec> cases_of(const Section& part, const Command& command) {
   std::vector<CaseSpec> cases;
   for (const auto* item : items_of(part["cases"])) {
     cases.push_back({options_of(item, command, true), {}});
-    for (const auto& [key, value] : entries_of(item->as_table()->get("text"), "text")) cases.back().text.emplace_back(key, setting_of(*value));
+    for (const auto& [key, value] : entries_of(item->as_table()->get("text"), "text"))
+      cases.back().text.emplace_back(key, setting_of(*value));
   }
   if (cases.empty()) cases.emplace_back();
   for (const auto& [key, node] : entries_of(part["sweep"], "sweep")) {
     require_option(command, key, *node);
     const auto values = swept_values(option_named(command, key).value_or(key), *node);
-    if (cases.size() * values.size() > limits::sweep_points) refuse_at(*node, fmt::format("a sweep is limited to {} cases", limits::sweep_points));
+    if (cases.size() * values.size() > limits::sweep_points)
+      refuse_at(*node, fmt::format("a sweep is limited to {} cases", limits::sweep_points));
     std::vector<CaseSpec> product;
     for (const auto& known : cases)
       for (const auto& value : values) product.emplace_back(known).options.emplace_back(key, value);
@@ -132,30 +146,47 @@ ColumnSpec column_of(const std::string& heading, const toml::node& node, const C
   const Section column(node, "the column " + heading, {"path", "command", "options"});
   if (column["path"] == nullptr) refuse_at(node, "the column " + heading + " needs a path");
   const std::string own = column.text("command");
-  return {heading, column.text("path"), own, options_of(column["options"], own.empty() ? command : command_at(node, own))};
+  return {heading, column.text("path"), own,
+          options_of(column["options"], own.empty() ? command : command_at(node, own))};
 }
 
 PlotSpec plot_of(const toml::node& node) {
   const Section section(node, "plot", {"x", "y", "by", "log"});
   const std::string log = section.text("log");
   if (log.find_first_not_of("xy") != std::string::npos) refuse_at(node, "log must be x, y or xy");
-  PlotSpec plot{section.text("x"), {}, section.text("by"), log.find('x') != std::string::npos, log.find('y') != std::string::npos};
-  for (const auto* item : items_of(section["y"])) plot.y.push_back(report::cell_text(setting_of(*item)));
+  PlotSpec plot{section.text("x"),
+                {},
+                section.text("by"),
+                log.find('x') != std::string::npos,
+                log.find('y') != std::string::npos};
+  for (const auto* item : items_of(section["y"]))
+    plot.y.push_back(report::cell_text(setting_of(*item)));
   if (plot.x.empty() || plot.y.empty()) refuse_at(node, "a plot needs the columns x and y");
   return plot;
 }
 
 PartSpec part_of(const toml::node& node, const Section& section) {
-  const Command& command = command_at(section["command"] != nullptr ? *section["command"] : node, section.text("command"));
-  PartSpec part{section.text("title"), command.name, options_of(section["options"], command), cases_of(section, command), section.text("rows"), {}, {}, {}};
+  const Command& command = command_at(section["command"] != nullptr ? *section["command"] : node,
+                                      section.text("command"));
+  PartSpec part{section.text("title"),
+                command.name,
+                options_of(section["options"], command),
+                cases_of(section, command),
+                section.text("rows"),
+                {},
+                {},
+                {}};
   if (const auto* columns = section["columns"]; columns != nullptr && columns->is_array()) {
-    for (const auto* path : items_of(columns)) part.columns.push_back(column_of(path->value_or(std::string()), *path, command));
+    for (const auto* path : items_of(columns))
+      part.columns.push_back(column_of(path->value_or(std::string()), *path, command));
   } else {
-    for (const auto& [heading, column] : entries_of(columns, "columns")) part.columns.push_back(column_of(heading, *column, command));
+    for (const auto& [heading, column] : entries_of(columns, "columns"))
+      part.columns.push_back(column_of(heading, *column, command));
   }
   if (!part.rows.empty() && part.columns.empty()) refuse_at(node, "rows needs columns");
   if (const auto round = section.get<std::int64_t>("round", "a whole number")) {
-    if (*round < 1 || *round > limits::digits) refuse_at(*section["round"], fmt::format("round must be from 1 to {}", limits::digits));
+    if (*round < 1 || *round > limits::digits)
+      refuse_at(*section["round"], fmt::format("round must be from 1 to {}", limits::digits));
     part.round = static_cast<int>(*round);
   }
   if (section["plot"] != nullptr) part.plot = plot_of(*section["plot"]);
@@ -167,7 +198,8 @@ PartSpec part_of(const toml::node& node, const Section& section) {
 std::optional<std::string> option_named(const Command& command, std::string key) {
   std::ranges::replace(key, '_', '-');
   for (const auto& option : command.options)
-    if (option.name == key || (option.letter != 0 && std::string(1, option.letter) == key)) return option.name;
+    if (option.name == key || (option.letter != 0 && std::string(1, option.letter) == key))
+      return option.name;
   return std::nullopt;
 }
 
@@ -178,14 +210,21 @@ TableSpec parse_table_spec(std::string_view text) {
   } catch (const toml::parse_error& error) {
     throw InputError(fmt::format("line {}: {}", error.source().begin.line, error.description()));
   }
-  if (const auto* schema = root.get("schema"); schema != nullptr && schema->value<std::int64_t>() != schema_version)
-    refuse_at(*schema, fmt::format("this version of gegen reads specs of schema {} only", schema_version));
-  const std::vector<std::string> part_keys{"title", "command", "options", "cases", "sweep", "rows", "columns", "round", "plot"};
+  if (const auto* schema = root.get("schema");
+      schema != nullptr && schema->value<std::int64_t>() != schema_version)
+    refuse_at(*schema,
+              fmt::format("this version of gegen reads specs of schema {} only", schema_version));
+  const std::vector<std::string> part_keys{"title", "command", "options", "cases", "sweep",
+                                           "rows",  "columns", "round",   "plot"};
   std::vector<std::string> keys{"schema", "about", "sampled", "part", "title"};
   if (!root.contains("part")) keys.insert(keys.end(), part_keys.begin(), part_keys.end());
   const Section top(root, "the spec", keys);
-  TableSpec spec{top.text("title"), std::string(trim(top.text("about"))), top.get<bool>("sampled", "true or false").value_or(false), {}};
-  for (const auto* part : items_of(top["part"])) spec.parts.push_back(part_of(*part, Section(*part, "a part", part_keys)));
+  TableSpec spec{top.text("title"),
+                 std::string(trim(top.text("about"))),
+                 top.get<bool>("sampled", "true or false").value_or(false),
+                 {}};
+  for (const auto* part : items_of(top["part"]))
+    spec.parts.push_back(part_of(*part, Section(*part, "a part", part_keys)));
   if (spec.parts.empty()) spec.parts.emplace_back(part_of(root, top)).title.clear();
   return spec;
 }

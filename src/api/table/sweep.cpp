@@ -17,7 +17,8 @@ namespace {
 void append_named(Table& table, const Settings& cells) {
   std::vector<Node> row(table.columns.size());
   for (const auto& [name, cell] : cells) {
-    const auto column = static_cast<std::size_t>(std::ranges::find(table.columns, name) - table.columns.begin());
+    const auto column =
+        static_cast<std::size_t>(std::ranges::find(table.columns, name) - table.columns.begin());
     if (column == table.columns.size()) {
       table.columns.push_back(name);
       row.emplace_back();
@@ -40,13 +41,15 @@ std::optional<Node> cell_at(const Node& data, const std::string& path) {
     const Node* list = data.find(path.substr(0, star));
     if (list == nullptr || list->get_if<Node::List>() == nullptr) return std::nullopt;
     Node cells = Node::List();
-    for (const Node& entry : *list->get_if<Node::List>()) cells.push(cell_at(entry, path.substr(star + 3)));
+    for (const Node& entry : *list->get_if<Node::List>())
+      cells.push(cell_at(entry, path.substr(star + 3)));
     return cells;
   }
   const Node* cell = data.find(path);
   if (cell == nullptr) {
     const auto dot = path.rfind('.');
-    const auto parent = dot == std::string::npos ? std::nullopt : cell_at(data, path.substr(0, dot));
+    const auto parent =
+        dot == std::string::npos ? std::nullopt : cell_at(data, path.substr(0, dot));
     return parent && parent->is_null() ? parent : std::nullopt;
   }
   if (cell->get_if<Node::Map>() != nullptr) return cell_at(*cell, "formula");
@@ -91,8 +94,10 @@ class CaseRuns {
       result.status = Status::accuracy_not_reached, result.notes = {error.what()};
     }
     status = std::max(status, result.status);
-    const std::string why = result.status == Status::verification_failed ? "a check failed" : join(result.notes, " ");
-    if (result.status != Status::done && std::ranges::count(problems, why) == 0) problems.push_back(why);
+    const std::string why =
+        result.status == Status::verification_failed ? "a check failed" : join(result.notes, " ");
+    if (result.status != Status::done && std::ranges::count(problems, why) == 0)
+      problems.push_back(why);
     return result;
   }
 
@@ -106,13 +111,15 @@ class PartTable {
   PartTable(const PartSpec& part, Result& result) : part_(part), table_{.title = part.title} {
     std::vector<Node> problems;
     for (const CaseSpec& one : part.cases) {
-      report_progress("table", static_cast<double>(&one - part.cases.data()) / static_cast<double>(part.cases.size()));
+      report_progress("table", static_cast<double>(&one - part.cases.data()) /
+                                   static_cast<double>(part.cases.size()));
       CaseRuns runs(part, one);
       auto rows = part.columns.empty() ? own_rows(runs.result_for({})) : chosen_rows(runs);
       if (rows.empty()) rows.emplace_back();
       for (Settings& row : rows) {
         for (auto& [name, cell] : row)
-          if (const auto* value = cell.get_if<Value>(); value != nullptr && part.round) cell = value->shortened(*part.round);
+          if (const auto* value = cell.get_if<Value>(); value != nullptr && part.round)
+            cell = value->shortened(*part.round);
         row.insert(row.begin(), one.options.begin(), one.options.end());
         row.insert(row.end(), one.text.begin(), one.text.end());
         append_named(table_, row);
@@ -125,7 +132,12 @@ class PartTable {
       for (std::size_t i = 0; i < problems.size(); ++i) table_.rows[i].push_back(problems[i]);
     }
     for (const auto& [path, found] : paths_found_)
-      if (!found) refuse(fmt::format("No result has a number or text at {}; --format json shows the keys of a command.", path), result);
+      if (!found)
+        refuse(
+            fmt::format(
+                "No result has a number or text at {}; --format json shows the keys of a command.",
+                path),
+            result);
     if (part.plot) add_plot(*part.plot, result);
   }
 
@@ -157,7 +169,9 @@ class PartTable {
     for (std::size_t i = 0; i < count; ++i)
       for (const ColumnSpec& column : part_.columns) {
         const Node& data = runs.result_for(column).data;
-        auto cell = part_.rows.empty() ? std::nullopt : cell_at(data, fmt::format("{}.{}.{}", part_.rows, i, column.path));
+        auto cell = part_.rows.empty()
+                        ? std::nullopt
+                        : cell_at(data, fmt::format("{}.{}.{}", part_.rows, i, column.path));
         if (!cell) cell = cell_at(data, column.path);
         if (!data.is_null()) paths_found_[column.path] |= cell.has_value();
         rows[i].emplace_back(column.heading, cell);
@@ -166,22 +180,29 @@ class PartTable {
   }
 
   void add_plot(const PlotSpec& spec, Result& result) const {
-    const auto cell = [&](const std::vector<Node>& row, const std::string& name) -> const Node& { return row.at(std::ranges::find(table_.columns, name) - table_.columns.begin()); };
+    const auto cell = [&](const std::vector<Node>& row, const std::string& name) -> const Node& {
+      return row.at(std::ranges::find(table_.columns, name) - table_.columns.begin());
+    };
     const auto number = [](const Node& node) {
       const auto* value = node.get_if<Value>();
-      return (value != nullptr ? value->to_double() : read_real_number(report::cell_text(node))).value_or(NAN);
+      return (value != nullptr ? value->to_double() : read_real_number(report::cell_text(node)))
+          .value_or(NAN);
     };
     auto needed = spec.y;
     needed.insert(needed.end(), {spec.x, spec.by.empty() ? spec.x : spec.by});
     for (const auto& name : needed)
-      if (std::ranges::count(table_.columns, name) == 0) return refuse("The plot needs a column " + name + ", which the table lacks.", result);
-    Plot& plot = result.plots.emplace_back(Plot{part_.title, spec.x, spec.y.size() == 1 ? spec.y[0] : "", spec.log_x, spec.log_y});
+      if (std::ranges::count(table_.columns, name) == 0)
+        return refuse("The plot needs a column " + name + ", which the table lacks.", result);
+    Plot& plot = result.plots.emplace_back(
+        Plot{part_.title, spec.x, spec.y.size() == 1 ? spec.y[0] : "", spec.log_x, spec.log_y});
     for (const auto& y : spec.y)
       for (const auto& row : table_.rows) {
         std::vector<std::string> words(spec.y.size() > 1 ? 1 : 0, y);
-        if (!spec.by.empty()) words.push_back(spec.by + " = " + report::cell_text(cell(row, spec.by)));
+        if (!spec.by.empty())
+          words.push_back(spec.by + " = " + report::cell_text(cell(row, spec.by)));
         auto series = std::ranges::find(plot.series, join(words, ", "), &Series::label);
-        if (series == plot.series.end()) series = plot.series.insert(series, {join(words, ", "), Series::Style::line_points});
+        if (series == plot.series.end())
+          series = plot.series.insert(series, {join(words, ", "), Series::Style::line_points});
         series->x.push_back(number(cell(row, spec.x)));
         series->y.push_back(number(cell(row, y)));
       }
@@ -210,7 +231,10 @@ Result run_table_spec(const TableSpec& spec) {
       rows.push(cells);
     }
   }
-  result.data.set("title", spec.title).set("sampled", spec.sampled).set("columns", Node::List(whole.columns.begin(), whole.columns.end())).set("rows", rows);
+  result.data.set("title", spec.title)
+      .set("sampled", spec.sampled)
+      .set("columns", Node::List(whole.columns.begin(), whole.columns.end()))
+      .set("rows", rows);
   result.csv = std::move(whole);
   return result;
 }

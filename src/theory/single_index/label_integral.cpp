@@ -145,7 +145,8 @@ std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
   for (auto& tree : trees) tree.describe(features, cuts);
   if (features.empty()) return {};
   if (pass_.problem.mirrored) {
-    for (const auto& one : std::vector(features)) features.push_back({-one.core_high, -one.core_low, -one.high, -one.low, one.resolution});
+    for (const auto& one : std::vector(features))
+      features.push_back({-one.core_high, -one.core_low, -one.high, -one.low, one.resolution});
     for (auto& cut : cuts) cut.at = abs(cut.at);
   }
   const Real low = from.value_or(std::ranges::min(features, {}, &Feature<Real>::low).low);
@@ -212,8 +213,7 @@ void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
     return weigh(nodes.x, total, own, nodes.weight);
   };
   const auto from = pass_.problem.mirrored ? std::optional<Real>(0) : std::nullopt;
-  integrate_panels(label_panels(densities_, std::move(cuts), from), pass_.outer, sample,
-                   tally);
+  integrate_panels(label_panels(densities_, std::move(cuts), from), pass_.outer, sample, tally);
 }
 
 /// All densities of y are multiplied by |f′(g)| dg, which keeps them finite where f′ is 0.

@@ -81,7 +81,8 @@ auto PanelTree<Real>::child_node(const Node& parent, const numeric::Panel<Real>&
   if (has_width(kind_) && panel.depth > 5 && !panel.touches_edge()) {
     const std::vector<Real> g{panel.low + width / 4, panel.low + width / 2, panel.high - width / 4};
     Node node{.panel = panel, .spread = spread_of(panel, stretch_.values(g)), .size = parent.size};
-    if (node.spread.highest - node.spread.lowest > widest_sweep * node.spread.widest * pass_->inner.size()) {
+    if (node.spread.highest - node.spread.lowest >
+        widest_sweep * node.spread.widest * pass_->inner.size()) {
       node.size *= width / (parent.panel.high - parent.panel.low);
       set_labels(node);
       node.is_rough = true;
@@ -166,7 +167,8 @@ bool PanelTree<Real>::has_plain_shape(const Node& node) const {
 template <class Real>
 bool PanelTree<Real>::resolves_kernel(const Node& node) const {
   const auto& [lowest, highest, narrowest, widest] = node.spread;
-  if (has_width(kind_) && highest - lowest > widest_sweep * narrowest * pass_->inner.size()) return false;
+  if (has_width(kind_) && highest - lowest > widest_sweep * narrowest * pass_->inner.size())
+    return false;
   // Many narrow panels must each be accurate, unless they shrink towards a singular end.
   const Real share = (node.panel.high - node.panel.low) / stretch_.view().unit;
   const Real error =

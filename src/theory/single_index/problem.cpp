@@ -26,7 +26,9 @@ Problem::Problem(const model::Model& typed, Dimension dimension, const std::vect
 
 void Problem::mirror_if_odd() {
   mirrored = !folded && std::ranges::all_of(model.components, [](const model::Component& c) {
-    return (c.law == model::Law::normal || c.law == model::Law::laplace) && !uses_index(c.weight) && !uses_index(c.scale) && !uses_symbol(c.scale, "r") && !calculus::is_zero(c.scale) && has_parity(c.location, calculus::Parity::odd);
+    return (c.law == model::Law::normal || c.law == model::Law::laplace) && !uses_index(c.weight) &&
+           !uses_index(c.scale) && !uses_symbol(c.scale, "r") && !calculus::is_zero(c.scale) &&
+           has_parity(c.location, calculus::Parity::odd);
   });
   folded |= mirrored;
 }

@@ -36,10 +36,12 @@ struct Problem {
 
 /// N_ℓ(y) gains (−1)^ℓ N_ℓ(−y), which is what the g < 0 give in a mirrored problem.
 template <class Real>
-void add_mirror_image(const Problem& problem, std::span<const Real> image, std::span<Real> moments) {
+void add_mirror_image(const Problem& problem, std::span<const Real> image,
+                      std::span<Real> moments) {
   for (std::size_t first = 0; first < moments.size(); first += problem.degrees.size())
     for (std::size_t j = 0; j < problem.degrees.size(); ++j)
-      problem.degrees[j] % 2 == 0 ? moments[first + j] += image[first + j] : moments[first + j] -= image[first + j];
+      problem.degrees[j] % 2 == 0 ? moments[first + j] += image[first + j]
+                                  : moments[first + j] -= image[first + j];
 }
 
 /// What one pass of the quadrature aims at.

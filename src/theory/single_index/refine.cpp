@@ -58,7 +58,9 @@ class Refinement {
     }
   }
 
-  [[nodiscard]] bool is_done(std::size_t i) const { return !best_[i].is_finite() || goal_.is_met(best_[i], i); }
+  [[nodiscard]] bool is_done(std::size_t i) const {
+    return !best_[i].is_finite() || goal_.is_met(best_[i], i);
+  }
 
   /// Returns whether all values are done.
   bool absorb(const std::vector<Estimate>& coarse, const std::vector<Estimate>& fine) {
@@ -123,7 +125,8 @@ class Refinement {
 }  // namespace
 
 bool Goal::is_met(const Ball& ball, std::size_t i) const {
-  return has_digits(ball, digits) || (!uninteresting_below.empty() && ball < uninteresting_below[i]);
+  return has_digits(ball, digits) ||
+         (!uninteresting_below.empty() && ball < uninteresting_below[i]);
 }
 
 Ball compared(const Estimate& coarse, const Estimate& fine) {

@@ -11,7 +11,9 @@ using numeric::Ball;
 namespace {
 
 std::vector<Ball> spectrum_on_panels(const Problem& problem, const Goal& goal, Budget& budget) {
-  return refine([&](const Accuracy& accuracy, long bits, Budget& work) { return integrate_spectrum(problem, accuracy, bits, work); }, goal, budget);
+  return refine([&](const Accuracy& accuracy, long bits,
+                    Budget& work) { return integrate_spectrum(problem, accuracy, bits, work); },
+                goal, budget);
 }
 
 }  // namespace
@@ -26,7 +28,8 @@ std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
     if (auto reason = symmetry.zero_reason(degrees[i])) all[i] = Quantity::zero(std::move(*reason));
   const auto is_unknown = [](const Quantity& quantity) { return !quantity.ball.is_finite(); };
   for (const auto method : {spectrum_on_one_grid, spectrum_on_panels}) {
-    // Each two steps from ℓ up to the first λ_k ≠ 0 cost a factor d in ‖ξ‖², or d² without the norm.
+    // Each two steps from ℓ up to the first λ_k ≠ 0 cost a factor d in ‖ξ‖², or d² without the
+    // norm.
     Goal goal{.digits = digits, .deepest = 12 + (d ? 6 * std::log10(static_cast<double>(*d)) : 0)};
     std::vector<int> open;
     for (std::size_t i = 0; i < degrees.size(); ++i) {

@@ -47,27 +47,26 @@ bool Views<Real>::can_share_grid() const {
 // It converges like d^−n or faster, and a value of order d^−i is of degree 2i in r².
 template <class Real>
 std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extra) const {
-    if (problem_.model.input.kind != model::InputLaw::Kind::gaussian || problem_.uses_radius ||
-        !can_share_grid())
-      return std::nullopt;
-    // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
-    const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
-    const double wanted = accuracy_.digits + 2 * accuracy_.depth;
-    double nodes = wanted / std::log10(room);
-    nodes = wanted / std::log10(1 + room / (1 + nodes / 4.5));
-    const int n =
-        static_cast<int>(nodes * share) + 1 + extra;
-    if (n > 120) return std::nullopt;
-    auto radii = chi_rule<Real>(*problem_.d, n);
-    // A link that varies only at |g| beyond the last radius would escape the rule altogether.
-    if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy_.negligible())
-      return std::nullopt;
-    while (radii.mass.back() < accuracy_.negligible()) {
-      radii.mass.pop_back();
-      radii.radius.pop_back();
-    }
-    return radii;
+  if (problem_.model.input.kind != model::InputLaw::Kind::gaussian || problem_.uses_radius ||
+      !can_share_grid())
+    return std::nullopt;
+  // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
+  const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
+  const double wanted = accuracy_.digits + 2 * accuracy_.depth;
+  double nodes = wanted / std::log10(room);
+  nodes = wanted / std::log10(1 + room / (1 + nodes / 4.5));
+  const int n = static_cast<int>(nodes * share) + 1 + extra;
+  if (n > 120) return std::nullopt;
+  auto radii = chi_rule<Real>(*problem_.d, n);
+  // A link that varies only at |g| beyond the last radius would escape the rule altogether.
+  if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy_.negligible())
+    return std::nullopt;
+  while (radii.mass.back() < accuracy_.negligible()) {
+    radii.mass.pop_back();
+    radii.radius.pop_back();
   }
+  return radii;
+}
 
 /// The |z| beyond which mass × E Q_L² is negligible (in the limit, the |g|). The search starts past
 /// the last zero of Q_L, from where the integrand only falls.
@@ -97,7 +96,8 @@ double Views<Real>::cosine_reach(double mass) const {
 }
 
 template <class Real>
-void Views<Real>::all_degrees(std::span<const Real> g, std::span<const Real> factor, const Real& radius, const Real& exponent, Matrix<Real>& rows) const {
+void Views<Real>::all_degrees(std::span<const Real> g, std::span<const Real> factor,
+                              const Real& radius, const Real& exponent, Matrix<Real>& rows) const {
   budget_.spend(static_cast<double>(g.size() * (3 * b_.size() + 20)) * 2 *
                 numeric::batch_cost<Real>());
   numeric::weighted_recurrence<Real>(g, factor, radius, exponent, b_, rows);
@@ -131,7 +131,9 @@ View<Real> Views<Real>::seen(RadialNodes<Real> radii) const {
   View<Real> view{.radii = radii, .reach = 0, .weights = {}};
   for (std::size_t i = radii.mass.size(); i-- > 0;) {
     // The reach grows with the mass, so a smaller radius of less mass cannot set it.
-    if (i + 1 < radii.mass.size() && radii.radius[i] < radii.radius[i + 1] && radii.mass[i] < radii.mass[i + 1]) continue;
+    if (i + 1 < radii.mass.size() && radii.radius[i] < radii.radius[i + 1] &&
+        radii.mass[i] < radii.mass[i + 1])
+      continue;
     const double z = cosine_reach(std::max(static_cast<double>(radii.mass[i]), 1e-300));
     if (radii.radius[i] * z <= view.reach) continue;
     view.reach = radii.radius[i] * z;

@@ -47,7 +47,8 @@ class Views {
 
  private:
   [[nodiscard]] double cosine_reach(double mass) const;
-  void all_degrees(std::span<const Real> g, std::span<const Real> factor, const Real& radius, const Real& exponent, Matrix<Real>& rows) const;
+  void all_degrees(std::span<const Real> g, std::span<const Real> factor, const Real& radius,
+                   const Real& exponent, Matrix<Real>& rows) const;
 
   const Problem& problem_;
   Accuracy accuracy_;
