@@ -5,6 +5,7 @@ project(gegen VERSION 0.1.0 LANGUAGES CXX
 option(GEGEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GEGEN_PYTHON "Build the Python package" OFF)
 option(GEGEN_UNITY "Compile each folder as one file, which is faster unless you edit the code" ON)
+option(GEGEN_SANITIZE "Check addresses and undefined behaviour, and with Clang, allow fuzzing" OFF)
 option(GEGEN_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -36,6 +37,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 reports overlapping copies inside std::string, and unset values inside
   # std::optional, that cannot happen (its bugs 105329 and 80635).
   target_compile_options(gegen_internal INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(GEGEN_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined $<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+  target_compile_options(gegen_internal INTERFACE ${sanitizers} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  target_link_options(gegen_internal INTERFACE ${sanitizers})
 endif()
 target_link_libraries(gegen_internal INTERFACE gegen_dependencies)
 

@@ -42,13 +42,20 @@ use_python_tools() {
   fi
 }
 
-# build TARGET... [-- CMAKE OPTIONS]
+# [BUILD=FOLDER] build TARGET... [-- CMAKE OPTIONS]
 build() {
-  local targets=()
+  local targets=() folder=${BUILD:-build}
   while (($#)) && [[ $1 != -- ]]; do targets+=("$1") && shift; done
   (($#)) && shift
-  if [[ ! -e build/build.ninja ]] || (($#)); then
-    cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release "$@" >&2
+  if [[ ! -e $folder/build.ninja ]] || (($#)); then
+    cmake -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=Release "$@" >&2
   fi
-  cmake --build build --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${targets[@]}" >&2
+  cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${targets[@]}" >&2
+}
+
+# Builds targets in build/sanitized, with Clang's address and undefined-behaviour sanitizers.
+build_sanitized() {
+  need "${build_packages[@]}" catch2 librandom123-dev clang libclang-rt-dev
+  BUILD=build/sanitized build "$@" -- -DCMAKE_CXX_COMPILER=clang++ -DGEGEN_SANITIZE=ON \
+    -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
 }

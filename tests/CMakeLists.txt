@@ -11,6 +11,14 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(gegen_tests PROPERTIES UNITY_BUILD ${GEGEN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(gegen_tests gegen)
 
+foreach(input model run_file)
+  add_executable(fuzz_${input} EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+  target_include_directories(fuzz_${input} PRIVATE .)
+  target_compile_definitions(fuzz_${input} PRIVATE GEGEN_PROPERTY=check_${input})
+  target_link_libraries(fuzz_${input} PRIVATE gegen_library gegen_internal)
+  target_link_options(fuzz_${input} PRIVATE -fsanitize=fuzzer)
+endforeach()
+
 # Tests run in tests/, so they name their files from there. GEGEN is the program.
 function(gegen_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

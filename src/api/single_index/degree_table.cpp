@@ -110,6 +110,7 @@ std::map<int, Value> certify_if_asked(const Request& request, const model::Model
   std::vector<int> degrees;
   std::vector<Quantity> estimates;
   for (const auto& [degree, value] : values) {
+    if (degree == 0) continue;
     degrees.push_back(degree);
     estimates.push_back(value);
   }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <stdexcept>
+#include <string_view>
+
+#include "gegen/gegen.hpp"
+#include "model/model.hpp"
+#include "syntax/parser.hpp"
+#include "verify/run_file.hpp"
+
+/// What must hold for any bytes. A breach throws std::logic_error, or whatever was not foreseen.
+namespace gegen::fuzz {
+
+/// A text is refused, or it is a model that prints and can be asked about.
+inline void check_model(std::string_view text) {
+  try {
+    for (const auto& expression : model::parse_model(text).expressions())
+      if (syntax::to_string(expression).empty()) throw std::logic_error("a model prints as nothing");
+    const Result result = run(
+        "predict",
+        {{"model", std::string(text)}, {"d", "40"}, {"max-degree", "2"}, {"timeout", "0.05"}});
+    for (const Format format : {Format::text, Format::json, Format::latex})
+      if (render(result, format).empty()) throw std::logic_error("a result prints as nothing");
+  } catch (const InputError&) {
+    return;
+  } catch (const NotReached&) {
+    return;
+  }
+}
+
+/// A text is refused, or it gives runs, each within its range.
+inline void check_run_file(std::string_view text) {
+  try {
+    const auto runs = verify::parse_run_file(text).runs;
+    if (runs.empty()) throw std::logic_error("a file without runs was accepted");
+    for (const auto& [d, m, overlap2] : runs)
+      if (!(d >= 2 && m >= 1 && overlap2 >= 0 && overlap2 <= 1))
+        throw std::logic_error("a run is out of range");
+  } catch (const InputError&) {
+    return;
+  }
+}
+
+}  // namespace gegen::fuzz
