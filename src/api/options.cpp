@@ -67,7 +67,8 @@ Budget main_budget(const Request& request) {
 }
 
 Budget side_budget(const Request& request) {
-  return request.given("digits") ? main_budget(request) : Budget(1.5);
+  if (!request.given("digits")) return Budget(1.5);
+  return request.given("timeout") ? main_budget(request) : Budget(6);
 }
 
 std::string model_title(const model::Model& model, std::optional<std::int64_t> d) {

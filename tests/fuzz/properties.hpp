@@ -15,10 +15,11 @@ namespace gegen::fuzz {
 inline void check_model(std::string_view text) {
   try {
     for (const auto& expression : model::parse_model(text).expressions())
-      if (syntax::to_string(expression).empty()) throw std::logic_error("a model prints as nothing");
-    const Result result = run(
-        "predict",
-        {{"model", std::string(text)}, {"d", "40"}, {"max-degree", "2"}, {"timeout", "0.05"}});
+      if (syntax::to_string(expression).empty())
+        throw std::logic_error("a model prints as nothing");
+    const Result result =
+        run("predict",
+            {{"model", std::string(text)}, {"d", "40"}, {"max-degree", "2"}, {"timeout", "0.05"}});
     for (const Format format : {Format::text, Format::json, Format::latex})
       if (render(result, format).empty()) throw std::logic_error("a result prints as nothing");
   } catch (const InputError&) {

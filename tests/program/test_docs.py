@@ -39,4 +39,6 @@ def test_the_links_lead_somewhere():
         for path, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
             assert (page.parent / path).exists(), page
             if heading:
-                assert f"# {heading.replace('-', ' ')}\n" in (page.parent / path).read_text().lower()
+                assert (
+                    f"# {heading.replace('-', ' ')}\n" in (page.parent / path).read_text().lower()
+                )

@@ -33,6 +33,37 @@ void resolve_features(const Real& low, const Real& high, const std::vector<Featu
   resolve_features(middle, high, unresolved, cuts, budget);
 }
 
+template <class Real>
+bool is_near(const Real& a, const Real& b) {
+  return abs(a - b) <= 64 * epsilon<Real>() * abs(a);
+}
+
+template <class Real>
+std::vector<Real> sorted_and_distinct(std::vector<Real> labels) {
+  std::ranges::sort(labels);
+  labels.erase(std::unique(labels.begin(), labels.end(), is_near<Real>), labels.end());
+  return labels;
+}
+
+/// Two branches that end at nearly the same label leave a layer of that width in ξ, which fades
+/// only like a power of the distance. These labels step away from each such pair by a fixed factor.
+template <class Real>
+std::vector<Real> steps_from_close_ends(const std::vector<Real>& ends, const Real& least,
+                                        const Real& most) {
+  constexpr int growth = 16;
+  std::vector<Real> steps;
+  for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
+    const Real gap = ends[i + 1] - ends[i];
+    const Real below = ends[i] - (i > 0 ? ends[i - 1] : least);
+    const Real above = (i + 2 < ends.size() ? ends[i + 2] : most) - ends[i + 1];
+    for (Real step = growth * gap; growth * step < std::max(below, above); step *= growth) {
+      if (growth * step < below) steps.push_back(ends[i] - step);
+      if (growth * step < above) steps.push_back(ends[i + 1] + step);
+    }
+  }
+  return steps;
+}
+
 }  // namespace
 
 template <class Real>
@@ -269,9 +300,6 @@ template <class Real>
 void LabelIntegral<Real>::add_branch(Branch<Real>& branch, Tally<Real>& tally) {
   // ξ is singular at a label where another branch begins or ends.
   const auto [least, most] = branch.labels();
-  const auto is_near = [](const Real& a, const Real& b) {
-    return abs(a - b) <= 64 * epsilon<Real>() * abs(a);
-  };
   std::vector<Real> ends;
   for (const auto& other : branches_)
     ends.insert(ends.end(), {other.labels().first, other.labels().second});
@@ -279,11 +307,15 @@ void LabelIntegral<Real>::add_branch(Branch<Real>& branch, Tally<Real>& tally) {
   std::vector<Feature<Real>> features;
   for (auto& tree : densities_) tree.describe(features, cuts);
   for (const auto& kink : std::exchange(cuts, {})) ends.push_back(kink.at);
-  std::ranges::sort(ends);
-  ends.erase(std::unique(ends.begin(), ends.end(), is_near), ends.end());
-  for (const Real& end : ends)
+  for (const Real& end : sorted_and_distinct(ends))
     if (!is_near(end, least) && !is_near(end, most))
       if (const auto g = branch.root(end)) cuts.push_back({*g, End::root});
+  std::vector<Real> inner_ends;
+  for (auto& other : branches_)
+    for (const Real& g : {other.stretch().low().at, other.stretch().high().at})
+      if (abs(g) != other.stretch().view().reach) inner_ends.push_back(other.stretch().at(g).first);
+  for (const Real& label : steps_from_close_ends(sorted_and_distinct(inner_ends), least, most))
+    if (const auto g = branch.root(label)) cuts.push_back({*g});
   if (!features.empty()) {
     std::vector<Cut<Real>> labels;
     resolve_features(least, most, features, labels, pass_.budget);

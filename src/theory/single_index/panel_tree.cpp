@@ -103,9 +103,12 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
   node.size = node.mass + total(squared);
   node.plain = std::move(plain);
   node.top.resize(location.size());
+  // A density that is singular at g = 0 is most so at the lowest degree.
+  const bool also_lowest = stretch_.view().centre != End::smooth && count > 2;
   for (std::size_t radius = 0; radius < mass.size(); ++radius)
     for (std::size_t i = 0; i < location.size(); ++i)
-      node.top[i] += mass[radius] * node.weights(radius * count + count - 1, i);
+      node.top[i] += mass[radius] * (node.weights(radius * count + count - 1, i) +
+                                     (also_lowest ? node.weights(radius * count + 1, i) : Real(0)));
   node.spread = spread_of(panel, node.values);
   set_labels(node);
 

@@ -17,7 +17,9 @@ Stretch<Real>::Stretch(const Segment& segment, const View<Real>& view, Pass<Real
       low_(low),
       high_(high),
       evaluate_(segment.program),
-      enclose_(segment.program) {}
+      enclose_(segment.program) {
+  if (!numeric::is_double<Real>) roughly_ = calculus::Evaluator<double>(segment.program);
+}
 
 template <class Real>
 std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> cuts) const {
@@ -96,6 +98,17 @@ std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
 }
 
 template <class Real>
+double Stretch<Real>::root_in_double(double y, double g) {
+  for (int steps = 0; steps < 12; ++steps) {
+    const double miss = roughly_(g) - y;
+    const double step = miss / roughly_.output(Segment::slope);
+    g -= step;
+    if (!(abs(step) > 1e-12 * abs(g))) break;
+  }
+  return g;
+}
+
+template <class Real>
 Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
   using std::sqrt;
   const auto is_inside = [&](const Real& g) {
@@ -108,8 +121,13 @@ Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
     const Real size = sqrt(large) * sqrt(std::max<Real>(small, large * epsilon<Real>()));
     return below + above > 0 ? size : -size;
   };
+  if constexpr (!numeric::is_double<Real>) {
+    const Real rough = root_in_double(static_cast<double>(y), static_cast<double>(guess));
+    if (is_inside(rough)) guess = rough;
+  }
   Real g = is_inside(guess) ? std::move(guess) : middle();
   Real last_step = abs(above - below);
+  bool last_was_newton = false;
   long steps = 0;
   for (; steps < 4 * numeric::bits_of<Real>(); ++steps) {
     const Real miss = evaluate_(g) - y;
@@ -122,10 +140,19 @@ Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
       next = middle();
       if (!is_inside(next)) break;
       last_step = 4 * abs(above - below);
-    } else {
-      last_step = abs(next - g);
+      last_was_newton = false;
+      g = next;
+      continue;
     }
+    // Newton's errors are squared, so two steps foretell the third.
+    const Real step = abs(next - g);
+    const Real ratio = step / last_step;
     g = next;
+    if (last_was_newton && ratio < 1e-3 && 64 * step * ratio * ratio < epsilon<Real>() * abs(g) &&
+        step * step < epsilon<Real>() * g * g)
+      break;
+    last_step = step;
+    last_was_newton = true;
   }
   pass_->budget.spend(static_cast<double>(steps + 1) * (15 + segment_->program.cost()) *
                       numeric::operation_cost<Real>());
@@ -176,7 +203,7 @@ std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& 
     const Real margin =
         std::max<Real>(4 * epsilon<Real>() * abs(at) + to_real<Real>(fence.at.radius()),
                        pass.accuracy.negligible() * view.unit / 1000);
-    return {at + inwards * margin, End::edge};
+    return {at + inwards * margin, End::root};
   };
   std::vector<Stretch<Real>> stretches;
   for (const auto& segment : layout) {

@@ -96,6 +96,9 @@ class Stretch {
   [[nodiscard]] Real size_in_fences();
 
  private:
+  /// Plain Newton steps from g, as a cheap first guess for a wider type. It may be far off.
+  [[nodiscard]] double root_in_double(double y, double g);
+
   const Segment* segment_;
   const View<Real>* view_;
   Pass<Real>* pass_;
@@ -103,6 +106,7 @@ class Stretch {
   Cut<Real> high_;
   calculus::Evaluator<Real> evaluate_;
   calculus::Evaluator<Ball> enclose_;
+  calculus::Evaluator<double> roughly_;
 };
 
 /// The stretches of a layout within the view's reach.
