@@ -42,7 +42,7 @@ def split_into_tasks(arguments: dict[str, str]) -> list[dict[str, str]]:
         for option in command.options
     }
     given = defaults | arguments
-    axes = [
+    axes: list[list[dict[str, str]]] = [
         [{name: repr(x)} for x in dict.fromkeys(_core.read_list(name, given[name]))]
         for name in ("dimension", "samples", "alpha")
         if name in arguments

@@ -59,7 +59,7 @@ class Result(Record):
         return dict(json.loads(self.render("json")))
 
     def to_pandas(self) -> pandas.DataFrame:
-        """The table of the CSV output. Every list has the same method: result.algorithms.to_pandas()."""
+        """The table of the CSV output. Every list has this too: result.algorithms.to_pandas()."""
         table = from_json(self._native.table_json())
         # A row of a Gram matrix comes as one list.
         rows = (

@@ -111,7 +111,7 @@ class Sheet {
   }
 
   [[nodiscard]] Expr constant(const std::string& option) const {
-    const Expr typed = read_constant(request_, option, {"d"});
+    Expr typed = read_constant(request_, option, {"d"});
     if (!d_) return typed;
     Expr fixed = substitute(typed, "d", syntax::number(*d_));
     if (!(calculus::constant_value(fixed, {64}).log2_magnitude() < 4 * limits::decimal_exponent))

@@ -54,7 +54,7 @@ model::Model read_model(const Request& request, std::optional<std::int64_t> d) {
 syntax::Expr read_constant(const Request& request, const std::string& name,
                            const std::vector<std::string>& symbols) {
   const std::string text = request.text(name);
-  const syntax::Expr constant = syntax::parse(text, {.symbols = symbols});
+  syntax::Expr constant = syntax::parse(text, {.symbols = symbols});
   theory::validate(
       {text, {{syntax::number(1), model::Law::noise_free, constant, syntax::number(0)}}, 0, {}},
       std::nullopt);

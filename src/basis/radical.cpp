@@ -151,7 +151,7 @@ Radical Radical::at(const Integer& d) const {
 
 Ball Radical::enclosure(const Integer& d, long precision) const {
   const Radical number = at(d);
-  const Ball value = Ball(number.factor_, precision) * sqrt(Ball(number.radicand_, precision));
+  Ball value = Ball(number.factor_, precision) * sqrt(Ball(number.radicand_, precision));
   if (!number.gamma_) return value;
   // The two logarithms cancel to the extent of their size, which is below 2^70.
   const Ball half = ldexp(Ball(d, precision + 70), -1);

@@ -24,8 +24,9 @@ Sum operator+(Sum a, const Sum& b) {
 }
 
 Sum operator*(const Rational& factor, Sum sum) {
+  if (factor == 0) return {};
   for (auto& [monomial, coefficient] : sum) coefficient *= factor;
-  return factor == 0 ? Sum() : sum;
+  return sum;
 }
 
 Sum operator-(const Sum& a, const Sum& b) { return a + Rational(-1) * b; }

@@ -19,7 +19,7 @@ Expr critical_argument(const Expr& operation) {
   const auto& args = operation->args;
   if (is_switch(operation->op)) return args.size() == 1 ? args[0] : args[0] - args[1];
   if (operation->op == Op::divide) return args[1];
-  if (const Expr restricted = restricted_argument(operation)) return restricted;
+  if (Expr restricted = restricted_argument(operation)) return restricted;
   return operation->op == Op::power && rational_value(args[1]) < 0 ? args[0] : nullptr;
 }
 

@@ -105,7 +105,7 @@ class Isolator {
     for (long step = 0; step < 3 * precision_; ++step) {
       const Series local = taylor(x, j + 2);
       if (local[j].contains_zero()) {
-        const Ball around = fence(j, x, a, b);
+        Ball around = fence(j, x, a, b);
         if (sign_at(j, around.lower()) * sign_at(j, around.upper()) <= 0) return around;
         break;
       }

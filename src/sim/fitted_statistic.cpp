@@ -67,7 +67,7 @@ MatrixXf SmoothFeatures::operator()(std::span<const double> y, std::span<const d
   const Index inputs = frequencies_.rows();
   MatrixXf features(known.rows(), inputs + cosine_count);
   for (Index i = 0; i < known.rows(); ++i) {
-    const auto [first, last] = std::ranges::equal_range(quantiles_, y[i]);
+    const auto [first, last] = std::equal_range(quantiles_.begin(), quantiles_.end(), y[i]);
     features(i, 0) = 1;
     features(i, 1) = 3.0 * ((first - quantiles_.begin()) + (last - quantiles_.end())) /
                      (2.0 * quantiles_.size());

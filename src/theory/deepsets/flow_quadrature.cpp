@@ -58,7 +58,7 @@ class Quadrature {
   std::optional<FlowPoint> run() {
     for (double stride = 1;;) {
       budget_.spend(100 * numeric::operation_cost(precision_));
-      if (const auto end = settled()) return end;
+      if (auto end = settled()) return end;
       if (epsilon_ && !(1 - *epsilon_ < a_) && radius(modulus(offset_), w_) < 1 - *epsilon_)
         return std::nullopt;
       const Ball disc = disc_radius();
@@ -66,7 +66,7 @@ class Quadrature {
       while (stride >= disc.to_double() && !try_flat_step(stride)) stride /= stride > 1 ? 4 : 256;
       if (stride >= disc.to_double() && stride > 0) {
         stride *= stride < 1 ? 256 : 4;
-      } else if (const auto end = series_step(disc)) {
+      } else if (auto end = series_step(disc)) {
         return end;
       }
     }

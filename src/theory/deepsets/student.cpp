@@ -123,7 +123,7 @@ Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance,
   }
   for (long precision = numeric::bits_for(digits) + 256;; precision *= 2) {
     budget.spend(2.0 * numeric::operation_cost(precision) * width * width * (width + rough.size()));
-    const Range range = solve_normal_equations(scales(precision), instance, precision);
+    Range range = solve_normal_equations(scales(precision), instance, precision);
     if (range.delta.ball.accurate_bits() > 3.33 * digits + 4 && range.condition.ball.is_finite())
       return range;
   }

@@ -21,9 +21,9 @@ std::optional<numeric::Rational> homogeneity(const Expr& f, int j) {
   const auto b = f->args.size() > 1 ? homogeneity(f->args[1], j) : a;
   if (!a || !b) return std::nullopt;
   if (*a == 0 && *b == 0) return 0;
-  const auto common = is_literal(f->args[0], "0")                     ? b
-                      : (is_literal(f->args.back(), "0") || *a == *b) ? a
-                                                                      : std::nullopt;
+  auto common = is_literal(f->args[0], "0")                     ? b
+                : (is_literal(f->args.back(), "0") || *a == *b) ? a
+                                                                : std::nullopt;
   switch (f->op) {
     case Op::multiply: return *a + *b;
     case Op::divide: return *a - *b;
