@@ -205,6 +205,8 @@ RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
     for (std::size_t i = 0; i < rule.size(); ++i) sum += nodes.weight[i] * density(nodes.x[i]);
   }
   total_ *= numeric::to_ball(sum, precision);
+  log_density_ = calculus::Evaluator<Real>(calculus::Program({logarithm_of(formula)}, {precision}));
+  log_offset_ = -numeric::to_real<Real>(log(total_));
 }
 
 template <class Real>

@@ -41,8 +41,13 @@ class RadialLaw {
   [[nodiscard]] Real radius(const Real& t) const;
   /// The density of t, normalised nearly: divide a result by the rule's own total.
   [[nodiscard]] Real density(const Real& t);
+  /// The logarithm of the density of r itself. It is quicker, but loses digits in a large
+  /// dimension.
+  [[nodiscard]] Real log_density_of(const Real& r) { return log_offset_ + log_density_(r); }
 
  private:
+  calculus::Evaluator<Real> log_density_;
+  Real log_offset_ = 0;
   calculus::Evaluator<Ball> density_;
   Ball reference_;
   Ball total_ = 1;

@@ -46,11 +46,7 @@ unsigned permuted(unsigned corner, const std::array<int, cube_size>& order) {
   return image;
 }
 
-}  // namespace
-
-TEST_CASE("Rotating a link, or relabelling y, changes no chain") {
-  const std::string link = GENERATE("A + A*B + He(3, C)", "A*B*C", "He(2, A) + He(4, B)",
-                                    "sign(A*B)", "A^2 + sign(A*B*C)");
+void check_invariance(const std::string& link) {
   CAPTURE(link);
   const auto plain = ask("leap", {{"model", rotated(link, 0)}});
   const auto turned = ask("leap", {{"model", rotated(link, static_cast<unsigned>(link.size()))}});
@@ -59,6 +55,16 @@ TEST_CASE("Rotating a link, or relabelling y, changes no chain") {
     CHECK(chain_of(turned, chain) == chain_of(plain, chain));
   const auto relabelled = ask("leap", {{"model", "atan(1 - " + rotated(link, 0) + ")"}});
   CHECK(chain_of(relabelled, "sample_chain") == chain_of(plain, "sample_chain"));
+}
+
+}  // namespace
+
+TEST_CASE("Rotating a link, or relabelling y, changes no chain") {
+  check_invariance(GENERATE("A + A*B + He(3, C)", "sign(A*B)"));
+}
+
+TEST_CASE("The same holds where it takes many samples", "[slow]") {
+  check_invariance(GENERATE("A*B*C", "He(2, A) + He(4, B)", "A^2 + sign(A*B*C)"));
 }
 
 TEST_CASE("Renaming the coordinates of the hypercube changes no leap") {

@@ -30,6 +30,25 @@ TEST_CASE("Relabelling y changes nothing") {
               signals("signed(tanh(" + link + "))", at), 2e-9));
 }
 
+TEST_CASE("The order of integration changes nothing") {
+  // A link that names r takes r outermost; one that does not takes it innermost.
+  const auto [link, d, input] =
+      GENERATE(table<std::string, const char*, const char*>({{"abs(g - 0.5)", "2", "gaussian"},
+                                                             {"relu(g^2 - g)", "3", "ball"},
+                                                             {"g^3 - g", "9", "student:30"}}));
+  CHECK(agree(signals(link, {{"d", d}, {"input", input}}),
+              signals(link + " + r", {{"d", d}, {"input", input}}), 2e-9));
+}
+
+TEST_CASE("A slight tilt of two equal minima gives a signal like its square root") {
+  const auto lambda2 = [](const std::string& tilt) {
+    return ask("exponents", {{"model", "g^2 - erf(1.5*g^2) + g*" + tilt}, {"max-degree", "1"}})
+        .at("hermite.1.lambda2")
+        .number();
+  };
+  CHECK(lambda2("1e-10") / lambda2("1e-6") == Approx(0.01).epsilon(0.01));
+}
+
 TEST_CASE("The signal tends to λ², and the large-d law gives the rest") {
   const std::string model = random_link(GENERATE(range(20U, 26U))) + " + 0.5*noise";
   CAPTURE(model);
@@ -70,9 +89,9 @@ TEST_CASE("A certified ball is narrow, and holds the ball of a higher precision"
   gegen::Arguments arguments{
       {"model", model}, {"max-degree", "2"}, {"certify", "true"}, {"digits", "5"}};
   if (command == std::string("spectrum")) arguments["d"] = "10";
-  const auto low = value_at(ask(command, arguments), path);
+  const auto low = value_at(gegen::run(command, arguments).data, path);
   arguments["digits"] = "16";
-  const auto high = value_at(ask(command, arguments), path);
+  const auto high = value_at(gegen::run(command, arguments).data, path);
   CHECK(low.grade() == gegen::Grade::certified);
   CHECK(high.grade() == gegen::Grade::certified);
   const gegen::numeric::Rational gap =

@@ -247,34 +247,71 @@ void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
   integrate_panels(label_panels(densities_, std::move(cuts), from), pass_.outer, sample, tally);
 }
 
-/// All densities of y are multiplied by |f′(g)| dg, which keeps them finite where f′ is 0.
 template <class Real>
-auto LabelIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::Nodes<Real>& nodes)
+auto LabelIntegral<Real>::weigh_at_radii(Branch<Real>& branch, std::span<const Real> g,
+                                         const Values<Real>& values,
+                                         std::span<const Real> label_step, std::vector<Real>& sizes)
     -> Sample {
-  Stretch<Real>& stretch = branch.stretch();
-  const std::size_t n = nodes.x.size();
-  auto [y, scale, factor, slope] = stretch.values(nodes.x);
-  std::vector<Real> label_step(n);
-  for (std::size_t i = 0; i < n; ++i) {
-    factor[i] *= nodes.weight[i];
-    label_step[i] = abs(slope[i]) * nodes.weight[i];
-  }
-  const Matrix<Real> weights = stretch.view().weights(nodes.x, factor);
-  Matrix<Real> own(n, columns_);
-  Matrix<Real> total = moments(densities_, y);
-  for (std::size_t i = 0; i < n; ++i) {
+  const Matrix<Real> weights = branch.stretch().view().weights(g, values.weight);
+  Matrix<Real> own(g.size(), columns_);
+  Matrix<Real> total = moments(densities_, values.location);
+  const auto [plain, squared] = branch.stretch().masses(weights);
+  for (std::size_t i = 0; i < g.size(); ++i) {
+    sizes.push_back(plain[i] + squared[i]);
     for (std::size_t j = 0; j < columns_; ++j) {
       own(i, j) = weights(j, i);
       total(i, j) = densities_.empty() ? own(i, j) : total(i, j) * label_step[i] + own(i, j);
     }
   }
   for (auto& other : branches_)
-    if (&other != &branch) other.add_to(y, label_step, total);
-  Sample sample = weigh(y, total, own, std::vector<Real>(n, Real(1)));
+    if (&other != &branch) other.add_to(values.location, label_step, total);
+  return weigh(values.location, total, own, std::vector<Real>(g.size(), Real(1)));
+}
+
+template <class Real>
+auto LabelIntegral<Real>::weigh_over_radii(Branch<Real>& branch, std::span<const Real> g,
+                                           const Values<Real>& values,
+                                           std::span<const Real> label_step,
+                                           std::vector<Real>& sizes) -> Sample {
+  std::vector<std::vector<Root<Real>>> roots;
+  for (std::size_t i = 0; i < g.size(); ++i) roots.push_back({{g[i], values.weight[i]}});
+  for (auto& other : branches_) {
+    if (&other == &branch) continue;
+    const auto found = other.crossings(values.location, label_step);
+    for (std::size_t k = 0; k < found.rows.size(); ++k)
+      roots[found.rows[k]].push_back({found.g[k], found.factor[k]});
+  }
+  Sample sample{Matrix<Real>(columns_, g.size()), 0, {Matrix<Real>(1, columns_)}};
+  for (std::size_t i = 0; i < g.size(); ++i) {
+    const auto [squares, size, shortfall] = (*over_radii_)(roots[i]);
+    sizes.push_back(size);
+    sample.payload.loss.dropped += shortfall;
+    for (std::size_t j = 0; j < columns_; ++j)
+      sample.payload.sums(0, j) += sample.terms(j, i) = squares[j];
+  }
+  return sample;
+}
+
+/// All densities of y are multiplied by |f′(g)| dg, which keeps them finite where f′ is 0.
+template <class Real>
+auto LabelIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::Nodes<Real>& nodes)
+    -> Sample {
+  Stretch<Real>& stretch = branch.stretch();
+  const std::size_t n = nodes.x.size();
+  Values<Real> values = stretch.values(nodes.x);
+  const auto& [y, scale, factor, slope] = values;
+  std::vector<Real> label_step(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    values.weight[i] *= nodes.weight[i];
+    label_step[i] = abs(slope[i]) * nodes.weight[i];
+  }
+  std::vector<Real> sizes;
+  Sample sample = over_radii_ != nullptr
+                      ? weigh_over_radii(branch, nodes.x, values, label_step, sizes)
+                      : weigh_at_radii(branch, nodes.x, values, label_step, sizes);
 
   // An error e in y moves the other roots as it would move this one, by e/|f′|, and the weights
   // change over a unit of g, or over the distance to the branch's end, where f′ may vanish.
-  const auto [plain, squared] = stretch.masses(weights);
   const Real& unit = stretch.view().unit;
   Real delta = 0;
   for (std::size_t i = 0; i < n; ++i) {
@@ -290,7 +327,7 @@ auto LabelIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::Nod
         delta += shift * ((1 + x) / unit + 1 / (to_end + unit / 100));
       }
     }
-    sample.payload.loss.add(plain[i] + squared[i], delta);
+    sample.payload.loss.add(sizes[i], delta);
   }
   sample.noise = 4 * sample.payload.loss.linear;
   return sample;

@@ -7,6 +7,7 @@
 #include "theory/single_index/level_sets.hpp"
 #include "theory/single_index/panel_tree.hpp"
 #include "theory/single_index/posterior.hpp"
+#include "theory/single_index/radial_average.hpp"
 
 namespace gegen::theory {
 
@@ -36,6 +37,11 @@ class LabelIntegral {
   LabelIntegral& operator=(const LabelIntegral&) = delete;
 
   [[nodiscard]] Tally<Real> integrate();
+  /// The same with the norm seen, for branches alone, whose view has it hidden.
+  [[nodiscard]] Tally<Real> integrate_with(RadialAverage<Real>& over_radii) {
+    over_radii_ = &over_radii;
+    return integrate();
+  }
   /// N_ℓ(y) for each degree and radius; all zero if the label cannot occur.
   [[nodiscard]] std::vector<Real> moments_at(const Real& y);
   /// The labels of positive probability, other than a Poisson law's.
@@ -59,6 +65,13 @@ class LabelIntegral {
   void add_densities(Tally<Real>& tally);
   void add_branch(Branch<Real>& branch, Tally<Real>& tally);
   [[nodiscard]] Sample sample_branch(Branch<Real>& branch, const numeric::Nodes<Real>& nodes);
+  /// These two also give the size of each node.
+  [[nodiscard]] Sample weigh_at_radii(Branch<Real>& branch, std::span<const Real> g,
+                                      const Values<Real>& values, std::span<const Real> label_step,
+                                      std::vector<Real>& sizes);
+  [[nodiscard]] Sample weigh_over_radii(Branch<Real>& branch, std::span<const Real> g,
+                                        const Values<Real>& values,
+                                        std::span<const Real> label_step, std::vector<Real>& sizes);
 
   RadialNodes<Real> radii_;
   Pass<Real>& pass_;
@@ -69,6 +82,7 @@ class LabelIntegral {
   Trees counts_;
   Trees densities_;
   std::vector<Branch<Real>> branches_;
+  RadialAverage<Real>* over_radii_ = nullptr;
 };
 
 }  // namespace gegen::theory

@@ -32,8 +32,7 @@ std::optional<Real> Branch<Real>::root(const Real& y) {
 }
 
 template <class Real>
-void Branch<Real>::add_to(std::span<const Real> y, std::span<const Real> factor,
-                          Matrix<Real>& sums) {
+auto Branch<Real>::crossings(std::span<const Real> y, std::span<const Real> factor) -> Crossings {
   std::vector<std::size_t> rows;
   std::vector<Real> g;
   for (std::size_t i = 0; i < y.size(); ++i) {
@@ -42,10 +41,17 @@ void Branch<Real>::add_to(std::span<const Real> y, std::span<const Real> factor,
       g.push_back(std::move(*found));
     }
   }
-  if (rows.empty()) return;
   auto [location, scale, weight, slope] = stretch_.values(g);
   for (std::size_t k = 0; k < g.size(); ++k)
     weight[k] = slope[k] == 0 ? Real(0) : weight[k] * factor[rows[k]] / abs(slope[k]);
+  return {std::move(rows), std::move(g), std::move(weight)};
+}
+
+template <class Real>
+void Branch<Real>::add_to(std::span<const Real> y, std::span<const Real> factor,
+                          Matrix<Real>& sums) {
+  const auto [rows, g, weight] = crossings(y, factor);
+  if (rows.empty()) return;
   const Matrix<Real> weights = stretch_.view().weights(g, weight);
   for (std::size_t column = 0; column < weights.rows(); ++column)
     for (std::size_t k = 0; k < g.size(); ++k) sums(rows[k], column) += weights(column, k);

@@ -20,6 +20,12 @@ class Branch {
   [[nodiscard]] std::pair<Real, Real> labels() const { return {table_.front().y, table_.back().y}; }
   /// Nothing unless y is strictly between those.
   [[nodiscard]] std::optional<Real> root(const Real& y);
+  struct Crossings {
+    std::vector<std::size_t> rows;  ///< The i whose y[i] has a root.
+    std::vector<Real> g;
+    std::vector<Real> factor;  ///< factor[i] × the component's weight/|f′(g)|.
+  };
+  [[nodiscard]] Crossings crossings(std::span<const Real> y, std::span<const Real> factor);
   /// Adds factor[i] × its density at y[i] to row i of `sums`.
   void add_to(std::span<const Real> y, std::span<const Real> factor, Matrix<Real>& sums);
 

@@ -36,7 +36,7 @@ class Quadrature {
       tally += observe(std::nullopt).integrate();
     } else if (const auto radii = gauss_radii()) {
       tally += observe(views_.seen(*radii)).integrate();
-    } else {
+    } else if (!add_branches_apart(tally)) {
       mass = add_radial_panels(tally);
     }
     if (atoms != nullptr) *atoms = std::move(tally.atoms);
@@ -117,6 +117,25 @@ class Quadrature {
     return radii;
   }
 
+  /// Takes the noise-free branches with r innermost, where that is the better order. Returns
+  /// whether nothing is left.
+  bool add_branches_apart(Tally<Real>& tally) {
+    using Kind = Segment::Kind;
+    if (problem_.uses_radius || views_.can_share_grid() || pass_.keep_atoms) return false;
+    auto& law = radial_law();
+    const auto view = views_.hidden(law, pass_.inner);
+    const auto& layout = layout_for(view.reach, std::nullopt);
+    const auto count = [&](Kind kind) { return std::ranges::count(layout, kind, &Segment::kind); };
+    if (count(Kind::branch) < 2 || count(Kind::normal) + count(Kind::laplace) > 0) return false;
+    std::vector<Stretch<Real>> branches;
+    for (auto& stretch : clip(layout, layout_reach_, view, pass_))
+      if (stretch.segment().kind == Kind::branch) branches.push_back(std::move(stretch));
+    RadialAverage<Real> over_radii(views_, law, pass_);
+    tally += LabelIntegral<Real>(std::move(branches), view.radii, pass_).integrate_with(over_radii);
+    branches_are_done_ = true;
+    return count(Kind::branch) == std::ssize(layout);
+  }
+
   /// Returns the total mass of the radii.
   Real add_radial_panels(Tally<Real>& tally) {
     using Part = std::pair<Tally<Real>, Real>;
@@ -150,7 +169,7 @@ class Quadrature {
         [&](std::size_t /*degree*/, const Real& sum) {
           return 3 * pass_.tolerance(sum) + rounding_.rounding(sum);
         });
-    tally.shortfall = std::move(shortfall);
+    tally += {.sums = {}, .shortfall = std::move(shortfall)};
     Real mass = 0;
     for (auto& [part, part_mass] : parts) {
       tally += std::move(part);
@@ -219,7 +238,11 @@ class Quadrature {
     if (problem_.uses_radius) layouts_.clear();
     const auto& layout = layout_for(
         view.reach, problem_.uses_radius ? std::optional(view.radii.radius[0]) : std::nullopt);
-    return {clip(layout, layout_reach_, view, pass_), view.radii, pass_};
+    auto stretches = clip(layout, layout_reach_, view, pass_);
+    std::erase_if(stretches, [&](const Stretch<Real>& stretch) {
+      return branches_are_done_ && stretch.segment().kind == Segment::Kind::branch;
+    });
+    return {std::move(stretches), view.radii, pass_};
   }
 
   /// A layout that is free of r is kept, with room to spare once several radii have used it.
@@ -250,6 +273,7 @@ class Quadrature {
   std::deque<std::vector<Segment>> layouts_;
   Real layout_reach_ = 0;
   Loss<Real> rounding_;
+  bool branches_are_done_ = false;
 };
 
 /// Calls `task` with the cheapest quadrature that has this many bits.

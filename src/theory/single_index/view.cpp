@@ -104,6 +104,14 @@ void Views<Real>::all_degrees(std::span<const Real> g, std::span<const Real> fac
 }
 
 template <class Real>
+Matrix<Real> Views<Real>::harmonics(std::span<const Real> z, std::vector<Real> factor) const {
+  for (Real& entry : factor) entry *= normaliser_;
+  Matrix<Real> rows(b_.size() + 1, z.size());
+  all_degrees(z, factor, 1, 0, rows);
+  return rows;
+}
+
+template <class Real>
 View<Real> Views<Real>::limit() const {
   View<Real> view{.radii = no_radius<Real>(), .reach = cosine_reach(1), .weights = {}};
   view.weights = [this](std::span<const Real> g, std::span<const Real> factor) {
@@ -182,15 +190,6 @@ template <class Real>
 View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Real>& rule) const {
   const Real reference = law.radius(0);
   const auto& cuts = law.cuts();
-  const auto formula = logarithm_of(radial_density(problem_.model.input, *problem_.d));
-  calculus::Evaluator<Real> log_density(
-      calculus::Program({formula}, {numeric::bits_of<Real>() + 32}));
-  const auto panels = law.panels();
-  const auto central =
-      std::ranges::find_if(panels, [](const auto& panel) { return panel.high >= 0; });
-  const Real inside = rule.place(*central).x.back();
-  const Real offset =
-      log(law.density(inside) / law.radius(inside)) - log_density(law.radius(inside));
 
   View<Real> view{.radii = no_radius<Real>(),
                   .reach = law.radius(cuts.back().at),
@@ -198,7 +197,7 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
                   .centre = End::edge,
                   .unit = reference / sqrt(Real(*problem_.d)),
                   .weights = {}};
-  view.weights = [=, this, &rule](std::span<const Real> g, std::span<const Real> factor) mutable {
+  view.weights = [=, this, &law, &rule](std::span<const Real> g, std::span<const Real> factor) {
     using std::expm1;
     Matrix<Real> weights(problem_.degrees.size(), g.size());
     for (std::size_t i = 0; i < g.size(); ++i) {
@@ -221,16 +220,15 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
           const Real r = size * exp(nodes.x[k]);
           z.push_back(g[i] / r);
           terms.push_back(nodes.weight[k] *
-                          exp(offset + log_density(r) +
+                          exp(law.log_density_of(r) +
                               Real(*problem_.d - 3) / 2 * log(-expm1(-2 * nodes.x[k]))));
         }
       }
       budget_.spend(static_cast<double>(z.size()) * 80 * numeric::operation_cost<Real>());
-      Matrix<Real> rows(b_.size() + 1, z.size());
-      all_degrees(z, terms, 1, 0, rows);
+      const Matrix<Real> rows = harmonics(z, std::move(terms));
       for (std::size_t j = 0; j < weights.rows(); ++j) {
         for (const Real& term : rows.row(problem_.degrees[j])) weights(j, i) += term;
-        weights(j, i) *= normaliser_ * factor[i];
+        weights(j, i) *= factor[i];
       }
     }
     return weights;

@@ -38,6 +38,9 @@ class Views {
   /// is sure to need, and some extra.
   [[nodiscard]] std::optional<RadialNodes<Real>> gauss_radii(double share, int extra) const;
 
+  /// Row ℓ holds factor × Q_ℓ(z) × the constant of the density of Z, for every ℓ up to the last.
+  [[nodiscard]] Matrix<Real> harmonics(std::span<const Real> z, std::vector<Real> factor) const;
+
   [[nodiscard]] View<Real> limit() const;
   [[nodiscard]] View<Real> seen(RadialNodes<Real> radii) const;
   /// The sum over these radii, times their masses.
