@@ -2,14 +2,28 @@ find_package(Catch2 REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(gegen_tests EXCLUDE_FROM_ALL ${sources} main.cpp)
+add_library(catch_main OBJECT EXCLUDE_FROM_ALL main.cpp)
+target_compile_options(catch_main PRIVATE -O0)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2 PRIVATE gegen_internal)
+add_executable(gegen_tests EXCLUDE_FROM_ALL ${sources})
 set_target_properties(gegen_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(gegen_tests PRIVATE .)
 target_compile_options(gegen_tests PRIVATE -O0)
-target_link_libraries(gegen_tests PRIVATE gegen_library gegen_internal gegen_flint Catch2::Catch2)
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(gegen_tests PRIVATE gegen_library gegen_internal gegen_flint catch_main)
 set_target_properties(gegen_tests PROPERTIES UNITY_BUILD ${GEGEN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(gegen_tests gegen)
+
+# The readers of users' text under the sanitizers: the slice of scripts/sanitize that CI has time for.
+file(GLOB readers CONFIGURE_DEPENDS ../src/core/*.cpp ../src/syntax/*.cpp ../src/model/*.cpp
+     ../src/verify/run_file.cpp syntax/*_test.cpp verify/run_file_test.cpp fuzz/mutation_test.cpp)
+add_executable(sanitized_readers EXCLUDE_FROM_ALL ${readers})
+set_target_properties(sanitized_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD ${GEGEN_UNITY}
+                      UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(sanitized_readers PRIVATE .)
+target_compile_options(sanitized_readers PRIVATE -O0 ${GEGEN_SANITIZER_FLAGS})
+target_link_options(sanitized_readers PRIVATE ${GEGEN_SANITIZER_FLAGS})
+target_link_libraries(sanitized_readers PRIVATE gegen_internal catch_main)
+add_dependencies(gegen_tests sanitized_readers)
 
 foreach(input model run_file)
   add_executable(fuzz_${input} EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
@@ -30,6 +44,9 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   gegen_test(${name} gegen_tests --filenames-as-tags "[#${name}]~[slow]")
 endforeach()
+
+gegen_test(sanitized_readers sanitized_readers)
+gegen_test(audit ${Python_EXECUTABLE} ../scripts/audit.py $<TARGET_FILE:gegen> --count 16 --seed 7 --seconds 0.5 --jobs 1)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.jsonl)
 foreach(cases IN LISTS references)

@@ -11,12 +11,21 @@
 /// What must hold for any bytes. A breach throws std::logic_error, or whatever was not foreseen.
 namespace gegen::fuzz {
 
-/// A text is refused, or it is a model that prints and can be asked about.
-inline void check_model(std::string_view text) {
+/// A text is refused, or it is a model that prints.
+inline void check_parser(std::string_view text) {
   try {
     for (const auto& expression : model::parse_model(text).expressions())
       if (syntax::to_string(expression).empty())
         throw std::logic_error("a model prints as nothing");
+  } catch (const InputError&) {
+    return;
+  }
+}
+
+/// A question about it is refused, or runs out of time, or has an answer that prints.
+inline void check_model(std::string_view text) {
+  check_parser(text);
+  try {
     const Result result =
         run("predict",
             {{"model", std::string(text)}, {"d", "40"}, {"max-degree", "2"}, {"timeout", "0.05"}});

@@ -22,8 +22,10 @@ TEST_CASE("Hiding the norm, or adding noise, never raises the signal") {
 TEST_CASE("Relabelling y changes nothing") {
   const std::string link = random_link(GENERATE(range(10U, 16U)));
   CAPTURE(link);
-  const gegen::Arguments at{{"d", "12"}};
-  CHECK(agree(signals("atan(3 - " + link + ")", at), signals(link, at), 2e-9));
+  const gegen::Arguments at{{"d", "6"}};
+  const auto plain = signals(link, at);
+  CHECK(agree(signals(fmt::format("{0} + atan({0} - 3)", link), at), plain, 2e-9));
+  CHECK(agree(signals("exp(-1e6*" + link + ")", at), plain, 2e-9));
   CHECK(
       agree(signals("7 - 5*" + link + " + 2*noise", at), signals(link + " + 0.4*noise", at), 2e-9));
   CHECK(agree(signals("bernoulli(sigmoid(2*" + link + "))", at),

@@ -38,7 +38,7 @@ std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
       if (!uninteresting_below.empty()) goal.uninteresting_below.push_back(uninteresting_below[i]);
     }
     if (open.empty()) break;
-    Problem problem(model, d, open);
+    Problem problem(without_relabelling(model), d, open);
     problem.mirror_if_odd();
     const auto balls = method(problem, goal, budget);
     auto next = balls.begin();
