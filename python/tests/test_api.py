@@ -117,7 +117,7 @@ def test_errors_name_their_cause():
     with pytest.raises(gegen.NotReached):
         gegen.simulate(**ENDLESS, timeout=0.1)
     with pytest.warns(gegen.AccuracyWarning):
-        gegen.exponents("log(abs(g))", certify=True, max_degree=2)
+        gegen.spectrum("sign(g)", d=5, input="radius:exp(-r)", certify=True)
 
 
 def test_ctrl_c_stops_a_call_which_holds_no_lock():
