@@ -19,6 +19,7 @@
 #include <flint/acb.h>
 #include <flint/acb_calc.h>
 #include <flint/acb_hypgeom.h>
+#include <flint/acb_mat.h>
 #include <flint/arb.h>
 #include <flint/arb_fmpz_poly.h>
 #include <flint/arb_hypgeom.h>
@@ -28,6 +29,7 @@
 #include <acb.h>
 #include <acb_calc.h>
 #include <acb_hypgeom.h>
+#include <acb_mat.h>
 #include <arb.h>
 #include <arb_fmpz_poly.h>
 #include <arb_hypgeom.h>

@@ -1,6 +1,7 @@
 #include "theory/deepsets/analytic.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "calculus/program.hpp"
 #include "numeric/complex_ball.hpp"
