@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-REPEATS = 5
+REPEATS = 3
 
 
 @dataclass
