@@ -62,7 +62,7 @@ target_compile_features(gegen_library PUBLIC cxx_std_20)
 target_include_directories(gegen_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(gegen_library PRIVATE gegen_internal gegen_flint)
 set_source_files_properties(src/numeric/batch_triple.cpp PROPERTIES COMPILE_OPTIONS -O3)
-set_source_files_properties(src/api/registry.cpp PROPERTIES
+set_source_files_properties(src/command/registry.cpp PROPERTIES
                             COMPILE_DEFINITIONS GEGEN_VERSION="${PROJECT_VERSION}")
 
 include(cmake/table_specs.cmake)

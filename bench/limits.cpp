@@ -12,7 +12,7 @@
 
 #include "numeric/batch.hpp"
 #include "sim/deepsets/complex_kernels.hpp"
-#include "sim/kernels.hpp"
+#include "sim/kernels/kernels.hpp"
 
 namespace {
 

@@ -12,10 +12,10 @@ int main(int count, char** words) {
   using namespace gegen;
   if (count != 4) return 2;
   const int repeats = std::stoi(words[3]);
-  std::vector<theory::Quantity> values;
+  std::vector<Quantity> values;
   const std::clock_t start = std::clock();
   for (int i = 0; i < repeats; ++i) {
-    Budget budget(8);
+    Budget budget = Budget::of(work::answer);
     values = theory::spectrum(model::parse_model(words[1], {}, true), std::stoll(words[2]),
                               theory::degrees_from(1, 8), 10, budget);
   }

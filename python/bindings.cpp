@@ -7,6 +7,7 @@
 
 #include "cli/program.hpp"
 #include "cli/progress.hpp"
+#include "core/control.hpp"
 #include "core/limits.hpp"
 #include "gegen/gegen.hpp"
 #include "report/formats.hpp"
@@ -16,21 +17,25 @@ using namespace gegen;
 
 namespace {
 
-std::atomic<bool> signalled = false;
+/// The token of the main thread's call. A signal handler can reach nothing but a global.
+std::atomic<const StopToken*> stopped_by_ctrl_c = nullptr;
 
 /// Python's own handler would only run after the call, so this one stands in for it meanwhile.
 class CtrlC {
  public:
-  CtrlC() : previous_(PyOS_setsig(SIGINT, [](int) { signalled = true, request_interrupt(); })) {}
+  explicit CtrlC(const StopToken& stop) : stop_(stop) {
+    stopped_by_ctrl_c = &stop_;
+    previous_ = PyOS_setsig(SIGINT, [](int) { stopped_by_ctrl_c.load()->request_stop(); });
+  }
   CtrlC(const CtrlC&) = delete;
   CtrlC& operator=(const CtrlC&) = delete;
   ~CtrlC() {
     PyOS_setsig(SIGINT, previous_);
-    clear_interrupt();
-    if (signalled.exchange(false)) PyErr_SetInterrupt();
+    if (stop_.stop_requested()) PyErr_SetInterrupt();
   }
 
  private:
+  StopToken stop_;
   PyOS_sighandler_t previous_;
 };
 
@@ -38,12 +43,12 @@ class CtrlC {
 template <class Work>
 auto released(Work work) {
   const auto threading = py::module_::import("threading");
+  const bool is_main = threading.attr("current_thread")().is(threading.attr("main_thread")());
+  const StopToken stop;
   std::optional<CtrlC> ctrl_c;
-  std::optional<cli::ProgressLine> progress;
-  if (threading.attr("current_thread")().is(threading.attr("main_thread")())) {
-    if (PyOS_getsig(SIGINT) != SIG_IGN) ctrl_c.emplace();
-    progress.emplace();
-  }
+  if (is_main && PyOS_getsig(SIGINT) != SIG_IGN) ctrl_c.emplace(stop);
+  cli::ProgressLine progress;
+  const Call call(is_main ? progress.context(stop) : Context());
   const py::gil_scoped_release release;
   return work();
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gegen/context.hpp"
 #include "gegen/result.hpp"
 
 namespace gegen {
@@ -74,8 +75,11 @@ struct Command {
 [[nodiscard]] const Command& find_command(std::string_view name);
 
 /// Runs a command: run("predict", {{"model", "tanh(g)"}, {"d", "1000"}}).
-/// Every command also takes "timeout", in seconds. Throws the errors of gegen/errors.hpp.
+/// Every command also takes "timeout", in seconds, and "explain". Throws the errors of
+/// gegen/errors.hpp.
 [[nodiscard]] Result run(std::string_view command, const Arguments& arguments);
+[[nodiscard]] Result run(std::string_view command, const Arguments& arguments,
+                         const Context& context);
 
 [[nodiscard]] std::string_view version();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gegen/command.hpp"
+#include "gegen/context.hpp"
 #include "gegen/errors.hpp"
 #include "gegen/format.hpp"
 #include "gegen/result.hpp"

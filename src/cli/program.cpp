@@ -19,9 +19,12 @@ namespace {
 constexpr int interrupted_status = 130;
 constexpr int internal_error_status = 70;
 
+/// A signal handler can reach nothing but a global.
+const StopToken ctrl_c;
+
 /// The first Ctrl-C stops at the next checkpoint; a second one stops at once.
 void on_interrupt(int signal) {
-  request_interrupt();
+  ctrl_c.request_stop();
   std::signal(signal, SIG_DFL);
 }
 
@@ -31,8 +34,8 @@ void write_output(const std::string& text) {
 }
 
 Result run_with_progress(const Invocation& invocation) {
-  const ProgressLine progress;
-  return run(invocation.command, invocation.arguments);
+  ProgressLine progress;
+  return run(invocation.command, invocation.arguments, progress.context({}));
 }
 
 int run_invocation(const Invocation& invocation) {
@@ -59,6 +62,7 @@ int fail(const char* message, int status) {
 int run_program(std::vector<std::string> words) {
   std::signal(SIGINT, on_interrupt);
   try {
+    const Call call({.stop = ctrl_c});
     return run_invocation(read_arguments(std::move(words)));
   } catch (const InputError& error) {
     return fail(error.what(), static_cast<int>(Status::bad_input));

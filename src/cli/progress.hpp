@@ -7,23 +7,25 @@
 #include <cstdio>
 #include <string>
 
-#include "core/control.hpp"
+#include "gegen/context.hpp"
 
 namespace gegen::cli {
 
 /// One line on a terminal, shown once the work has taken a second, and wiped at the end.
 class ProgressLine {
  public:
-  ProgressLine() {
-    if (isatty(STDERR_FILENO) != 0)
-      set_progress_listener(
-          [this](std::string_view task, double fraction) { show(task, fraction); });
-  }
+  ProgressLine() = default;
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() {
-    set_progress_listener(nullptr);
     if (shown_) std::fputs("\r\033[K", stderr);
+  }
+
+  /// A context that shows its progress here. It must not outlive this.
+  [[nodiscard]] Context context(const StopToken& stop) {
+    if (isatty(STDERR_FILENO) == 0) return {.stop = stop};
+    return {.stop = stop,
+            .progress = [this](std::string_view task, double fraction) { show(task, fraction); }};
   }
 
  private:

@@ -1,50 +1,80 @@
 #include "core/control.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <chrono>
 #include <mutex>
+#include <utility>
 
 #include "gegen/errors.hpp"
 
 namespace gegen {
+
+struct Call::State {
+  using Clock = std::chrono::steady_clock;
+
+  Context context;
+  Handle outer;
+  Clock::time_point deadline = Clock::time_point::max();
+  double effort = 1;
+  std::mutex listening;
+};
+
 namespace {
 
-using Clock = std::chrono::steady_clock;
+thread_local Call::Handle this_call;
 
-std::atomic<bool> interrupted{false};
-thread_local Deadline deadline = Deadline::max();
-std::mutex progress_mutex;
-std::function<void(std::string_view, double)> progress_listener;
+/// Longer timeouts would overflow the clock.
+constexpr double longest_timeout = 1e9;
+
+template <class Listener, class... Arguments>
+void tell(Listener Context::*listener, const Arguments&... arguments) {
+  for (Call::State* call = this_call.get(); call != nullptr; call = call->outer.get()) {
+    if (!(call->context.*listener)) continue;
+    const std::lock_guard lock(call->listening);
+    (call->context.*listener)(arguments...);
+  }
+}
 
 }  // namespace
 
+Call::Call(const Context& context) : previous_(this_call) {
+  if (!(context.timeout.value_or(1) > 0 && context.effort > 0))
+    throw InputError("the timeout and the effort must be positive");
+  auto call = std::make_shared<State>();
+  call->context = context;
+  call->outer = previous_;
+  call->effort = context.effort * effort();
+  if (context.timeout)
+    call->deadline =
+        State::Clock::now() +
+        std::chrono::duration_cast<State::Clock::duration>(
+            std::chrono::duration<double>(std::min(*context.timeout, longest_timeout)));
+  if (previous_) call->deadline = std::min(call->deadline, previous_->deadline);
+  this_call = std::move(call);
+}
+
+Call::Call(Handle call) : previous_(std::exchange(this_call, std::move(call))) {}
+
+Call::~Call() { this_call = std::move(previous_); }
+
+Call::Handle Call::current() { return this_call; }
+
+bool Call::has_timeout() {
+  return this_call && this_call->deadline != State::Clock::time_point::max();
+}
+
+double Call::effort() { return this_call ? this_call->effort : 1; }
+
 void checkpoint() {
-  if (interrupted.load(std::memory_order_relaxed)) throw Interrupted();
-  if (deadline != Deadline::max() && Clock::now() > deadline) throw TimedOut();
+  for (const Call::State* call = this_call.get(); call != nullptr; call = call->outer.get())
+    if (call->context.stop.stop_requested()) throw Interrupted();
+  if (Call::has_timeout() && Call::State::Clock::now() > this_call->deadline) throw TimedOut();
 }
-
-void request_interrupt() { interrupted = true; }
-void clear_interrupt() { interrupted = false; }
-
-Deadline current_deadline() { return deadline; }
-
-Timeout::Timeout(double seconds)
-    : Timeout(Clock::now() +
-              std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds))) {
-}
-
-Timeout::Timeout(Deadline end) : previous_(deadline) { deadline = std::min(previous_, end); }
-
-Timeout::~Timeout() { deadline = previous_; }
 
 void report_progress(std::string_view task, double fraction) {
-  const std::lock_guard lock(progress_mutex);
-  if (progress_listener) progress_listener(task, fraction);
+  tell(&Context::progress, task, fraction);
 }
 
-void set_progress_listener(std::function<void(std::string_view, double)> listener) {
-  const std::lock_guard lock(progress_mutex);
-  progress_listener = std::move(listener);
-}
+void report_integration(const Integration& integration) { tell(&Context::explain, integration); }
 
 }  // namespace gegen

@@ -1,41 +1,42 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
+#include <memory>
 #include <string_view>
+
+#include "gegen/context.hpp"
 
 namespace gegen {
 
-/// Throws Interrupted after Ctrl-C and TimedOut after the timeout. It costs a clock read, and any
-/// thread may call it. Call it in every long loop, but never inside a FLINT callback.
-void checkpoint();
-
-/// Makes the next checkpoint() throw Interrupted. Safe in a signal handler.
-void request_interrupt();
-void clear_interrupt();
-
-using Deadline = std::chrono::steady_clock::time_point;
-
-/// This thread's deadline, which a thread that works for it must take over.
-[[nodiscard]] Deadline current_deadline();
-
-/// Sets this thread's timeout while it lives. An earlier timeout that is already set stays.
-class Timeout {
+/// Makes this thread work for one call of the library while it lives. The functions below, and
+/// Budget, then answer for that call's Context. Outside any call nothing stops the work.
+class Call {
  public:
-  explicit Timeout(double seconds);
-  explicit Timeout(Deadline end);
-  Timeout(const Timeout&) = delete;
-  Timeout& operator=(const Timeout&) = delete;
-  ~Timeout();
+  struct State;
+  using Handle = std::shared_ptr<State>;
+
+  /// Begins a call. One that begins within another is also stopped and timed by the outer one, and
+  /// reports to it. Throws InputError unless the timeout and the effort are positive.
+  explicit Call(const Context& context);
+  /// Joins a call from another thread.
+  explicit Call(Handle call);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+  [[nodiscard]] static Handle current();
+  [[nodiscard]] static bool has_timeout();
+  [[nodiscard]] static double effort();
 
  private:
-  Deadline previous_;
+  Handle previous_;
 };
 
-/// Tells the front end what is running, and how much of it is done (negative if unknown).
-void report_progress(std::string_view task, double fraction);
+/// Throws Interrupted once the call is asked to stop, and TimedOut after its timeout. It costs a
+/// clock read. Call it in every long loop, but never inside a FLINT callback.
+void checkpoint();
 
-/// Front ends install a listener before they run a command. Calls to it are serialised.
-void set_progress_listener(std::function<void(std::string_view, double)> listener);
+/// Tells the caller what is running, and how much of it is done (negative if unknown).
+void report_progress(std::string_view task, double fraction);
+void report_integration(const Integration& integration);
 
 }  // namespace gegen

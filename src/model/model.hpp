@@ -1,10 +1,20 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "syntax/expression.hpp"
+
+namespace gegen {
+
+/// The dimension d, or nothing for the limit d → ∞. The limit needs Gaussian input and a model
+/// free of r and d; in it Q_ℓ(Z) becomes he_ℓ(G), and ξ_ℓ(y, r) becomes ζ_ℓ(y).
+using Dimension = std::optional<std::int64_t>;
+
+}  // namespace gegen
 
 namespace gegen::model {
 

@@ -129,6 +129,9 @@ class Ball {
 /// A working precision that leaves `digits` right digits after a modest loss.
 [[nodiscard]] long bits_for(int digits);
 
+/// Whether the ball determines this many significant digits, of itself and of its multiples.
+[[nodiscard]] bool has_digits(const Ball& ball, int digits);
+
 /// Its right digits, at most `digits` of them. Throws NotReached if the ball is not finite.
 [[nodiscard]] Value to_value(const Ball& ball, Grade grade, int digits);
 

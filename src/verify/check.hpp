@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/statistics.hpp"
+#include "sim/run/statistics.hpp"
 
 namespace gegen::verify {
 

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/validate.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/spectrum.hpp"
-#include "theory/validate.hpp"
 
 namespace gegen::verify {
 namespace {
@@ -63,18 +63,18 @@ void predict_points(std::span<ComparedPoint> points, const model::Model& model,
   }
   for (std::size_t i = 0; i < points.size(); ++i) {
     ComparedPoint& point = points[i];
-    if (!curve.overlap2[3 * i].ball.is_finite()) continue;
+    if (!curve.overlap2[3 * i].ball().is_finite()) continue;
     point.predicted = curve.overlap2[3 * i];
-    Leeway leeway =
-        spectral_leeway(point.d, point.m / point.d,
-                        curve.threshold.ball.is_finite() ? curve.threshold.ball.to_double() : 0);
-    if (const auto lag = curve.overlap2[3 * i + 2].ball - curve.overlap2[3 * i + 1].ball;
+    Leeway leeway = spectral_leeway(
+        point.d, point.m / point.d,
+        curve.threshold.ball().is_finite() ? curve.threshold.ball().to_double() : 0);
+    if (const auto lag = curve.overlap2[3 * i + 2].ball() - curve.overlap2[3 * i + 1].ball();
         online && lag.is_finite()) {
       leeway.allowance += std::abs(lag.to_double()) / 2;
       leeway.spread += std::abs(lag.to_double());
     }
     Check check{fmt::format("d = {}, m = {}", point.d, point.m), "overlap²",
-                point.predicted->ball.to_double(), point.overlap2, leeway.allowance};
+                point.predicted->ball().to_double(), point.overlap2, leeway.allowance};
     if (point.runs >= least_runs) {
       check.trials = static_cast<double>(point.runs);
     } else {
@@ -128,8 +128,8 @@ void fit_exponent(const std::vector<std::span<ComparedPoint>>& groups, const mod
 }
 
 double signal_at(const model::Model& model, double d, int degree) {
-  Budget budget(8);
-  const auto signal = theory::spectrum(model, std::llround(d), {degree}, 4, budget)[0].ball;
+  Budget budget = Budget::of(work::answer);
+  const auto signal = theory::spectrum(model, std::llround(d), {degree}, 4, budget)[0].ball();
   if (!signal.is_positive())
     throw InputError(fmt::format("the model has no signal at degree {}", degree));
   return signal.to_double();
@@ -160,8 +160,8 @@ Check slope_check(const model::Model& model, const Algorithm& algorithm,
                   const std::vector<sim::Estimate>& samples) {
   Algorithm plain{algorithm.name, algorithm.degree};
   if (algorithm.name == "sgd" && !plain.degree && algorithm.transform.formula &&
-      theory::has_limit(model)) {
-    Budget budget(8);
+      analysis::has_limit(model)) {
+    Budget budget = Budget::of(work::answer);
     plain.degree = theory::Exponents(model, budget).information(budget).value;
   }
   const int order = *completed(model, std::llround(dimensions.back()), plain).degree;

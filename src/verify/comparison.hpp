@@ -12,7 +12,7 @@ struct ComparedPoint {
   double m;
   std::size_t runs;
   sim::Estimate overlap2;
-  std::optional<theory::Quantity> predicted = {};
+  std::optional<Quantity> predicted = {};
   std::optional<Check> check = {};
 };
 

@@ -4,7 +4,7 @@
 
 #include "sim/deepsets/descent.hpp"
 #include "sim/deepsets/haar.hpp"
-#include "sim/threads.hpp"
+#include "sim/kernels/threads.hpp"
 #include "syntax/parser.hpp"
 #include "theory/deepsets/flow.hpp"
 #include "theory/deepsets/power_sums.hpp"
@@ -24,11 +24,12 @@ Check moment_check(int n, const std::vector<int>& left, const std::vector<int>& 
     for (const int k : parts) product += fmt::format("{}t{}", product.empty() ? "" : "*", k);
     return product;
   };
-  Budget budget(5);
+  Budget budget = Budget::of(work::side_asked_for);
   const syntax::Vocabulary vocabulary{.families = {"t"}};
   const double exact = theory::power_sum_product(parse(text(left), vocabulary),
                                                  parse(text(right), vocabulary), n, 10, budget)
-                           .value.real.ball.to_double();
+                           .value.real.ball()
+                           .to_double();
   sim::HaarTraces haar(n, 40);
   sim::Stream stream(trials.seed, 0);
   std::vector<double> values;
@@ -54,17 +55,20 @@ sim::DeepSetsProblem small_problem(std::uint64_t seed) {
 
 double predicted_radius(const sim::DeepSetsProblem& problem, int s, const sim::Statistics& start,
                         double time) {
-  Budget budget(5);
+  Budget budget = Budget::of(work::side_asked_for);
   const auto scales = [&](long precision) {
     std::vector<numeric::Ball> balls;
     for (const double scale : problem.scales) balls.emplace_back(scale, precision);
     return balls;
   };
   const Rational delta(
-      theory::range_of(scales, problem.instance, 12, budget).delta.ball.to_double());
+      theory::range_of(scales, problem.instance, 12, budget).delta.ball().to_double());
   const theory::FlowStart from{s, delta, Rational(std::abs(start.m)),
                                Rational(std::cos(s * std::arg(start.m))), Rational(start.v)};
-  return flow_by_quadrature(from, {.until = Rational(time)}, 8, budget).value().r.ball.to_double();
+  return flow_by_quadrature(from, {.until = Rational(time)}, 8, budget)
+      .value()
+      .r.ball()
+      .to_double();
 }
 
 Check full_vector_check(int s, std::uint64_t seed) {

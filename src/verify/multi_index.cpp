@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "basis/harmonics.hpp"
-#include "sim/dataset.hpp"
-#include "sim/polynomials.hpp"
-#include "sim/threads.hpp"
+#include "sim/data/dataset.hpp"
+#include "sim/kernels/polynomials.hpp"
+#include "sim/kernels/threads.hpp"
 #include "theory/groups/registry.hpp"
 #include "verify/suites.hpp"
 
@@ -34,11 +34,11 @@ double neighbour_kernel(const sim::Dataset& data, int degree) {
 Check gamma_check(const char* text, const char* input, std::int64_t d, int degree,
                   const sim::Trials& trials) {
   const auto model = model::parse_model(text, model::parse_input_law(input));
-  Budget budget(20);
+  Budget budget = Budget::of(work::hard_answer);
   const auto group =
       (input == std::string("hypercube") ? theory::signed_permutation_group
                                          : theory::orthogonal_group)({model, d}, budget);
-  const numeric::Ball trace = group->gamma(degree, 5, budget).trace.ball;
+  const numeric::Ball trace = group->gamma(degree, 5, budget).trace.ball();
   const sim::Sampler sampler(model, static_cast<double>(d));
   std::vector<double> values(trials.count);
   sim::parallel_for(values.size(), trials.threads, [&](std::size_t i) {
@@ -56,9 +56,9 @@ Check gamma_check(const char* text, const char* input, std::int64_t d, int degre
 Check threshold_check(const sim::Trials& trials) {
   constexpr std::int64_t d = 500;
   const auto model = model::parse_model("sign(g1*g2)");
-  Budget budget(20);
+  Budget budget = Budget::of(work::hard_answer);
   const double threshold =
-      theory::orthogonal_group({model}, budget)->threshold(4, budget).ball.to_double();
+      theory::orthogonal_group({model}, budget)->threshold(4, budget).ball().to_double();
   constexpr double alpha = 4;
   auto values = measure(model, {"spectral", 2, typed_transform("1 - 1/(1 + 2*y/pi)")}, d, alpha * d,
                         trials, 0);

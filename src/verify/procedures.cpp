@@ -4,17 +4,17 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/polynomials.hpp"
-#include "sim/sequential.hpp"
-#include "sim/sgd.hpp"
-#include "sim/translate.hpp"
-#include "sim/unfolding.hpp"
-#include "theory/groups/leap.hpp"
+#include "analysis/validate.hpp"
+#include "sim/data/translate.hpp"
+#include "sim/estimators/sequential.hpp"
+#include "sim/estimators/sgd.hpp"
+#include "sim/estimators/unfolding.hpp"
+#include "sim/kernels/polynomials.hpp"
+#include "theory/equivariant/leap.hpp"
 #include "theory/groups/registry.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/posterior.hpp"
 #include "theory/single_index/spectrum.hpp"
-#include "theory/validate.hpp"
 
 namespace gegen::verify {
 namespace {
@@ -27,12 +27,12 @@ constexpr int highest_chosen_degree = 10;
 
 /// The degree from `first` on with the least d^power(ℓ)/‖ξ_ℓ‖².
 int cheapest_degree(const model::Model& model, std::int64_t d, int first, double (*power)(int)) {
-  Budget budget(8);
+  Budget budget = Budget::of(work::answer);
   const auto signals =
       theory::spectrum(model, d, theory::degrees_from(first, highest_chosen_degree), 2, budget);
   std::optional<std::pair<double, int>> best;
   for (int degree = first; degree <= highest_chosen_degree; ++degree) {
-    const numeric::Ball& signal = signals[degree - first].ball;
+    const numeric::Ball& signal = signals[degree - first].ball();
     const std::pair cost(power(degree) * std::log2(d) - signal.log2_magnitude(), degree);
     if (signal.is_positive() && (!best || cost < *best)) best = cost;
   }
@@ -45,7 +45,7 @@ int cheapest_degree(const model::Model& model, std::int64_t d, int first, double
 model::Model under_gaussian_input(model::Model model) {
   model.input = {};
   model.norm_seen = true;
-  if (!theory::has_limit(model))
+  if (!analysis::has_limit(model))
     throw InputError(
         "this algorithm rests on Hermite coefficients, which a model with r or d lacks: give "
         "--degree and a typed --transform");
@@ -53,7 +53,7 @@ model::Model under_gaussian_input(model::Model model) {
 }
 
 int generative_exponent(const model::Model& model) {
-  Budget budget(8);
+  Budget budget = Budget::of(work::answer);
   const auto exponent = theory::Exponents(under_gaussian_input(model), budget).generative(budget);
   if (!exponent.value)
     throw InputError("there is no generative exponent, as " + exponent.reason + ": give --degree");
@@ -73,8 +73,7 @@ sim::Weights weights_for(const model::Model& model, std::int64_t d, int degree,
   const auto xi = [=, of = hermite ? under_gaussian_input(model) : model](
                       double r, const std::vector<double>& labels) {
     std::vector<double> values;
-    for (const auto& row :
-         theory::posterior_at(of, hermite ? theory::Dimension() : d, degree, r, labels))
+    for (const auto& row : theory::posterior_at(of, hermite ? Dimension() : d, degree, r, labels))
       values.push_back(row[0] == 0 ? NAN : row[degree]);
     return values;
   };
@@ -178,10 +177,10 @@ sim::Procedure spectral(const model::Model& model, std::int64_t d, const Algorit
 /// The theory gives the steps: their degrees and their true directions.
 sim::Procedure sequential(const model::Model& model, std::int64_t d, const Algorithm& algorithm) {
   const bool cube = model.input.kind == model::InputLaw::Kind::hypercube;
-  Budget budget(30);
+  Budget budget = Budget::of(work::with_overtime);
   const auto start =
       (cube ? theory::permutation_group : theory::orthogonal_group)({model, d}, budget);
-  const theory::Chain chain = cube || (theory::has_limit(model) && model.norm_seen)
+  const theory::Chain chain = cube || (analysis::has_limit(model) && model.norm_seen)
                                   ? asymptotic_chain(start, theory::Cost::samples, budget)
                                   : finite_chain(start, theory::Cost::samples, 3, budget);
   if (!chain.unfinished.empty()) throw NotReached("the steps are not known: " + chain.unfinished);
@@ -195,7 +194,7 @@ sim::Procedure sequential(const model::Model& model, std::int64_t d, const Algor
     for (const auto& vector : link.step.basis) {
       stages.back().directions.emplace_back();
       for (const auto& entry : vector)
-        stages.back().directions.back().push_back(entry.ball.to_double());
+        stages.back().directions.back().push_back(entry.ball().to_double());
     }
   }
   return cube ? sim::support_search(model, d, stages)

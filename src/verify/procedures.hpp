@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "sim/sweep.hpp"
-#include "sim/weights.hpp"
-#include "theory/curves/curve.hpp"
+#include "sim/data/weights.hpp"
+#include "sim/run/sweep.hpp"
+#include "theory/sharp/curve.hpp"
 
 namespace gegen::verify {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/sampled_spectrum.hpp"
+#include "sim/estimators/sampled_spectrum.hpp"
 #include "syntax/parser.hpp"
 #include "theory/single_index/complexity.hpp"
 #include "verify/comparison.hpp"
@@ -29,7 +29,7 @@ std::vector<Check> spectrum_checks(const Effort& effort) {
                          {"hard(3)", "gaussian", 6, false},
                          {"mix(0.3, sign(g), hard_sphere(2))", "gaussian", 10}}) {
     const auto model = model::parse_model(text, model::parse_input_law(input), norm_seen);
-    Budget budget(20);
+    Budget budget = Budget::of(work::hard_answer);
     const auto predicted = theory::spectrum(model, d, theory::degrees_from(1, last), 5, budget);
     const sim::Trials trials = effort.trials(512, checks.size());
     const auto sampled =
@@ -37,7 +37,7 @@ std::vector<Check> spectrum_checks(const Effort& effort) {
     for (int k = 0; k < last; ++k)
       checks.push_back(
           {fmt::format("{}, {}{}, d = {}", text, input, norm_seen ? "" : ", norm hidden", d),
-           fmt::format("‖ξ_{}‖²", k + 1), predicted[k].ball.to_double(), sampled[k].signal,
+           fmt::format("‖ξ_{}‖²", k + 1), predicted[k].ball().to_double(), sampled[k].signal,
            2 * sampled[k].bias, static_cast<double>(trials.count)});
   }
   return checks;
@@ -48,10 +48,11 @@ std::vector<Check> detection_checks(const Effort& effort) {
   for (const auto& [text, degree, d, m] :
        {std::tuple("hard(3)", 3, 12, 800), {"abs(g) + noise", 2, 60, 600}}) {
     const auto model = model::parse_model(text);
-    Budget budget(20);
+    Budget budget = Budget::of(work::hard_answer);
     const double samples = cost_of(theory::Cost::samples, d, degree,
                                    theory::spectrum(model, d, {degree}, 5, budget)[0])
-                               .ball.to_double();
+                               .ball()
+                               .to_double();
     const sim::Trials trials = effort.trials(400, checks.size());
     const auto count = static_cast<double>(trials.count);
     const std::string subject = fmt::format("{}, d = {}, m = {}", text, d, m);

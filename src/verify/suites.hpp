@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/sweep.hpp"
+#include "sim/run/sweep.hpp"
 #include "verify/check.hpp"
 #include "verify/procedures.hpp"
 

@@ -6,13 +6,13 @@
 #include <numbers>
 
 #include "catch.hpp"
-#include "sim/harmonic_tensor.hpp"
-#include "sim/polynomials.hpp"
-#include "sim/statistics.hpp"
-#include "sim/threads.hpp"
-#include "sim/translate.hpp"
-#include "sim/unfolding.hpp"
-#include "sim/weights.hpp"
+#include "sim/data/translate.hpp"
+#include "sim/data/weights.hpp"
+#include "sim/estimators/harmonic_tensor.hpp"
+#include "sim/estimators/unfolding.hpp"
+#include "sim/kernels/polynomials.hpp"
+#include "sim/kernels/threads.hpp"
+#include "sim/run/statistics.hpp"
 #include "syntax/parser.hpp"
 
 using namespace gegen;

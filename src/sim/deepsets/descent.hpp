@@ -5,7 +5,7 @@
 
 #include "model/deepsets.hpp"
 #include "sim/deepsets/complex_kernels.hpp"
-#include "sim/random.hpp"
+#include "sim/kernels/random.hpp"
 
 namespace gegen::sim {
 

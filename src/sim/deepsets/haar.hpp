@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sim/deepsets/complex_kernels.hpp"
-#include "sim/random.hpp"
+#include "sim/kernels/random.hpp"
 
 namespace gegen::sim {
 

@@ -6,7 +6,7 @@
 #include "calculus/program.hpp"
 #include "numeric/complex_ball.hpp"
 #include "numeric/series.hpp"
-#include "theory/multi_index/polynomial_link.hpp"
+#include "theory/groups/orthogonal/polynomial_link.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -39,7 +39,7 @@ bool Taylor::zeros_proved_below(int degree) const {
 }
 
 Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision, const std::string& what) {
-  Budget budget(5);
+  Budget budget = Budget::of(work::side_asked_for);
   Taylor taylor{std::vector<Ball>(last + 1)};
   if (const auto polynomial = to_multivariate(f, {}, budget)) {
     taylor.is_polynomial = polynomial->empty() || polynomial->rbegin()->first[0] <= last;

@@ -7,7 +7,7 @@
 
 #include "core/budget.hpp"
 #include "numeric/exact.hpp"
-#include "theory/quantity.hpp"
+#include "numeric/quantity.hpp"
 
 /// The gradient flow of Zweig and Bruna's Theorem 4.1. With a = 1 − δ, m = r e^(iθ),
 /// q = v − δr²/a and u = v + r², for weights c_j ≥ 0:

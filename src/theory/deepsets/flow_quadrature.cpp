@@ -228,10 +228,7 @@ class Quadrature {
   }
 
   static FlowPoint certified(const Ball& t, const Ball& r, const Ball& cos, const Ball& v) {
-    return {{t, Grade::certified},
-            {r, Grade::certified},
-            {cos, Grade::certified},
-            {v, Grade::certified}};
+    return {Enclosure{t}, Enclosure{r}, Enclosure{cos}, Enclosure{v}};
   }
 
   int s_;
@@ -284,7 +281,7 @@ std::optional<FlowPoint> flow_by_quadrature(const FlowStart& start, const FlowGo
     // Near the escape, r is sensitive to the time.
     for (int attempt = 0; attempt < 6; ++attempt, bits *= 2) {
       end = Quadrature(start, goal, bits, budget).run();
-      if (!end || std::min(end->t.ball.accurate_bits(), end->r.ball.accurate_bits()) >= wanted)
+      if (!end || std::min(end->t.ball().accurate_bits(), end->r.ball().accurate_bits()) >= wanted)
         break;
     }
   } catch (const NotReached&) {

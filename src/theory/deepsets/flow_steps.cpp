@@ -109,7 +109,7 @@ class Integrator {
         const State next = halved(fine_, h);
         if (!flow.end && goal_(next) >= 0) flow.end = crossing(goal_, h);
         const auto is_before_end = [&](const FlowPoint& at) {
-          return !flow.end || !request_.weights.empty() || !(at.t.ball > flow.end->t.ball);
+          return !flow.end || !request_.weights.empty() || !(at.t.ball() > flow.end->t.ball());
         };
         if (!flow.dip && climb(fine_) < 0 && climb(next) > 0 && residual(next) > 1e3 * tolerance_)
           if (const FlowPoint dip = crossing(climb, h); is_before_end(dip)) flow.dip = dip;
@@ -188,7 +188,7 @@ class Integrator {
   /// The whole steps err about 256 times more than their halves, so the difference is a safe error.
   [[nodiscard]] Quantity compared(const Real& fine, const Real& coarse, const Real& scale) const {
     const Ball value = numeric::to_ball(Wide(fine), precision_);
-    return {Ball(value).widen(numeric::to_ball(
+    return Estimated{Ball(value).widen(numeric::to_ball(
         Wide(abs(fine - coarse) + scale * tolerance_ * (steps_ == 0 ? 1e-3 : 1)), precision_))};
   }
   [[nodiscard]] FlowPoint point(const State& a, const State& b) const {
@@ -224,11 +224,12 @@ class Integrator {
              (flow.rest_is_stable ? 1 + 1 / (gap * derivative(fine_)[3]) : Real(1))),
         precision_);
     FlowPoint& rest = flow.rest.emplace(point(fine_, coarse_));
-    for (Quantity* part : {&rest.r, &rest.cos, &rest.v}) part->ball.widen(distance);
+    for (Quantity* part : {&rest.r, &rest.cos, &rest.v}) *part = part->as_estimate(distance);
     flow.rest_theta = compared(theta, atan2(coarse_[1], coarse_[0]), 1);
-    flow.rest_theta.ball.widen(distance);
+    flow.rest_theta = flow.rest_theta.as_estimate(distance);
     if (request_.goal.until && !flow.end)
-      flow.end = FlowPoint{{request_.goal.until->real(precision_)}, rest.r, rest.cos, rest.v};
+      flow.end =
+          FlowPoint{Estimated{request_.goal.until->real(precision_)}, rest.r, rest.cos, rest.v};
   }
 
   const FlowRequest& request_;

@@ -116,19 +116,19 @@ class TraceAlgebra {
   }
 
   static Quantity part_of(const Surds& number, const Exact& twice, bool imaginary, int digits) {
-    if (twice.is_zero()) return {0, Grade::exact, "", "0"};
-    Quantity part{ldexp(twice.real(numeric::bits_for(digits)), -1), Grade::exact};
+    if (twice.is_zero()) return Quantity::exactly({0}, "0");
+    Enclosure part{ldexp(twice.real(numeric::bits_for(digits)), -1)};
+    std::string form;
     for (const auto& [unit, factor] : number) {
-      if (!unit.constants.empty()) return {part.ball, Grade::certified};
+      if (!unit.constants.empty()) return part;
       if ((unit.radicand < 0) != imaginary) continue;
-      part.exact += (factor < 0           ? part.exact.empty() ? "-" : " - "
-                     : part.exact.empty() ? ""
-                                          : " + ") +
-                    Rational(abs(factor)).get_str();
-      if (abs(unit.radicand) != 1)
-        part.exact += "*sqrt(" + Integer(abs(unit.radicand)).get_str() + ")";
+      form += (factor < 0     ? form.empty() ? "-" : " - "
+               : form.empty() ? ""
+                              : " + ") +
+              Rational(abs(factor)).get_str();
+      if (abs(unit.radicand) != 1) form += "*sqrt(" + Integer(abs(unit.radicand)).get_str() + ")";
     }
-    return part;
+    return Quantity::exactly(part, form);
   }
 
   static TracePolynomial scaled(TracePolynomial p, const Rational& factor) {
@@ -273,7 +273,7 @@ std::optional<int> stable_from(const Graded& f, const Graded& g, const TraceAlge
       for (const auto& b : right) add_pairing(sums[weight], a, b, at_sign(a) * at_sign(b));
   });
   try {
-    Budget budget(5);
+    Budget budget = Budget::to_try(work::side_asked_for);
     if (!sums.empty() && algebra.exactly(sums.begin()->second).is_zero())
       each_common_weight(f, g, [&](int weight, const auto& left, const auto& right) {
         add_by_rows(left, right, weight, weight, sums, budget);

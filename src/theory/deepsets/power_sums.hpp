@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "core/budget.hpp"
+#include "numeric/quantity.hpp"
 #include "syntax/expression.hpp"
-#include "theory/quantity.hpp"
 
 namespace gegen::theory {
 

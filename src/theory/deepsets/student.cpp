@@ -76,8 +76,8 @@ Range solve_normal_equations(const std::vector<Ball>& scales,
     arb_addmul(captured.get(), acb_realref(w(m, 0)), acb_realref(pull(m, 0)), precision);
     arb_addmul(captured.get(), acb_imagref(w(m, 0)), acb_imagref(pull(m, 0)), precision);
   }
-  return {{1 - captured / length2, Grade::certified},
-          {sqrt(largest_eigenvalue(gram) * largest_eigenvalue(inverse))}};
+  return {Enclosure{1 - captured / length2},
+          Estimated{sqrt(largest_eigenvalue(gram) * largest_eigenvalue(inverse))}};
 }
 
 /// The range of A is a rational Krylov space: (1 − aS)^−1 with a weighted shift S takes its first
@@ -119,12 +119,13 @@ Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance,
                                      [](const Ball& scale) { return !scale.contains_zero(); });
     if (missed.is_zero() && leading)
       return {Quantity::zero("a Vandermonde matrix has full rank"), {}};
-    return {{missed.widen(1e-14 * missed)}, {}};
+    return {Estimated{missed.widen(1e-14 * missed)}, {}};
   }
   for (long precision = numeric::bits_for(digits) + 256;; precision *= 2) {
     budget.spend(2.0 * numeric::operation_cost(precision) * width * width * (width + rough.size()));
     Range range = solve_normal_equations(scales(precision), instance, precision);
-    if (range.delta.ball.accurate_bits() > 3.33 * digits + 4 && range.condition.ball.is_finite())
+    if (range.delta.ball().accurate_bits() > 3.33 * digits + 4 &&
+        range.condition.ball().is_finite())
       return range;
   }
 }
@@ -142,7 +143,7 @@ double quick_delta(const RowScales& scales, const model::DeepSetsInstance& insta
         delta_by_krylov(ratios, {instance.turns.rbegin(), instance.turns.rend()}, instance.teacher);
     if (std::abs(forward - backward) < 1e-3 * forward) return forward;
   }
-  return range_of(scales, instance, 3, budget).delta.ball.to_double();
+  return range_of(scales, instance, 3, budget).delta.ball().to_double();
 }
 
 Eigen::MatrixXcd student_matrix(const std::vector<Ball>& scales, const std::vector<double>& turns) {

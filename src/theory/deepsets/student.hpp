@@ -5,7 +5,7 @@
 
 #include "core/budget.hpp"
 #include "model/deepsets.hpp"
-#include "theory/quantity.hpp"
+#include "numeric/quantity.hpp"
 
 /// The student's matrix A_km = scales[k − 1] a_m^k, where scales[k − 1] = c_k √k.
 namespace gegen::theory {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "theory/groups/stabiliser.hpp"
+#include "theory/equivariant/stabiliser.hpp"
 
 namespace gegen::theory {
 

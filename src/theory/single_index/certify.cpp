@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "theory/single_index/enclosed_spectrum.hpp"
-#include "theory/single_index/test_functions.hpp"
-#include "theory/validate.hpp"
+#include "analysis/test_functions.hpp"
+#include "analysis/validate.hpp"
+#include "enclosure/enclosed_spectrum.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -14,7 +14,7 @@ using numeric::Ball;
 constexpr int digits_of_a_bound = 3;
 
 bool is_open(const Quantity& quantity) {
-  return quantity.grade == Grade::estimated && quantity.ball.is_positive();
+  return quantity.grade() == Grade::estimated && quantity.ball().is_positive();
 }
 
 Ball tolerance_for(const Ball& smallest, int digits) {
@@ -25,17 +25,18 @@ Ball tolerance_for(const Ball& smallest, int digits) {
 void bound_from_below(const model::Model& model, Dimension d, const std::vector<int>& degrees,
                       const std::vector<Quantity>& estimates, Certificate& certificate,
                       Budget& budget) {
-  const auto means =
-      bounded_test_means(model, {512, d ? std::optional(sqrt(Ball(*d, 512))) : std::nullopt});
+  const auto means = analysis::bounded_test_means(
+      model, {512, d ? std::optional(sqrt(Ball(*d, 512))) : std::nullopt});
   std::vector<Ball> best(degrees.size());
   std::vector<std::size_t> chosen(degrees.size(), means.size());
   for (std::size_t test = 0; test < means.size(); ++test) {
     try {
-      Budget glance(0.3);
-      const auto rough = spectrum(with_sign_labels(model, means[test]), d, degrees, 2, glance);
+      Budget glance = Budget::to_try(work::attempt);
+      const auto rough =
+          spectrum(analysis::with_sign_labels(model, means[test]), d, degrees, 2, glance);
       for (std::size_t i = 0; i < degrees.size(); ++i) {
-        if (!is_open(estimates[i]) || !(rough[i].ball > best[i])) continue;
-        best[i] = rough[i].ball;
+        if (!is_open(estimates[i]) || !(rough[i].ball() > best[i])) continue;
+        best[i] = rough[i].ball();
         chosen[i] = test;
       }
     } catch (const NotReached&) {
@@ -51,8 +52,9 @@ void bound_from_below(const model::Model& model, Dimension d, const std::vector<
       last = degrees[i];
     }
     if (last == 0) continue;
-    const auto balls = enclose_spectrum(with_sign_labels(model, means[test]), d, last,
-                                        tolerance_for(smallest, digits_of_a_bound), budget);
+    const auto balls =
+        enclosure::enclose_spectrum(analysis::with_sign_labels(model, means[test]), d, last,
+                                    tolerance_for(smallest, digits_of_a_bound), budget);
     for (std::size_t i = 0; i < degrees.size(); ++i)
       if (balls && chosen[i] == test && (*balls)[degrees[i]].is_positive())
         certificate.lower_bounds[i] = (*balls)[degrees[i]].lower();
@@ -66,17 +68,17 @@ Certificate certify(const model::Model& model, Dimension d, const std::vector<in
   Certificate certificate{std::vector<std::optional<Ball>>(degrees.size()), false, ""};
   Ball smallest = 1;
   for (const auto& estimate : estimates)
-    if (is_open(estimate)) smallest = min(smallest, estimate.ball);
+    if (is_open(estimate)) smallest = min(smallest, estimate.ball());
   if (std::ranges::none_of(estimates, is_open)) return certificate;
-  const model::Model fixed = d ? at_dimension(model, *d) : model;
+  const model::Model fixed = d ? analysis::at_dimension(model, *d) : model;
   try {
-    const auto balls =
-        enclose_spectrum(fixed, d, degrees.back(), tolerance_for(smallest, digits), budget);
+    const auto balls = enclosure::enclose_spectrum(fixed, d, degrees.back(),
+                                                   tolerance_for(smallest, digits), budget);
     certificate.finite_labels = balls.has_value();
     if (!balls) bound_from_below(fixed, d, degrees, estimates, certificate, budget);
     for (std::size_t i = 0; balls && i < degrees.size(); ++i) {
       const Ball& ball = (*balls)[degrees[i]];
-      if (is_open(estimates[i]) && ball.is_positive()) estimates[i] = {ball, Grade::certified};
+      if (is_open(estimates[i]) && ball.is_positive()) estimates[i] = Enclosure{ball};
     }
   } catch (const NotReached& error) {
     certificate.shortfall = error.what();

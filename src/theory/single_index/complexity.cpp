@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/symmetry.hpp"
 #include "basis/harmonics.hpp"
 #include "core/limits.hpp"
-#include "theory/single_index/symmetry.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -21,14 +21,14 @@ Optimum find_optimum(Cost cost, std::int64_t d, const std::map<int, Quantity>& s
   Optimum optimum;
   Ball best;
   for (const auto& [degree, xi_norm2] : spectrum) {
-    const Ball here = cost_of(cost, d, degree, xi_norm2).ball;
+    const Ball here = cost_of(cost, d, degree, xi_norm2).ball();
     if (!here.is_finite() || (optimum.degree && !(here < best))) continue;
     optimum.degree = degree;
     best = here;
   }
   if (!optimum.degree) return optimum;
   for (const auto& [degree, xi_norm2] : spectrum)
-    if (degree != optimum.degree && !(xi_norm2.ball < least_cost(cost, d, degree) / best) &&
+    if (degree != optimum.degree && !(xi_norm2.ball() < least_cost(cost, d, degree) / best) &&
         !(least_cost(cost, d, degree) > best))
       optimum.rivals.push_back(degree);
   optimum.complete = least_cost(cost, d, spectrum.rbegin()->first + 1) > best;
@@ -40,9 +40,9 @@ void rank(std::int64_t d, DegreeSearch& search) {
   search.runtime = find_optimum(Cost::runtime, d, search.xi_norm2);
   std::map<int, std::pair<Ball, Ball>> costs;
   for (const auto& [degree, xi_norm2] : search.xi_norm2)
-    if (xi_norm2.ball.is_positive())
-      costs[degree] = {cost_of(Cost::samples, d, degree, xi_norm2).ball,
-                       cost_of(Cost::runtime, d, degree, xi_norm2).ball};
+    if (xi_norm2.ball().is_positive())
+      costs[degree] = {cost_of(Cost::samples, d, degree, xi_norm2).ball(),
+                       cost_of(Cost::runtime, d, degree, xi_norm2).ball()};
   search.frontier.clear();
   for (const auto& entry : costs) {
     const auto beats_it = [&](const auto& other) {
@@ -55,9 +55,8 @@ void rank(std::int64_t d, DegreeSearch& search) {
 }  // namespace
 
 Quantity cost_of(Cost cost, std::int64_t d, int degree, const Quantity& xi_norm2) {
-  if (!xi_norm2.ball.is_positive()) return {};
-  return {least_cost(cost, d, degree, xi_norm2.ball.precision() + 16) / xi_norm2.ball,
-          std::max(xi_norm2.grade, Grade::certified)};
+  if (!xi_norm2.ball().is_positive()) return {};
+  return Enclosure{least_cost(cost, d, degree, xi_norm2.ball().precision() + 16)} / xi_norm2;
 }
 
 DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
@@ -71,7 +70,7 @@ DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
     rank(d, search);
   };
   store(degrees_from(1, static_cast<int>(known.size())), known);
-  if (ignores_index(model)) {
+  if (analysis::ignores_index(model)) {
     search.samples.complete = search.runtime.complete = true;
     return search;
   }
@@ -80,7 +79,7 @@ DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
     for (int reached = static_cast<int>(known.size());
          !search.samples.complete && reached < last_degree;) {
       const auto& winner = search.samples.degree;
-      const Ball best = winner ? cost_of(Cost::samples, d, *winner, search.xi_norm2[*winner]).ball
+      const Ball best = winner ? cost_of(Cost::samples, d, *winner, search.xi_norm2[*winner]).ball()
                                : Ball::whole_line();
       std::vector<int> degrees;
       std::vector<Ball> too_small;

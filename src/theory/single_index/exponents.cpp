@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <climits>
 
+#include "analysis/test_functions.hpp"
+#include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "theory/single_index/projection.hpp"
-#include "theory/single_index/test_functions.hpp"
+#include "enclosure/projection.hpp"
 #include "theory/single_index/zero_rules.hpp"
-#include "theory/validate.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -76,13 +76,15 @@ class Search {
 }  // namespace
 
 Exponents::Exponents(const model::Model& model, Budget& budget)
-    : model_(with_two_valued_laws(model)), symmetry_(model), mean_(label_mean(model)) {
-  require_single_index(model);
+    : model_(analysis::with_two_valued_laws(model)),
+      symmetry_(model),
+      mean_(analysis::label_mean(model)) {
+  analysis::require_single_index(model);
   for (const auto& [weight, law, location, scale, orthogonal_below] : model_.components) {
     if (law == Law::bernoulli || law == Law::signs) continue;
     for (const auto& part : {location, scale}) {
       try {
-        if (const auto cause = divergence(weight * part, budget))
+        if (const auto cause = enclosure::divergence(weight * part, budget))
           no_mean_ = "the label is not integrable: " + *cause;
       } catch (const NotReached& error) {
         no_mean_ = std::string("the label was not shown to be integrable: ") + error.what();
@@ -99,8 +101,8 @@ std::optional<std::string> Exponents::zero_reason(int k) {
   if (const auto known = zero_reasons_.find(k); known != zero_reasons_.end()) return known->second;
   auto reason = symmetry_.zero_reason(k);
   // A cheap enclosure spares the exact arithmetic wherever μ_k is plainly not zero.
-  Budget glance(0.05);
-  if (!reason && (no_mean_ || mu(k, 1, 8, glance).ball.contains_zero())) {
+  Budget glance = Budget::to_try(work::glance);
+  if (!reason && (no_mean_ || mu(k, 1, 8, glance).ball().contains_zero())) {
     if (!is_two_valued(model_)) {
       reason = closed_form_zero_reason(model_, k);
     } else if (const auto rule = mean_.zero_reason(k)) {
@@ -117,24 +119,21 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
   for (std::size_t i = 0; i < degrees.size(); ++i) {
     const int k = degrees[i];
     if (k == 0) {
-      all[i] = {1, Grade::exact, "", "1"};
+      all[i] = Quantity::exactly({1}, "1");
     } else if (const auto reason = zero_reason(k)) {
       all[i] = Quantity::zero(*reason);
     } else if (is_two_valued(model_)) {
       // λ_k² = μ_k²/Var Y. Each factor of the variance is a probability, taken without
       // cancellation.
-      const auto mean = label_mean(model_);
+      const auto mean = analysis::label_mean(model_);
       const auto least = syntax::number(model_.components[0].law == Law::signs ? -1 : 0);
       if (value_probabilities_.empty())
-        value_probabilities_ = {HermiteSeries(mean - least),
-                                HermiteSeries(syntax::number(1) - mean)};
+        value_probabilities_ = {enclosure::HermiteSeries(mean - least),
+                                enclosure::HermiteSeries(syntax::number(1) - mean)};
       const Quantity top = mu(k, digits + 1, degrees.back(), budget);
-      all[i] = {square(top.ball), std::max(top.grade, Grade::certified)};
-      for (auto& series : value_probabilities_) {
-        const Quantity factor = series.coefficient(0, digits + 1, 0, budget);
-        all[i].ball /= factor.ball;
-        all[i].grade = std::max(all[i].grade, factor.grade);
-      }
+      all[i] = top.map(numeric::square);
+      for (auto& series : value_probabilities_)
+        all[i] = all[i] / series.coefficient(0, digits + 1, 0, budget);
     } else {
       open.push_back(k);
     }
@@ -146,7 +145,7 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
       all[std::ranges::find(degrees, open[i]) - degrees.begin()] = estimates[i];
   } catch (const NotReached& error) {
     for (auto& quantity : all)
-      if (!quantity.ball.is_finite()) quantity.reason = error.what();
+      if (!quantity.ball().is_finite()) quantity = Quantity::missing(error.what());
   }
   return all;
 }
@@ -162,11 +161,11 @@ Exponent Exponents::information(Budget& budget) {
       return {std::nullopt, true, "the mean of the label does not depend on g"};
     const Quantity coefficient = mu(k, 1, (k + 7) / 8 * 8, budget);
     if (coefficient.is_proved_zero()) {
-      search.proved_zero(coefficient.reason);
-    } else if (coefficient.ball.contains_zero()) {
+      search.proved_zero(coefficient.reason());
+    } else if (coefficient.ball().contains_zero()) {
       search.unproved_zero(k, coefficient);
     } else {
-      const bool proved = coefficient.grade != Grade::estimated;
+      const bool proved = coefficient.is_proved();
       return search.found(k, proved, proved ? "its enclosure excludes 0" : "estimated, not proved");
     }
   }
@@ -194,17 +193,17 @@ std::optional<int> Exponents::polynomial_exponent() const {
 }
 
 std::optional<std::string> Exponents::nonzero_reason(int k, Budget& budget) {
-  Budget for_mean(is_two_valued(model_) ? budget.seconds_left()
-                                        : std::min(0.3, budget.seconds_left()));
-  if (const Quantity mean = mu(k, 1, 8, for_mean);
-      !mean.ball.contains_zero() && mean.grade != Grade::estimated)
+  Budget for_mean = is_two_valued(model_) || budget.seconds_left() < work::attempt
+                        ? budget.share(1)
+                        : Budget::to_try(work::attempt);
+  if (const Quantity mean = mu(k, 1, 8, for_mean); !mean.ball().contains_zero() && mean.is_proved())
     return fmt::format("μ_{} ≠ 0", k);
   if (is_two_valued(model_)) return std::nullopt;
   if (polynomial_exponent() == k) return "the link is a polynomial";
-  for (const auto& mean : bounded_test_means(without_additive_noise(model_), {512})) {
+  for (const auto& mean : analysis::bounded_test_means(without_additive_noise(model_), {512})) {
     try {
-      Budget attempt(0.3);
-      const auto [coefficients, certified] = project_on_hermite(mean, k, 48, attempt);
+      Budget attempt = Budget::to_try(work::attempt);
+      const auto [coefficients, certified] = enclosure::project_on_hermite(mean, k, 48, attempt);
       if (certified && !coefficients[k].contains_zero())
         return "a bounded function of the label has an enclosure of this coefficient that excludes "
                "0";
@@ -218,7 +217,8 @@ std::optional<std::string> Exponents::nonzero_reason(int k, Budget& budget) {
 }
 
 Exponent Exponents::generative(Budget& budget) {
-  if (ignores_index(model_)) return {std::nullopt, true, "the label does not depend on g"};
+  if (analysis::ignores_index(model_))
+    return {std::nullopt, true, "the label does not depend on g"};
   Search search("λ");
   int k = 1;
   try {
@@ -228,10 +228,10 @@ Exponent Exponents::generative(Budget& budget) {
       } else if (const auto proof = nonzero_reason(k, budget)) {
         return search.found(k, true, *proof);
       } else if (const Quantity estimate = lambda2({k}, 3, budget)[0];
-                 estimate.ball.contains_zero()) {
+                 estimate.ball().contains_zero()) {
         search.unproved_zero(k, estimate);
       } else {
-        const bool proved = estimate.grade != Grade::estimated;
+        const bool proved = estimate.is_proved();
         return search.found(k, proved,
                             proved ? "its enclosure excludes 0" : "estimated, not proved");
       }

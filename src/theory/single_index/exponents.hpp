@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "theory/single_index/hermite_series.hpp"
-#include "theory/single_index/symmetry.hpp"
+#include "analysis/symmetry.hpp"
+#include "enclosure/hermite_series.hpp"
 
 namespace gegen::theory {
 
@@ -25,7 +25,7 @@ class Exponents {
 
   /// Why there are no μ_k, if there are none.
   [[nodiscard]] const std::optional<std::string>& no_mean() const { return no_mean_; }
-  [[nodiscard]] const Symmetry& symmetry() const { return symmetry_; }
+  [[nodiscard]] const analysis::Symmetry& symmetry() const { return symmetry_; }
   [[nodiscard]] Quantity mu(int k, int digits, int ahead, Budget& budget);
   /// λ_k² for these degrees. What was not reached is not finite.
   [[nodiscard]] std::vector<Quantity> lambda2(const std::vector<int>& degrees, int digits,
@@ -40,10 +40,11 @@ class Exponents {
   [[nodiscard]] std::optional<int> polynomial_exponent() const;
 
   model::Model model_;
-  Symmetry symmetry_;
+  analysis::Symmetry symmetry_;
   std::optional<std::string> no_mean_;
-  HermiteSeries mean_;
-  std::vector<HermiteSeries> value_probabilities_;  ///< Of a two-valued label, up to a factor.
+  enclosure::HermiteSeries mean_;
+  std::vector<enclosure::HermiteSeries>
+      value_probabilities_;  ///< Of a two-valued label, up to a factor.
   std::map<int, std::optional<std::string>> zero_reasons_;
 };
 

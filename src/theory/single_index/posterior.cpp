@@ -2,20 +2,18 @@
 
 #include <algorithm>
 
+#include "analysis/symmetry.hpp"
+#include "analysis/validate.hpp"
 #include "theory/single_index/spectrum.hpp"
-#include "theory/single_index/symmetry.hpp"
-#include "theory/validate.hpp"
 
 namespace gegen::theory {
 namespace {
 
 using numeric::Ball;
 
-constexpr double seconds_for_a_rule = 20;
-
 /// A rare label needs a range of g that the spectrum would call negligible. Each pass widens it, so
 /// that two passes do not agree by sharing a truncation.
-Accuracy for_single_labels(Accuracy accuracy, double extra_depth) {
+expectation::Accuracy for_single_labels(expectation::Accuracy accuracy, double extra_depth) {
   accuracy.tail_depth = extra_depth + 3 * accuracy.refinement;
   return accuracy;
 }
@@ -23,9 +21,9 @@ Accuracy for_single_labels(Accuracy accuracy, double extra_depth) {
 template <class Run>
 auto in_double_if_possible(Run run) {
   try {
-    return run(double_bits);
-  } catch (const OutOfRange&) {
-    return run(first_wide_bits);
+    return run(expectation::double_bits);
+  } catch (const expectation::OutOfRange&) {
+    return run(expectation::first_wide_bits);
   }
 }
 
@@ -33,24 +31,25 @@ auto in_double_if_possible(Run run) {
 
 std::vector<Atom> posterior_atoms(const model::Model& model, Dimension d, int max_degree,
                                   int refinement) {
-  Accuracy accuracy{.digits = 8};
+  expectation::Accuracy accuracy{.digits = 8};
   for (int i = 0; i < refinement; ++i) accuracy = accuracy.finer();
-  const Problem problem(model, d, degrees_from(1, max_degree));
-  Budget budget(seconds_for_a_rule);
+  const expectation::Problem problem(model, d, degrees_from(1, max_degree));
+  Budget budget = Budget::of(work::hard_answer);
   std::vector<Atom> atoms;
-  static_cast<void>(in_double_if_possible(
-      [&](long bits) { return integrate_spectrum(problem, accuracy, bits, budget, &atoms); }));
+  static_cast<void>(in_double_if_possible([&](long bits) {
+    return expectation::integrate_spectrum(problem, accuracy, bits, budget, &atoms);
+  }));
   return atoms;
 }
 
 std::vector<std::vector<double>> posterior_at(const model::Model& model, Dimension d,
                                               int max_degree, double r,
                                               const std::vector<double>& labels) {
-  const Problem problem(model, d, degrees_from(1, max_degree));
-  Budget budget(seconds_for_a_rule + 1e-3 * static_cast<double>(labels.size()));
+  const expectation::Problem problem(model, d, degrees_from(1, max_degree));
+  Budget budget = Budget::of(work::hard_answer + 1e-3 * static_cast<double>(labels.size()));
   const auto estimates = in_double_if_possible([&](long bits) {
-    return evaluate_posterior(problem, for_single_labels({.digits = 8}, 5), bits, budget, r,
-                              {labels.begin(), labels.end()});
+    return expectation::evaluate_posterior(problem, for_single_labels({.digits = 8}, 5), bits,
+                                           budget, r, {labels.begin(), labels.end()});
   });
   std::vector<std::vector<double>> rows(labels.size());
   for (std::size_t i = 0; i < estimates.size(); ++i)
@@ -62,37 +61,39 @@ std::vector<std::vector<double>> posterior_at(const model::Model& model, Dimensi
 std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int degree,
                                      const Ball& r, const std::vector<Ball>& labels, int digits,
                                      Budget& budget) {
-  const auto zero = Symmetry(d ? at_dimension(model, *d) : model).zero_reason(degree);
-  const Problem problem(model, d, zero ? std::vector<int>() : std::vector{degree});
+  const auto zero =
+      analysis::Symmetry(d ? analysis::at_dimension(model, *d) : model).zero_reason(degree);
+  const expectation::Problem problem(model, d, zero ? std::vector<int>() : std::vector{degree});
   std::vector<Quantity> values(labels.size());
   for (const double extra_depth : {4, 100}) {
     std::vector<Ball> open;
     for (std::size_t i = 0; i < labels.size(); ++i)
-      if (!values[i].ball.is_finite()) open.push_back(labels[i]);
+      if (!values[i].ball().is_finite()) open.push_back(labels[i]);
     if (open.empty()) break;
-    const auto pass = [&](const Accuracy& accuracy, long bits, Budget& work) {
-      const auto all = evaluate_posterior(problem, for_single_labels(accuracy, extra_depth), bits,
-                                          work, r, open);
-      std::vector<Estimate> last_degree;
+    const auto pass = [&](const expectation::Accuracy& accuracy, long bits, Budget& work) {
+      const auto all = expectation::evaluate_posterior(
+          problem, for_single_labels(accuracy, extra_depth), bits, work, r, open);
+      std::vector<expectation::Estimate> last_degree;
       for (std::size_t i = 1; i <= open.size(); ++i)
         last_degree.push_back(all[i * problem.degrees.size() - 1]);
       return last_degree;
     };
     try {
-      const auto balls = refine(pass,
-                                {.digits = digits,
-                                 .squares = false,
-                                 .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1},
-                                budget);
+      const auto balls =
+          expectation::refine(pass,
+                              {.digits = digits,
+                               .squares = false,
+                               .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1},
+                              budget);
       auto next = balls.begin();
       for (auto& value : values)
-        if (!value.ball.is_finite()) value.ball = *next++;
+        if (!value.ball().is_finite()) value = Estimated{*next++};
     } catch (const NotReached&) {
       if (open.size() == labels.size()) throw;
     }
   }
   for (auto& value : values)
-    if (zero && value.ball.is_finite()) value = Quantity::zero(*zero);
+    if (zero && value.ball().is_finite()) value = Quantity::zero(*zero);
   return values;
 }
 

@@ -3,18 +3,13 @@
 #include <vector>
 
 #include "core/budget.hpp"
-#include "theory/quantity.hpp"
-#include "theory/single_index/problem.hpp"
+#include "expectation/problem/atom.hpp"
+#include "expectation/problem/problem.hpp"
+#include "numeric/quantity.hpp"
 
 namespace gegen::theory {
 
-/// A node of a quadrature rule for what the learner sees.
-struct Atom {
-  double mass;
-  double y;
-  double r;                ///< NaN in the limit, and when the norm is hidden.
-  std::vector<double> xi;  ///< ξ_ℓ(y, r) for ℓ = 0, …, max_degree.
-};
+using expectation::Atom;
 
 /// A rule with E F(Y, R, ξ) ≈ Σ mass × F(y, r, xi) for smooth F. Refinement 0 gives about 8 digits
 /// of E ξ², and each step makes every grid finer, so that two refinements give an error estimate.

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "theory/quantity.hpp"
-#include "theory/single_index/refine.hpp"
+#include "expectation/converge.hpp"
+#include "numeric/quantity.hpp"
 
 namespace gegen::theory {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
-#include "theory/single_index/hermite_series.hpp"
-#include "theory/single_index/symmetry.hpp"
+#include "enclosure/hermite_series.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -35,15 +35,16 @@ bool has_balanced_level_sets(const Expr& f, int k) {
 std::optional<std::string> component_rule(model::Model model, const model::Component& component,
                                           int k) {
   model.components = {component};
-  if (auto reason = Symmetry(model).zero_reason(k)) return reason;
+  if (auto reason = analysis::Symmetry(model).zero_reason(k)) return reason;
   const auto& [weight, law, location, scale, orthogonal_below] = component;
   if (std::ranges::all_of(model.expressions(),
                           [&](const Expr& f) { return is_function_of_primitive(f, k); }))
     return "the label depends on g only through He_(k-1)(g) exp(-g^2/2)";
   if (uses_index(weight) || uses_index(scale)) return std::nullopt;
-  if ((law == Law::bernoulli || law == Law::signs) && HermiteSeries(location).zero_reason(k))
+  if ((law == Law::bernoulli || law == Law::signs) &&
+      enclosure::HermiteSeries(location).zero_reason(k))
     return "the label has two values, and its mean's coefficient is 0";
-  if (std::ranges::any_of(sufficient_parts(location),
+  if (std::ranges::any_of(analysis::sufficient_parts(location),
                           [&](const Expr& f) { return has_balanced_level_sets(f, k); }))
     return "the integral of He_k over each level set is exactly 0";
   return std::nullopt;

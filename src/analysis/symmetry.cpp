@@ -1,0 +1,98 @@
+#include "analysis/symmetry.hpp"
+
+#include <algorithm>
+
+#include "calculus/algebra.hpp"
+#include "calculus/program.hpp"
+
+namespace gegen::analysis {
+namespace {
+
+using calculus::has_parity;
+using calculus::is_free_of_index;
+using calculus::Parity;
+using model::Component;
+using model::Law;
+using syntax::Expr;
+using syntax::Op;
+
+bool is_two_valued(const Expr& f) {
+  if (f->op == Op::sign) return calculus::has_isolated_zeros(f->args[0]);
+  return f->op >= Op::greater && f->op <= Op::equal;
+}
+
+bool has_constant_even_part(const Expr& f) {
+  return calculus::degree_of_part(f, Parity::even).value_or(1) <= 0;
+}
+
+bool is_even_component(const Component& c) {
+  return has_parity(c.weight, Parity::even) && has_parity(c.location, Parity::even) &&
+         (has_parity(c.scale, Parity::even) || has_parity(c.scale, Parity::odd));
+}
+
+bool is_constant(const Component& c) {
+  return is_free_of_index(c.weight) && is_free_of_index(c.location) && is_free_of_index(c.scale);
+}
+
+/// A label that is computed from a two-valued quantity, with any noise, tells no more than it.
+bool is_antisymmetric(const Component& c) {
+  if (!is_free_of_index(c.weight) || !is_free_of_index(c.scale)) return false;
+  if ((c.law == Law::bernoulli || c.law == Law::signs) && has_constant_even_part(c.location))
+    return true;
+  return std::ranges::any_of(sufficient_parts(c.location), [](const Expr& part) {
+    return is_two_valued(part) && has_constant_even_part(part);
+  });
+}
+
+}  // namespace
+
+bool is_even(const model::Model& model) {
+  return std::ranges::all_of(model.components, is_even_component);
+}
+
+bool ignores_index(const model::Model& model) {
+  return std::ranges::all_of(model.components, is_constant);
+}
+
+model::Model with_two_valued_laws(model::Model model) {
+  for (auto& component : model.components)
+    if (component.law == Law::noise_free && is_two_valued(component.location))
+      component.law = component.location->op == Op::sign ? Law::signs : Law::bernoulli;
+  return model;
+}
+
+std::vector<Expr> sufficient_parts(const Expr& f) {
+  for (std::vector<Expr> parts{f};;) {
+    std::vector<Expr> inner = parts.back()->args;
+    std::erase_if(inner, [](const Expr& arg) { return !uses_index(arg); });
+    if (inner.empty() || !same(inner.front(), inner.back())) return parts;
+    parts.push_back(inner.front());
+  }
+}
+
+Symmetry::Symmetry(const model::Model& model) {
+  for (const auto& c : model.components) {
+    const bool even = is_even_component(c);
+    components_.push_back({even && is_constant(c), even, !even && is_antisymmetric(c),
+                           is_free_of_index(c.weight) ? c.orthogonal_below : 0});
+  }
+  even_ = std::ranges::all_of(components_, &Facts::even);
+}
+
+std::optional<std::string> Symmetry::zero_reason(int degree) const {
+  if (degree == 0) return std::nullopt;
+  if (std::ranges::all_of(components_, &Facts::constant)) return "the label does not depend on g";
+  if (even_ && degree % 2 != 0) return "parity: the label's law is even in g";
+  // N_ℓ is a sum over the components, so it vanishes if each of theirs does.
+  const auto by_parity = [&](const Facts& c) {
+    return c.constant || (degree % 2 != 0 ? c.even : c.antisymmetric);
+  };
+  if (std::ranges::all_of(components_, by_parity))
+    return "parity: the label rests on two values whose probabilities swap with the sign of g";
+  if (std::ranges::all_of(
+          components_, [&](const Facts& c) { return by_parity(c) || degree < c.orthogonal_below; }))
+    return "the label's mean is orthogonal to this degree by construction";
+  return std::nullopt;
+}
+
+}  // namespace gegen::analysis

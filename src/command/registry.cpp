@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <optional>
+
+#include "command/commands.hpp"
+#include "core/control.hpp"
+#include "core/text.hpp"
+#include "gegen/command.hpp"
+#include "gegen/errors.hpp"
+#include "present/plan.hpp"
+
+namespace gegen {
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all = [] {
+    std::vector<Command> list{command::predict_command(),
+                              command::spectrum_command(),
+                              command::exponents_command(),
+                              command::transform_command(),
+                              command::align_command(),
+                              command::leap_command(),
+                              command::curve_command(),
+                              command::simulate_command(),
+                              command::verify_command(),
+                              command::powersum_command(),
+                              command::deepsets_flow_command(),
+                              command::deepsets_model_command(),
+                              command::deepsets_simulate_command()};
+    for (const auto& group : {command::basis_commands()})
+      list.insert(list.end(), group.begin(), group.end());
+    list.push_back(command::table_command());
+    for (auto& command : list)
+      command.options.insert(
+          command.options.end(),
+          {{.name = "timeout", .help = "stop after this many seconds, with status 3"},
+           {.name = "explain",
+            .help = "also say how each integral was computed",
+            .kind = Option::Kind::flag}});
+    return list;
+  }();
+  return all;
+}
+
+const Command& find_command(std::string_view name) {
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  if (found != commands().end()) return *found;
+  const std::string group = split(name, " ")[0] + " ";
+  std::vector<std::string> names;
+  std::vector<std::string> members;
+  for (const auto& command : commands()) {
+    names.push_back(split(command.name, " ")[0]);
+    if (command.name.starts_with(group)) members.push_back(command.name.substr(group.size()));
+  }
+  if (!members.empty())
+    throw InputError(group + "must be followed by one of " + join(members, ", "));
+  throw InputError("unknown command " + std::string(name) + suggestion(name, names));
+}
+
+Result run(std::string_view command, const Arguments& arguments) {
+  return run(command, arguments, {});
+}
+
+Result run(std::string_view command, const Arguments& arguments, const Context& context) {
+  const Command& found = find_command(command);
+  const Request request(found.options, arguments);
+  const Call callers(context);
+  Context typed;
+  if (request.given("timeout")) typed.timeout = request.real("timeout", 1e-3, 1e8);
+  std::vector<Integration> plan;
+  if (request.flag("explain")) typed.explain = [&](const Integration& one) { plan.push_back(one); };
+  const Call call(typed);
+  Result result = found.run(request);
+  result.command = found.name;
+  if (typed.explain) present::add_plan(plan, result);
+  return result;
+}
+
+std::string_view version() { return GEGEN_VERSION; }
+
+}  // namespace gegen

@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "command/commands.hpp"
+#include "command/table/spec.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "gegen/errors.hpp"
+#include "gegen/format.hpp"
+#include "present/tables.hpp"
+#include "report/formats.hpp"
+
+namespace gegen::command {
+namespace {
+
+/// tables/*.toml by name, which the build puts into the program.
+const std::map<std::string, std::string_view>& built_in_specs() {
+  static const std::map<std::string, std::string_view> specs{
+#include "table_specs.inc"
+  };
+  return specs;
+}
+
+TableSpec find_spec(const std::string& name) {
+  if (built_in_specs().contains(name)) return parse_table_spec(built_in_specs().at(name));
+  if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name)) {
+    std::vector<std::string> names;
+    for (const auto& spec : built_in_specs()) names.push_back(spec.first);
+    throw InputError(fmt::format("unknown table {}{}: give a .toml file or one of {}", name,
+                                 suggestion(name, names), join(names, ", ")));
+  }
+  const std::string text = read_file(name, std::size_t{4} << 20U);
+  try {
+    return parse_table_spec(text);
+  } catch (const InputError& error) {
+    throw InputError(name + ": " + error.what());
+  }
+}
+
+Result list_tables() {
+  Table table{.columns = {"name", "title", "sampled"}};
+  Node list;
+  for (const auto& [name, text] : built_in_specs()) {
+    const TableSpec spec = parse_table_spec(text);
+    present::add_row(table, list, {name, spec.title, spec.sampled});
+  }
+  Result result;
+  result.data.set("tables", list);
+  result.blocks = {Heading{"The built-in tables"}, table};
+  return result;
+}
+
+/// Writes NAME.md, and NAME.svg where there is a plot.
+void write_table(const std::filesystem::path& folder, const std::string& name, const Result& table,
+                 Result& summary) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError("cannot make the folder " + folder.string() + ": " + error.message());
+  write_file(folder / (name + ".md"),
+             render(table, Format::markdown) +
+                 (table.plots.empty() ? "" : "\n![plot](" + name + ".svg)\n"));
+  summary.status = std::max(summary.status, table.status);
+  if (table.status != Status::done) summary.notes.push_back(name + ".md has rows with a problem.");
+  try {
+    if (!table.plots.empty()) save_figure(table, folder / (name + ".svg"));
+  } catch (const InputError& failure) {
+    summary.notes.push_back(name + ".svg was not drawn: " + failure.what() + ".");
+    summary.status = std::max(summary.status, Status::bad_input);
+  }
+}
+
+Result write_all_tables(const std::filesystem::path& folder) {
+  Result result = list_tables();
+  std::string index =
+      "# Theory tables\n\n`gegen table --all --out tables` makes these pages from the specs beside "
+      "them.\n`gegen table NAME --format latex` gives one for a paper.\n\n| table | spec "
+      "|\n|---|---|\n";
+  for (const auto& [name, text] : built_in_specs()) {
+    const TableSpec spec = parse_table_spec(text);
+    write_table(folder, name, run_table_spec(spec), result);
+    index +=
+        fmt::format("| [{1}]({0}.md) | `{0}.toml` |\n", name, report::escape_markdown(spec.title));
+  }
+  write_file(folder / "README.md", index);
+  result.blocks.emplace_back(Paragraph{"Written to " + folder.string() + "."});
+  return result;
+}
+
+Result run_table(const Request& request) {
+  if (request.flag("all")) {
+    if (request.given("spec")) throw InputError("give one table or --all, not both");
+    return write_all_tables(request.text("out"));
+  }
+  if (!request.given("spec")) return list_tables();
+  Result result = run_table_spec(find_spec(request.text("spec")));
+  if (request.given("out"))
+    write_table(request.text("out"), std::filesystem::path(request.text("spec")).stem(),
+                Result(result), result);
+  return result;
+}
+
+}  // namespace
+
+Command table_command() {
+  return {"table",
+          "sweep any command into a table: a built-in one, or your own spec",
+          "atlas --format latex",
+          {{.name = "spec",
+            .help = "a table's name or a .toml file; without one, the names are listed",
+            .kind = Option::Kind::positional},
+           {.name = "all", .help = "make every built-in table", .kind = Option::Kind::flag},
+           {.name = "out", .help = "the folder for the Markdown pages and their plots"}},
+          run_table};
+}
+
+}  // namespace gegen::command

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gegen/command.hpp"
+
+/// Table specs, as docs/tables.md describes them.
+namespace gegen::command {
+
+/// Named values, in the order of the file.
+using Settings = std::vector<std::pair<std::string, Node>>;
+
+struct ColumnSpec {
+  std::string heading;
+  std::string path;
+  std::string command = {};  ///< Empty for that of the part.
+  Settings options = {};
+};
+
+struct CaseSpec {
+  Settings options;
+  Settings text;  ///< Cells that are printed as they stand.
+};
+
+struct PlotSpec {
+  std::string x;
+  std::vector<std::string> y;
+  std::string by;  ///< Each value of this column gets its own line.
+  bool log_x = false;
+  bool log_y = false;
+};
+
+/// One table.
+struct PartSpec {
+  std::string title;
+  std::string command;
+  Settings options;
+  std::vector<CaseSpec> cases;  ///< With the sweep multiplied out.
+  std::string rows;             ///< The path of a list, each of whose entries is a row.
+  std::vector<ColumnSpec> columns;
+  std::optional<int> round;
+  std::optional<PlotSpec> plot;
+};
+
+struct TableSpec {
+  std::string title;
+  std::string about;
+  bool sampled = false;
+  std::vector<PartSpec> parts;
+};
+
+/// Throws InputError, with the line and the cause.
+[[nodiscard]] TableSpec parse_table_spec(std::string_view text);
+
+/// The name that `command` has for an option typed as d, max_degree or max-degree.
+[[nodiscard]] std::optional<std::string> option_named(const Command& command, std::string key);
+
+/// Runs every case. One that fails says why in its row, and sets the status.
+[[nodiscard]] Result run_table_spec(const TableSpec& spec);
+
+}  // namespace gegen::command

@@ -1,0 +1,242 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "command/table/spec.hpp"
+#include "core/control.hpp"
+#include "core/text.hpp"
+#include "gegen/errors.hpp"
+#include "report/formats.hpp"
+
+namespace gegen::command {
+namespace {
+
+/// Appends a row to a table, which gains the columns that it lacks.
+void append_named(Table& table, const Settings& cells) {
+  std::vector<Node> row(table.columns.size());
+  for (const auto& [name, cell] : cells) {
+    const auto column =
+        static_cast<std::size_t>(std::ranges::find(table.columns, name) - table.columns.begin());
+    if (column == table.columns.size()) {
+      table.columns.push_back(name);
+      row.emplace_back();
+      for (auto& earlier : table.rows) earlier.emplace_back();
+    }
+    row[column] = cell;
+  }
+  table.rows.push_back(std::move(row));
+}
+
+Settings named_cells(const Table& table, const std::vector<Node>& row) {
+  Settings cells;
+  for (std::size_t i = 0; i < row.size(); ++i) cells.emplace_back(table.columns[i], row[i]);
+  return cells;
+}
+
+/// As Node::find, but * stands for every entry of a list, and an exponent keeps its grade.
+std::optional<Node> cell_at(const Node& data, const std::string& path) {
+  if (const auto star = path.find(".*."); star != std::string::npos) {
+    const Node* list = data.find(path.substr(0, star));
+    if (list == nullptr || list->get_if<Node::List>() == nullptr) return std::nullopt;
+    Node cells = Node::List();
+    for (const Node& entry : *list->get_if<Node::List>())
+      cells.push(cell_at(entry, path.substr(star + 3)));
+    return cells;
+  }
+  const Node* cell = data.find(path);
+  if (cell == nullptr) {
+    const auto dot = path.rfind('.');
+    const auto parent =
+        dot == std::string::npos ? std::nullopt : cell_at(data, path.substr(0, dot));
+    return parent && parent->is_null() ? parent : std::nullopt;
+  }
+  if (cell->get_if<Node::Map>() != nullptr) return cell_at(*cell, "formula");
+  const Node* grade = data.find(path + "_proof.grade");
+  if (grade == nullptr) grade = data.find(path + "_grade");
+  if (grade == nullptr || cell->is_null() || report::cell_text(*grade) == "certified") return *cell;
+  return report::cell_text(*cell) + " (" + report::cell_text(*grade) + ")";
+}
+
+/// The runs that one case needs: its own, and those of columns with other options.
+class CaseRuns {
+ public:
+  CaseRuns(const PartSpec& part, const CaseSpec& one) : part_(part), case_(one) {}
+
+  const Result& result_for(const ColumnSpec& column) {
+    const Command& command = find_command(column.command.empty() ? part_.command : column.command);
+    Arguments arguments;
+    for (const Settings* settings : {&part_.options, &case_.options, &column.options})
+      for (const auto& [key, value] : *settings)
+        if (const auto name = option_named(command, key)) {
+          const bool* flag = value.get_if<bool>();
+          arguments[*name] = flag == nullptr ? report::cell_text(value) : *flag ? "true" : "false";
+        }
+    std::erase_if(arguments, [](const auto& argument) { return argument.second.empty(); });
+    const auto [entry, is_new] = results_.try_emplace({command.name, arguments});
+    if (is_new) entry->second = attempt(command.name, arguments);
+    return entry->second;
+  }
+
+  Status status = Status::done;
+  std::vector<std::string> problems;
+
+ private:
+  Result attempt(const std::string& command, const Arguments& arguments) {
+    Result result;
+    try {
+      checkpoint();
+      result = run(command, arguments);
+    } catch (const InputError& error) {
+      result.status = Status::bad_input, result.notes = {error.what()};
+    } catch (const NotReached& error) {
+      result.status = Status::accuracy_not_reached, result.notes = {error.what()};
+    }
+    status = std::max(status, result.status);
+    const std::string why =
+        result.status == Status::verification_failed ? "a check failed" : join(result.notes, " ");
+    if (result.status != Status::done && std::ranges::count(problems, why) == 0)
+      problems.push_back(why);
+    return result;
+  }
+
+  const PartSpec& part_;
+  const CaseSpec& case_;
+  std::map<std::pair<std::string, Arguments>, Result> results_;
+};
+
+class PartTable {
+ public:
+  PartTable(const PartSpec& part, Result& result) : part_(part), table_{.title = part.title} {
+    std::vector<Node> problems;
+    for (const CaseSpec& one : part.cases) {
+      report_progress("table", static_cast<double>(&one - part.cases.data()) /
+                                   static_cast<double>(part.cases.size()));
+      CaseRuns runs(part, one);
+      auto rows = part.columns.empty() ? own_rows(runs.result_for({})) : chosen_rows(runs);
+      if (rows.empty()) rows.emplace_back();
+      for (Settings& row : rows) {
+        for (auto& [name, cell] : row)
+          if (const auto* value = cell.get_if<Value>(); value != nullptr && part.round)
+            cell = value->shortened(*part.round);
+        row.insert(row.begin(), one.options.begin(), one.options.end());
+        row.insert(row.end(), one.text.begin(), one.text.end());
+        append_named(table_, row);
+        problems.push_back(runs.problems.empty() ? Node() : Node(join(runs.problems, " ")));
+      }
+      result.status = std::max(result.status, runs.status);
+    }
+    if (!std::ranges::all_of(problems, &Node::is_null)) {
+      table_.columns.emplace_back("problem");
+      for (std::size_t i = 0; i < problems.size(); ++i) table_.rows[i].push_back(problems[i]);
+    }
+    for (const auto& [path, found] : paths_found_)
+      if (!found)
+        refuse(
+            fmt::format(
+                "No result has a number or text at {}; --format json shows the keys of a command.",
+                path),
+            result);
+    if (part.plot) add_plot(*part.plot, result);
+  }
+
+  [[nodiscard]] const Table& table() const { return table_; }
+
+ private:
+  static void refuse(const std::string& note, Result& result) {
+    result.notes.push_back(note);
+    result.status = Status::bad_input;
+  }
+
+  static std::vector<Settings> own_rows(const Result& result) {
+    const Table table = report::main_table(result);
+    std::vector<Settings> rows;
+    for (const auto& row : table.rows) rows.push_back(named_cells(table, row));
+    return rows;
+  }
+
+  std::vector<Settings> chosen_rows(CaseRuns& runs) {
+    std::size_t count = 1;
+    if (!part_.rows.empty()) {
+      const Node& data = runs.result_for({}).data;
+      const Node* list = data.find(part_.rows);
+      const auto* entries = list == nullptr ? nullptr : list->get_if<Node::List>();
+      if (!data.is_null()) paths_found_[part_.rows] |= entries != nullptr;
+      count = entries == nullptr ? 0 : entries->size();
+    }
+    std::vector<Settings> rows(count);
+    for (std::size_t i = 0; i < count; ++i)
+      for (const ColumnSpec& column : part_.columns) {
+        const Node& data = runs.result_for(column).data;
+        auto cell = part_.rows.empty()
+                        ? std::nullopt
+                        : cell_at(data, fmt::format("{}.{}.{}", part_.rows, i, column.path));
+        if (!cell) cell = cell_at(data, column.path);
+        if (!data.is_null()) paths_found_[column.path] |= cell.has_value();
+        rows[i].emplace_back(column.heading, cell);
+      }
+    return rows;
+  }
+
+  void add_plot(const PlotSpec& spec, Result& result) const {
+    const auto cell = [&](const std::vector<Node>& row, const std::string& name) -> const Node& {
+      return row.at(std::ranges::find(table_.columns, name) - table_.columns.begin());
+    };
+    const auto number = [](const Node& node) {
+      const auto* value = node.get_if<Value>();
+      return (value != nullptr ? value->to_double() : read_real_number(report::cell_text(node)))
+          .value_or(NAN);
+    };
+    auto needed = spec.y;
+    needed.insert(needed.end(), {spec.x, spec.by.empty() ? spec.x : spec.by});
+    for (const auto& name : needed)
+      if (std::ranges::count(table_.columns, name) == 0)
+        return refuse("The plot needs a column " + name + ", which the table lacks.", result);
+    Plot& plot = result.plots.emplace_back(
+        Plot{part_.title, spec.x, spec.y.size() == 1 ? spec.y[0] : "", spec.log_x, spec.log_y});
+    for (const auto& y : spec.y)
+      for (const auto& row : table_.rows) {
+        std::vector<std::string> words(spec.y.size() > 1 ? 1 : 0, y);
+        if (!spec.by.empty())
+          words.push_back(spec.by + " = " + report::cell_text(cell(row, spec.by)));
+        auto series = std::ranges::find(plot.series, join(words, ", "), &Series::label);
+        if (series == plot.series.end())
+          series = plot.series.insert(series, {join(words, ", "), Series::Style::line_points});
+        series->x.push_back(number(cell(row, spec.x)));
+        series->y.push_back(number(cell(row, y)));
+      }
+  }
+
+  const PartSpec& part_;
+  Table table_;
+  std::map<std::string, bool> paths_found_;
+};
+
+}  // namespace
+
+Result run_table_spec(const TableSpec& spec) {
+  Result result;
+  if (!spec.title.empty()) result.blocks.emplace_back(Heading{spec.title});
+  if (!spec.about.empty()) result.blocks.emplace_back(Paragraph{spec.about});
+  Table whole;
+  Node rows = Node::List();
+  for (const PartSpec& part : spec.parts) {
+    const Table table = PartTable(part, result).table();
+    result.blocks.emplace_back(table);
+    for (const auto& row : table.rows) {
+      Settings cells = named_cells(table, row);
+      if (spec.parts.size() > 1) cells.insert(cells.begin(), {"part", part.title});
+      append_named(whole, cells);
+      rows.push(cells);
+    }
+  }
+  result.data.set("title", spec.title)
+      .set("sampled", spec.sampled)
+      .set("columns", Node::List(whole.columns.begin(), whole.columns.end()))
+      .set("rows", rows);
+  result.csv = std::move(whole);
+  return result;
+}
+
+}  // namespace gegen::command

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "expectation/label/panel_tree.hpp"
+
+/// Where the panels of an integral over the label must meet.
+namespace gegen::expectation {
+
+/// Bisects until no feature within reach needs a shorter panel.
+template <class Real>
+void resolve_features(const Real& low, const Real& high, const std::vector<Feature<Real>>& features,
+                      std::vector<Cut<Real>>& cuts, Budget& budget) {
+  budget.spend(static_cast<double>(features.size()) * 10 * numeric::operation_cost<Real>());
+  std::vector<Feature<Real>> unresolved;
+  for (const auto& feature : features) {
+    const Real distance = std::max(feature.core_low - high, low - feature.core_high);
+    if (feature.low < high && feature.high > low &&
+        high - low > std::max<Real>(feature.resolution, 2 * distance))
+      unresolved.push_back(feature);
+  }
+  if (unresolved.empty() || numeric::Panel<Real>{low, high}.is_tiny()) return;
+  // Thirds, where two would not be enough and four more than enough.
+  const Real finest = std::ranges::min(unresolved, {}, &Feature<Real>::resolution).resolution;
+  const Real middle =
+      low + (high - low) / (high - low > 2 * finest && high - low < 3 * finest ? 3 : 2);
+  cuts.push_back({middle});
+  resolve_features(low, middle, unresolved, cuts, budget);
+  resolve_features(middle, high, unresolved, cuts, budget);
+}
+
+/// In a gap Δ between locations, ξ switches from one side's value to the other's within σ²/Δ. That
+/// hides from a rule's estimate, unless the panels are short enough to leave nothing else.
+template <class Real>
+void add_gap_features(std::vector<Feature<Real>>& features) {
+  std::ranges::sort(features, {}, &Feature<Real>::core_low);
+  Feature<Real> left = features.front();
+  for (const auto& right : std::vector(features)) {
+    const Real low = std::max(left.core_high, right.low);
+    const Real high = std::min(left.high, right.core_low);
+    const Real resolution = std::min(left.resolution, right.resolution) / 4;
+    if (high - low > resolution && high - low < 30 * resolution)
+      features.push_back({low, high, low, high, resolution});
+    if (right.core_high >= left.core_high) left = right;
+  }
+}
+
+template <class Real>
+bool is_near(const Real& a, const Real& b) {
+  using std::abs;
+  return abs(a - b) <= 64 * numeric::epsilon<Real>() * abs(a);
+}
+
+template <class Real>
+std::vector<Real> sorted_and_distinct(std::vector<Real> labels) {
+  std::ranges::sort(labels);
+  labels.erase(std::unique(labels.begin(), labels.end(), is_near<Real>), labels.end());
+  return labels;
+}
+
+/// Two branches that end at nearly the same label leave a layer of that width in ξ, which fades
+/// only like a power of the distance. These labels step away from each such pair by a factor.
+template <class Real>
+std::vector<Real> steps_from_close_ends(const std::vector<Real>& ends, const Real& least,
+                                        const Real& most) {
+  using std::pow;
+  constexpr double most_steps = 100;
+  std::vector<Real> steps;
+  for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
+    const Real gap = ends[i + 1] - ends[i];
+    const Real below = ends[i] - (i > 0 ? ends[i - 1] : least);
+    const Real above = (i + 2 < ends.size() ? ends[i + 2] : most) - ends[i + 1];
+    // In Wide, a gap can be smaller than the room around it by millions of digits.
+    const Real room = std::max(below, above);
+    const Real growth = room > 1e100 * gap
+                            ? pow(room, Real(1 / most_steps)) / pow(gap, Real(1 / most_steps))
+                            : Real(16);
+    for (Real step = growth * gap; growth * step < room; step *= growth) {
+      if (growth * step < below) steps.push_back(ends[i] - step);
+      if (growth * step < above) steps.push_back(ends[i + 1] + step);
+    }
+  }
+  return steps;
+}
+
+/// ξ is singular at a label where a branch begins or ends, and where a noisy density has a kink.
+template <class Real>
+struct Landmarks {
+  std::vector<Real> ends = {};
+  std::vector<Real> inner_ends = {};  ///< Those of branches, within the range of g.
+  std::vector<Feature<Real>> features = {};
+
+  void add_ends(Stretch<Real>& stretch, const std::pair<Real, Real>& labels) {
+    using std::abs;
+    ends.insert(ends.end(), {labels.first, labels.second});
+    for (const Real& g : {stretch.low().at, stretch.high().at})
+      if (abs(g) != stretch.view().reach) inner_ends.push_back(stretch.at(g).first);
+  }
+  void sort() {
+    ends = sorted_and_distinct(ends);
+    inner_ends = sorted_and_distinct(inner_ends);
+  }
+
+  /// They must be sorted. Some of the cuts may lie outside the range.
+  [[nodiscard]] std::vector<Cut<Real>> cuts_for(const std::pair<Real, Real>& range,
+                                                Budget& budget) const {
+    const auto& [least, most] = range;
+    std::vector<Cut<Real>> labels;
+    for (const Real& end : ends)
+      if (!is_near(end, least) && !is_near(end, most)) labels.push_back({end, End::root});
+    for (const Real& step : steps_from_close_ends(inner_ends, least, most))
+      labels.push_back({step});
+    resolve_features(least, most, features, labels, budget);
+    return labels;
+  }
+};
+
+}  // namespace gegen::expectation

@@ -1,0 +1,329 @@
+#include "expectation/label/label_integral.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numbers>
+
+namespace gegen::expectation {
+namespace {
+
+using Kind = Segment::Kind;
+using numeric::Panel;
+using std::abs;
+
+}  // namespace
+
+template <class Real>
+LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialNodes<Real> radii,
+                                   Pass<Real>& pass)
+    : radii_(std::move(radii)),
+      pass_(pass),
+      columns_(radii_.mass.size() * pass.problem.degrees.size()) {
+  for (auto& stretch : stretches) {
+    const Segment& segment = stretch.segment();
+    loss_.add(stretch.size_in_fences(), 1);
+    if (segment.kind == Kind::branch) {
+      branches_.emplace_back(std::move(stretch));
+    } else if (segment.labels.empty()) {
+      (segment.kind == Kind::poisson ? counts_ : densities_)
+          .emplace_back(std::move(stretch), pass, loss_);
+    } else {
+      const std::vector<Real> positions{0, 1};
+      Matrix<Real> sums(segment.labels.size(), columns_);
+      PanelTree<Real>(std::move(stretch), pass, loss_)
+          .add_to(std::span(positions).first(sums.rows()), sums);
+      for (std::size_t i = 0; i < sums.rows(); ++i) {
+        const auto atom = std::ranges::find(atoms_, segment.labels[i]) - atoms_.begin();
+        if (atom == std::ssize(atoms_)) {
+          atoms_.push_back(segment.labels[i]);
+          atom_moments_.emplace_back(columns_);
+        }
+        for (std::size_t j = 0; j < columns_; ++j) atom_moments_[atom][j] += sums(i, j);
+      }
+    }
+  }
+}
+
+template <class Real>
+Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y) const {
+  Matrix<Real> sums(y.size(), columns_);
+  for (auto& tree : trees) tree.add_to(y, sums);
+  if (!pass_.problem.mirrored) return sums;
+  std::vector<Real> negated;
+  for (const Real& label : y) negated.push_back(-label);
+  Matrix<Real> image(y.size(), columns_);
+  for (auto& tree : trees) tree.add_to(negated, image);
+  add_mirror_image<Real>(pass_.problem, image.all(), sums.all());
+  return sums;
+}
+
+/// The terms factor × mass × own_0 × ξ², where ξ = total_ℓ/total_0.
+template <class Real>
+auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& total,
+                                const Matrix<Real>& own, std::span<const Real> factor) const
+    -> Sample {
+  const std::size_t count = pass_.problem.degrees.size();
+  pass_.budget.spend(static_cast<double>(total.all().size()) * 4 * numeric::operation_cost<Real>());
+  Sample sample{Matrix<Real>(count, y.size()), 0, {Matrix<Real>(radii_.mass.size(), count)}};
+  Real term;
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    for (std::size_t radius = 0; radius < radii_.mass.size(); ++radius) {
+      const auto row = total.row(i).subspan(radius * count, count);
+      const Real mass = factor[i] * radii_.mass[radius] * own(i, radius * count);
+      if (!(mass > 0) || !(row[0] > 0) || (!numeric::is_wide<Real> && row[0] < 1e-295)) continue;
+      const Real inverse = 1 / row[0];
+      for (std::size_t j = 0; j < count; ++j) {
+        term = row[j];
+        term *= inverse;
+        term *= term;
+        term *= mass;
+        sample.terms(j, i) += term;
+        sample.payload.sums(radius, j) += term;
+      }
+      if (!pass_.keep_atoms) continue;
+      Atom& atom =
+          sample.payload.atoms.emplace_back(Atom{static_cast<double>(mass),
+                                                 static_cast<double>(y[i]),
+                                                 static_cast<double>(radii_.radius[radius]),
+                                                 {}});
+      for (const Real& moment : row) atom.xi.push_back(static_cast<double>(moment * inverse));
+    }
+  }
+  return sample;
+}
+
+template <class Real>
+std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
+                                                           std::vector<Cut<Real>> cuts,
+                                                           const std::optional<Real>& from) const {
+  std::vector<Feature<Real>> features;
+  for (auto& tree : trees) tree.describe(features, cuts);
+  if (features.empty()) return {};
+  if (pass_.problem.mirrored) {
+    for (const auto& one : std::vector(features))
+      features.push_back({-one.core_high, -one.core_low, -one.high, -one.low, one.resolution});
+    for (auto& cut : cuts) cut.at = abs(cut.at);
+  }
+  add_gap_features(features);
+  const Real low = from.value_or(std::ranges::min(features, {}, &Feature<Real>::low).low);
+  const Real high = std::ranges::max(features, {}, &Feature<Real>::high).high;
+  if (!(low < high)) return {};
+  resolve_features(low, high, features, cuts, pass_.budget);
+  const auto at_low = std::ranges::find(cuts, low, &Cut<Real>::at);
+  const Cut<Real> first = at_low != cuts.end() ? *at_low : Cut<Real>{low};
+  return numeric::panels_between<Real>(first, {high}, std::move(cuts));
+}
+
+// For large counts the summand is smooth on a scale above 1, so its sum is its integral (Poisson's
+// summation formula). A smooth step c hands over: Σ c h + ∫ (1 − c) h.
+template <class Real>
+void LabelIntegral<Real>::add_counts(std::vector<bool>& atom_counted, Tally<Real>& tally) {
+  using std::erfc;
+  const double steepness = std::sqrt(-std::log(pass_.accuracy.relative() / 1000));
+  const double width = 1.2 * steepness / std::numbers::pi;
+  double start = std::ceil(pass_.accuracy.digits + pass_.accuracy.depth);
+  const auto count_of = [](const Label& label) {
+    return label.exact && label.exact->get_den() == 1 ? label.exact->get_d() : -1;
+  };
+  for (const auto& atom : atoms_) start = std::max(start, count_of(atom) + 1);
+  // Small counts are all summed.
+  std::vector<Feature<Real>> features;
+  std::vector<Cut<Real>> kinks;
+  for (auto& tree : counts_) tree.describe(features, kinks);
+  if (std::ranges::all_of(features, [](const Feature<Real>& one) { return one.high < 150; }))
+    for (const auto& one : features)
+      start = std::max(start, std::ceil(static_cast<double>(one.high)));
+  pass_.budget.spend(1e3 * start);
+  const double middle = start + steepness * width;
+
+  std::vector<Real> y;
+  std::vector<Real> factor;
+  for (int count = 0; count < middle + steepness * width; ++count) {
+    y.emplace_back(count);
+    factor.push_back(erfc((y.back() - middle) / width) / 2);
+  }
+  Matrix<Real> sums = moments(counts_, y);
+  for (std::size_t atom = 0; atom < atoms_.size(); ++atom) {
+    const double count = count_of(atoms_[atom]);
+    atom_counted[atom] = count >= 0;
+    for (std::size_t j = 0; count >= 0 && j < columns_; ++j)
+      sums(static_cast<std::size_t>(count), j) += atom_moments_[atom][j];
+  }
+  tally += weigh(y, sums, sums, factor).payload;
+
+  const auto sample = [&](numeric::Nodes<Real> nodes) {
+    for (std::size_t i = 0; i < nodes.x.size(); ++i)
+      nodes.weight[i] *= erfc((middle - nodes.x[i]) / width) / 2;
+    const Matrix<Real> smooth = moments(counts_, nodes.x);
+    return weigh(nodes.x, smooth, smooth, nodes.weight);
+  };
+  integrate_panels(label_panels(counts_, {{middle}, {2 * middle - start}}, start), sample, pass_,
+                   loss_, tally);
+}
+
+template <class Real>
+void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
+  std::vector<Cut<Real>> cuts;
+  for (const auto& branch : branches_)
+    cuts.insert(cuts.end(),
+                {{branch.labels().first, End::root}, {branch.labels().second, End::root}});
+  const auto sample = [&](const numeric::Nodes<Real>& nodes) {
+    std::vector<Real> sizes;
+    return weigh_sources(
+        {nodes.x, nodes.weight}, {}, [](const Branch<Real>&) { return false; }, sizes);
+  };
+  const auto from = pass_.problem.mirrored ? std::optional<Real>(0) : std::nullopt;
+  auto panels = label_panels(densities_, std::move(cuts), from);
+  // Beyond all locations, Laplace noise leaves ξ constant, and the density falls like e^(−y/scale).
+  if (const auto tails = exponential_tails()) {
+    const auto& [lowest, highest, scale, widest] = *tails;
+    const Real low = from.value_or(lowest);
+    const Real high = from ? std::max<Real>(highest, -lowest) : highest;
+    std::erase_if(panels, [&](const Panel<Real>& panel) {
+      const Real middle = (panel.low + panel.high) / 2;
+      return middle < low || middle > high;
+    });
+    tally += sample({{low, high}, {from ? Real(0) : scale, scale}}).payload;
+  }
+  integrate_panels(std::move(panels), sample, pass_, loss_, tally);
+}
+
+template <class Real>
+std::optional<Spread<Real>> LabelIntegral<Real>::exponential_tails() const {
+  std::optional<Spread<Real>> all;
+  if (!branches_.empty() || pass_.keep_atoms) return all;
+  for (const auto& tree : densities_) {
+    const Segment& segment = tree.stretch().segment();
+    if (segment.kind != Kind::laplace || uses_index(segment.piece.formulas[Segment::scale]))
+      return std::nullopt;
+    const auto spread = tree.laplace_spread();
+    if (!spread) continue;
+    if (!all) all = spread;
+    if (spread->narrowest != all->narrowest) return std::nullopt;
+    all->lowest = std::min(all->lowest, spread->lowest);
+    all->highest = std::max(all->highest, spread->highest);
+  }
+  return all;
+}
+
+template <class Real>
+auto LabelIntegral<Real>::weigh_sources(const LabelNodes<Real>& labels, const Roots& own,
+                                        const BranchTest& is_own, std::vector<Real>& sizes)
+    -> Sample {
+  Roots others;
+  for (auto& branch : branches_)
+    if (!is_own(branch)) others.push_back(branch.crossings(labels));
+  sizes.assign(labels.y.size(), Real(0));
+  return over_radii_ != nullptr ? weigh_over_radii(labels, own, others, sizes)
+                                : weigh_at_radii(labels, own, others, sizes);
+}
+
+template <class Real>
+auto LabelIntegral<Real>::weigh_at_radii(const LabelNodes<Real>& labels, const Roots& own,
+                                         const Roots& others, std::vector<Real>& sizes) -> Sample {
+  const auto& y = labels.y;
+  Matrix<Real> total = moments(densities_, y);
+  if (branches_.empty()) return weigh(y, total, total, labels.step);
+  for (std::size_t i = 0; !densities_.empty() && i < y.size(); ++i)
+    for (Real& moment : total.row(i)) moment *= labels.step[i];
+  Matrix<Real> ours = own.empty() ? total : Matrix<Real>(y.size(), columns_);
+  for (const auto& roots : own) roots.add_to(ours, sizes);
+  for (std::size_t k = 0; !own.empty() && k < total.all().size(); ++k)
+    total.all()[k] += ours.all()[k];
+  for (const auto& roots : others) roots.add_to(total);
+  return weigh(y, total, ours, std::vector<Real>(y.size(), Real(1)));
+}
+
+template <class Real>
+auto LabelIntegral<Real>::weigh_over_radii(const LabelNodes<Real>& labels, const Roots& own,
+                                           const Roots& others, std::vector<Real>& sizes)
+    -> Sample {
+  const std::size_t n = labels.y.size();
+  const auto by_label = [n](const Roots& all) {
+    std::vector<Sources<Real>> sources(n);
+    for (const auto& found : all)
+      for (std::size_t k = 0; k < found.rows.size(); ++k)
+        sources[found.rows[k]].roots.push_back({found.g[k], found.factor[k]});
+    return sources;
+  };
+  auto ours = by_label(own);
+  auto theirs = by_label(others);
+  Sample sample{Matrix<Real>(columns_, n), 0, {Matrix<Real>(1, columns_)}};
+  for (std::size_t i = 0; i < n; ++i) {
+    (own.empty() ? ours : theirs)[i].arcs = likelihood_->arcs(labels.y[i], labels.step[i]);
+    const auto [squares, size, shortfall] = (*over_radii_)(ours[i], theirs[i]);
+    sizes[i] = size;
+    sample.payload.loss.dropped += shortfall;
+    for (std::size_t j = 0; j < columns_; ++j)
+      sample.payload.sums(0, j) += sample.terms(j, i) = squares[j];
+  }
+  return sample;
+}
+
+template <class Real>
+void LabelIntegral<Real>::add_branches(Tally<Real>& tally) {
+  // In a small dimension panels crowd towards the ends, where pooling leaves fewer digits.
+  const double heaviest_pooled = over_radii_ != nullptr ? 1e-4 : branches_.size() > 48 ? 1 : 0.01;
+  BranchIntegral<Real>(branches_, densities_, std::bind_front(&LabelIntegral::weigh_sources, this),
+                       pass_, loss_)
+      .add_to(tally, heaviest_pooled);
+}
+
+template <class Real>
+Tally<Real> LabelIntegral<Real>::integrate_with(RadialAverage<Real>& over_radii) {
+  std::vector<Stretch<Real>> noisy;
+  for (const auto& tree : densities_) noisy.push_back(tree.stretch());
+  likelihood_.emplace(noisy, pass_, loss_);
+  over_radii_ = &over_radii;
+  return integrate();
+}
+
+template <class Real>
+Tally<Real> LabelIntegral<Real>::integrate() {
+  Tally<Real> tally{Matrix<Real>(radii_.mass.size(), pass_.problem.degrees.size())};
+  std::vector<bool> atom_counted(atoms_.size());
+  if (!counts_.empty()) add_counts(atom_counted, tally);
+  const std::vector<Real> labels = atom_labels();
+  Matrix<Real> sums(labels.size(), columns_);
+  std::vector<Real> factor;
+  for (std::size_t atom = 0; atom < labels.size(); ++atom) {
+    std::ranges::copy(atom_moments_[atom], sums.row(atom).begin());
+    factor.emplace_back(atom_counted[atom] ? 0 : 1);
+  }
+  tally += weigh(labels, sums, sums, factor).payload;
+  if (!densities_.empty()) add_densities(tally);
+  if (!branches_.empty()) add_branches(tally);
+  tally.loss += loss_;
+  return tally;
+}
+
+template <class Real>
+std::vector<Real> LabelIntegral<Real>::atom_labels() const {
+  std::vector<Real> labels;
+  for (const auto& atom : atoms_) labels.push_back(numeric::to_real<Real>(atom.value));
+  return labels;
+}
+
+template <class Real>
+std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
+  using std::round;
+  const std::span<const Real> label(&y, 1);
+  Matrix<Real> sums = y >= 0 && y == round(y) ? moments(counts_, label) : Matrix<Real>(1, columns_);
+  const std::vector<Real> labels = atom_labels();
+  // Labels arrive as doubles, so an atom is recognised to that precision.
+  for (std::size_t atom = 0; atom < labels.size(); ++atom)
+    for (std::size_t j = 0; abs(y - labels[atom]) <= 1e-14 * abs(y) && j < columns_; ++j)
+      sums(0, j) += atom_moments_[atom][j];
+  // A probability outweighs any density.
+  if (!(sums(0, 0) > 0)) {
+    sums = moments(densities_, label);
+    for (auto& branch : branches_) branch.crossings({{y}, {Real(1)}}).add_to(sums);
+  }
+  return {sums.all().begin(), sums.all().end()};
+}
+
+template class LabelIntegral<double>;
+template class LabelIntegral<numeric::Triple>;
+template class LabelIntegral<numeric::Wide>;
+
+}  // namespace gegen::expectation

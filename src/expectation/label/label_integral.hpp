@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "expectation/label/branch_integral.hpp"
+#include "expectation/label/radial_average.hpp"
+
+namespace gegen::expectation {
+
+/// The integral of ξ(y)² over the label, at the radii of one view.
+///
+/// Every integrand is a probability times ξ², and so is bounded: a sum over the atoms, an integral
+/// over y for the random laws, and one over g for each noise-free branch.
+template <class Real>
+class LabelIntegral {
+ public:
+  /// The stretches' views have these radii. The learner cannot tell from which one a label came.
+  LabelIntegral(std::vector<Stretch<Real>> stretches, RadialNodes<Real> radii, Pass<Real>& pass);
+  LabelIntegral(const LabelIntegral&) = delete;
+  LabelIntegral& operator=(const LabelIntegral&) = delete;
+
+  [[nodiscard]] Tally<Real> integrate();
+  /// The same with the norm seen, for continuous labels alone, whose view has it hidden. Their
+  /// noise must be as Likelihood needs it.
+  [[nodiscard]] Tally<Real> integrate_with(RadialAverage<Real>& over_radii);
+  /// N_ℓ(y) for each degree and radius; all zero if the label cannot occur.
+  [[nodiscard]] std::vector<Real> moments_at(const Real& y);
+  /// The labels of positive probability, other than a Poisson law's.
+  [[nodiscard]] std::vector<Real> atom_labels() const;
+  [[nodiscard]] const Loss<Real>& loss() const { return loss_; }
+
+ private:
+  using Trees = std::vector<PanelTree<Real>>;
+  using Sample = typename BranchIntegral<Real>::Sample;
+  using Roots = typename BranchIntegral<Real>::Roots;
+  using BranchTest = typename BranchIntegral<Real>::BranchTest;
+
+  [[nodiscard]] Matrix<Real> moments(Trees& trees, std::span<const Real> y) const;
+  [[nodiscard]] Sample weigh(std::span<const Real> y, const Matrix<Real>& total,
+                             const Matrix<Real>& own, std::span<const Real> factor) const;
+  [[nodiscard]] std::vector<numeric::Panel<Real>> label_panels(
+      Trees& trees, std::vector<Cut<Real>> cuts, const std::optional<Real>& from) const;
+  void add_counts(std::vector<bool>& atom_counted, Tally<Real>& tally);
+  /// The spread of all densities, if they are Laplace laws of one scale.
+  [[nodiscard]] std::optional<Spread<Real>> exponential_tails() const;
+  void add_densities(Tally<Real>& tally);
+  void add_branches(Tally<Real>& tally);
+  /// As BranchIntegral::Weigh. Without roots of their own, the labels come from the noisy
+  /// stretches.
+  [[nodiscard]] Sample weigh_sources(const LabelNodes<Real>& labels, const Roots& own,
+                                     const BranchTest& is_own, std::vector<Real>& sizes);
+  [[nodiscard]] Sample weigh_at_radii(const LabelNodes<Real>& labels, const Roots& own,
+                                      const Roots& others, std::vector<Real>& sizes);
+  [[nodiscard]] Sample weigh_over_radii(const LabelNodes<Real>& labels, const Roots& own,
+                                        const Roots& others, std::vector<Real>& sizes);
+
+  RadialNodes<Real> radii_;
+  Pass<Real>& pass_;
+  std::size_t columns_;
+  Loss<Real> loss_;
+  std::vector<Label> atoms_;
+  std::vector<std::vector<Real>> atom_moments_;
+  Trees counts_;
+  Trees densities_;
+  std::vector<Branch<Real>> branches_;
+  RadialAverage<Real>* over_radii_ = nullptr;
+  std::optional<Likelihood<Real>> likelihood_;
+};
+
+}  // namespace gegen::expectation

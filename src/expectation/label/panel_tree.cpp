@@ -1,0 +1,424 @@
+#include "expectation/label/panel_tree.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gegen::expectation {
+namespace {
+
+using Kind = Segment::Kind;
+using numeric::epsilon;
+using std::abs;
+using std::isfinite;
+using std::sqrt;
+
+bool has_width(Kind kind) { return kind != Kind::atom && kind != Kind::binary; }
+
+/// The noise widths by which the location may move over a panel, for each node. No peak of the
+/// kernel can then hide between the nodes.
+constexpr double widest_sweep = 0.75;
+
+/// Past this relative error in the kernel, a panel is left out and counted as lost.
+constexpr double hopeless_noise = 2e-3;
+/// Past this one, even a tiny panel sweeps over too many noise widths.
+constexpr double hopeless_with_residues = 2e-2;
+
+template <class Real>
+Real total(const std::vector<Real>& terms) {
+  return std::accumulate(terms.begin(), terms.end(), Real(0));
+}
+
+}  // namespace
+
+template <class Real>
+PanelTree<Real>::PanelTree(Stretch<Real> stretch, Pass<Real>& pass, Loss<Real>& loss)
+    : stretch_(std::move(stretch)), pass_(&pass), loss_(&loss), kind_(stretch_.segment().kind) {
+  for (const auto& panel : stretch_.panels()) plant(panel);
+}
+
+template <class Real>
+auto PanelTree<Real>::bare_node(const numeric::Panel<Real>& panel) -> Node {
+  auto [g, factor] = pass_->inner.place(panel);
+  Node node{.panel = panel, .values = stretch_.values_on(panel, g)};
+  for (std::size_t i = 0; i < g.size(); ++i) factor[i] *= node.values.weight[i];
+  node.weights = stretch_.view().weights(g, factor);
+  return node;
+}
+
+template <class Real>
+Spread<Real> PanelTree<Real>::spread_of(const numeric::Panel<Real>& panel,
+                                        const Values<Real>& values) {
+  auto [lowest, highest] = std::ranges::minmax(values.location);
+  auto [narrowest, widest] = std::ranges::minmax(values.scale);
+  // Between the nodes a location that is not known to be monotone may go a little further.
+  const Real margin = kind_ == Kind::laplace ? Real(0) : (highest - lowest) / 32;
+  for (const Real& end : {panel.low, panel.high}) {
+    if (const Real value = stretch_.at(end).first; isfinite(value)) {
+      lowest = std::min(lowest, value);
+      highest = std::max(highest, value);
+    }
+  }
+  if (kind_ == Kind::poisson) {
+    narrowest = sqrt(std::max<Real>(lowest - margin, 0) + 1);
+    widest = sqrt(highest + margin + 1);
+  }
+  return {lowest - margin, highest + margin, narrowest, widest};
+}
+
+/// The labels that a panel of this size can produce.
+template <class Real>
+void PanelTree<Real>::set_labels(Node& node) const {
+  using std::log;
+  const Real density =
+      node.size * std::max<Real>(1, stretch_.view().unit / (node.panel.high - node.panel.low));
+  const auto exponent = static_cast<double>(log(density / pass_->accuracy.negligible() + 1));
+  node.labels = label_range(kind_, node.spread, exponent + 2);
+}
+
+/// A part of a panel whose shape is known. While it is far too long for the kernel, it only has to
+/// tell which labels it can produce, and a few values do for that.
+template <class Real>
+auto PanelTree<Real>::child_node(const Node& parent, const numeric::Panel<Real>& panel) -> Node {
+  const Real width = panel.high - panel.low;
+  if (has_width(kind_) && panel.depth > 5 && !panel.touches_edge()) {
+    const std::vector<Real> g{panel.low + width / 4, panel.low + width / 2, panel.high - width / 4};
+    Node node{.panel = panel, .spread = spread_of(panel, stretch_.values(g)), .size = parent.size};
+    if (node.spread.highest - node.spread.lowest >
+        widest_sweep * node.spread.widest * pass_->inner.size()) {
+      node.size *= width / (parent.panel.high - parent.panel.low);
+      set_labels(node);
+      node.is_rough = true;
+      return node;
+    }
+  }
+  return measured_node(panel);
+}
+
+template <class Real>
+auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
+  Node node = bare_node(panel);
+  const auto& [location, scale, weight, slope, residue] = node.values;
+  const auto& mass = stretch_.view().radii.mass;
+  const std::size_t count = pass_->problem.degrees.size();
+  auto [plain, squared] = stretch_.masses(node.weights);
+  node.mass = total(plain);
+  node.size = node.mass + total(squared);
+  node.plain = std::move(plain);
+  node.top.resize(location.size());
+  // A density that is singular at g = 0 is most so at the lowest degree.
+  const bool also_lowest = stretch_.view().centre != End::smooth && count > 2;
+  for (std::size_t radius = 0; radius < mass.size(); ++radius)
+    for (std::size_t i = 0; i < location.size(); ++i)
+      node.top[i] += mass[radius] * (node.weights(radius * count + count - 1, i) +
+                                     (also_lowest ? node.weights(radius * count + 1, i) : Real(0)));
+  node.spread = spread_of(panel, node.values);
+  set_labels(node);
+
+  const Real width = panel.high - panel.low;
+  const auto locations = std::ranges::minmax(location);
+  const Real centre = panel.low + width * 0.4871;
+  const auto [location_error, scale_error, weight_error] = stretch_.rounding_errors(centre);
+  const auto [here, spread_here] = stretch_.at(centre);
+  const Real largest_weight = std::ranges::max(weight);
+  const Real x = std::min<Real>(abs(centre) / stretch_.view().unit, 30);
+  node.noise = label_sensitivity<Real>(kind_, std::clamp(here, locations.min, locations.max),
+                                       spread_here, location_error, scale_error);
+  if (!residue.empty() && node.noise < hopeless_with_residues)
+    node.noise = residual_sensitivity(kind_, node.noise) + scale_error / spread_here;
+  node.noise += epsilon<Real>() * (3 + (pass_->problem.degrees.back() + x * x) / 2);
+  if (weight_error > 0) node.noise += weight_error / (largest_weight + weight_error);
+  if (!(node.noise < 1)) node.noise = 1;
+  // A weight that has been rounded to zero still has its mass.
+  if (largest_weight == 0 && weight_error > 0) loss_->add(weight_error, 1);
+  return node;
+}
+
+template <class Real>
+Real PanelTree<Real>::allowed_error(const Node& node, const Real& size) const {
+  const double allowed = pass_->accuracy.allowed_on(static_cast<double>(size));
+  return std::max<Real>(std::min(allowed * stretch_.view().leniency, 1e-3), 8 * node.noise);
+}
+
+template <class Real>
+Real PanelTree<Real>::allowed_kernel_error(const Node& node) const {
+  // Many narrow panels must each be accurate, unless they shrink towards a singular end.
+  const Real share = (node.panel.high - node.panel.low) / stretch_.view().unit;
+  const Real peak = has_width(kind_) ? 0.4 / node.spread.narrowest : Real(1);
+  return peak * allowed_error(
+                    node, node.panel.touches_edge() || share > 1 ? node.size : node.size / share);
+}
+
+template <class Real>
+bool PanelTree<Real>::integrates_well(const Node& node, std::span<const Real> factor,
+                                      const Real& error, bool in_part) const {
+  std::vector<Real> terms(factor.size());
+  const auto is_within = [&](const std::vector<Real>& weights, const Real& scale) {
+    for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = weights[i] * factor[i];
+    return (in_part ? pass_->inner.partial_error(terms) : pass_->inner.error(terms)) <=
+           error * scale;
+  };
+  return is_within(node.plain, node.mass) && is_within(node.top, sqrt(node.mass * node.size));
+}
+
+/// Whether the nodes show the weights, and the range of the location and the scale, reliably.
+template <class Real>
+bool PanelTree<Real>::has_plain_shape(const Node& node) const {
+  std::vector<Real> factor(node.plain.size(), Real(1));
+  if (!has_width(kind_) || node.noise > hopeless_noise) {
+    return integrates_well(
+        node, factor, std::min<Real>(1e-4, allowed_error(node, node.size) * 1e4) + 8 * node.noise);
+  }
+  const auto& [lowest, highest, narrowest, widest] = node.spread;
+  if (kind_ != Kind::poisson && !(widest <= 4 * narrowest)) return false;
+  if (!integrates_well(node, factor, allowed_error(node, node.size))) return false;
+  const auto [least, most] = std::ranges::minmax(node.values.location);
+  if (highest - lowest > 2 * (most - least) + narrowest) return false;
+  for (std::size_t i = 0; i < factor.size(); ++i)
+    factor[i] = (node.values.location[i] - least) / (most - least + narrowest);
+  return integrates_well(node, factor, 1e-6 + 8 * node.noise);
+}
+
+template <class Real>
+bool PanelTree<Real>::resolves_kernel(const Node& node) const {
+  const auto& [lowest, highest, narrowest, widest] = node.spread;
+  if (has_width(kind_) && highest - lowest > widest_sweep * narrowest * pass_->inner.size())
+    return false;
+  const auto probes = probe_labels(kind_, node.spread);
+  const Matrix<Real> kernel = label_kernel<Real>(kind_, probes, node.values);
+  pass_->budget.spend(static_cast<double>(kernel.all().size()) * 60 *
+                      numeric::operation_cost<Real>());
+  const Real error = allowed_kernel_error(node);
+  for (std::size_t i = 0; i < probes.size(); ++i)
+    if (!integrates_well(node, kernel.row(i), error)) return false;
+  return true;
+}
+
+/// Where the location sweeps over many noise widths, errors in it that change from node to node
+/// cancel among the labels, and smooth ones merely move the level sets. They keep their full effect
+/// on the layer at an extremum, whose share of the mass is 1/√sweep.
+template <class Real>
+Real PanelTree<Real>::lasting_noise(const Node& node) const {
+  if (!has_width(kind_)) return node.noise;
+  const auto& [lowest, highest, narrowest, widest] = node.spread;
+  const auto sweep = static_cast<double>((highest - lowest) / widest);
+  if (node.values.residue.empty())
+    return node.noise / std::clamp(std::pow(sweep / 4, 0.25), 1.0, 16.0);
+  // With residues only the labels are rounded, which shows in that layer alone.
+  return node.noise +
+         epsilon<Real>() * std::max(abs(lowest), abs(highest)) / narrowest / std::sqrt(1 + sweep);
+}
+
+template <class Real>
+bool PanelTree<Real>::needs_residues(const Node& node) const {
+  // The errors of many short stretches add up.
+  const Real crowding =
+      std::max<Real>(1, stretch_.view().unit / (stretch_.high().at - stretch_.low().at));
+  return numeric::is_double<Real> && (kind_ == Kind::normal || kind_ == Kind::laplace) &&
+         node.values.residue.empty() &&
+         node.spread.highest - node.spread.lowest > 100 * node.spread.widest &&
+         crowding * node.size * lasting_noise(node) > std::pow(10.0, -pass_->accuracy.aim() - 0.7);
+}
+
+template <class Real>
+void PanelTree<Real>::plant(const numeric::Panel<Real>& panel) {
+  Node node = measured_node(panel);
+  if (needs_residues(node)) {
+    stretch_.keep_residues();
+    node = measured_node(panel);
+  }
+  if (node.size < pass_->accuracy.negligible()) {
+    loss_->dropped += node.size;
+  } else if (!has_plain_shape(node)) {
+    if (panel.is_tiny()) return loss_->add(node.size, 1);
+    for (const auto& half : panel.split()) plant(half);
+  } else if (has_width(kind_) && node.noise > hopeless_noise) {
+    loss_->add(node.size, 1);
+  } else {
+    loss_->add(node.size, lasting_noise(node));
+    roots_.push_back(std::move(node));
+  }
+}
+
+template <class Real>
+auto PanelTree<Real>::Labels::part(std::size_t first, std::size_t count) const -> Labels {
+  const std::size_t columns = y.empty() ? 0 : sums.size() / y.size();
+  return {y.subspan(first, count), sums.subspan(first * columns, count * columns)};
+}
+
+template <class Real>
+auto PanelTree<Real>::Labels::around(const Real& low, const Real& high) const
+    -> std::array<Labels, 3> {
+  const auto is_inside = [&](const Real& label) { return label > low && label < high; };
+  const auto start = std::ranges::find_if(y, is_inside);
+  const auto first = static_cast<std::size_t>(start - y.begin());
+  const auto end =
+      static_cast<std::size_t>(std::find_if_not(start, y.end(), is_inside) - y.begin());
+  return {part(0, first), part(first, end - first), part(end, y.size() - end)};
+}
+
+template <class Real>
+void PanelTree<Real>::add_to(std::span<const Real> y, Matrix<Real>& sums) {
+  for (auto& root : roots_) descend(root, root, {y, sums.all()});
+}
+
+template <class Real>
+void PanelTree<Real>::descend(Node& root, Node& node, Labels labels) {
+  labels = labels.around(node.labels.first, node.labels.second)[1];
+  if (labels.y.empty()) return;
+  if (!node.resolved) {
+    const bool is_end = node.panel.touches_edge() && node.size < pass_->accuracy.negligible();
+    node.resolved = !node.is_rough && (node.mass == 0 || is_end || resolves_kernel(node));
+    if (!*node.resolved && node.panel.is_tiny()) {
+      // Away from a singular end it stands for the neighbours that other labels would have reached.
+      if (node.panel.touches_edge()) {
+        loss_->add(node.size, 1);
+      } else if (!std::exchange(root.is_lost, true)) {
+        loss_->add(root.size, 1);
+      }
+      return;
+    }
+  }
+  if (*node.resolved) {
+    if (kind_ != Kind::laplace) return multiply(node, labels);
+    const auto [before, kinked, after] = labels.around(node.spread.lowest, node.spread.highest);
+    multiply(node, before);
+    multiply(node, after);
+    if (kinked.y.empty() || add_with_kinks(node, kinked)) return;
+    labels = kinked;
+  }
+  if (node.children.empty())
+    for (const auto& half : node.panel.split()) node.children.push_back(child_node(node, half));
+  for (auto& child : node.children) descend(root, child, labels);
+}
+
+template <class Real>
+void PanelTree<Real>::multiply(const Node& node, const Labels& labels, const Matrix<Real>& kernel) {
+  pass_->budget.spend(300 + static_cast<double>(kernel.all().size()) * numeric::batch_cost<Real>() *
+                                (12 + 0.2 * static_cast<double>(node.weights.rows())));
+  numeric::add_product(kernel, node.weights, labels.sums);
+}
+
+template <class Real>
+void PanelTree<Real>::multiply(const Node& node, const Labels& labels) {
+  if (!labels.y.empty()) multiply(node, labels, label_kernel(kind_, labels.y, node.values));
+}
+
+/// The Laplace density has a kink where the location passes y. A panel is cut there for the first
+/// few labels; more are worth one that can do without. Returns false if its halves must take them.
+template <class Real>
+bool PanelTree<Real>::add_with_kinks(Node& node, const Labels& labels) {
+  const auto& panel = node.panel;
+  const bool cuts = (node.kinks += labels.y.size()) <= 4 || panel.is_tiny() ||
+                    node.size < pass_->accuracy.negligible();
+  if (!cuts && !node.interpolates) node.interpolates = interpolates_kernel(node);
+  if (!cuts && !*node.interpolates) return false;
+  const bool rising = node.values.location.back() > node.values.location.front();
+  const auto [below, above] =
+      rising ? std::pair(panel.low, panel.high) : std::pair(panel.high, panel.low);
+  const auto& [lowest, highest, narrowest, widest] = node.spread;
+  std::vector<Real> kinks;
+  for (const Real& y : labels.y)
+    kinks.push_back(stretch_.invert(y, below, above,
+                                    below + (above - below) * (y - lowest) / (highest - lowest)));
+  for (std::size_t i = 0; cuts && i < kinks.size(); ++i)
+    add_by_cutting(node, labels.part(i, 1), kinks[i]);
+  if (!cuts) add_by_shares(node, labels, kinks);
+  return true;
+}
+
+template <class Real>
+void PanelTree<Real>::add_by_cutting(const Node& node, const Labels& label, const Real& kink) {
+  const auto& panel = node.panel;
+  if (!(kink > panel.low && kink < panel.high)) return multiply(node, label);
+  // A part that stops just short of a singular end is nearly singular, so parts grow from there.
+  std::vector<Cut<Real>> cuts{{kink}};
+  for (const auto& [end, kind] : {std::pair(panel.low, panel.left), {panel.high, panel.right}})
+    for (Real step = 4 * (kink - end); kind != End::smooth && abs(step) < panel.high - panel.low;
+         step *= 4)
+      cuts.push_back({end + step});
+  for (const auto& part :
+       numeric::panels_between<Real>({panel.low, panel.left}, {panel.high, panel.right}, cuts))
+    multiply(bare_node(part), label);
+}
+
+/// Whether both halves of the kernel, continued past the kink, are polynomials to the nodes. They
+/// grow there, and their rounding with them.
+template <class Real>
+bool PanelTree<Real>::interpolates_kernel(const Node& node) const {
+  const auto& [lowest, highest, narrowest, widest] = node.spread;
+  const auto sweep = static_cast<double>((highest - lowest) / narrowest);
+  if (node.panel.touches_edge() || sweep > 2.5) return false;
+  const Matrix<Real> kernel =
+      label_kernel<Real>(kind_, probe_labels(kind_, node.spread), node.values);
+  const Real error = allowed_kernel_error(node) * std::exp(-sweep);
+  return integrates_well(node, kernel.row(0), error, true) &&
+         integrates_well(node, kernel.row(1), error, true);
+}
+
+/// Each side of the kink is a partial integral of a smooth function. So a node gives part of its
+/// weight to the continuation e^|u| of the other side's kernel, in place of its own e^−|u|.
+template <class Real>
+void PanelTree<Real>::add_by_shares(const Node& node, const Labels& labels,
+                                    std::span<const Real> kinks) {
+  const auto& [location, scale, weight, slope, residue] = node.values;
+  const std::size_t n = location.size();
+  pass_->budget.spend(static_cast<double>(kinks.size() * n * (n + 40)) / 2 *
+                      numeric::batch_cost<Real>());
+  std::vector<Real> x;
+  for (const Real& kink : kinks)
+    x.push_back(2 * (kink - node.panel.low) / (node.panel.high - node.panel.low) - 1);
+  const Matrix<Real> below = pass_->expansion().shares_below(x);
+  Matrix<Real> kernel = label_kernel(kind_, labels.y, node.values);
+  const bool rising = location.back() > location.front();
+  for (std::size_t k = 0; k < n; ++k) {
+    const Real peak_squared = 0.25 / (scale[k] * scale[k]);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const Real across = (location[k] < labels.y[i]) == rising ? 1 - below(k, i) : below(k, i);
+      kernel(i, k) += across * (peak_squared / kernel(i, k) - kernel(i, k));
+    }
+  }
+  multiply(node, labels, kernel);
+}
+
+template <class Real>
+void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
+                               std::vector<Cut<Real>>& kinks) {
+  const Real nodes = static_cast<double>(pass_->outer.size());
+  for (const auto& node : roots_) {
+    const auto& [lowest, highest, narrowest, widest] = node.spread;
+    features.push_back({lowest, highest, node.labels.first, node.labels.second,
+                        std::max<Real>(0.4 * nodes * narrowest, 2 * (highest - lowest))});
+    for (const auto& end : {stretch_.low(), stretch_.high()}) {
+      const bool is_truncation = abs(end.at) == stretch_.view().reach && end.kind == End::smooth;
+      if (is_truncation || (end.at != node.panel.low && end.at != node.panel.high)) continue;
+      const Real value = stretch_.at(end.at).first;
+      if (!isfinite(value)) continue;
+      const auto [low, high] = label_range<Real>(kind_, {value, value, narrowest, widest}, 30);
+      features.push_back({value, value, low, high, 0.4 * nodes * narrowest});
+      if (kind_ == Kind::laplace) kinks.push_back({value, End::root});
+    }
+    // The kernel's kink also meets that of the weights.
+    if (kind_ == Kind::laplace && node.panel.low == 0 && stretch_.low().at < 0 &&
+        stretch_.view().centre != End::smooth)
+      kinks.push_back({stretch_.at(0).first, End::edge});
+  }
+  // Under wide Laplace noise, all that tells of g lies in a range that nodes might step over.
+  if (const auto all = laplace_spread()) kinks.insert(kinks.end(), {{all->lowest}, {all->highest}});
+}
+
+template <class Real>
+std::optional<Spread<Real>> PanelTree<Real>::laplace_spread() const {
+  if (kind_ != Kind::laplace || roots_.empty()) return std::nullopt;
+  Spread<Real> all = roots_.front().spread;
+  for (const auto& node : roots_) {
+    all.lowest = std::min(all.lowest, node.spread.lowest);
+    all.highest = std::max(all.highest, node.spread.highest);
+  }
+  return all;
+}
+
+template class PanelTree<double>;
+template class PanelTree<numeric::Triple>;
+template class PanelTree<numeric::Wide>;
+
+}  // namespace gegen::expectation

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "expectation/label/label_kernel.hpp"
+
+namespace gegen::expectation {
+
+/// A range of labels in which their density changes on the scale `resolution`, or on the scale of
+/// the distance from the core.
+template <class Real>
+struct Feature {
+  Real core_low;
+  Real core_high;
+  Real low;
+  Real high;
+  Real resolution;
+};
+
+/// N(y) = ∫ p(y | g) w(g) dg over one stretch, for every row w of its view.
+///
+/// The panels in g form a tree that grows on demand: a panel is split only when a label that it can
+/// produce needs a finer one. With wide noise all labels share a few panels, and N is a matrix
+/// product. With narrow noise each label gets panels around its own level set.
+template <class Real>
+class PanelTree {
+ public:
+  /// The pass and the loss must outlive it.
+  PanelTree(Stretch<Real> stretch, Pass<Real>& pass, Loss<Real>& loss);
+
+  [[nodiscard]] const Stretch<Real>& stretch() const { return stretch_; }
+  /// Adds N(y[i]) to row i of `sums`. The labels must be monotone.
+  void add_to(std::span<const Real> y, Matrix<Real>& sums);
+  /// Appends the features of the density, and the labels at which it may have a kink.
+  void describe(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks);
+  /// For a Laplace law with some mass, the range of its locations, and its scale at one of them.
+  [[nodiscard]] std::optional<Spread<Real>> laplace_spread() const;
+
+ private:
+  struct Node {
+    numeric::Panel<Real> panel;
+    Values<Real> values = {};
+    Matrix<Real> weights = {};
+    Spread<Real> spread = {};
+    std::pair<Real, Real> labels = {};
+    std::vector<Real> plain = {};  ///< The weights of degree 0 and of degree L, summed over radii.
+    std::vector<Real> top = {};
+    Real mass = 0;
+    Real size = 0;
+    Real noise = 0;
+    bool is_rough = false;  ///< It has no nodes or weights.
+    bool is_lost = false;
+    std::optional<bool> resolved = {};
+    std::optional<bool> interpolates = {};
+    std::size_t kinks = 0;  ///< How many labels have had the kink of their kernel in it.
+    std::vector<Node> children = {};
+  };
+  /// Monotone labels, and the rows that take their sums.
+  struct Labels {
+    std::span<const Real> y;
+    std::span<Real> sums;
+
+    [[nodiscard]] Labels part(std::size_t first, std::size_t count) const;
+    /// Those before the open interval, in it and after it.
+    [[nodiscard]] std::array<Labels, 3> around(const Real& low, const Real& high) const;
+  };
+
+  [[nodiscard]] Node bare_node(const numeric::Panel<Real>& panel);
+  [[nodiscard]] Node measured_node(const numeric::Panel<Real>& panel);
+  [[nodiscard]] Node child_node(const Node& parent, const numeric::Panel<Real>& panel);
+  [[nodiscard]] Spread<Real> spread_of(const numeric::Panel<Real>& panel,
+                                       const Values<Real>& values);
+  void set_labels(Node& node) const;
+  [[nodiscard]] Real allowed_error(const Node& node, const Real& size) const;
+  [[nodiscard]] bool integrates_well(const Node& node, std::span<const Real> factor,
+                                     const Real& error, bool in_part = false) const;
+  [[nodiscard]] Real allowed_kernel_error(const Node& node) const;
+  [[nodiscard]] bool has_plain_shape(const Node& node) const;
+  [[nodiscard]] bool resolves_kernel(const Node& node) const;
+  [[nodiscard]] Real lasting_noise(const Node& node) const;
+  [[nodiscard]] bool needs_residues(const Node& node) const;
+  void plant(const numeric::Panel<Real>& panel);
+  [[nodiscard]] bool interpolates_kernel(const Node& node) const;
+  void descend(Node& root, Node& node, Labels labels);
+  void multiply(const Node& node, const Labels& labels, const Matrix<Real>& kernel);
+  void multiply(const Node& node, const Labels& labels);
+  [[nodiscard]] bool add_with_kinks(Node& node, const Labels& labels);
+  void add_by_cutting(const Node& node, const Labels& label, const Real& kink);
+  void add_by_shares(const Node& node, const Labels& labels, std::span<const Real> kinks);
+
+  Stretch<Real> stretch_;
+  Pass<Real>* pass_;
+  Loss<Real>* loss_;
+  Segment::Kind kind_;
+  std::vector<Node> roots_;
+};
+
+}  // namespace gegen::expectation

@@ -1,0 +1,173 @@
+#include "expectation/layout/layout.hpp"
+
+#include <algorithm>
+
+#include "calculus/algebra.hpp"
+#include "calculus/derivative.hpp"
+#include "expectation/layout/relabel.hpp"
+#include "numeric/real.hpp"
+
+namespace gegen::expectation {
+namespace {
+
+using calculus::Piece;
+using model::Law;
+using syntax::Expr;
+using syntax::number;
+using Kind = Segment::Kind;
+
+Label label_of(const Expr& constant, const calculus::Scope& scope) {
+  return {calculus::constant_value(constant, {std::max(scope.precision, 1024L), scope.r}),
+          calculus::rational_value(constant)};
+}
+
+Kind kind_of(Law law, const Piece& piece) {
+  if (law == Law::bernoulli || law == Law::signs) return Kind::binary;
+  if (law == Law::poisson) return Kind::poisson;
+  if (!calculus::is_zero(piece.formulas[Segment::scale]))
+    return law == Law::normal ? Kind::normal : Kind::laplace;
+  return uses_index(piece.formulas[Segment::location]) ? Kind::branch : Kind::atom;
+}
+
+/// Whether the location sweeps over so many noise widths that the density of y has sharp features
+/// at its extrema, which must then be known.
+bool is_sharp(Kind kind, const Piece& piece, const calculus::Scope& scope) {
+  calculus::Evaluator<double> values(calculus::Program(piece.formulas, scope));
+  const double low = piece.low.at.to_double();
+  const double high = piece.high.at.to_double();
+  constexpr int points = 37;
+  double travel = 0;
+  double previous = 0;
+  for (int i = 0; i < points; ++i) {
+    const double location = values(low + (high - low) * (i + 0.5) / points);
+    const double scale =
+        kind == Kind::poisson ? std::sqrt(location + 1) : values.output(Segment::scale);
+    if (i > 0) travel += std::abs((location - previous) / scale);
+    previous = location;
+  }
+  return !(travel < 60) || piece.low.singular || piece.high.singular;
+}
+
+bool cancels_in_double(const Piece& piece, const calculus::Program& program) {
+  constexpr long bits = std::numeric_limits<double>::digits;
+  const long precision = piece.low.at.precision();
+  const double low =
+      std::max(piece.low.at.to_double(), std::min(piece.high.at.to_double(), 0.0) - 3);
+  const double high = std::min(piece.high.at.to_double(), std::max(low, 0.0) + 3);
+  calculus::Evaluator<Ball> enclose(program);
+  std::array<Ball, 3> excess;
+  for (const double share : {0.21, 0.52, 0.83}) {
+    const Ball g(low + (high - low) * share, precision);
+    const auto by_steps = rounding_bounds(enclose, g, bits, false);
+    const auto by_ends = rounding_bounds(enclose, g, bits, true);
+    for (std::size_t k = 0; k < excess.size(); ++k)
+      excess.at(k) += by_steps.at(k) - 50 * by_ends.at(k);
+  }
+  return std::ranges::any_of(excess, &Ball::is_positive);
+}
+
+class Planner {
+ public:
+  Planner(const calculus::Scope& scope, Budget& budget, bool invertible)
+      : scope_(scope), budget_(budget), invertible_(invertible) {}
+
+  /// The piece's formulas are the location, the scale, the weight and the level.
+  void add(int component, Law law, Piece piece) {
+    const Expr level = piece.formulas.back();
+    piece.formulas.pop_back();
+    if (calculus::is_zero(piece.formulas[Segment::weight])) return;
+    const Kind kind = kind_of(law, piece);
+    Expr& location = piece.formulas[Segment::location];
+    std::vector<Label> labels;
+    if (kind == Kind::atom) labels = {label_of(location, scope_)};
+    if (kind == Kind::binary)
+      labels = {label_of(number(law == Law::signs ? -1 : 0), scope_), label_of(number(1), scope_)};
+    if (law == Law::signs) location = (number(1) + location) / number(2);
+
+    const Expr scale = piece.formulas[Segment::scale];
+    const bool inverted =
+        kind == Kind::branch || kind == Kind::laplace || (kind == Kind::normal && invertible_);
+    const bool monotone =
+        uses_index(location) && kind != Kind::binary && (inverted || is_sharp(kind, piece, scope_));
+    const Expr slope = monotone ? calculus::derivative(location) : nullptr;
+    piece.formulas.push_back(inverted && monotone ? slope : number(0));
+    const calculus::Program program(piece.formulas, scope_);
+    const bool cancels = cancels_in_double(piece, program);
+    for (const auto& part : split(piece, scale, true))
+      for (const auto& branch :
+           split(part, slope, false, kind == Kind::branch ? nullptr : flatness(slope, scale))) {
+        segments_.push_back({kind, branch, program, feature_cuts(branch, program, budget_), labels,
+                             scope_.r, cancels, component});
+        if (kind == Kind::branch && uses_index(level)) add_level(segments_.back(), level);
+      }
+  }
+
+  [[nodiscard]] std::vector<Segment> take() { return std::move(segments_); }
+
+ private:
+  void add_level(Segment& segment, const Expr& level) const {
+    Segment twin = segment;
+    twin.piece.formulas[Segment::location] = level;
+    twin.piece.formulas[Segment::slope] = calculus::derivative(level);
+    twin.program = calculus::Program(twin.piece.formulas, scope_);
+    twin.cancels = cancels_in_double(twin.piece, twin.program);
+    segment.level = std::make_shared<const Segment>(std::move(twin));
+  }
+
+  std::vector<Piece> split(const Piece& piece, const Expr& at_zeros_of, bool singular,
+                           const calculus::RangeTest& skips = {}) {
+    if (!at_zeros_of || !uses_index(at_zeros_of)) return {piece};
+    return split_at_zeros(piece, at_zeros_of, singular, scope_, budget_, skips);
+  }
+
+  /// Where the location moves by far less than the rounding of the scale, its turns do not matter.
+  /// In a tail that fades like e^−g⁶ they would take very long to rule out.
+  [[nodiscard]] calculus::RangeTest flatness(const Expr& slope, const Expr& scale) const {
+    if (!slope) return nullptr;
+    return [=, this, values = std::optional<calculus::Evaluator<Ball>>()](const Ball& g) mutable {
+      if (!values) values.emplace(calculus::Program({slope, scale}, scope_));
+      budget_.spend(values->program().cost() * numeric::operation_cost(scope_.precision));
+      const Ball speed = abs((*values)(g));
+      return speed < ldexp(abs(values->output(1)), -2 * scope_.precision);
+    };
+  }
+
+  const calculus::Scope& scope_;
+  Budget& budget_;
+  bool invertible_;
+  std::vector<Segment> segments_;
+};
+
+}  // namespace
+
+// Balls gather rounding errors as floating point does, scaled down by their extra bits. The point
+// gets a full mantissa, or sums that floating point rounds would be exact.
+std::array<Ball, 3> rounding_bounds(calculus::Evaluator<Ball>& enclose, const Ball& g, long bits,
+                                    bool has_exact_steps) {
+  enclose(has_exact_steps ? Ball(g).widen(ldexp(g, -bits)) : g + ldexp(g / 3, -bits - 4));
+  std::array<Ball, 3> errors;
+  for (std::size_t k = 0; k < errors.size(); ++k) {
+    const Ball& value = enclose.output(k);
+    errors.at(k) = has_exact_steps ? value.radius() + ldexp(abs(value.midpoint()), -bits)
+                                   : ldexp(value.radius(), g.precision() - bits - 1);
+  }
+  return errors;
+}
+
+std::vector<Segment> lay_out(const Problem& problem, const calculus::Scope& scope,
+                             const Ball& reach, Budget& budget, bool invertible) {
+  Planner planner(scope, budget, invertible);
+  const auto& components = problem.model.components;
+  for (std::size_t i = 0; i < components.size(); ++i) {
+    const auto& [weight, law, location, scale, orthogonal_below] = components[i];
+    const Expr bare =
+        law == Law::noise_free && components.size() > 1 ? bare_link(location) : location;
+    for (auto& piece :
+         calculus::split_into_pieces({location, scale, weight, bare == location ? number(0) : bare},
+                                     scope, problem.folded ? Ball(0) : -reach, reach, budget))
+      planner.add(static_cast<int>(i), law, std::move(piece));
+  }
+  return planner.take();
+}
+
+}  // namespace gegen::expectation

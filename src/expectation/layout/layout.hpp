@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "calculus/pieces.hpp"
+#include "expectation/problem/problem.hpp"
+
+namespace gegen::expectation {
+
+using numeric::Ball;
+
+/// A label that has positive probability.
+struct Label {
+  Ball value;
+  std::optional<numeric::Rational> exact = {};
+
+  /// Labels that are not rational count as equal if they agree to 300 digits.
+  bool operator==(const Label& other) const {
+    return exact && other.exact ? *exact == *other.exact : value.overlaps(other.value);
+  }
+};
+
+/// An interval of g on which one component of the label's law is analytic and of one kind.
+struct Segment {
+  enum class Kind {
+    atom,    ///< y is one value.
+    branch,  ///< y is a strictly monotone function of g.
+    binary,
+    poisson,
+    normal,
+    laplace,  ///< Its location is monotone.
+  };
+  /// The outputs of `program`. For a binary law, the location is the probability of labels[1].
+  enum Output : std::size_t { location, scale, weight, slope };
+
+  Kind kind;
+  calculus::Piece piece;  ///< Its formulas are the outputs.
+  calculus::Program program;
+  std::vector<Ball> cuts;  ///< Of its narrow features.
+  std::vector<Label> labels;
+  std::optional<Ball> radius;  ///< Which the program takes for r.
+  /// Whether double loses far more in its steps than by rounding g and the results.
+  bool cancels;
+  int component;
+  /// For a branch of a mixture: the same, less the one-to-one functions around the link.
+  std::shared_ptr<const Segment> level = nullptr;
+};
+
+/// Bounds on the errors of a segment's location, scale and weight at g, in floating point of so
+/// many bits. With exact steps, only g and the results are rounded.
+[[nodiscard]] std::array<Ball, 3> rounding_bounds(calculus::Evaluator<Ball>& enclose, const Ball& g,
+                                                  long bits, bool has_exact_steps);
+
+/// The segments of all components within |g| ≤ reach (0 ≤ g if the problem is folded). With
+/// `invertible`, the location of a normal law is monotone too, and has its slope.
+[[nodiscard]] std::vector<Segment> lay_out(const Problem& problem, const calculus::Scope& scope,
+                                           const Ball& reach, Budget& budget,
+                                           bool invertible = false);
+
+}  // namespace gegen::expectation

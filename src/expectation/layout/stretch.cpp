@@ -1,0 +1,250 @@
+#include "expectation/layout/stretch.hpp"
+
+#include <fmt/core.h>
+
+namespace gegen::expectation {
+
+using numeric::epsilon;
+using numeric::to_real;
+using std::abs;
+
+template <class Real>
+Stretch<Real>::Stretch(const Segment& segment, const View<Real>& view, Pass<Real>& pass,
+                       const Cut<Real>& low, const Cut<Real>& high)
+    : segment_(&segment),
+      view_(&view),
+      pass_(&pass),
+      low_(low),
+      high_(high),
+      evaluate_(segment),
+      enclose_(segment.program) {
+  if (!numeric::is_double<Real> || segment.cancels)
+    roughly_ = calculus::Evaluator<double>(segment.program);
+}
+
+template <class Real>
+std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> cuts) const {
+  std::vector<Real> features{low_.at, high_.at};
+  for (const auto& cut : segment_->cuts)
+    cuts.push_back({features.emplace_back(to_real<Real>(cut))});
+  if (view_->centre != End::smooth) cuts.push_back({0, view_->centre});
+  const Real step = 3 * view_->unit;
+  // An end just short of the root at ±r is nearly singular, far more than a rule's estimate says.
+  if (view_->end == End::root && pass_->problem.d.value_or(1) % 2 == 0)
+    for (const Real& end : {low_.at, high_.at})
+      for (Real gap = 8 * (view_->reach - abs(end)); gap > 0 && gap < step / 2; gap *= 8)
+        cuts.push_back({end > 0 ? view_->reach - gap : gap - view_->reach});
+  for (Real g = 0; g < view_->reach; g += std::max<Real>(step, g / 2)) {
+    for (const Real& at : {g, Real(-g)})
+      if (std::ranges::none_of(features,
+                               [&](const Real& other) { return abs(other - at) < step / 2; }))
+        cuts.push_back({at});
+  }
+  return numeric::panels_between(low_, high_, std::move(cuts));
+}
+
+template <class Real>
+Values<Real> Stretch<Real>::values(std::span<const Real> g) {
+  using std::isfinite;
+  pass_->budget.spend(static_cast<double>(g.size()) * (10 + 3 * segment_->program.cost()) *
+                      evaluate_.operation_cost());
+  Values<Real> all;
+  for (auto* row : {&all.location, &all.scale, &all.weight, &all.slope}) row->reserve(g.size());
+  const bool bounded = segment_->kind == Segment::Kind::binary;
+  const bool positive = bounded || segment_->kind == Segment::Kind::poisson;
+  for (const Real& x : g) {
+    Real location = evaluate_(x);
+    const Real weight = evaluate_.output(Segment::weight);
+    const Real scale = evaluate_.output(Segment::scale);
+    const Real slope = evaluate_.output(Segment::slope);
+    if (!isfinite(location + weight + scale + slope))
+      throw OutOfRange(
+          fmt::format("the model is undefined or too large at g = {:.4g}", static_cast<double>(x)));
+    if (weight < 0 || (positive && location < 0) || (bounded && location > 1)) {
+      const Ball exact = enclose_(numeric::to_ball(x, segment_->piece.low.at.precision()));
+      if (enclose_.output(Segment::weight) < -1e-14 || (positive && exact < -1e-14) ||
+          (bounded && exact > 1 + 1e-14))
+        throw InputError(fmt::format("a probability or rate is out of its range at g = {:.4g}",
+                                     static_cast<double>(x)));
+      if (positive)
+        location = location < 0 ? Real(0) : bounded && location > 1 ? Real(1) : location;
+    }
+    all.location.push_back(location);
+    all.scale.push_back(abs(scale));
+    all.weight.push_back(std::max<Real>(weight, 0));
+    all.slope.push_back(slope);
+  }
+  return all;
+}
+
+template <class Real>
+Values<Real> Stretch<Real>::values_on(const numeric::Panel<Real>& panel, std::span<const Real> g) {
+  Values<Real> all = values(g);
+  if constexpr (numeric::is_double<Real>) {
+    if (!keeps_residues_on(panel)) return all;
+    pass_->budget.spend(static_cast<double>(g.size()) * segment_->program.cost() *
+                        numeric::operation_cost<numeric::Triple>());
+    const auto offsets = pass_->inner.place({0, panel.high - panel.low}).x;
+    for (std::size_t i = 0; i < g.size(); ++i) {
+      const auto exact = evaluate_.in_triple(numeric::Triple(panel.low) + offsets[i]);
+      if (!isfinite(exact)) throw OutOfRange("the model is too large for some g");
+      all.residue.push_back(static_cast<double>(exact - all.location[i]));
+    }
+  }
+  return all;
+}
+
+template <class Real>
+std::pair<Real, Real> Stretch<Real>::at(const Real& g) {
+  const Real location = evaluate_(g);
+  return {location, abs(evaluate_.output(Segment::scale))};
+}
+
+template <class Real>
+std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
+  const long precision = segment_->piece.low.at.precision();
+  pass_->budget.spend(1000 + segment_->program.cost() * numeric::operation_cost(precision));
+  const auto bounds = rounding_bounds(enclose_, numeric::to_ball(g, precision),
+                                      numeric::bits_of<Real>(), evaluate_.borrows());
+  std::array<Real, 3> errors;
+  for (std::size_t k = 0; k < errors.size(); ++k) {
+    const Ball& value = enclose_.output(k);
+    errors.at(k) = value.is_finite() ? to_real<Real>(bounds.at(k))
+                                     : Real(std::numeric_limits<double>::infinity());
+    // In the range of double, tiny values are lost whole.
+    if (!numeric::is_wide<Real> && !value.is_zero()) errors.at(k) += 1e-290;
+  }
+  return errors;
+}
+
+template <class Real>
+double Stretch<Real>::root_in_double(double y, double g) {
+  for (int steps = 0; steps < 12; ++steps) {
+    const double miss = roughly_(g) - y;
+    const double step = miss / roughly_.output(Segment::slope);
+    g -= step;
+    if (!(abs(step) > 1e-12 * abs(g))) break;
+  }
+  return g;
+}
+
+template <class Real>
+Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
+  using std::sqrt;
+  const auto is_inside = [&](const Real& g) {
+    return (g > below && g < above) || (g < below && g > above);
+  };
+  // Towards an end at or near 0 the root may be of any size, so the bracket is halved in scale.
+  const auto middle = [&]() -> Real {
+    const auto [small, large] = std::minmax<Real>({abs(below), abs(above)});
+    if (below * above < 0 || large < 16 * small) return (below + above) / 2;
+    const Real size = sqrt(large) * sqrt(std::max<Real>(small, large * epsilon<Real>()));
+    return below + above > 0 ? size : -size;
+  };
+  if (!numeric::is_double<Real> || evaluate_.borrows()) {
+    const Real rough = root_in_double(static_cast<double>(y), static_cast<double>(guess));
+    if (is_inside(rough)) guess = rough;
+  }
+  Real g = is_inside(guess) ? std::move(guess) : middle();
+  Real last_step = abs(above - below);
+  bool last_was_newton = false;
+  long steps = 0;
+  for (; steps < 4 * numeric::bits_of<Real>(); ++steps) {
+    const Real miss = evaluate_(g) - y;
+    if (miss == 0) break;
+    (miss < 0 ? below : above) = g;
+    Real next = g - miss / evaluate_.output(Segment::slope);
+    if (abs(next - g) <= 2 * epsilon<Real>() * abs(g)) break;
+    if (!is_inside(next) || 2.5 * abs(next - g) > last_step) {
+      if (abs(miss) <= 2 * epsilon<Real>() * abs(y)) break;
+      next = middle();
+      if (!is_inside(next)) break;
+      last_step = 4 * abs(above - below);
+      last_was_newton = false;
+      g = next;
+      continue;
+    }
+    // Newton's errors are squared, so two steps foretell the third.
+    const Real step = abs(next - g);
+    const Real ratio = step / last_step;
+    g = next;
+    if (last_was_newton && ratio < 1e-3 && 64 * step * ratio * ratio < epsilon<Real>() * abs(g) &&
+        step * step < epsilon<Real>() * g * g)
+      break;
+    last_step = step;
+    last_was_newton = true;
+  }
+  pass_->budget.spend(static_cast<double>(steps + 1) * (15 + segment_->program.cost()) *
+                      evaluate_.operation_cost());
+  return g;
+}
+
+template <class Real>
+std::pair<std::vector<Real>, std::vector<Real>> Stretch<Real>::masses(
+    const Matrix<Real>& weights) const {
+  const std::size_t count = pass_->problem.degrees.size();
+  std::vector<Real> plain(weights.columns());
+  std::vector<Real> squared(weights.columns());
+  for (std::size_t radius = 0; radius < view_->radii.mass.size(); ++radius) {
+    const Real& mass = view_->radii.mass[radius];
+    const auto first = weights.row(radius * count);
+    const auto last = weights.row(radius * count + count - 1);
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      if (!(first[i] > 0)) continue;
+      plain[i] += mass * first[i];
+      squared[i] += mass * last[i] * (last[i] / first[i]);
+    }
+  }
+  return {std::move(plain), std::move(squared)};
+}
+
+template <class Real>
+Real Stretch<Real>::size_in_fences() {
+  Real size = 0;
+  for (const auto& [fence, end] :
+       {std::pair(&segment_->piece.low, low_.at), {&segment_->piece.high, high_.at}}) {
+    if (abs(end) == view_->reach || (!fence->singular && fence->at.radius().is_zero())) continue;
+    const Real width = 2 * to_real<Real>(fence->at.radius()) +
+                       (fence->singular ? abs(end - to_real<Real>(fence->at)) : Real(0));
+    const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));
+    size += plain[0] + squared[0];
+  }
+  return size;
+}
+
+template <class Real>
+std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& layout_reach,
+                                const View<Real>& view, Pass<Real>& pass) {
+  const auto end_at = [&](const calculus::Fence& fence, int inwards) -> Cut<Real> {
+    const Real at = to_real<Real>(fence.at);
+    if (abs(at) >= std::min<Real>(view.reach, layout_reach * (1 - 8 * epsilon<Real>())))
+      return {at > 0 ? view.reach : -view.reach, view.end};
+    if (!fence.singular) return {at, at == 0 ? view.centre : End::smooth};
+    const Real margin =
+        std::max<Real>(4 * epsilon<Real>() * abs(at) + to_real<Real>(fence.at.radius()),
+                       pass.accuracy.negligible() * view.unit / 1000);
+    return {at + inwards * margin, End::root};
+  };
+  std::vector<Stretch<Real>> stretches;
+  for (const auto& segment : layout) {
+    const auto low = end_at(segment.piece.low, 1);
+    const auto high = end_at(segment.piece.high, -1);
+    if (high.at - low.at > 64 * epsilon<Real>() * abs(high.at))
+      stretches.emplace_back(segment, view, pass, low, high);
+  }
+  return stretches;
+}
+
+template class Stretch<double>;
+template class Stretch<numeric::Triple>;
+template class Stretch<numeric::Wide>;
+template std::vector<Stretch<double>> clip(const std::vector<Segment>&, const double&,
+                                           const View<double>&, Pass<double>&);
+template std::vector<Stretch<numeric::Triple>> clip(const std::vector<Segment>&,
+                                                    const numeric::Triple&,
+                                                    const View<numeric::Triple>&,
+                                                    Pass<numeric::Triple>&);
+template std::vector<Stretch<numeric::Wide>> clip(const std::vector<Segment>&, const numeric::Wide&,
+                                                  const View<numeric::Wide>&, Pass<numeric::Wide>&);
+
+}  // namespace gegen::expectation

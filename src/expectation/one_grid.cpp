@@ -1,0 +1,243 @@
+#include "expectation/one_grid.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "expectation/label/label_kernel.hpp"
+
+namespace gegen::expectation {
+namespace {
+
+constexpr int most_grid_digits = 11;
+constexpr int most_grid_passes = 4;
+constexpr int first_nodes = 16;
+/// Past these, panels that grow on demand are the cheaper way.
+constexpr std::size_t most_grid_panels = 48;
+constexpr double most_noise_widths = 150;
+
+class OneGrid {
+ public:
+  OneGrid(const Problem& problem, const Goal& goal, Budget& budget)
+      : problem_(problem),
+        pass_(problem, {.digits = goal.digits + 0.5, .depth = 1}, budget),
+        views_(problem, pass_.accuracy, budget) {}
+
+  /// Lays out the panels, and says whether the short cut applies.
+  bool plan() {
+    if (!look(0)) return false;
+    reach_ = view_.reach;
+    constexpr long precision = double_bits + 32;
+    layout_ = lay_out(problem_, {precision}, Ball(reach_, precision), pass_.budget);
+    if (std::ranges::any_of(layout_, [](const Segment& segment) {
+          return segment.kind != Segment::Kind::normal || segment.piece.low.singular ||
+                 segment.piece.high.singular;
+        }))
+      return false;
+    stretches_ = clip(layout_, reach_, view_, pass_);
+    const auto rule = numeric::PanelRule<double>::of(first_nodes);
+    for (auto& stretch : stretches_) {
+      loss_.add(stretch.size_in_fences(), 1);
+      for (const auto& panel : stretch.panels())
+        if (!divide(stretch, panel, rule)) return false;
+    }
+    return highest_ - lowest_ < most_noise_widths * noise_;
+  }
+
+  /// Each pass has more nodes in g, more radii and a shorter step in y.
+  std::optional<std::vector<Estimate>> integrate(int pass) {
+    if (pass > 0 && !look(pass)) return std::nullopt;
+    const auto rule = numeric::PanelRule<double>::of(first_nodes + 4 * pass);
+    const double step = 0.38 * std::pow(0.88, pass) * noise_;
+    const double margin = noise_ * std::sqrt(-2 * std::log(pass_.accuracy.negligible()));
+    const double centre = problem_.mirrored ? 0 : (lowest_ + highest_) / 2;
+    const auto half =
+        static_cast<std::size_t>((std::max(highest_ - centre, centre - lowest_) + margin) / step) +
+        1;
+    std::vector<double> y;
+    for (std::size_t i = 0; i < 2 * half; ++i)
+      y.push_back(centre + step * (static_cast<double>(i) + 0.5 - static_cast<double>(half)));
+
+    const std::size_t columns = view_.radii.mass.size() * problem_.degrees.size();
+    Matrix<double> moments(y.size(), columns);
+    Loss<double> loss = loss_;
+    for (const Part& part : parts_) {
+      std::vector<double> g;
+      std::vector<double> factor;
+      for (const auto& panel : part.panels) {
+        const auto nodes = rule.place(panel);
+        g.insert(g.end(), nodes.x.begin(), nodes.x.end());
+        factor.insert(factor.end(), nodes.weight.begin(), nodes.weight.end());
+      }
+      const auto values = part.stretch->values(g);
+      const Matrix<double> weights = view_.weights(g, factor);
+      const auto [plain, squared] = part.stretch->masses(weights);
+      const double size =
+          std::reduce(plain.begin(), plain.end()) + std::reduce(squared.begin(), squared.end());
+      loss.add(size, part.rounding);
+      const double near =
+          noise_ * std::sqrt(2 * std::log(size / pass_.accuracy.negligible() + 1) + 2);
+      const auto [least, most] = std::ranges::minmax(values.location);
+      const std::span<const double> labels(std::ranges::lower_bound(y, least - near),
+                                           std::ranges::upper_bound(y, most + near));
+      pass_.budget.spend(static_cast<double>(labels.size() * g.size() * columns) / 10);
+      numeric::add_product(
+          label_kernel(Segment::Kind::normal, labels, values), weights,
+          moments.all().subspan((labels.data() - y.data()) * columns, labels.size() * columns));
+    }
+    return estimates(squares(moments, step), loss);
+  }
+
+ private:
+  /// Panels side by side that give nearly the same labels, and so share one matrix product.
+  struct Part {
+    Stretch<double>* stretch;
+    std::vector<numeric::Panel<double>> panels = {};
+    double first_label = 0;
+    double rounding = 0;  ///< The relative error of its terms.
+  };
+
+  bool look(int pass) {
+    if (!problem_.d) {
+      view_ = views_.limit();
+    } else if (const auto radii = views_.gauss_radii(0.88 + 0.03 * pass, pass)) {
+      view_ = problem_.model.norm_seen ? views_.seen(*radii) : views_.hidden(*radii);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// Halves a panel until the first rule is likely to integrate the kernel against he_L φ, which
+  /// stands in for the weights. False if that takes too many panels.
+  bool divide(Stretch<double>& stretch, const numeric::Panel<double>& panel,
+              const numeric::PanelRule<double>& rule) {
+    auto [g, weight] = rule.place(panel);
+    const auto values = stretch.values(g);
+    noise_ = values.scale[0];
+    std::array<double, first_nodes> lower{};
+    std::array<double, first_nodes> he{};
+    he.fill(1);
+    for (int k = 0; k < problem_.degrees.back(); ++k) {
+      const double root = std::sqrt(k);
+      const double scale = 1 / std::sqrt(k + 1);
+      for (std::size_t i = 0; i < he.size(); ++i)
+        lower[i] = std::exchange(he[i], (g[i] * he[i] - root * lower[i]) * scale);
+    }
+    double size = 0;
+    for (std::size_t i = 0; i < he.size(); ++i) {
+      const double mass = weight[i] * std::exp(-g[i] * g[i] / 2);
+      weight[i] = mass * (1 + he[i]);
+      size += mass * (1 + he[i] * he[i]);
+    }
+    const auto [least, most] = std::ranges::minmax(values.location);
+    // The share of ‖ξ‖² that a relative error δ on this part can move is about δ × size.
+    const double allowed =
+        std::reduce(weight.begin(), weight.end(), 0.0,
+                    [](double a, double b) { return std::abs(a) + std::abs(b); }) *
+        std::min(1e-3, 30 * pass_.accuracy.relative() / size) / noise_;
+    bool resolved = most - least < 0.75 * noise_ * first_nodes;
+    Matrix<double> kernel = label_kernel<double>(
+        Segment::Kind::normal,
+        probe_labels<double>(Segment::Kind::normal, {least, most, noise_, noise_}), values);
+    for (std::size_t probe = 0; resolved && probe < kernel.rows(); ++probe) {
+      std::ranges::transform(kernel.row(probe), weight, kernel.row(probe).begin(),
+                             std::multiplies<>());
+      resolved = rule.error(kernel.row(probe)) <= allowed;
+    }
+    if (!resolved) {
+      const auto [left, right] = panel.split();
+      return panel.depth < 6 && divide(stretch, left, rule) && divide(stretch, right, rule);
+    }
+    const std::size_t middle = g.size() / 2;
+    const auto errors = stretch.rounding_errors(g[middle]);
+    if (parts_.empty() || parts_.back().stretch != &stretch ||
+        std::abs(values.location.back() - parts_.back().first_label) > 6 * noise_)
+      parts_.push_back({&stretch, {}, values.location.front()});
+    Part& part = parts_.back();
+    part.panels.push_back(panel);
+    part.rounding = std::max(
+        part.rounding,
+        numeric::epsilon<double>() * (3 + (problem_.degrees.back() + g[middle] * g[middle]) / 2) +
+            label_sensitivity(Segment::Kind::normal, std::max(-least, most), noise_, errors[0],
+                              errors[1]));
+    lowest_ = std::min(lowest_, least - (most - least) / 16);
+    highest_ = std::max(highest_, most + (most - least) / 16);
+    return ++panel_count_ <= most_grid_panels && part.rounding < pass_.accuracy.relative();
+  }
+
+  /// Σ mass × step × N_ℓ²/N_0 over the radii and the labels.
+  [[nodiscard]] std::vector<double> squares(Matrix<double>& moments, double step) const {
+    const std::size_t count = problem_.degrees.size();
+    std::vector<double> sums(count);
+    for (std::size_t i = problem_.mirrored ? moments.rows() / 2 : 0; i < moments.rows(); ++i) {
+      if (problem_.mirrored)
+        add_mirror_image<double>(problem_, moments.row(moments.rows() - 1 - i), moments.row(i));
+      for (std::size_t radius = 0; radius < view_.radii.mass.size(); ++radius) {
+        const auto row = moments.row(i).subspan(radius * count, count);
+        if (!(row[0] > 1e-140)) continue;
+        const double factor = step * view_.radii.mass[radius] / row[0];
+        for (std::size_t j = 0; j < count; ++j) sums[j] += row[j] * row[j] * factor;
+      }
+    }
+    return sums;
+  }
+
+  [[nodiscard]] std::vector<Estimate> estimates(const std::vector<double>& sums,
+                                                const Loss<double>& loss) const {
+    // Degree 0 must give 1.
+    const double defect = std::abs(sums[0] - 1);
+    const double missed = defect > 100 * pass_.accuracy.relative() ? defect : 0;
+    std::vector<Estimate> all;
+    for (const double value : std::span(sums).subspan(1))
+      all.push_back({Ball(value, double_bits + 32), loss.rounding(value),
+                     missed + value * defect + 20 * pass_.accuracy.negligible()});
+    return all;
+  }
+
+  const Problem& problem_;
+  Pass<double> pass_;
+  Views<double> views_;
+  View<double> view_{};
+  double reach_ = 0;
+  std::vector<Segment> layout_;
+  std::vector<Stretch<double>> stretches_;
+  std::vector<Part> parts_;
+  std::size_t panel_count_ = 0;
+  Loss<double> loss_;
+  double noise_ = 0;
+  double lowest_ = HUGE_VAL;
+  double highest_ = -HUGE_VAL;
+};
+
+}  // namespace
+
+std::vector<Ball> spectrum_on_one_grid(const Problem& problem, const Goal& goal, Budget& budget) {
+  std::vector<Ball> balls(problem.degrees.size() - 1, Ball::whole_line());
+  const auto& components = problem.model.components;
+  if (goal.digits > most_grid_digits || components.size() > 1 ||
+      components[0].law != model::Law::normal || uses_index(components[0].scale))
+    return balls;
+  try {
+    OneGrid grid(problem, goal, budget);
+    auto coarse = grid.plan() ? grid.integrate(0) : std::nullopt;
+    for (int pass = 1; coarse && pass < most_grid_passes; ++pass) {
+      auto fine = grid.integrate(pass);
+      bool may_improve = false;
+      for (std::size_t i = 0; fine && i < balls.size(); ++i) {
+        const Estimate& last = (*fine)[i];
+        const Ball ball = compared((*coarse)[i], last);
+        if (goal.is_met(ball, i)) {
+          balls[i] = goal.with_least_error(ball);
+        } else if (!balls[i].is_finite()) {
+          may_improve |= goal.is_met(compared(last, last), i);
+        }
+      }
+      coarse = may_improve ? std::move(fine) : std::nullopt;
+    }
+  } catch (const OutOfRange&) {
+    return balls;
+  }
+  return balls;
+}
+
+}  // namespace gegen::expectation

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+namespace gegen::expectation {
+
+/// A node of a quadrature rule for what the learner sees.
+struct Atom {
+  double mass;
+  double y;
+  double r;                ///< NaN in the limit, and when the norm is hidden.
+  std::vector<double> xi;  ///< ξ_ℓ(y, r) for ℓ = 0, …, max_degree.
+};
+
+}  // namespace gegen::expectation

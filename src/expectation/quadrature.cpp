@@ -1,0 +1,353 @@
+#include "expectation/quadrature.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <numbers>
+
+#include "expectation/label/label_integral.hpp"
+#include "expectation/layout/weight_table.hpp"
+
+namespace gegen::expectation {
+namespace {
+
+using numeric::to_ball;
+using numeric::to_real;
+using syntax::Expr;
+using Input = model::InputLaw::Kind;
+
+/// The largest parts of an expression that depend on r and not on g.
+void collect_radial_parts(const Expr& expression, std::vector<Expr>& parts) {
+  if (!uses_symbol(expression, "r") || expression->args.empty()) return;
+  if (!uses_index(expression)) return parts.push_back(expression);
+  for (const auto& arg : expression->args) collect_radial_parts(arg, parts);
+}
+
+bool is_continuous(const Segment& segment) {
+  using enum Segment::Kind;
+  return segment.kind == branch || segment.kind == normal || segment.kind == laplace;
+}
+
+/// Whether the continuous labels are better integrated with r innermost. A few wide panels in g
+/// serve all labels at one radius, unless their kernels have kinks or are narrow.
+template <class Real>
+bool suits_radial_average(std::vector<Stretch<Real>>& stretches) {
+  using Kind = Segment::Kind;
+  using std::abs;
+  Real noise_widths = 0;
+  bool has_kinks = false;
+  for (auto& stretch : stretches) {
+    const Segment& segment = stretch.segment();
+    has_kinks |=
+        segment.kind == Kind::laplace || (segment.kind == Kind::branch && stretches.size() > 1);
+    if (segment.kind == Kind::branch) continue;
+    const auto& formulas = segment.piece.formulas;
+    if (uses_index(formulas[Segment::scale]) || uses_index(formulas[Segment::weight])) return false;
+    const Real bulk = 3 * stretch.view().unit;
+    const Real low = std::max<Real>(stretch.low().at, -bulk);
+    const Real high = std::min<Real>(stretch.high().at, bulk);
+    if (low < high)
+      noise_widths += abs(stretch.at(high).first - stretch.at(low).first) / stretch.at(low).second;
+  }
+  return has_kinks || noise_widths > (numeric::is_double<Real> ? 100 : 3000);
+}
+
+/// The outermost integral, over r.
+template <class Real>
+class Quadrature {
+ public:
+  Quadrature(const Problem& problem, const Accuracy& accuracy, Budget& budget)
+      : problem_(problem), pass_(problem, accuracy, budget), views_(problem, accuracy, budget) {}
+
+  std::vector<Estimate> spectrum(std::vector<Atom>* atoms) {
+    pass_.keep_atoms = atoms != nullptr;
+    Tally<Real> tally{Matrix<Real>(1, problem_.degrees.size())};
+    Real mass = 1;
+    if (!problem_.d || has_one_radius() || !problem_.model.norm_seen) {
+      tally += observe(std::nullopt).integrate();
+    } else if (const auto radii = pass_.accuracy.refinement < 2 ? gauss_radii() : std::nullopt) {
+      // If two Gauss rules have not agreed, the integrand has a layer in r, which needs panels.
+      tally += observe(views_.seen(*radii)).integrate();
+    } else if (const Labels left = add_radial_averages(tally); left != Labels::none) {
+      mass = add_radial_panels(tally, left);
+    }
+    if (atoms != nullptr) *atoms = std::move(tally.atoms);
+
+    // Degree 0 must give 1. A defect beyond the tolerance is mass that was missed.
+    using std::abs;
+    const Real defect = abs(tally.sums(0, 0) / mass - 1);
+    const Real missed =
+        defect > 100 * pass_.accuracy.relative() + 4 * tally.loss.linear ? defect : Real(0);
+    std::vector<Estimate> estimates;
+    for (std::size_t j = 1; j < problem_.degrees.size(); ++j) {
+      const Real value = tally.sums(0, j) / mass;
+      const Real omitted = tally.shortfall[j] + tally.loss.dropped + missed + value * defect +
+                           20 * pass_.accuracy.negligible();
+      estimates.push_back(estimate(value, tally.loss.rounding(value), omitted));
+    }
+    return estimates;
+  }
+
+  std::vector<Estimate> posterior(const Ball& radius, const std::vector<Ball>& labels) {
+    using std::abs;
+    auto integral = observe(to_real<Real>(radius));
+    std::vector<Estimate> estimates;
+    for (const auto& label : labels) {
+      const auto moments = integral.moments_at(to_real<Real>(label));
+      for (const Real& moment : moments) {
+        const Real xi = moment / moments[0];
+        estimates.push_back(estimate(
+            xi, (1 + abs(xi)) * (integral.loss().linear + 16 * numeric::epsilon<Real>()), 0));
+      }
+    }
+    return estimates;
+  }
+
+ private:
+  enum class Labels { none, discrete, all };
+
+  [[nodiscard]] static long precision() { return numeric::bits_of<Real>() + 32; }
+
+  [[nodiscard]] static Estimate estimate(const Real& value, const Real& rounding,
+                                         const Real& omitted) {
+    return {to_ball(value, precision()), to_ball(rounding, 64), to_ball(omitted, 64)};
+  }
+
+  [[nodiscard]] bool has_one_radius() const {
+    return problem_.model.input.kind == Input::sphere || problem_.radius_is_irrelevant;
+  }
+
+  std::optional<RadialNodes<Real>> gauss_radii() {
+    return views_.gauss_radii(1.25 * std::pow(1.08, pass_.accuracy.refinement),
+                              pass_.accuracy.refinement);
+  }
+
+  RadialLaw<Real>& radial_law() {
+    std::vector<Expr> watched;
+    for (const auto& expression : problem_.model.expressions())
+      collect_radial_parts(expression, watched);
+    return law_.emplace(problem_.model.input, *problem_.d, watched, pass_.accuracy.negligible(),
+                        pass_.outer, pass_.budget);
+  }
+
+  /// In a small dimension the integrand is singular where ±r passes a kink of the link.
+  std::vector<Cut<Real>> cuts_at_kinks(const RadialLaw<Real>& law) {
+    using std::abs, std::log;
+    if (problem_.uses_radius || views_.can_share_grid()) return {};
+    std::vector<Cut<Real>> cuts;
+    for (const auto& segment : layout_for(law.radius(law.cuts().back().at), std::nullopt))
+      for (const auto& fence : {segment.piece.low, segment.piece.high})
+        if (!fence.at.contains_zero())
+          cuts.push_back({log(abs(to_real<Real>(fence.at)) / law.radius(0)), End::root});
+    return cuts;
+  }
+
+  RadialNodes<Real> radii_at(const numeric::Nodes<Real>& nodes) {
+    RadialNodes<Real> radii;
+    pass_.budget.spend(1e4 * static_cast<double>(nodes.x.size()));
+    for (std::size_t i = 0; i < nodes.x.size(); ++i) {
+      radii.radius.push_back(law_->radius(nodes.x[i]));
+      radii.mass.push_back(nodes.weight[i] * law_->density(nodes.x[i]));
+    }
+    return radii;
+  }
+
+  /// Takes the continuous labels with r innermost, where that is the better order. Returns the
+  /// labels that are left.
+  Labels add_radial_averages(Tally<Real>& tally) {
+    if (problem_.uses_radius || views_.can_share_grid() || pass_.keep_atoms) return Labels::all;
+    auto& law = radial_law();
+    // This view only tells where the labels lie, and how much rounding matters.
+    auto view = views_.hidden(law, pass_.outer);
+    view.leniency = 1e-5 / pass_.accuracy.absolute();
+    const auto continuous = [&](const std::vector<Segment>& layout) {
+      auto stretches = clip(layout, layout_reach_, view, pass_);
+      std::erase_if(stretches, [](const auto& one) { return !is_continuous(one.segment()); });
+      return stretches;
+    };
+    const auto& layout = layout_for(view.reach, std::nullopt);
+    auto stretches = continuous(layout);
+    if (!suits_radial_average(stretches)) return Labels::all;
+    std::vector<Segment> invertible;
+    if (std::ranges::count(layout, Segment::Kind::normal, &Segment::kind) > 0) {
+      invertible = lay_out(problem_, {precision()}, inside_layout(), pass_.budget, true);
+      stretches = continuous(invertible);
+    }
+    RadialAverage<Real> over_radii(views_, law, pass_);
+    tally +=
+        LabelIntegral<Real>(std::move(stretches), view.radii, pass_).integrate_with(over_radii);
+    return std::ranges::all_of(layout, is_continuous) ? Labels::none : Labels::discrete;
+  }
+
+  /// Returns the total mass of the radii.
+  Real add_radial_panels(Tally<Real>& tally, Labels labels) {
+    using Part = std::pair<Tally<Real>, Real>;
+    const std::size_t count = problem_.degrees.size();
+    const auto sample = [&](const numeric::Nodes<Real>& nodes) {
+      const RadialNodes<Real> radii = radii_at(nodes);
+      const std::size_t n = radii.mass.size();
+      numeric::PanelSample<Real, Part> result{
+          Matrix<Real>(count, n), 0, {{Matrix<Real>(1, count)}, 0}};
+      const std::size_t batch = views_.can_share_grid() && !problem_.uses_radius ? n : 1;
+      for (std::size_t first = 0; first < n; first += batch) {
+        RadialNodes<Real> some;
+        for (std::size_t i = first; i < first + batch; ++i) {
+          some.radius.push_back(radii.radius[i]);
+          some.mass.push_back(radii.mass[i]);
+          result.payload.second += radii.mass[i];
+        }
+        if (std::ranges::max(some.mass) < pass_.accuracy.negligible() / 100) continue;
+        Tally<Real> part = observe(views_.seen(std::move(some)), labels).integrate();
+        for (std::size_t i = 0; i < batch; ++i)
+          for (std::size_t j = 0; j < count; ++j) result.terms(j, first + i) = part.sums(i, j);
+        result.payload.first += std::move(part);
+      }
+      const Loss<Real>& loss = result.payload.first.loss;
+      result.noise = loss.quadratic + loss.lost + loss.dropped;
+      rounding_ += result.payload.first.loss;
+      return result;
+    };
+    const auto& law = radial_law();
+    auto [parts, shortfall] = numeric::refine_panels<Real, Part>(
+        law.panels(cuts_at_kinks(law)), pass_.outer, sample,
+        [&](std::size_t /*degree*/, const Real& sum) {
+          return 3 * pass_.tolerance(sum) + rounding_.rounding(sum);
+        });
+    tally += {.sums = {}, .shortfall = std::move(shortfall)};
+    Real mass = 0;
+    for (auto& [part, part_mass] : parts) {
+      tally += std::move(part);
+      mass += part_mass;
+    }
+    return mass;
+  }
+
+  /// A fixed rule in r for sums inside the square, where no error can be estimated on the way.
+  RadialNodes<Real> fixed_radii() {
+    if (const auto radii = gauss_radii()) return *radii;
+    const double longest = 2.5 / std::sqrt(problem_.degrees.back() + 6.0);
+    RadialNodes<Real> all;
+    Real total = 0;
+    for (auto panels = radial_law().panels(); !panels.empty();) {
+      const auto panel = std::move(panels.back());
+      panels.pop_back();
+      const auto [radius, mass] = radii_at(pass_.inner.place(panel));
+      if (panel.high - panel.low >
+          longest * (1 - std::log10(static_cast<double>(std::ranges::max(mass))) / 4)) {
+        for (const auto& half : panel.split()) panels.push_back(half);
+        continue;
+      }
+      for (std::size_t i = 0; i < mass.size(); ++i) {
+        if (mass[i] < pass_.accuracy.negligible() / 100) continue;
+        all.radius.push_back(radius[i]);
+        total += all.mass.emplace_back(mass[i]);
+      }
+    }
+    for (Real& mass : all.mass) mass /= total;
+    return all;
+  }
+
+  /// The labels at one radius, or with the norm hidden, or in the limit.
+  LabelIntegral<Real> observe(const std::optional<Real>& radius) {
+    using std::sqrt;
+    if (!problem_.d) return observe(views_.limit());
+    const bool seen = problem_.model.norm_seen;
+    if (has_one_radius() || seen) {
+      const bool given = radius && seen && problem_.model.input.kind != Input::sphere;
+      return observe(views_.seen({{given ? *radius : sqrt(Real(*problem_.d))}, {Real(1)}}));
+    }
+    if (!problem_.uses_radius)
+      return observe(tabulated(views_.suits_fixed_radii()
+                                   ? views_.hidden(fixed_radii())
+                                   : views_.hidden(radial_law(), pass_.inner),
+                               pass_));
+    const auto radii = fixed_radii();
+    std::vector<Stretch<Real>> stretches;
+    for (std::size_t i = 0; i < radii.mass.size(); ++i) {
+      const auto& view = in_use_.emplace_back(views_.hidden({{radii.radius[i]}, {radii.mass[i]}}));
+      for (auto& stretch : clip(layout_for(view.reach, radii.radius[i]), view.reach, view, pass_)) {
+        const Segment& segment = stretch.segment();
+        if (segment.kind == Segment::Kind::branch ||
+            (segment.kind == Segment::Kind::atom && uses_symbol(segment.piece.formulas[0], "r")))
+          throw NotReached(
+              "with the norm hidden, a continuous label that depends on r needs noise");
+        stretches.push_back(std::move(stretch));
+      }
+    }
+    return {std::move(stretches), in_use_.back().radii, pass_};
+  }
+
+  /// It is valid until the next call.
+  LabelIntegral<Real> observe(View<Real> fresh, Labels labels = Labels::all) {
+    in_use_.clear();
+    const auto& view = in_use_.emplace_back(std::move(fresh));
+    if (problem_.uses_radius) layouts_.clear();
+    const auto& layout = layout_for(
+        view.reach, problem_.uses_radius ? std::optional(view.radii.radius[0]) : std::nullopt);
+    auto stretches = clip(layout, layout_reach_, view, pass_);
+    std::erase_if(stretches, [&](const Stretch<Real>& stretch) {
+      return labels == Labels::discrete && is_continuous(stretch.segment());
+    });
+    return {std::move(stretches), view.radii, pass_};
+  }
+
+  /// A layout that is free of r is kept, with room to spare once several radii have used it.
+  const std::vector<Segment>& layout_for(const Real& reach, const std::optional<Real>& radius) {
+    if (!radius && !layouts_.empty() && reach <= layout_reach_) return layouts_.back();
+    layout_reach_ = radius || layouts_.empty() ? reach : 2 * reach;
+    if (const auto largest = problem_.d
+                                 ? largest_radius(problem_.model.input, *problem_.d, precision())
+                                 : std::nullopt;
+        largest && !radius)
+      layout_reach_ = std::max(reach, std::min(layout_reach_, to_real<Real>(*largest)));
+    if (problem_.model.input.kind == Input::radius && law_ && !radius)
+      layout_reach_ =
+          std::max(reach, std::min(layout_reach_, law_->radius(law_->cuts().back().at)));
+    calculus::Scope scope{precision()};
+    if (radius) scope.r = to_ball(*radius, precision());
+    return layouts_.emplace_back(lay_out(problem_, scope, inside_layout(), pass_.budget));
+  }
+
+  /// The link may be undefined just beyond the largest radius, which Real has rounded.
+  [[nodiscard]] Ball inside_layout() const {
+    return to_ball(layout_reach_ * (1 - 4 * numeric::epsilon<Real>()), precision());
+  }
+
+  const Problem& problem_;
+  Pass<Real> pass_;
+  Views<Real> views_;
+  std::optional<RadialLaw<Real>> law_;
+  std::deque<View<Real>> in_use_;
+  std::deque<std::vector<Segment>> layouts_;
+  Real layout_reach_ = 0;
+  Loss<Real> rounding_;
+};
+
+/// Calls `task` with the cheapest quadrature that has this many bits.
+template <class Task>
+std::vector<Estimate> with_bits(const Problem& problem, const Accuracy& accuracy, long bits,
+                                Budget& budget, Task task) {
+  if (bits <= double_bits) return task(Quadrature<double>(problem, accuracy, budget));
+  if (bits <= numeric::Triple::bits) {
+    const numeric::TriplePrecision precision(bits);
+    return task(Quadrature<numeric::Triple>(problem, accuracy, budget));
+  }
+  const numeric::WidePrecision precision(bits);
+  return task(Quadrature<numeric::Wide>(problem, accuracy, budget));
+}
+
+}  // namespace
+
+std::vector<Estimate> integrate_spectrum(const Problem& problem, const Accuracy& accuracy,
+                                         long bits, Budget& budget, std::vector<Atom>* atoms) {
+  return with_bits(problem, accuracy, bits, budget,
+                   [&](auto&& quadrature) { return quadrature.spectrum(atoms); });
+}
+
+std::vector<Estimate> evaluate_posterior(const Problem& problem, const Accuracy& accuracy,
+                                         long bits, Budget& budget, const Ball& radius,
+                                         const std::vector<Ball>& labels) {
+  return with_bits(problem, accuracy, bits, budget,
+                   [&](auto&& quadrature) { return quadrature.posterior(radius, labels); });
+}
+
+}  // namespace gegen::expectation

@@ -1,0 +1,256 @@
+#include "expectation/radial/view.hpp"
+
+#include <algorithm>
+
+namespace gegen::expectation {
+namespace {
+
+using numeric::to_real;
+using std::abs;
+using std::exp;
+using std::log;
+using std::sqrt;
+
+template <class Real>
+RadialNodes<Real> no_radius() {
+  return {{Real(std::numeric_limits<double>::quiet_NaN())}, {Real(1)}};
+}
+
+}  // namespace
+
+template <class Real>
+Views<Real>::Views(const Problem& problem, const Accuracy& accuracy, Budget& budget)
+    : problem_(problem), accuracy_(accuracy), budget_(budget) {
+  const Real d(problem.d.value_or(0));
+  for (int k = 0; k < problem.degrees.back(); ++k)
+    q_.append(!problem.d ? sqrt(Real(k + 1))
+              : k == 0   ? 1 / sqrt(d)
+                         : sqrt((k + 1) * (k + d - 2) / ((2 * k + d) * (2 * k + d - 2))));
+  // Γ(d/2)/(√π Γ((d−1)/2)). The logarithms cancel to the extent of their size.
+  const long precision = numeric::bits_of<Real>() + 74;
+  const Ball half = ldexp(Ball(problem.d.value_or(2), precision), -1);
+  const Ball ratio =
+      problem.d ? exp(lgamma(half) - lgamma(half - 0.5)) : sqrt(Ball(0.5, precision));
+  const Ball normaliser = ratio / sqrt(Ball::pi(precision));
+  normaliser_ = to_real<Real>(normaliser) * (problem.folded ? 2 : 1);
+  log_normaliser_ = std::log(normaliser.to_double());
+}
+
+template <class Real>
+bool Views<Real>::can_share_grid() const {
+  return suits_fixed_radii() ||
+         static_cast<double>(*problem_.d) >=
+             (accuracy_.aim() + accuracy_.depth) / 2 + problem_.degrees.back() + 11;
+}
+
+template <class Real>
+bool Views<Real>::suits_fixed_radii() const {
+  return static_cast<double>(*problem_.d) >=
+         2 * (accuracy_.digits + accuracy_.depth) + problem_.degrees.back() + 6;
+}
+
+// It converges like d^−n or faster, and a value of order d^−i is of degree 2i in r².
+template <class Real>
+std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extra) const {
+  if (problem_.model.input.kind != model::InputLaw::Kind::gaussian || problem_.uses_radius ||
+      !suits_fixed_radii())
+    return std::nullopt;
+  // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
+  const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
+  const double wanted = accuracy_.digits + 2 * accuracy_.depth;
+  double nodes = wanted / std::log10(room);
+  nodes = wanted / std::log10(1 + room / (1 + nodes / 4.5));
+  const int n = static_cast<int>(nodes * share) + 1 + extra;
+  if (n > 120) return std::nullopt;
+  auto radii = chi_rule<Real>(*problem_.d, n);
+  // A link that varies only at |g| beyond the last radius would escape the rule altogether.
+  if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy_.negligible())
+    return std::nullopt;
+  while (radii.mass.back() < accuracy_.negligible()) {
+    radii.mass.pop_back();
+    radii.radius.pop_back();
+  }
+  return radii;
+}
+
+/// The |z| beyond which mass × E Q_L² is negligible (in the limit, the |g|). The search starts past
+/// the last zero of Q_L, from where the integrand only falls.
+template <class Real>
+double Views<Real>::cosine_reach(double mass) const {
+  const auto d = static_cast<double>(problem_.d.value_or(1));
+  const double unit = 1 / std::sqrt(d);
+  const double target = std::log(accuracy_.negligible() / mass);
+  const auto is_negligible = [&](double z) {
+    if (problem_.d && z >= 0.98) return true;
+    double log_size = log_normaliser_ + std::log(unit) +
+                      (problem_.d ? (d - 3) / 2 * std::log1p(-z * z) : -z * z / 2);
+    double ratio = 0;  // Q_(k+1)/Q_k
+    double product = 1;
+    for (std::size_t k = 0; k < q_.b.size(); ++k) {
+      ratio = (z - (k == 0 ? 0 : static_cast<double>(q_.b[k - 1]) / ratio)) /
+              static_cast<double>(q_.b[k]);
+      if ((product *= ratio) > 1e100) log_size += 2 * std::log(std::exchange(product, 1));
+    }
+    return log_size + 2 * std::log(product) < target;
+  };
+  double z = (2 * std::sqrt(q_.b.size()) + 1) * unit;
+  for (const double step : {2 * unit, unit / 4})
+    while (!is_negligible(z + step)) z += step;
+  z += unit / 4;
+  return problem_.d && z >= 0.98 ? 1 : z;
+}
+
+template <class Real>
+Matrix<Real> Views<Real>::harmonic_sums(const numeric::Cosines<Real>& cosines,
+                                        std::size_t columns) const {
+  budget_.spend(static_cast<double>(cosines.depth.size() * (2 * q_.b.size() + 6)) *
+                numeric::batch_cost<Real>() / 2);
+  Matrix<Real> all(q_.b.size() + 1, columns);
+  numeric::add_cosine_sums(cosines, *problem_.d, q_, all);
+  auto wanted = Matrix<Real>::unset(problem_.degrees.size(), columns);
+  for (std::size_t j = 0; j < wanted.rows(); ++j)
+    for (std::size_t i = 0; i < columns; ++i)
+      wanted(j, i) = normaliser_ * all(problem_.degrees[j], i);
+  return wanted;
+}
+
+template <class Real>
+View<Real> Views<Real>::limit() const {
+  View<Real> view{.radii = no_radius<Real>(), .reach = cosine_reach(1), .weights = {}};
+  view.weights = [this](std::span<const Real> g, std::span<const Real> factor) {
+    budget_.spend(static_cast<double>(g.size() * (4 * q_.b.size() + 20)) *
+                  numeric::operation_cost<Real>());
+    Matrix<Real> weights(problem_.degrees.size(), g.size());
+    for (std::size_t i = 0; i < g.size(); ++i) {
+      Real previous = 0;
+      Real current = normaliser_ * factor[i] * exp(-g[i] * g[i] / 2);
+      for (std::size_t k = 0, row = 0;; ++k) {
+        if (std::cmp_equal(k, problem_.degrees[row])) weights(row++, i) = current;
+        if (k == q_.b.size()) break;
+        const Real next = (g[i] * current - previous) / q_.b[k];
+        previous = current * q_.b[k];
+        current = next;
+      }
+    }
+    return weights;
+  };
+  return view;
+}
+
+template <class Real>
+View<Real> Views<Real>::seen(RadialNodes<Real> radii) const {
+  View<Real> view{.radii = radii, .reach = 0, .weights = {}};
+  for (std::size_t i = radii.mass.size(); i-- > 0;) {
+    // The reach grows with the mass, so a smaller radius of less mass cannot set it.
+    if (i + 1 < radii.mass.size() && radii.radius[i] < radii.radius[i + 1] &&
+        radii.mass[i] < radii.mass[i + 1])
+      continue;
+    const double z = cosine_reach(std::max(static_cast<double>(radii.mass[i]), 1e-300));
+    if (radii.radius[i] * z <= view.reach) continue;
+    view.reach = radii.radius[i] * z;
+    view.end = z == 1 ? End::root : End::smooth;
+  }
+  // The weak kinks at ±r within shared panels are far worse than a rule's estimate says.
+  if (radii.mass.size() > 1 && !suits_fixed_radii()) view.leniency = 1e-2;
+  const auto heaviest = std::ranges::max_element(radii.mass) - radii.mass.begin();
+  view.unit = radii.radius[heaviest] / sqrt(Real(*problem_.d));
+  view.weights = [this, radius = std::move(radii.radius)](std::span<const Real> g,
+                                                          std::span<const Real> factor) {
+    const auto& degrees = problem_.degrees;
+    budget_.spend(static_cast<double>(radius.size() * g.size() * (3 * q_.b.size() + 20)) * 1.5 *
+                  numeric::batch_cost<Real>());
+    auto weights = Matrix<Real>::unset(radius.size() * degrees.size(), g.size());
+    numeric::WeightedRows<Real>{q_, degrees, radius, Real(*problem_.d - 3) / 2, normaliser_}.write(
+        g, factor, weights.all());
+    return weights;
+  };
+  return view;
+}
+
+template <class Real>
+View<Real> Views<Real>::hidden(const RadialNodes<Real>& radii) const {
+  View<Real> view = seen(radii);
+  view.radii = no_radius<Real>();
+  view.leniency = 1;
+  if (problem_.model.input.kind == model::InputLaw::Kind::radius) view.centre = End::edge;
+  view.weights = [count = problem_.degrees.size(), mass = radii.mass,
+                  apart = std::move(view.weights)](std::span<const Real> g,
+                                                   std::span<const Real> factor) {
+    const Matrix<Real> rows = apart(g, factor);
+    Matrix<Real> weights(count, g.size());
+    for (std::size_t row = 0; row < rows.rows(); ++row)
+      for (std::size_t i = 0; i < g.size(); ++i)
+        weights(row % count, i) += mass[row / count] * rows(row, i);
+    return weights;
+  };
+  return view;
+}
+
+// In s = log(r/|g|) the cosine is ±e^−s, and its density has a root at s = 0. A row is a panel.
+template <class Real>
+numeric::Cosines<Real> Views<Real>::cosines_beyond(const Real& g, RadialLaw<Real>& law,
+                                                   const numeric::PanelRule<Real>& rule) const {
+  using std::expm1;
+  const auto& cuts = law.cuts();
+  const Real reference = law.radius(0);
+  const Real size = std::max<Real>(abs(g), reference * 1e-150);
+  const Real log_size = log(size);
+  const Real start = log(size / reference);
+  numeric::Cosines<Real> cosines;
+  if (start >= cuts.back().at) return cosines;
+  std::vector<Cut<Real>> inner{{0.2}, {0.6}, {1.4}};
+  for (const auto& cut : cuts)
+    if (cut.kind != End::smooth || cut.at - start > 0.2)
+      inner.push_back({cut.at - start, cut.kind});
+  const Cut<Real> first = start >= cuts.front().at
+                              ? Cut<Real>{0, End::root}
+                              : Cut<Real>{cuts.front().at - start, cuts.front().kind};
+  for (const auto& panel :
+       numeric::panels_between(first, {cuts.back().at - start, cuts.back().kind}, inner)) {
+    budget_.spend(static_cast<double>(rule.size()) * 20 * numeric::operation_cost<Real>());
+    const auto [s, weight] = rule.place(panel);
+    std::vector<Real> growth = s;
+    numeric::exponentiate(growth);
+    std::vector<Real> density(s.size());
+    for (std::size_t k = 0; k < s.size(); ++k)
+      density[k] = law.log_density_of(size * growth[k], log_size + s[k]);
+    numeric::exponentiate(density);
+    cosines.sign.push_back(g < 0 ? -1 : 1);
+    for (std::size_t k = 0; k < s.size(); ++k) {
+      const bool cancels = s[k] < (numeric::is_double<Real> ? 1 : 1e-3);
+      cosines.depth.push_back((cancels ? expm1(s[k]) : growth[k] - 1) / growth[k]);
+      cosines.factor.push_back(weight[k] * density[k]);
+    }
+  }
+  return cosines;
+}
+
+template <class Real>
+View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Real>& rule) const {
+  const auto& cuts = law.cuts();
+  View<Real> view{.radii = no_radius<Real>(),
+                  .reach = law.radius(cuts.back().at),
+                  .end = cuts.back().kind == End::smooth ? End::smooth : End::root,
+                  .centre = End::edge,
+                  .unit = law.radius(0) / sqrt(Real(*problem_.d)),
+                  .weights = {}};
+  view.weights = [this, &law, &rule](std::span<const Real> g, std::span<const Real> factor) {
+    Matrix<Real> weights(problem_.degrees.size(), g.size());
+    for (std::size_t i = 0; i < g.size(); ++i) {
+      if (factor[i] == 0) continue;
+      const Matrix<Real> sums = harmonic_sums(cosines_beyond(g[i], law, rule), rule.size());
+      for (std::size_t j = 0; j < weights.rows(); ++j) {
+        for (const Real& term : sums.row(j)) weights(j, i) += term;
+        weights(j, i) *= factor[i];
+      }
+    }
+    return weights;
+  };
+  return view;
+}
+
+template class Views<double>;
+template class Views<numeric::Triple>;
+template class Views<numeric::Wide>;
+
+}  // namespace gegen::expectation

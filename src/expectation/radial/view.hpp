@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "expectation/problem/problem.hpp"
+#include "expectation/radial/radial_law.hpp"
+#include "numeric/batch.hpp"
+
+namespace gegen::expectation {
+
+using numeric::Matrix;
+
+/// The law of g at some radii, which the learner can tell apart, on a range of g that they share.
+/// With the norm hidden, or in the limit, there is one "radius", which is NaN.
+template <class Real>
+struct View {
+  RadialNodes<Real> radii;
+  Real reach;             ///< |g| beyond it is impossible or negligible.
+  End end = End::smooth;  ///< What the density does there.
+  End centre = End::smooth;
+  Real unit = 1;        ///< The typical size of g.
+  double leniency = 1;  ///< A factor on the error that is allowed in a panel.
+  /// Row j + i × (number of degrees) holds factor × density(g) × Q(g/r), for degree j at radius i.
+  std::function<Matrix<Real>(std::span<const Real> g, std::span<const Real> factor)> weights;
+};
+
+/// Makes the views of a problem. It must outlive them.
+template <class Real>
+class Views {
+ public:
+  Views(const Problem& problem, const Accuracy& accuracy, Budget& budget);
+
+  /// Whether the density of g fades so smoothly at ±r that several radii can share a grid.
+  [[nodiscard]] bool can_share_grid() const;
+  /// Whether it does so even for a rule in r that cannot adapt.
+  [[nodiscard]] bool suits_fixed_radii() const;
+  /// A Gauss rule in r², where the integrand is smooth in r: a share of the nodes that the accuracy
+  /// is sure to need, and some extra.
+  [[nodiscard]] std::optional<RadialNodes<Real>> gauss_radii(double share, int extra) const;
+
+  /// The column sums of factor × Q(z) × the density of Z, with a row for each degree.
+  [[nodiscard]] Matrix<Real> harmonic_sums(const numeric::Cosines<Real>& cosines,
+                                           std::size_t columns) const;
+
+  [[nodiscard]] View<Real> limit() const;
+  [[nodiscard]] View<Real> seen(RadialNodes<Real> radii) const;
+  /// The sum over these radii, times their masses.
+  [[nodiscard]] View<Real> hidden(const RadialNodes<Real>& radii) const;
+  /// The integral over r > |g|, taken anew for each g.
+  [[nodiscard]] View<Real> hidden(RadialLaw<Real>& law, const numeric::PanelRule<Real>& rule) const;
+
+ private:
+  [[nodiscard]] double cosine_reach(double mass) const;
+  [[nodiscard]] numeric::Cosines<Real> cosines_beyond(const Real& g, RadialLaw<Real>& law,
+                                                      const numeric::PanelRule<Real>& rule) const;
+
+  const Problem& problem_;
+  Accuracy accuracy_;
+  Budget& budget_;
+  numeric::Recurrence<Real> q_;  ///< Of Q, or of he in the limit.
+  Real normaliser_;  ///< Of the density of Z, or of G; doubled if the problem is folded.
+  double log_normaliser_;
+};
+
+}  // namespace gegen::expectation

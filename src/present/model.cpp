@@ -1,0 +1,30 @@
+#include "present/model.hpp"
+
+#include <fmt/core.h>
+
+#include "model/model.hpp"
+
+namespace gegen::present {
+
+Result result_of(const Answer& answer) {
+  Result result;
+  result.status = answer.status;
+  result.notes = answer.notes;
+  return result;
+}
+
+Result result_of(const Answer& answer, const ModelSpec& model) {
+  Result result = result_of(answer);
+  result.data.set("model", model.text)
+      .set("input", model::parse_input_law(model.input).text)
+      .set("norm_seen", model.norm_seen);
+  return result;
+}
+
+std::string model_title(const ModelSpec& model, std::optional<std::int64_t> d) {
+  const std::string input = model::parse_input_law(model.input).text;
+  return fmt::format("{}, {} input{}{}", model.text, input == "gaussian" ? "Gaussian" : input,
+                     d ? fmt::format(", d = {}", *d) : "", model.norm_seen ? "" : ", norm hidden");
+}
+
+}  // namespace gegen::present

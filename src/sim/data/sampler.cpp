@@ -1,0 +1,170 @@
+#include "sim/data/sampler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "gegen/errors.hpp"
+#include "sim/data/translate.hpp"
+
+namespace gegen::sim {
+namespace {
+
+using Input = model::InputLaw::Kind;
+using model::Law;
+
+enum Parameter : std::uint8_t { weight, location, scale, parameter_count };
+
+/// A probability may leave [0, 1] by this much through rounding.
+constexpr double slack = 1e-9;
+constexpr double largest_poisson_rate = 1e15;
+
+double within(double value, double least, double most, const char* what) {
+  if (!(value >= least - slack && value <= most + slack)) {
+    throw InputError(fmt::format("{} is {:.6g} at a sampled input, outside [{:g}, {:g}]", what,
+                                 value, least, most));
+  }
+  return value;
+}
+
+double draw_label(Law law, double mean, double width, double normal, Stream& stream) {
+  switch (law) {
+    case Law::noise_free: return mean;
+    case Law::normal: return mean + width * normal;
+    case Law::laplace: {
+      const double u = 2 * stream.uniform() - 1;
+      return mean + width * std::copysign(std::log(std::abs(u)), u);
+    }
+    case Law::bernoulli:
+      return static_cast<double>(stream.uniform() < within(mean, 0, 1, "the probability"));
+    case Law::signs:
+      return std::copysign(1.0,
+                           within(mean, -1, 1, "the mean of the signs") + 1 - 2 * stream.uniform());
+    case Law::poisson:
+      if (within(mean, 0, largest_poisson_rate, "the Poisson rate") <= 0) return 0;
+      return static_cast<double>(std::poisson_distribution<long long>(mean)(stream));
+  }
+  return mean;
+}
+
+}  // namespace
+
+Sampler::Sampler(const model::Model& model, double d, std::size_t spare, bool given_norms)
+    : d_(d),
+      indices_(std::max(model.indices, 1)),
+      coordinates_(indices_ + spare),
+      input_(given_norms ? Input::radius : model.input.kind),
+      norm_seen_(model.norm_seen) {
+  if (d < static_cast<double>(coordinates_)) {
+    throw InputError(fmt::format("the dimension must be at least {} for this model", coordinates_));
+  }
+  if (input_ == Input::student)
+    freedom_ = to_term(model.input.parameter, {{}, {{"d", d}}}).number();
+  if (input_ == Input::radius && !given_norms) radial_table_.emplace(model.input.parameter, d);
+
+  // x is a Gaussian vector, stretched to the norm that the input law asks for.
+  const std::vector<Term> in = Term::inputs(coordinates_ + 2);
+  Term squares = in[coordinates_];
+  for (std::size_t j = 0; j < coordinates_; ++j) squares = squares + in[j] * in[j];
+  const Term r = norm(sqrt(squares), in.back());
+  const Term stretch = input_ == Input::gaussian ? 1.0 : r / sqrt(squares);
+  const bool cube = input_ == Input::hypercube;
+  std::vector<Term> out;
+  for (std::size_t j = 0; j < coordinates_; ++j) {
+    out.push_back(cube ? 2 * Term::apply(Op::less, 0.0, in[j]) - 1 : stretch * in[j]);
+  }
+  const Bindings bindings{out, {{"r", r}, {"d", d}}};
+  out.push_back(cube ? std::sqrt(d - coordinates_) : stretch * sqrt(in[coordinates_]));
+  out.push_back(r);
+  for (const model::Component& component : model.components) {
+    laws_.push_back(component.law);
+    for (const auto& part : {component.weight, component.location, component.scale}) {
+      out.push_back(to_term(part, bindings));
+    }
+  }
+  formula_ = Circuit(in.size(), out);
+}
+
+Term Sampler::norm(const Term& gaussian_norm, const Term& source) const {
+  switch (input_) {
+    case Input::gaussian: return gaussian_norm;
+    case Input::student: return gaussian_norm * sqrt((freedom_ - 2) / source);
+    case Input::ball: return std::sqrt(d_ + 2) * pow(source, 1 / d_);
+    case Input::radius: return source;
+    default: return std::sqrt(d_);
+  }
+}
+
+void Sampler::draw_norm_source(Stream& stream, std::span<double> out) const {
+  if (input_ == Input::student) stream.chi_squares(out, freedom_);
+  if (input_ == Input::ball) stream.uniforms(out);
+  if (radial_table_) radial_table_->draw(stream, out);
+}
+
+void Sampler::draw(Stream& stream, std::size_t count, Draws& draws) const {
+  draws.g.resize(coordinates_);
+  draws.scratch.resize(laws_.size() * parameter_count);
+  std::vector<double*> columns;
+  columns.reserve(draws.g.size() + 2 + draws.scratch.size());
+  const auto add = [&](std::vector<double>& column) {
+    column.resize(count);
+    columns.push_back(column.data());
+  };
+  std::ranges::for_each(draws.g, add);
+  add(draws.rest);
+  add(draws.r);
+  const std::vector<const double*> sources(columns.begin(), columns.end());
+  std::ranges::for_each(draws.scratch, add);
+
+  for (auto& coordinate : draws.g) stream.normals(coordinate);
+  stream.chi_squares(draws.rest, d_ - coordinates_);
+  draw_norm_source(stream, draws.r);
+  formula_.evaluate(sources, columns, count);
+  draw_labels(stream, draws);
+}
+
+void Sampler::draw_labels(Stream& stream, Draws& draws) const {
+  const auto& parameters = draws.scratch;
+  if (laws_.size() == 1 && laws_[0] == Law::noise_free) {
+    draws.y.swap(draws.scratch[location]);
+  } else {
+    draws.y.resize(draws.r.size());
+    if (std::ranges::count(laws_, Law::normal) > 0) stream.normals(draws.y);
+    for (std::size_t i = 0; i < draws.y.size(); ++i) {
+      std::size_t c = 0;
+      double level = laws_.size() > 1 ? stream.uniform() : 0;
+      for (std::size_t k = 0; k + 1 < laws_.size(); ++k) {
+        level -=
+            within(parameters[k * parameter_count + weight][i], 0, 1, "a weight of the mixture");
+        if (level > 0) c = k + 1;
+      }
+      draws.y[i] = draw_label(laws_[c], parameters[c * parameter_count + location][i],
+                              parameters[c * parameter_count + scale][i], draws.y[i], stream);
+    }
+  }
+  if (const auto bad = first_not_finite(draws.y))
+    throw InputError(fmt::format(
+        "the label is undefined, or too large for the simulator, at g = {:.6g}", draws.g[0][*bad]));
+}
+
+void Sampler::draw_as_seen(Stream& stream, std::size_t count, Draws& draws) const {
+  draw(stream, count, draws);
+  if (norm_seen_) return;
+  const double length = std::sqrt(d_);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double stretch = length / draws.r[i];
+    for (auto& coordinate : draws.g) coordinate[i] *= stretch;
+    draws.rest[i] *= stretch;
+    draws.r[i] = length;
+  }
+}
+
+void Sampler::draw_rest(Stream& stream, std::span<float> out) const {
+  stream.normals(out);
+  if (input_ != Input::hypercube) return;
+  for (float& entry : out) entry = std::copysign(1.0F, entry);
+}
+
+}  // namespace gegen::sim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/model.hpp"
+#include "sim/data/radial_table.hpp"
+#include "sim/kernels/circuit.hpp"
+#include "sim/kernels/random.hpp"
+
+namespace gegen::sim {
+
+/// A batch of samples, with all but the first few coordinates of x reduced to their length.
+struct Draws {
+  std::vector<std::vector<double>> g;  ///< g[j][i] is coordinate j of sample i.
+  std::vector<double> rest;            ///< The length of the other coordinates.
+  std::vector<double> r;
+  std::vector<double> y;
+  std::vector<std::vector<double>> scratch;
+};
+
+/// Samples a model at a cost free of d. Index j is coordinate j of x. Safe to share between
+/// threads.
+class Sampler {
+ public:
+  /// `spare` further coordinates are drawn, on which the label does not depend.
+  /// With `given_norms`, a draw keeps the norms that are in its batch.
+  /// Throws InputError unless d leaves room for them and the indices.
+  Sampler(const model::Model& model, double d, std::size_t spare = 0, bool given_norms = false);
+
+  [[nodiscard]] double dimension() const { return d_; }
+  /// At least 1, even for a constant label.
+  [[nodiscard]] std::size_t indices() const { return indices_; }
+
+  /// Throws InputError where the model is undefined, or a probability or rate leaves its range.
+  void draw(Stream& stream, std::size_t count, Draws& draws) const;
+  /// The same, but if the norm is hidden, x is rescaled to length sqrt(d) once it is labelled.
+  void draw_as_seen(Stream& stream, std::size_t count, Draws& draws) const;
+  /// The other coordinates up to their length: normals, or signs on the hypercube.
+  void draw_rest(Stream& stream, std::span<float> out) const;
+
+ private:
+  [[nodiscard]] Term norm(const Term& gaussian_norm, const Term& source) const;
+  void draw_norm_source(Stream& stream, std::span<double> out) const;
+  void draw_labels(Stream& stream, Draws& draws) const;
+
+  double d_;
+  std::size_t indices_;
+  std::size_t coordinates_;
+  model::InputLaw::Kind input_;
+  bool norm_seen_;
+  double freedom_ = 0;  ///< Of Student's law.
+  std::optional<RadialTable> radial_table_;
+  std::vector<model::Law> laws_;
+  /// From the normals, a chi-square and the norm's source: g, rest, r, and each component's
+  /// weight, location and scale.
+  Circuit formula_;
+};
+
+}  // namespace gegen::sim

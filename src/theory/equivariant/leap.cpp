@@ -1,0 +1,66 @@
+#include "theory/equivariant/leap.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace gegen::theory {
+namespace {
+
+using NextStep = std::function<ChainStep(const std::shared_ptr<Stabiliser>&, Evidence&)>;
+
+Chain follow(std::shared_ptr<Stabiliser> group, const NextStep& next) {
+  Chain chain;
+  try {
+    while (group->hidden() > 0)
+      group = chain.steps.emplace_back(next(group, chain.evidence)).step.next;
+  } catch (const NotReached& error) {
+    chain.unfinished = error.what();
+  }
+  return chain;
+}
+
+}  // namespace
+
+std::size_t Chain::directions() const {
+  std::size_t count = 0;
+  for (const auto& link : steps) count += link.step.directions();
+  return count;
+}
+
+std::optional<int> Chain::leap() const {
+  std::optional<int> largest;
+  for (const auto& link : steps)
+    largest = std::max(largest.value_or(0), link.step.probes[0].order());
+  return unfinished.empty() ? largest : std::nullopt;
+}
+
+std::optional<double> Chain::power() const {
+  std::optional<double> largest;
+  for (const auto& link : steps) largest = std::max(largest, link.power);
+  return unfinished.empty() ? largest : std::nullopt;
+}
+
+Chain asymptotic_chain(std::shared_ptr<Stabiliser> group, Cost cost, Budget& budget) {
+  return follow(std::move(group), [&](const std::shared_ptr<Stabiliser>& from, Evidence& evidence) {
+    for (int level = 1; level <= from->last_order(); ++level) {
+      // For samples the traces of a tensor cost what it does, and span no more.
+      std::vector<Probe> probes{{level}};
+      for (int traces = 1; cost == Cost::runtime && traces < level; ++traces)
+        probes.push_back({level - traces, traces});
+      if (auto step = from->step(probes, evidence, budget))
+        return ChainStep{from, std::move(*step), cost == Cost::samples ? level / 2.0 : level};
+    }
+    throw NotReached("no signal was found up to order " + std::to_string(from->last_order()));
+  });
+}
+
+Chain finite_chain(std::shared_ptr<Stabiliser> group, Cost cost, int digits, Budget& budget) {
+  return follow(std::move(group), [&](const std::shared_ptr<Stabiliser>& from, Evidence& evidence) {
+    const auto degree = align(*from, 0, digits, budget).optimum(cost).degree;
+    auto step = degree ? from->step({{*degree, 0, true}}, evidence, budget) : std::nullopt;
+    if (!step) throw NotReached("no signal was found at the degrees that could be searched");
+    return ChainStep{from, std::move(*step)};
+  });
+}
+
+}  // namespace gegen::theory

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/budget.hpp"
+#include "expectation/problem/problem.hpp"
+#include "numeric/exact_space.hpp"
+#include "numeric/quantity.hpp"
+
+/// What a group must supply for alignment and leap (docs/mathematics.md).
+namespace gegen::theory {
+
+/// What the learner may do with a label.
+enum class Query {
+  any,          ///< Transform it: statistical queries, and the generative leap.
+  correlation,  ///< Only multiply by it: correlational queries, and the information leap.
+};
+
+struct GammaNorms {
+  Quantity trace;
+  Quantity frobenius;
+  Quantity operator_norm;
+
+  [[nodiscard]] static GammaNorms all(const Quantity& value) { return {value, value, value}; }
+};
+
+/// Where to look for a signal: the irreducible of a degree, at this d or, as d → ∞, in the term
+/// of relative size d^−traces.
+struct Probe {
+  int degree;
+  int traces = 0;
+  bool at_this_d = false;
+
+  [[nodiscard]] int order() const { return degree + 2 * traces; }
+  auto operator<=>(const Probe&) const = default;
+};
+
+/// How far a chain is proved, and what stands in for the missing proofs.
+struct Evidence {
+  Grade grade = Grade::certified;
+  std::set<std::string> doubts;
+
+  void doubt(Grade at_best, const std::string& what) {
+    grade = std::max(grade, at_best);
+    doubts.insert(what);
+  }
+};
+
+class Stabiliser;
+
+struct Step {
+  std::vector<Probe> probes;                      ///< Those that have a signal.
+  std::vector<std::vector<Quantity>> basis = {};  ///< Orthonormal new directions, or
+  std::vector<int> coordinates = {};              ///< new coordinates, counted from 1.
+  std::shared_ptr<Stabiliser> next = {};
+
+  [[nodiscard]] std::size_t directions() const { return basis.size() + coordinates.size(); }
+};
+
+/// The subgroup that fixes what is known, with the model's law on it.
+class Stabiliser {
+ public:
+  virtual ~Stabiliser() = default;
+
+  /// The relevant directions that are not known yet.
+  [[nodiscard]] virtual int hidden() const = 0;
+  /// The last degree that can have a signal, if there is a last.
+  [[nodiscard]] virtual std::optional<int> last_degree() const = 0;
+  /// The last order that a search for the next step should try.
+  [[nodiscard]] virtual int last_order() const = 0;
+
+  /// These three need a dimension. Γ has at most the rank given, and eigenvalues in [0, 1].
+  [[nodiscard]] virtual numeric::Integer dimension(int degree) const = 0;
+  [[nodiscard]] virtual numeric::Integer rank(int degree) const = 0;
+  [[nodiscard]] virtual GammaNorms gamma(int degree, int digits, Budget& budget) = 0;
+
+  /// The joint span of what the probes find, if they find anything.
+  [[nodiscard]] virtual std::optional<Step> step(const std::vector<Probe>& probes,
+                                                 Evidence& evidence, Budget& budget) = 0;
+
+  /// The sharp threshold α_c of a step of order 2; not finite, with the reason, if there is none.
+  [[nodiscard]] virtual Quantity threshold(int /*digits*/, Budget& /*budget*/) {
+    return Quantity::missing("it is known for Gaussian input only");
+  }
+};
+
+struct GroupProblem {
+  model::Model model;
+  Dimension d = {};
+  Query query = Query::any;
+  std::vector<numeric::ExactVector> given = {};  ///< Known directions, in the model's indices.
+};
+
+}  // namespace gegen::theory

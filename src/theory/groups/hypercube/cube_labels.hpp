@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/model.hpp"
+#include "theory/groups/hypercube/cube_function.hpp"
+
+namespace gegen::theory {
+
+/// P(y, known coordinates | hidden coordinates) for one outcome, by the hidden coordinates' bits.
+using Likelihood = std::vector<numeric::Ball>;
+
+/// The law of the label at each corner of a cube, as a mixture of sources: point masses, and
+/// normal, Laplace and Poisson laws. Distinct sources are linearly independent, so seeing the
+/// label hides no Fourier coefficient that seeing its source would show.
+class CubeLabels {
+ public:
+  /// The arguments are those of on_cube().
+  CubeLabels(const model::Model& model, const std::vector<int>& orders,
+             const calculus::ExactSymbols& symbols, Budget& budget);
+
+  /// The sets S for which E[x_S | y] is not 0.
+  [[nodiscard]] std::vector<bool> fourier_support(Budget& budget) const;
+
+  /// Whether the label takes finitely many values, so that likelihoods() is exact.
+  [[nodiscard]] bool is_finite() const;
+
+  /// One for each outcome that can occur. Other labels are put on a grid, which `digits` refines.
+  /// Bits in neither mask must be irrelevant. Throws NotReached past a limit on the size.
+  [[nodiscard]] std::vector<Likelihood> likelihoods(std::uint32_t known, std::uint32_t hidden,
+                                                    int digits, long precision,
+                                                    Budget& budget) const;
+
+ private:
+  struct Source {
+    model::Law law;
+    std::uint32_t location;  ///< In numbers_, like the scale.
+    std::uint32_t scale;
+    auto operator<=>(const Source&) const = default;
+  };
+  /// At the point u, source[u] gets the probability weight[u].
+  struct Term {
+    CubeFunction weight;
+    std::vector<std::uint32_t> source;
+  };
+  /// A label value or a node, by its probability under each source that can give it.
+  using Outcome = std::map<std::uint32_t, numeric::Ball>;
+
+  void add_term(const CubeFunction& weight, model::Law law, const CubeFunction& location,
+                const CubeFunction& scale);
+  [[nodiscard]] std::vector<Outcome> discrete_outcomes(int digits, long precision) const;
+  [[nodiscard]] std::vector<Outcome> continuous_outcomes(int digits, long precision) const;
+
+  std::size_t points_;
+  ValueTable numbers_;
+  std::map<Source, std::uint32_t> sources_;
+  std::vector<Term> terms_;
+};
+
+}  // namespace gegen::theory

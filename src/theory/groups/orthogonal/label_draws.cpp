@@ -1,0 +1,133 @@
+#include "theory/groups/orthogonal/label_draws.hpp"
+
+#include <algorithm>
+#include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+#include <numbers>
+
+#include "core/limits.hpp"
+#include "expectation/radial/radial_law.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using model::Law;
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+double normal_quantile(double u) {
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * u, InDouble());
+}
+
+double poisson_quantile(double rate, double u) {
+  // From here on the normal law is within the resolution of the bins.
+  if (rate > 1e4) return std::round(rate + std::sqrt(rate) * normal_quantile(u));
+  double count = rate < 30 ? 0 : std::floor(rate - 5 * std::sqrt(rate));
+  double mass =
+      count == 0 ? std::exp(-rate) : boost::math::gamma_p_derivative(count + 1, rate, InDouble());
+  for (u -= mass; u > 0 && mass > 1e-18; u -= mass) mass *= rate / ++count;
+  return count;
+}
+
+}  // namespace
+
+LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget)
+    : d_(d),
+      split_(std::move(split)),
+      evaluate_(calculus::Program(model.expressions(), {})),
+      t_(split_.known.cols() + split_.hidden.cols()) {
+  for (const auto& component : model.components) laws_.push_back(component.law);
+  for (std::size_t j = 0; j < t_.size(); ++j) {
+    // In dimension n, x = √(n − 1) artanh(Z) has a density proportional to sech^(n−1)(x/√(n − 1)).
+    const double freedom = d ? static_cast<double>(*d - j) - 1 : 1;
+    const double root = std::sqrt(freedom);
+    const double height = d ? 1 / (root * boost::math::tgamma_delta_ratio(freedom / 2, 0.5))
+                            : 1 / std::numbers::sqrt2;
+    axes_.push_back(
+        {d ? std::max(0.75, 1.3 / root) : 0.75, height * std::numbers::inv_sqrtpi, root});
+  }
+  if (!d) return;
+  radius_ = std::sqrt(*d);
+  if (model.input.kind == model::InputLaw::Kind::sphere) return;
+  norm_is_outer_ = model.norm_seen;
+  const numeric::PanelRule<double> rule(64);
+  expectation::RadialLaw<double> law(model.input, *d, {}, 1e-12, rule, budget);
+  for (const auto& panel : law.panels()) {
+    const auto [x, weight] = rule.place(panel);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      radii_.push_back(law.radius(x[i]));
+      mass_below_.push_back((mass_below_.empty() ? 0 : mass_below_.back()) +
+                            weight[i] * law.density(x[i]));
+    }
+  }
+}
+
+double LabelDraws::nanoseconds() const {
+  return 60 + (d_ ? 45.0 : 25.0) * split_.hidden.cols() + 3 * evaluate_.program().cost();
+}
+
+double LabelDraws::radius_at(double u) const {
+  return radii_[std::ranges::lower_bound(mass_below_, u * mass_below_.back()) -
+                mass_below_.begin()];
+}
+
+double LabelDraws::place(std::size_t j, double u) {
+  const auto& [spread, height, root] = axes_[j];
+  const double x = spread * std::log(u / (1 - u));
+  t_[j] = d_ ? std::tanh(x / root) : x;
+  return std::exp(d_ ? root * root / 2 * std::log1p(-t_[j] * t_[j]) : -x * x / 2) * height *
+         spread / (u * (1 - u));
+}
+
+double LabelDraws::condition(const numeric::Sobol& cube, std::size_t point) {
+  double weight = 1;
+  for (Eigen::Index j = 0; j < split_.known.cols(); ++j) weight *= place(j, cube(point, j));
+  if (norm_is_outer_) radius_ = radius_at(cube(point, split_.known.cols()));
+  return weight;
+}
+
+const std::vector<LabelDraws::Label>& LabelDraws::draw(const numeric::Sobol& cube,
+                                                       std::size_t point) {
+  const Eigen::Index known = split_.known.cols();
+  const Eigen::Index h = split_.hidden.cols();
+  double weight = 1;
+  for (Eigen::Index j = 0; j < h; ++j) weight *= place(known + j, cube(point, j));
+  if (!radii_.empty() && !norm_is_outer_) radius_ = radius_at(cube(point, h + 1));
+  std::array<double, limits::leap_indices> g{};
+  double length = radius_;
+  for (Eigen::Index j = 0; j < known + h; ++j) {
+    double coordinate = length * t_[j];
+    if (d_) length *= std::sqrt(1 - t_[j] * t_[j]);
+    if (j < known && split_.blur > 0)
+      coordinate += split_.blur * normal_quantile(cube(point, h + 2 + j)) *
+                    (d_ ? radius_ / std::sqrt(*d_) : 1);
+    const double* axis = j < known ? &split_.known(0, j) : &split_.hidden(0, j - known);
+    for (Eigen::Index i = 0; i < split_.hidden.rows(); ++i) g[i] += coordinate * axis[i];
+  }
+  evaluate_.run([&](long order) { return order < 0 ? radius_ : g[order]; });
+
+  labels_.clear();
+  const double u = cube(point, h);
+  for (std::size_t c = 0; c < laws_.size() && weight > 1e-100; ++c) {
+    const double share = weight * evaluate_.output(3 * c);
+    const double location = evaluate_.output(3 * c + 1);
+    const double scale = evaluate_.output(3 * c + 2);
+    if (!std::isfinite(share + location + scale))
+      throw NotReached(
+          "the model is undefined, or too large for double precision, at a sampled input");
+    const Law law = laws_[c];
+    if (law == Law::noise_free) labels_.push_back({location, share});
+    if (law == Law::normal) labels_.push_back({location + scale * normal_quantile(u), share});
+    if (law == Law::laplace)
+      labels_.push_back(
+          {location + scale * (u < 0.5 ? std::log(2 * u) : -std::log(2 - 2 * u)), share});
+    if (law == Law::poisson) labels_.push_back({poisson_quantile(location, u), share});
+    if (law == Law::bernoulli)
+      labels_.insert(labels_.end(), {{1, share * location}, {0, share * (1 - location)}});
+    if (law == Law::signs)
+      labels_.insert(labels_.end(),
+                     {{1, share * (1 + location) / 2}, {-1, share * (1 - location) / 2}});
+  }
+  return labels_;
+}
+
+}  // namespace gegen::theory

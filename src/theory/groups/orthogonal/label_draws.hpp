@@ -1,0 +1,75 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <span>
+#include <vector>
+
+#include "calculus/program.hpp"
+#include "core/budget.hpp"
+#include "expectation/problem/problem.hpp"
+#include "numeric/sobol.hpp"
+
+namespace gegen::theory {
+
+/// Orthonormal columns in the frame of the model.
+struct Split {
+  Eigen::MatrixXd known;
+  Eigen::MatrixXd hidden;
+  /// The learner sees the known coordinates through normal noise of this size.
+  double blur = 0;
+};
+
+/// Turns points of the unit cube into weighted draws of a model. A coordinate is drawn from a
+/// logistic law, whose tails are wider than its own, so that weighted polynomials stay bounded.
+class LabelDraws {
+ public:
+  struct Label {
+    double y;
+    double weight;
+  };
+
+  /// The model is free of the symbol d.
+  LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget);
+
+  /// The axes of the cube that condition() and draw() use.
+  [[nodiscard]] std::size_t outer_axes() const {
+    return split_.known.cols() + (norm_is_outer_ ? 1 : 0);
+  }
+  [[nodiscard]] std::size_t inner_axes() const {
+    return split_.hidden.cols() + 2 + (split_.blur > 0 ? split_.known.cols() : 0);
+  }
+  [[nodiscard]] double nanoseconds() const;
+
+  /// Fixes what the learner sees of x, and returns its weight.
+  double condition(const numeric::Sobol& cube, std::size_t point);
+  /// Draws the rest. Each value of a two-valued label is listed, as is each part of a mixture.
+  const std::vector<Label>& draw(const numeric::Sobol& cube, std::size_t point);
+  /// The t_j of BallBasis in the last draw.
+  [[nodiscard]] std::span<const double> hidden_coordinates() const {
+    return std::span(t_).subspan(split_.known.cols());
+  }
+
+ private:
+  struct Axis {
+    double spread;  ///< Of the logistic law.
+    double height;  ///< The constant of the weight.
+    double root;    ///< t = tanh(x/root)
+  };
+  /// Sets t_[j] and returns its weight.
+  double place(std::size_t j, double u);
+  [[nodiscard]] double radius_at(double u) const;
+
+  Dimension d_;
+  Split split_;
+  std::vector<model::Law> laws_;
+  calculus::Evaluator<double> evaluate_;
+  std::vector<Axis> axes_;
+  std::vector<double> radii_;
+  std::vector<double> mass_below_;
+  bool norm_is_outer_ = false;
+  double radius_ = 1;
+  std::vector<double> t_;
+  std::vector<Label> labels_;
+};
+
+}  // namespace gegen::theory

@@ -1,0 +1,273 @@
+#include "theory/groups/orthogonal/sampled_gamma.hpp"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+
+#include "numeric/batch.hpp"
+#include "theory/groups/orthogonal/ball_basis.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using Eigen::MatrixXd;
+
+constexpr std::size_t replicate_count = 16;
+/// The independent point sets in a replicate.
+constexpr std::size_t set_count = 4;
+
+/// Bins of about equal count, in which a value that repeats stands alone.
+struct Bins {
+  std::vector<double> edges;
+  std::vector<std::size_t> coarse;  ///< For each bin, the wider one that holds it.
+
+  Bins(std::vector<double> pilot, std::size_t count) {
+    std::ranges::sort(pilot);
+    // Labels that differ by rounding alone are equal, or the rounding would be a signal.
+    const double typical =
+        std::max(std::abs(pilot[pilot.size() / 4]), std::abs(pilot[3 * pilot.size() / 4]));
+    const auto margin = [&](double y) { return 1e-12 * std::abs(y) + 1e-13 * typical + 1e-300; };
+    std::size_t filled = 0;
+    std::size_t merged = 0;
+    coarse.push_back(0);
+    const auto cut = [&](double edge, bool always) {
+      if (!edges.empty() && edge <= edges.back()) return;
+      edges.push_back(edge);
+      filled = 0;
+      merged = always ? 0 : (merged + 1) % 4;
+      coarse.push_back(coarse.back() + (merged == 0 ? 1 : 0));
+    };
+    for (std::size_t first = 0, end = 0; first < pilot.size(); first = end) {
+      const double y = pilot[first];
+      while (end < pilot.size() && pilot[end] <= y + margin(y)) ++end;
+      filled += end - first;
+      const bool atom = end - first > 2;
+      if (atom) cut(y - margin(y), true);
+      if (atom || (filled * count >= pilot.size() && end < pilot.size())) cut(y + margin(y), atom);
+    }
+  }
+  [[nodiscard]] Eigen::Index of(double y) const {
+    return std::ranges::upper_bound(edges, y) - edges.begin();
+  }
+};
+
+/// For each set, a column for each bin: the sums of weight × Y_α, and below them that of the
+/// weights.
+using BinSums = std::array<MatrixXd, set_count>;
+
+/// Adds Σ_bins mass × ζ ζᵀ. With sums a and masses w, ζ ζᵀ = Σ a_A a_Bᵀ/Σ w_A w_B over pairs of
+/// sets.
+void add_products(const BinSums& sums, double weight, bool divide, MatrixXd& gamma) {
+  const Eigen::Index size = gamma.rows();
+  const Eigen::Index bins = sums[0].cols();
+  numeric::Matrix<double> left(size, (set_count - 1) * bins);
+  numeric::Matrix<double> right = left;
+  for (Eigen::Index bin = 0; bin < bins; ++bin) {
+    double mass = 0;
+    double pairs = 0;
+    for (const MatrixXd& set : sums) pairs += mass * set(size, bin), mass += set(size, bin);
+    const double scale = !divide     ? 2.0 / (set_count * (set_count - 1))
+                         : pairs > 0 ? mass / (set_count * pairs)
+                                     : 0;
+    for (Eigen::Index i = 0; i < size; ++i) {
+      double before = 0;
+      for (std::size_t set = 1; set < set_count; ++set) {
+        left(i, (set - 1) * bins + bin) = before += sums[set - 1](i, bin);
+        right(i, (set - 1) * bins + bin) = weight * scale * sums[set](i, bin);
+      }
+    }
+  }
+  numeric::add_product(left, right, std::span(gamma.data(), gamma.size()));
+}
+
+class GammaSampler {
+ public:
+  GammaSampler(const model::Model& model, Dimension d, const Split& split, int degree, Query query,
+               Purpose purpose, Budget& budget)
+      : draws_(model, d, split, budget),
+        basis_(d ? Dimension(*d - split.known.cols()) : d, split.hidden.cols(), degree),
+        size_(static_cast<Eigen::Index>(basis_.size())),
+        correlation_(query == Query::correlation),
+        conditions_(draws_.outer_axes() == 0  ? 1
+                    : split.known.cols() == 0 ? 4
+                                              : 16),
+        points_((purpose == Purpose::threshold ? 1U << 17U
+                 : size_ < 100                 ? 1U << 15U
+                                               : 1U << 14U) /
+                conditions_),
+        bin_count_(std::min<std::size_t>(
+            purpose == Purpose::span ? 64 : 1e5 / size_,
+            points_ / (purpose == Purpose::span || points_ > 4096 ? 64 : 32))),
+        outer_(std::max<std::size_t>(draws_.outer_axes(), 1), conditions_),
+        inner_(draws_.inner_axes(), points_),
+        generator_(degree),
+        budget_(budget) {}
+
+  SampledMatrix run() {
+    SampledMatrix result{{}, MatrixXd::Zero(size_, size_)};
+    for (std::size_t replicate = 0; replicate < replicate_count; ++replicate) {
+      MatrixXd fine = MatrixXd::Zero(size_, size_);
+      MatrixXd coarse = fine;
+      double total = 0;
+      outer_.scramble(generator_);
+      for (std::size_t point = 0; point < conditions_; ++point) {
+        budget_.spend(set_count * points_ * (draws_.nanoseconds() + 3.0 * size_));
+        const double weight = draws_.condition(outer_, point);
+        total += weight;
+        correlation_ ? add_correlation(weight, fine) : add_binned(weight, fine, coarse);
+      }
+      result.replicates.emplace_back((fine + fine.transpose()) / (2 * total));
+      result.coarse += (coarse + coarse.transpose()) / (2 * total * replicate_count);
+    }
+    if (!correlation_) return result;
+    if (!(largest_square_ <= 0.05 * squares_))
+      throw NotReached("the label's tails are too heavy to sample its correlations, if it has any");
+    result.coarse = result.mean();
+    return result.map([&](const MatrixXd& gamma) {
+      return MatrixXd(gamma * (replicate_count * conditions_ / (squares_ + 1e-300)));
+    });
+  }
+
+ private:
+  /// `place(label)` gives its column, and the factor on its weight.
+  template <class Place>
+  BinSums sum_over_sets(Eigen::Index columns, Place place) {
+    BinSums sums;
+    Eigen::VectorXd values = Eigen::VectorXd::Ones(size_ + 1);
+    for (MatrixXd& sum : sums) {
+      sum.setZero(size_ + 1, columns);
+      inner_.scramble(generator_);
+      for (std::size_t i = 0; i < points_; ++i) {
+        const auto& labels = draws_.draw(inner_, i);
+        basis_.evaluate(draws_.hidden_coordinates(), std::span(values.data(), size_));
+        for (const auto& label : labels) {
+          const auto [column, factor] = place(label);
+          sum.col(column) += (factor * label.weight / points_) * values;
+        }
+      }
+    }
+    return sums;
+  }
+
+  std::vector<LabelDraws::Label> pilot() {
+    std::vector<LabelDraws::Label> labels;
+    inner_.scramble(generator_);
+    for (std::size_t i = 0; i < points_ / 2; ++i)
+      for (const auto& label : draws_.draw(inner_, i)) labels.push_back(label);
+    return labels;
+  }
+
+  void add_binned(double weight, MatrixXd& fine, MatrixXd& coarse) {
+    std::vector<double> labels;
+    for (const auto& label : pilot()) labels.push_back(label.y);
+    const Bins bins(labels, bin_count_);
+    const BinSums sums = sum_over_sets(std::ssize(bins.coarse), [&](const auto& label) {
+      return std::pair(bins.of(label.y), 1.0);
+    });
+    add_products(sums, weight, true, fine);
+    BinSums wide;
+    for (std::size_t set = 0; set < set_count; ++set) {
+      wide[set].setZero(size_ + 1, bins.coarse.back() + 1);
+      for (Eigen::Index bin = 0; bin < sums[set].cols(); ++bin)
+        wide[set].col(bins.coarse[bin]) += sums[set].col(bin);
+    }
+    add_products(wide, weight, true, coarse);
+  }
+
+  void add_correlation(double weight, MatrixXd& gamma) {
+    double mass = 0;
+    double centre = 0;
+    for (const auto& label : pilot()) mass += label.weight, centre += label.weight * label.y;
+    centre /= mass;
+    // The variance has a floor, so that rounding errors of a constant label are no signal.
+    squares_ += weight * 1e-20 * centre * centre;
+    const auto deviation = [&](const LabelDraws::Label& label) {
+      const double square =
+          weight * label.weight * (label.y - centre) * (label.y - centre) / (set_count * points_);
+      squares_ += square;
+      largest_square_ = std::max(largest_square_, square);
+      return std::pair(0, label.y - centre);
+    };
+    add_products(sum_over_sets(1, deviation), weight, false, gamma);
+  }
+
+  LabelDraws draws_;
+  BallBasis basis_;
+  Eigen::Index size_;
+  bool correlation_;
+  std::size_t conditions_;  ///< Values of what is known, in a replicate.
+  std::size_t points_;      ///< In a set, for each of those.
+  std::size_t bin_count_;
+  numeric::Sobol outer_;
+  numeric::Sobol inner_;
+  std::mt19937_64 generator_;
+  Budget& budget_;
+  double squares_ = 0;
+  double largest_square_ = 0;
+};
+
+/// Four such errors cover a bias that falls as slowly as the square root of the bins' width.
+Quantity with_bin_bias(const SampledMatrix& matrix, double standard_error,
+                       double (*norm)(const MatrixXd&)) {
+  const double value = norm(matrix.mean());
+  return Sampled{value, std::hypot(standard_error, (value - norm(matrix.coarse)) / 2, 1e-12)};
+}
+
+}  // namespace
+
+MatrixXd SampledMatrix::mean() const {
+  MatrixXd sum = MatrixXd::Zero(coarse.rows(), coarse.cols());
+  for (const auto& replicate : replicates) sum += replicate;
+  return sum / replicates.size();
+}
+
+SampledMatrix SampledMatrix::map(const std::function<MatrixXd(const MatrixXd&)>& linear) const {
+  SampledMatrix image{{}, linear(coarse)};
+  for (const auto& replicate : replicates) image.replicates.push_back(linear(replicate));
+  return image;
+}
+
+double SampledMatrix::standard_error() const {
+  const MatrixXd centre = mean();
+  double squares = 0;
+  for (const auto& replicate : replicates) squares += (replicate - centre).squaredNorm();
+  return std::sqrt(squares / (replicates.size() * (replicates.size() - 1.0)));
+}
+
+Quantity SampledMatrix::trace() const {
+  const double error =
+      map([](const MatrixXd& a) { return MatrixXd::Constant(1, 1, a.trace()); }).standard_error();
+  return with_bin_bias(*this, error, [](const MatrixXd& a) { return a.trace(); });
+}
+
+Quantity SampledMatrix::frobenius() const {
+  return with_bin_bias(*this, standard_error(), [](const MatrixXd& a) { return a.norm(); });
+}
+
+Quantity SampledMatrix::top_eigenvalue() const {
+  // Noise moves the top by its part among the eigenvalues near the top, and the rest to second
+  // order.
+  const double noise = standard_error();
+  const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(mean());
+  const MatrixXd near = solver.eigenvectors().rightCols(
+      (solver.eigenvalues().array() >= solver.eigenvalues().maxCoeff() - 20 * noise).count());
+  const double error = map([&](const MatrixXd& a) {
+                         return MatrixXd(near.transpose() * a * near);
+                       }).standard_error() +
+                       noise / 20;
+  return with_bin_bias(*this, error, [](const MatrixXd& a) {
+    return Eigen::SelfAdjointEigenSolver<MatrixXd>(a, Eigen::EigenvaluesOnly)
+        .eigenvalues()
+        .maxCoeff();
+  });
+}
+
+SampledMatrix sample_gamma(const model::Model& model, Dimension d, const Split& split, int degree,
+                           Query query, Purpose purpose, Budget& budget) {
+  const long h = split.hidden.cols();
+  if (numeric::binomial(degree + h - 1, h - 1) > most_sampled_harmonics || degree > 16)
+    throw NotReached("sampling is limited to degree 16, and to " +
+                     std::to_string(most_sampled_harmonics) + " harmonics of one degree");
+  return GammaSampler(model, d, split, degree, query, purpose, budget).run();
+}
+
+}  // namespace gegen::theory

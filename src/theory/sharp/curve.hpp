@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "expectation/problem/problem.hpp"
+#include "numeric/quantity.hpp"
+
+/// Learning curves with sharp constants, as d → ∞ at α = m/d (docs/mathematics.md).
+namespace gegen::theory {
+
+/// The weights T(y, r) that an algorithm gives to its samples.
+struct Transform {
+  enum class Kind { optimal, xi, typed };
+  Kind kind = Kind::optimal;
+  syntax::Expr formula = {};  ///< In the symbols y, r and d.
+};
+
+struct CurveQuestion {
+  std::vector<double> alphas;
+  std::optional<double> overlap2 = {};  ///< The α that reaches it is wanted.
+  int digits = 6;
+};
+
+/// An α at which the overlap leaves 0 or, as α grows further, returns to it.
+struct Transition {
+  Quantity alpha;
+  bool gains_overlap;
+};
+
+/// What does not exist is missing, and `why_not` gives the reason.
+struct Curve {
+  Quantity threshold;  ///< The first transition.
+  std::vector<Quantity> overlap2;
+  Quantity alpha_needed;
+  std::string why_not = {};
+  std::vector<Transition> transitions = {};  ///< All of them, for the spectral method of degree 2.
+  bool reached = true;  ///< If not, what is missing may exist: it could not be decided or computed.
+  std::vector<std::string> notes = {};  ///< Whole sentences, on what was assumed or left open.
+};
+
+/// The weighted mean (degree 1), or the top eigenvector of Σ T z zᵀ (degree 2).
+[[nodiscard]] Curve spectral_curve(const model::Model& model, Dimension d, int degree,
+                                   const Transform& transform, const CurveQuestion& question);
+
+struct SgdSetting {
+  std::int64_t d;
+  syntax::Expr activation;  ///< Of the index.
+  Transform transform;      ///< If not typed, ζ_degree(y).
+  int degree;
+  std::optional<double> rate;  ///< By default, half the largest that makes progress.
+  double start;
+};
+
+struct SgdCurve {
+  Curve curve;  ///< It has no threshold.
+  double rate = 0;
+  Quantity largest_rate;   ///< At which the drift stays positive from the start to the target.
+  Quantity final_overlap;  ///< Where the drift ends.
+  std::vector<std::pair<double, Quantity>> drift;
+};
+
+/// The solution of da/dm = drift(a), for Gaussian input. The question must have an overlap.
+[[nodiscard]] SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
+                                 const CurveQuestion& question);
+
+/// Repeats `pass` on finer rules until three in a row agree to `digits`, or the rules run out.
+/// An entry that is not finite in the last pass does not exist.
+[[nodiscard]] std::vector<Quantity> settle(
+    const std::function<std::vector<double>(int refinement)>& pass, int digits);
+
+/// The zero of a function that changes sign between two points.
+[[nodiscard]] double zero_between(const std::function<double(double)>& f, double low, double high);
+
+}  // namespace gegen::theory
