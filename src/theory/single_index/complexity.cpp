@@ -59,6 +59,11 @@ Quantity cost_of(Cost cost, std::int64_t d, int degree, const Quantity& xi_norm2
   return Enclosure{least_cost(cost, d, degree, xi_norm2.ball().precision() + 16)} / xi_norm2;
 }
 
+Quantity spectral_threshold(const Quantity& xi2_norm2, Dimension d) {
+  const long precision = xi2_norm2.ball().precision() + 64;
+  return Enclosure{(d ? Ball(*d + 2, precision) / (*d - 1) : Ball(1, precision)) / 2} / xi2_norm2;
+}
+
 DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
                             const std::vector<Quantity>& known, int digits, Budget& budget) {
   // At d = 2 every n is 2, so no search is complete; this one stops early.

@@ -13,6 +13,10 @@ enum class Cost { samples, runtime };
 /// m_ℓ = √n/‖ξ_ℓ‖² or T_ℓ = n/‖ξ_ℓ‖². Not finite if ‖ξ_ℓ‖² may be 0.
 [[nodiscard]] Quantity cost_of(Cost cost, std::int64_t d, int degree, const Quantity& xi_norm2);
 
+/// α_c = m/d, past which the best spectral method has an overlap: 1/E(u − 1)², where
+/// u − 1 = ξ_2 √(2(d−1)/(d+2)). In the limit it is 1/(2λ_2²). Not finite if ‖ξ_2‖² may be 0.
+[[nodiscard]] Quantity spectral_threshold(const Quantity& xi2_norm2, Dimension d);
+
 struct Optimum {
   std::optional<int> degree;
   /// Whether no degree beyond the search can do better, as ‖ξ‖² ≤ 1 and n grows.
