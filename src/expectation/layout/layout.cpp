@@ -4,6 +4,7 @@
 
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
+#include "calculus/shell.hpp"
 #include "expectation/layout/relabel.hpp"
 #include "numeric/real.hpp"
 
@@ -160,8 +161,9 @@ std::vector<Segment> lay_out(const Problem& problem, const calculus::Scope& scop
   const auto& components = problem.model.components;
   for (std::size_t i = 0; i < components.size(); ++i) {
     const auto& [weight, law, location, scale, orthogonal_below] = components[i];
-    const Expr bare =
-        law == Law::noise_free && components.size() > 1 ? bare_link(location) : location;
+    const Expr bare = law == Law::noise_free && components.size() > 1
+                          ? calculus::without_shell(location)
+                          : location;
     for (auto& piece :
          calculus::split_into_pieces({location, scale, weight, bare == location ? number(0) : bare},
                                      scope, problem.folded ? Ball(0) : -reach, reach, budget))

@@ -5,6 +5,7 @@
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/pieces.hpp"
+#include "calculus/shell.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -20,41 +21,6 @@ constexpr int light_tail_reach = 64;
 const calculus::Scope relabel_scope{128};
 
 bool uses_only_index(const Expr& x) { return !uses_symbol(x, "r") && !uses_symbol(x, "d"); }
-
-/// The argument of which f is a one-to-one function on the whole line, if there is one.
-Expr relabelled_part(const Expr& f) {
-  const auto is_number = [](const Expr& x) { return !uses_index(x) && uses_only_index(x); };
-  const auto is_factor = [&](const Expr& x) {
-    return is_number(x) && !calculus::constant_value(x, {}).contains_zero();
-  };
-  const auto& args = f->args;
-  switch (f->op) {
-    case Op::add:
-    case Op::subtract: return is_number(args[0]) ? args[1] : is_number(args[1]) ? args[0] : nullptr;
-    case Op::multiply:
-    case Op::divide: return is_factor(args[0]) ? args[1] : is_factor(args[1]) ? args[0] : nullptr;
-    case Op::abs: {
-      // |h(u)| is one-to-one in |u| if h is one-to-one and odd.
-      const Expr& h = args[0];
-      const bool is_odd = h->op == Op::multiply || h->op == Op::divide || h->op == Op::negate ||
-                          h->op == Op::tanh || h->op == Op::atan || h->op == Op::erf;
-      const Expr part = h->op == Op::abs ? h->args[0] : is_odd ? relabelled_part(h) : nullptr;
-      return part ? make(Op::abs, {part}) : nullptr;
-    }
-    case Op::negate:
-    case Op::exp:
-    case Op::log:
-    case Op::log1p:
-    case Op::sqrt:
-    case Op::tanh:
-    case Op::atan:
-    case Op::erf:
-    case Op::sigmoid:
-    case Op::softplus:
-    case Op::normal_cdf: return args[0];
-    default: return nullptr;
-  }
-}
 
 /// A quick test on a few points, which spares most links the proof.
 bool looks_monotone_in(const Expr& f, const Expr& part) {
@@ -161,18 +127,13 @@ Expr common_offset(const model::Model& model) {
 
 }  // namespace
 
-Expr bare_link(Expr link) {
-  while (Expr part = relabelled_part(link)) link = std::move(part);
-  return link;
-}
-
 model::Model relabelled(model::Model model) {
   using Input = model::InputLaw::Kind;
   if (model.components.size() == 1 && model.components[0].law == Law::noise_free) {
     const bool has_light_tails =
         model.input.kind != Input::student && model.input.kind != Input::radius;
     for (Expr& link = model.components[0].location;;) {
-      link = bare_link(link);
+      link = calculus::without_shell(link);
       Expr part = has_light_tails && uses_only_index(link) ? monotone_part(link) : nullptr;
       if (!part) return model;
       link = std::move(part);

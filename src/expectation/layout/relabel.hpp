@@ -4,9 +4,6 @@
 
 namespace gegen::expectation {
 
-/// The link, less the functions around it that are one-to-one on the whole line.
-[[nodiscard]] syntax::Expr bare_link(syntax::Expr link);
-
 /// The model with a one-to-one function of its label, which changes no ‖ξ‖². It is chosen to keep
 /// apart the labels that would be rounded together: a link without noise loses the monotone
 /// functions around it, and labels far from 0 lose their offset.

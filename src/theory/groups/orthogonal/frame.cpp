@@ -7,6 +7,7 @@
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/program.hpp"
+#include "calculus/shell.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -187,34 +188,6 @@ ExactSpace relevant_space(const Frame& frame) {
   return unused.complement_in(ExactSpace::whole(size));
 }
 
-bool is_nonzero_constant(const Expr& e) {
-  return !find(e, [](const Expression& part) {
-    return part.op == Op::index || (part.op == Op::symbol && part.text != "pi" && part.text != "e");
-  }) && !calculus::constant_value(e, {256}).contains_zero();
-}
-
-Expr without_monotone_shell(const Expr& f) {
-  switch (f->op) {
-    case Op::negate:
-    case Op::exp:
-    case Op::tanh:
-    case Op::atan:
-    case Op::erf:
-    case Op::sigmoid:
-    case Op::softplus:
-    case Op::normal_cdf:
-    case Op::sqrt:
-    case Op::log: return without_monotone_shell(f->args[0]);
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::divide:
-      if (is_nonzero_constant(f->args[1])) return without_monotone_shell(f->args[0]);
-      return is_nonzero_constant(f->args[0]) ? without_monotone_shell(f->args[1]) : f;
-    default: return f;
-  }
-}
-
 }  // namespace
 
 Expr with_indices(const Expr& expression, const std::vector<Expr>& replacements) {
@@ -263,9 +236,9 @@ Frame natural_frame(const model::Model& model, std::size_t size) {
 model::Model essence_of(model::Model model) {
   model::Component& only = model.components[0];
   if (model.components.size() > 1 || only.law > model::Law::laplace ||
-      (only.law != model::Law::noise_free && !is_nonzero_constant(only.scale)))
+      (only.law != model::Law::noise_free && !calculus::is_nonzero_number(only.scale)))
     return model;
-  only = {number(1), model::Law::noise_free, without_monotone_shell(only.location), number(0)};
+  only = {number(1), model::Law::noise_free, calculus::without_shell(only.location), number(0)};
   return model;
 }
 
