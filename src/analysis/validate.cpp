@@ -55,6 +55,11 @@ class Validator {
 
   void check() {
     for (const auto& expression : model_.expressions()) visit(expression);
+    for (const auto& [scale, law, column] : model_.typed_scales)
+      search({scale, column,
+              fmt::format("the {} must not be negative{}",
+                          law == Law::normal ? "standard deviation of normal" : "scale of laplace",
+                          uses_index(scale) ? " (put it in abs(…) if its size is meant)" : "")});
     for (const auto& [weight, law, location, scale, orthogonal_below] : model_.components) {
       const auto require = [&](const Expr& margin, const Expr& typed, const char* cause) {
         const Expr marked = find(typed, [](const Expression& part) { return part.column > 0; });
@@ -187,6 +192,7 @@ model::Model at_dimension(model::Model model, std::int64_t d) {
   for (auto& component : model.components)
     for (Expr* part : {&component.weight, &component.location, &component.scale})
       *part = substitute(*part, "d", value);
+  for (auto& typed : model.typed_scales) typed.scale = substitute(typed.scale, "d", value);
   if (model.input.parameter) model.input.parameter = substitute(model.input.parameter, "d", value);
   return model;
 }

@@ -14,6 +14,13 @@ using namespace syntax;
 bool is_call(const Expression& part) { return part.op == Op::call; }
 bool is_noise(const Expression& part) { return part.op == Op::symbol && part.text == "noise"; }
 
+/// The column of the leftmost part that was typed, or `last` if none lies before it.
+int first_column(const Expr& expression, int last) {
+  if (expression->column > 0) last = std::min(last, expression->column);
+  for (const Expr& argument : expression->args) last = first_column(argument, last);
+  return last;
+}
+
 /// location + scale × noise.
 struct Affine {
   Expr location;
@@ -22,7 +29,8 @@ struct Affine {
 
 class Reader {
  public:
-  explicit Reader(std::string_view source) : source_(source) {}
+  Reader(std::string_view source, std::vector<TypedScale>& scales)
+      : source_(source), scales_(scales) {}
 
   void add(const Expr& weight, const Expr& law, std::vector<Component>& components) const {
     if (law->op == Op::call && law->text == "mix") {
@@ -94,6 +102,7 @@ class Reader {
       expect_arguments(part, 2);
       if (++sources > 1) fail(part, "a label has one source of noise; use mix for more");
       if (part->text == "laplace") kind = Law::laplace;
+      scales_.push_back({part->args[1], kind, first_column(part->args[1], source_.size())});
       return plain(part->args[0]) +
              plain(part->args[1]) * make(Op::symbol, {}, part->column, 0, "noise");
     });
@@ -131,6 +140,7 @@ class Reader {
   }
 
   std::string_view source_;
+  std::vector<TypedScale>& scales_;
 };
 
 }  // namespace
@@ -153,9 +163,13 @@ Model parse_model(std::string_view text, InputLaw input, bool norm_seen) {
                               .calls = {"normal", "laplace", "bernoulli", "signed", "poisson",
                                         "hard", "hard_sphere", "mix"}};
   Model model{std::string(text), {}, 0, std::move(input), norm_seen};
-  Reader(text).add(number(1), parse(text, vocabulary), model.components);
+  Reader(text, model.typed_scales).add(number(1), parse(text, vocabulary), model.components);
   for (const auto& expression : model.expressions())
     model.indices = std::max(model.indices, count_indices(expression));
+  // A factor 0 can take a scale out of the model, with indices that nothing else has.
+  std::erase_if(model.typed_scales, [&](const TypedScale& typed) {
+    return count_indices(typed.scale) > model.indices;
+  });
   return model;
 }
 

@@ -47,12 +47,20 @@ struct Component {
   int orthogonal_below = 0;
 };
 
+/// The second argument of normal or laplace. Unlike a factor of noise, it must not be negative.
+struct TypedScale {
+  syntax::Expr scale;
+  Law law = Law::normal;
+  int column = 0;  ///< Where it begins in the text.
+};
+
 struct Model {
   std::string text;  ///< As typed.
   std::vector<Component> components;
   int indices = 0;  ///< The largest index used: 1 for g, 3 for g1*g3, 0 for a constant.
   InputLaw input;
   bool norm_seen = true;
+  std::vector<TypedScale> typed_scales = {};
 
   [[nodiscard]] bool uses_symbol(std::string_view name) const;
   /// Every weight, location and scale.
