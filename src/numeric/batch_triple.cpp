@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "numeric/batch.hpp"
+#include "numeric/triple_parts.hpp"
 
 // Highway compiles this file once for each instruction set, and the compiler vectorises its loops.
 #undef HWY_TARGET_INCLUDE
@@ -64,7 +65,7 @@ HWY_INLINE double product_rest(const Triple& a, const Triple& b, double product)
   return std::fma(a.high, b.middle, std::fma(a.middle, b.high, std::fma(a.high, b.high, -product)));
 }
 
-[[gnu::flatten]] Block times(const Block& a, const Block& b) {
+[[gnu::flatten, gnu::noinline]] Block times(const Block& a, const Block& b) {
   if (TriplePrecision::has_two_parts()) {
     return block_of([&](std::size_t i) {
       const double product = a.high[i] * b.high[i];
@@ -73,11 +74,11 @@ HWY_INLINE double product_rest(const Triple& a, const Triple& b, double product)
       return Triple(high, rest - (high - product), 0);
     });
   }
-  return block_of([&](std::size_t i) { return a[i] * b[i]; });
+  return block_of([&](std::size_t i) { return product_of(a[i], b[i]); });
 }
 
 /// a × b + c
-[[gnu::flatten]] Block multiply_add(const Block& a, const Block& b, const Block& c) {
+[[gnu::flatten, gnu::noinline]] Block multiply_add(const Block& a, const Block& b, const Block& c) {
   if (TriplePrecision::has_two_parts()) {
     return block_of([&](std::size_t i) {
       const double product = a.high[i] * b.high[i];
@@ -92,19 +93,19 @@ HWY_INLINE double product_rest(const Triple& a, const Triple& b, double product)
 }
 
 /// With all three parts, so that the difference of close numbers keeps its digits.
-[[gnu::flatten]] Block minus(const Block& a, const Block& b) {
-  return block_of([&](std::size_t i) { return a[i] - b[i]; });
+[[gnu::flatten, gnu::noinline]] Block minus(const Block& a, const Block& b) {
+  return block_of([&](std::size_t i) { return sum_of(a[i], -b[i]); });
 }
 
-[[gnu::flatten]] Block plus(const Block& a, const Block& b) {
+[[gnu::flatten, gnu::noinline]] Block plus(const Block& a, const Block& b) {
   if (TriplePrecision::has_two_parts())
     return block_of(
         [&](std::size_t i) { return short_sum(a.high[i], b.high[i], a.middle[i] + b.middle[i]); });
-  return block_of([&](std::size_t i) { return a[i] + b[i]; });
+  return block_of([&](std::size_t i) { return sum_of(a[i], b[i]); });
 }
 
-[[gnu::flatten]] Block over(const Block& a, const Block& b) {
-  return block_of([&](std::size_t i) { return a[i] / b[i]; });
+[[gnu::flatten, gnu::noinline]] Block over(const Block& a, const Block& b) {
+  return block_of([&](std::size_t i) { return quotient_of(a[i], b[i]); });
 }
 
 Block negated(const Block& x) {

@@ -7,27 +7,24 @@
 namespace gegen::numeric {
 namespace {
 
-mpfr_ptr raw(Wide& x) { return x.backend().data(); }
-mpfr_srcptr raw(const Wide& x) { return x.backend().data(); }
-
 /// Arb's elementary functions take a third of the time of MPFR's.
 void apply(void (*function)(arb_ptr, arb_srcptr, slong), Wide& x, Ball& scratch) {
-  arf_set_mpfr(arb_midref(scratch.get()), raw(x));
+  arf_set_mpfr(arb_midref(scratch.get()), x.get());
   mag_zero(arb_radref(scratch.get()));
-  function(scratch.get(), scratch.get(), mpfr_get_prec(raw(x)));
-  arf_get_mpfr(raw(x), arb_midref(scratch.get()), MPFR_RNDN);
+  function(scratch.get(), scratch.get(), mpfr_get_prec(x.get()));
+  arf_get_mpfr(x.get(), arb_midref(scratch.get()), MPFR_RNDN);
 }
 
 /// Sets values[k] = values[0] × p_k(z).
 void continue_recurrence(const Recurrence<Wide>& p, const Wide& z, std::span<Wide> values) {
   for (std::size_t k = 0; k + 1 < values.size(); ++k) {
-    mpfr_ptr next = raw(values[k + 1]);
+    mpfr_ptr next = values[k + 1].get();
     if (k == 0) {
-      mpfr_mul(next, raw(z), raw(values[0]), MPFR_RNDN);
+      mpfr_mul(next, z.get(), values[0].get(), MPFR_RNDN);
     } else {
-      mpfr_fmms(next, raw(z), raw(values[k]), raw(p.b[k - 1]), raw(values[k - 1]), MPFR_RNDN);
+      mpfr_fmms(next, z.get(), values[k].get(), p.b[k - 1].get(), values[k - 1].get(), MPFR_RNDN);
     }
-    mpfr_mul(next, next, raw(p.inverse[k]), MPFR_RNDN);
+    mpfr_mul(next, next, p.inverse[k].get(), MPFR_RNDN);
   }
 }
 
@@ -36,8 +33,8 @@ void continue_recurrence(const Recurrence<Wide>& p, const Wide& z, std::span<Wid
 void exponentiate(std::span<Wide> x) {
   Ball scratch;
   for (Wide& entry : x) {
-    if (mpfr_cmp_si(raw(entry), -100'000) < 0) {
-      mpfr_set_zero(raw(entry), 1);
+    if (mpfr_cmp_si(entry.get(), -100'000) < 0) {
+      mpfr_set_zero(entry.get(), 1);
     } else {
       apply(arb_exp, entry, scratch);
     }
@@ -50,15 +47,15 @@ void normal_kernel(std::span<const Wide> y, std::span<const Wide> centre,
                    Matrix<Wide>& out) {
   for (std::size_t i = 0; i < y.size(); ++i) {
     for (std::size_t j = 0; j < centre.size(); ++j) {
-      mpfr_ptr u = raw(out(i, j));
-      mpfr_sub(u, raw(y[i]), raw(centre[j]), MPFR_RNDN);
-      mpfr_mul(u, u, raw(sharpness[j]), MPFR_RNDN);
+      mpfr_ptr u = out(i, j).get();
+      mpfr_sub(u, y[i].get(), centre[j].get(), MPFR_RNDN);
+      mpfr_mul(u, u, sharpness[j].get(), MPFR_RNDN);
       mpfr_sqr(u, u, MPFR_RNDN);
       mpfr_div_si(u, u, -2, MPFR_RNDN);
     }
     exponentiate(out.row(i));
     for (std::size_t j = 0; j < centre.size(); ++j)
-      mpfr_mul(raw(out(i, j)), raw(out(i, j)), raw(height[j]), MPFR_RNDN);
+      mpfr_mul(out(i, j).get(), out(i, j).get(), height[j].get(), MPFR_RNDN);
   }
 }
 
@@ -72,7 +69,7 @@ void WeightedRows<Wide>::write(std::span<const Wide> g, std::span<const Wide> fa
     const Wide& radius = radii[entry / g.size()];
     const Wide z = g[j] / radius;
     Wide& weight = values[0];
-    if (mpfr_cmpabs(raw(g[j]), raw(radius)) >= 0) {
+    if (mpfr_cmpabs(g[j].get(), radius.get()) >= 0) {
       weight = 0;
     } else {
       const bool central = abs(z) < 0.5;
@@ -98,7 +95,7 @@ void add_cosine_sums(const Cosines<Wide>& cosines, std::int64_t d, const Recurre
     const Wide& depth = cosines.depth[j];
     if (!(depth > 0)) continue;
     values[0] = sqrt(depth * (2 - depth));
-    mpfr_pow_si(raw(values[0]), raw(values[0]), d - 3, MPFR_RNDN);
+    mpfr_pow_si(values[0].get(), values[0].get(), d - 3, MPFR_RNDN);
     values[0] *= cosines.factor[j];
     continue_recurrence(p, cosines.sign[j / sums.columns()] * (1 - depth), values);
     for (std::size_t k = 0; k < values.size(); ++k) sums(k, j % sums.columns()) += values[k];
@@ -123,16 +120,16 @@ void add_product(const Matrix<Wide>& a, const Matrix<Wide>& b, std::span<Wide> s
   BallMatrix right(b.columns(), b.rows());
   BallMatrix product(a.rows(), b.rows());
   for (std::size_t k = 0; k < a.columns(); ++k) {
-    for (std::size_t i = 0; i < a.rows(); ++i) arf_set_mpfr(arb_midref(left(i, k)), raw(a(i, k)));
-    for (std::size_t j = 0; j < b.rows(); ++j) arf_set_mpfr(arb_midref(right(k, j)), raw(b(j, k)));
+    for (std::size_t i = 0; i < a.rows(); ++i) arf_set_mpfr(arb_midref(left(i, k)), a(i, k).get());
+    for (std::size_t j = 0; j < b.rows(); ++j) arf_set_mpfr(arb_midref(right(k, j)), b(j, k).get());
   }
   arb_mat_approx_mul(product.get(), left.get(), right.get(), bits_of<Wide>());
   Wide term;
   for (std::size_t i = 0; i < a.rows(); ++i) {
     for (std::size_t j = 0; j < b.rows(); ++j) {
-      arf_get_mpfr(raw(term), arb_midref(product(i, j)), MPFR_RNDN);
-      mpfr_ptr sum = raw(sums[i * b.rows() + j]);
-      mpfr_add(sum, sum, raw(term), MPFR_RNDN);
+      arf_get_mpfr(term.get(), arb_midref(product(i, j)), MPFR_RNDN);
+      mpfr_ptr sum = sums[i * b.rows() + j].get();
+      mpfr_add(sum, sum, term.get(), MPFR_RNDN);
     }
   }
 }

@@ -1,32 +1,15 @@
 #pragma once
 
-#include <boost/multiprecision/mpfr.hpp>
 #include <cmath>
 #include <limits>
 #include <type_traits>
 
 #include "numeric/ball.hpp"
 #include "numeric/triple.hpp"
+#include "numeric/wide.hpp"
 
 /// The number types of the estimating path: double, then Triple, then Wide at any precision.
 namespace gegen::numeric {
-
-using Wide = boost::multiprecision::number<boost::multiprecision::mpfr_float_backend<0>,
-                                           boost::multiprecision::et_off>;
-
-/// Sets this thread's precision of Wide while it lives.
-class WidePrecision {
- public:
-  explicit WidePrecision(long bits) {
-    Wide::thread_default_precision(static_cast<unsigned>(std::ceil(bits * std::log10(2.0))));
-  }
-  WidePrecision(const WidePrecision&) = delete;
-  WidePrecision& operator=(const WidePrecision&) = delete;
-  ~WidePrecision() { Wide::thread_default_precision(previous_); }
-
- private:
-  unsigned previous_ = Wide::thread_default_precision();
-};
 
 /// Sets this thread's precision of Triple while it lives. Where two of its three parts are enough,
 /// the kernels of numeric/batch.hpp leave out the third, and take a third of the time.
@@ -59,7 +42,7 @@ template <class Real>
   } else if constexpr (!is_wide<Real>) {
     return TriplePrecision::has_two_parts() ? TriplePrecision::two_part_bits : Triple::bits;
   } else {
-    return static_cast<long>(Wide::thread_default_precision() * std::log2(10.0));
+    return WidePrecision::bits();
   }
 }
 
@@ -102,7 +85,7 @@ template <class Real>
     if (arf_cmpabs_2exp_si(midpoint, range) > 0 || arf_cmpabs_2exp_si(midpoint, -range) < 0)
       return Wide(ball.to_double());
     Wide number;
-    arf_get_mpfr(number.backend().data(), midpoint, MPFR_RNDN);
+    arf_get_mpfr(number.get(), midpoint, MPFR_RNDN);
     return number;
   }
 }
@@ -113,7 +96,7 @@ template <class Real>
 }
 [[nodiscard]] inline Ball to_ball(const Wide& number, long precision) {
   Ball ball(0, precision);
-  arf_set_mpfr(arb_midref(ball.get()), number.backend().data());
+  arf_set_mpfr(arb_midref(ball.get()), number.get());
   return ball;
 }
 

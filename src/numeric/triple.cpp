@@ -3,6 +3,15 @@
 #include <array>
 
 #include "numeric/real.hpp"
+#include "numeric/triple_parts.hpp"
+
+// The baseline of x86-64 has no fused multiply-add, which then is a call of the C library. The
+// loader picks the version for the processor, and both give the same bits.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__FMA__)
+#define GEGEN_WITH_FMA [[gnu::target_clones("fma", "default")]]
+#else
+#define GEGEN_WITH_FMA
+#endif
 
 namespace gegen::numeric {
 namespace {
@@ -15,7 +24,21 @@ Triple through_arb(void (*function)(arb_ptr, arb_srcptr, slong), const Triple& x
   return to_real<Triple>(ball);
 }
 
+GEGEN_WITH_FMA Triple multiplied(const Triple& a, const Triple& b) { return product_of(a, b); }
+GEGEN_WITH_FMA Triple divided(const Triple& a, const Triple& b) { return quotient_of(a, b); }
+
 }  // namespace
+
+Triple operator+(const Triple& a, const Triple& b) { return sum_of(a, b); }
+Triple operator-(const Triple& a, const Triple& b) { return sum_of(a, -b); }
+Triple operator*(const Triple& a, const Triple& b) { return multiplied(a, b); }
+Triple operator/(const Triple& a, const Triple& b) { return divided(a, b); }
+
+std::partial_ordering operator<=>(const Triple& a, const Triple& b) {
+  return std::abs(a.high - b.high) < 1e-14 * std::abs(a.high) || a.high == b.high
+             ? (a - b).high <=> 0
+             : a.high <=> b.high;
+}
 
 Triple sqrt(const Triple& x) {
   Triple root = std::sqrt(x.high);

@@ -7,6 +7,28 @@
 #include "numeric/real.hpp"
 #include "theory/deepsets/flow.hpp"
 
+// What Boost's root finder asks of a number type.
+namespace gegen::numeric {
+static std::ostream& operator<<(std::ostream& stream, const Wide& x) {
+  return stream << static_cast<long double>(x);
+}
+}  // namespace gegen::numeric
+namespace boost::math::tools {
+using gegen::numeric::Wide;
+template <>
+inline Wide epsilon<Wide>() {
+  return gegen::numeric::epsilon<Wide>();
+}
+template <>
+inline Wide max_value<Wide>() {
+  return ldexp(Wide(1), 1 << 29);
+}
+template <>
+inline Wide min_value<Wide>() {
+  return ldexp(Wide(1), -(1 << 29));
+}
+}  // namespace boost::math::tools
+
 namespace gegen::theory {
 namespace {
 
@@ -20,7 +42,7 @@ Real from_ball(const Ball& x) {
   if constexpr (numeric::is_wide<Real>)
     return numeric::to_real<Wide>(x);
   else
-    return numeric::to_real<Wide>(x).template convert_to<Real>();
+    return static_cast<Real>(numeric::to_real<Wide>(x));
 }
 
 /// The independent variable runs at the flow's own pace, so that its steps do not shrink at the
@@ -135,7 +157,7 @@ class Integrator {
   }
 
  private:
-  static Real smallest() { return std::numeric_limits<long double>::min() * 1e100L; }
+  static Real smallest() { return Real(std::numeric_limits<long double>::min() * 1e100L); }
   static Real radius(const State& y) { return hypot(y[0], y[1]); }
   [[nodiscard]] Real q_of(const State& y) const { return q0_ * exp(y[2]); }
   [[nodiscard]] Real spread(const State& y) const {
