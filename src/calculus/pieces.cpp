@@ -11,17 +11,6 @@ namespace {
 
 using namespace syntax;
 
-bool is_switch(Op op) { return op >= Op::greater && op <= Op::sign; }
-
-/// The function at whose zeros an operation is not analytic, or nullptr.
-Expr critical_argument(const Expr& operation) {
-  const auto& args = operation->args;
-  if (is_switch(operation->op)) return args.size() == 1 ? args[0] : args[0] - args[1];
-  if (operation->op == Op::divide) return args[1];
-  if (Expr restricted = restricted_argument(operation)) return restricted;
-  return operation->op == Op::power && rational_value(args[1]) < 0 ? args[0] : nullptr;
-}
-
 /// The innermost operation that may not be analytic and is not among `settled`.
 Expr next_unsettled(const Expr& expression, const std::vector<Expr>& settled) {
   if (!uses_index(expression)) return nullptr;
@@ -31,20 +20,6 @@ Expr next_unsettled(const Expr& expression, const std::vector<Expr>& settled) {
   const auto is_this = [&](const Expr& other) { return same(other, expression); };
   const bool open = critical && uses_index(critical) && std::ranges::none_of(settled, is_this);
   return open ? expression : nullptr;
-}
-
-/// What a switch is equal to where its critical argument has this sign.
-Expr branch(const Expr& operation, int sign) {
-  const auto& args = operation->args;
-  switch (operation->op) {
-    case Op::greater: return number(sign > 0 ? 1 : 0);
-    case Op::greater_equal: return number(sign >= 0 ? 1 : 0);
-    case Op::equal: return number(sign == 0 ? 1 : 0);
-    case Op::min: return args[sign > 0 ? 1 : 0];
-    case Op::max: return args[sign > 0 ? 0 : 1];
-    case Op::abs: return sign < 0 ? -args[0] : args[0];
-    default: return number(sign);
-  }
 }
 
 void replace(Piece& piece, const Expr& old_part, const Expr& new_part) {
@@ -79,6 +54,37 @@ int sign_inside(const Expr& f, const Piece& piece, const Scope& scope) {
 
 Ball Piece::inner_point() const {
   return (low.at.upper() + (high.at.lower() - low.at.upper()) * 0.4142).midpoint();
+}
+
+Ball fence_between(const Piece& left, const Piece& right) {
+  return left.high.at.contains(right.low.at) ? left.high.at : hull(left.high.at, right.low.at);
+}
+
+bool is_switch(Op op) { return op >= Op::greater && op <= Op::sign; }
+
+bool has_switch(const Expr& f) {
+  return (is_switch(f->op) && uses_index(f)) || std::ranges::any_of(f->args, has_switch);
+}
+
+Expr critical_argument(const Expr& operation) {
+  const auto& args = operation->args;
+  if (is_switch(operation->op)) return args.size() == 1 ? args[0] : args[0] - args[1];
+  if (operation->op == Op::divide) return args[1];
+  if (Expr restricted = restricted_argument(operation)) return restricted;
+  return operation->op == Op::power && rational_value(args[1]) < 0 ? args[0] : nullptr;
+}
+
+Expr branch(const Expr& operation, int sign) {
+  const auto& args = operation->args;
+  switch (operation->op) {
+    case Op::greater: return number(sign > 0 ? 1 : 0);
+    case Op::greater_equal: return number(sign >= 0 ? 1 : 0);
+    case Op::equal: return number(sign == 0 ? 1 : 0);
+    case Op::min: return args[sign > 0 ? 1 : 0];
+    case Op::max: return args[sign > 0 ? 0 : 1];
+    case Op::abs: return sign < 0 ? -args[0] : args[0];
+    default: return number(sign);
+  }
 }
 
 Expr restricted_argument(const Expr& operation) {

@@ -23,6 +23,9 @@ struct Piece {
   [[nodiscard]] Ball inner_point() const;
 };
 
+/// A ball that holds the fences of two neighbours, which may differ.
+[[nodiscard]] Ball fence_between(const Piece& left, const Piece& right);
+
 /// Splits an interval at the kinks, jumps and singularities of functions of one index.
 /// Throws InputError if one of them is undefined on a whole piece.
 [[nodiscard]] std::vector<Piece> split_into_pieces(const std::vector<Expr>& functions,
@@ -33,6 +36,16 @@ struct Piece {
 [[nodiscard]] std::vector<Piece> split_at_zeros(const Piece& piece, const Expr& f, bool singular,
                                                 const Scope& scope, Budget& budget,
                                                 const RangeTest& skips = {});
+
+/// Whether it is a comparison, min, max, abs or sign.
+[[nodiscard]] bool is_switch(Op op);
+[[nodiscard]] bool has_switch(const Expr& f);
+
+/// The function at whose zeros an operation is not analytic, or nullptr.
+[[nodiscard]] Expr critical_argument(const Expr& operation);
+
+/// What a switch is equal to where its critical argument has this sign.
+[[nodiscard]] Expr branch(const Expr& operation, int sign);
 
 /// The argument that must not be negative for an operation to be defined, or nullptr.
 [[nodiscard]] Expr restricted_argument(const Expr& operation);

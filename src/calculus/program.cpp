@@ -122,6 +122,25 @@ std::optional<Rational> rational_power(const Rational& base, const Rational& exp
   return numeric::pow(base, exponent.get_num().get_si());
 }
 
+/// A constant at one precision, step by step.
+Ball unfolded_value(const Expr& expression, const Scope& scope) {
+  std::vector<Step> steps;
+  const std::size_t output = Compiler(steps, scope, false).compile(expression);
+  for (auto& step : steps)
+    if (step.op != Op::number)
+      step.constant = apply_step(step, steps[step.left].constant, steps[step.right].constant);
+  return steps[output].constant;
+}
+
+}  // namespace
+
+Program::Program(const std::vector<Expr>& outputs, const Scope& scope) {
+  Compiler compiler(steps_, scope, true);
+  for (const auto& output : outputs) outputs_.push_back(compiler.compile(output));
+  for (const auto& step : steps_)
+    cost_ += step.op >= Op::exp && step.op != whole_power ? 16 : step.op == Op::power ? 32 : 1;
+}
+
 std::optional<Rational> rational_step(Op op, const Rational& a, const Rational& b) {
   switch (op) {
     case Op::add: return a + b;
@@ -148,25 +167,6 @@ std::optional<Rational> rational_step(Op op, const Rational& a, const Rational& 
     case Op::log: return a == 1 ? std::optional<Rational>(0) : std::nullopt;
     default: return std::nullopt;
   }
-}
-
-/// A constant at one precision, step by step.
-Ball unfolded_value(const Expr& expression, const Scope& scope) {
-  std::vector<Step> steps;
-  const std::size_t output = Compiler(steps, scope, false).compile(expression);
-  for (auto& step : steps)
-    if (step.op != Op::number)
-      step.constant = apply_step(step, steps[step.left].constant, steps[step.right].constant);
-  return steps[output].constant;
-}
-
-}  // namespace
-
-Program::Program(const std::vector<Expr>& outputs, const Scope& scope) {
-  Compiler compiler(steps_, scope, true);
-  for (const auto& output : outputs) outputs_.push_back(compiler.compile(output));
-  for (const auto& step : steps_)
-    cost_ += step.op >= Op::exp && step.op != whole_power ? 16 : step.op == Op::power ? 32 : 1;
 }
 
 std::optional<Rational> rational_value(const Expr& expression) {
@@ -197,15 +197,17 @@ Expr to_expression(const Rational& number) {
   return number < 0 ? -size : size;
 }
 
-Expr to_expression(const Ball& ball) {
+Rational to_rational(const Ball& ball) {
   fmpq_t exact;
   fmpq_init(exact);
   arf_get_fmpq(exact, arb_midref(ball.get()));
   Rational number;
   fmpq_get_mpq(number.get_mpq_t(), exact);
   fmpq_clear(exact);
-  return to_expression(number);
+  return number;
 }
+
+Expr to_expression(const Ball& ball) { return to_expression(to_rational(ball)); }
 
 Expr with_index(const Expr& expression, const Expr& replacement) {
   return rewrite(expression,

@@ -100,6 +100,10 @@ class Evaluator {
   std::vector<Number> registers_;
 };
 
+/// One operation, if its result is plainly rational. A function of one argument ignores b.
+[[nodiscard]] std::optional<numeric::Rational> rational_step(Op op, const numeric::Rational& a,
+                                                             const numeric::Rational& b);
+
 /// The value of a constant that rational arithmetic gives, if it is of moderate size.
 [[nodiscard]] std::optional<numeric::Rational> rational_value(const Expr& expression);
 
@@ -107,7 +111,8 @@ class Evaluator {
 [[nodiscard]] Ball constant_value(const Expr& expression, const Scope& scope);
 
 [[nodiscard]] Expr to_expression(const numeric::Rational& number);
-/// The midpoint, exactly.
+/// These two give the midpoint, exactly.
+[[nodiscard]] numeric::Rational to_rational(const Ball& ball);
 [[nodiscard]] Expr to_expression(const Ball& ball);
 /// The expression with `replacement` for every index.
 [[nodiscard]] Expr with_index(const Expr& expression, const Expr& replacement);

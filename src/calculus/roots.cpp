@@ -133,28 +133,6 @@ class Isolator {
   std::vector<Ball>& found_;
 };
 
-/// Parts of f, each of which is zero only where f is, and one of which is zero wherever f is.
-void collect_factors(const Expr& f, std::vector<Expr>& factors) {
-  if (!uses_index(f)) return;
-  switch (f->op) {
-    case Op::exp:
-    case Op::sigmoid:
-    case Op::softplus:
-    case Op::normal_cdf: return;
-    case Op::multiply: collect_factors(f->args[1], factors); [[fallthrough]];
-    case Op::divide:
-    case Op::power:
-    case Op::negate:
-    case Op::sqrt:
-    case Op::tanh:
-    case Op::atan:
-    case Op::erf:
-    case Op::log1p: return collect_factors(f->args[0], factors);
-    case Op::hermite_normalised: return factors.push_back(make(Op::hermite, f->args, 0, f->order));
-    default: factors.push_back(f);
-  }
-}
-
 /// The zeros of sin(a g + b) or cos(a g + b), with rational a and b. Says whether f is such a wave.
 bool add_zeros_of_wave(const Expr& f, long precision, const Ball& low, const Ball& high,
                        Budget& budget, std::vector<Ball>& found) {
@@ -177,6 +155,27 @@ bool add_zeros_of_wave(const Expr& f, long precision, const Ball& low, const Bal
 }
 
 }  // namespace
+
+void collect_factors(const Expr& f, std::vector<Expr>& factors) {
+  if (!uses_index(f)) return;
+  switch (f->op) {
+    case Op::exp:
+    case Op::sigmoid:
+    case Op::softplus:
+    case Op::normal_cdf: return;
+    case Op::multiply: collect_factors(f->args[1], factors); [[fallthrough]];
+    case Op::divide:
+    case Op::power:
+    case Op::negate:
+    case Op::sqrt:
+    case Op::tanh:
+    case Op::atan:
+    case Op::erf:
+    case Op::log1p: return collect_factors(f->args[0], factors);
+    case Op::hermite_normalised: return factors.push_back(make(Op::hermite, f->args, 0, f->order));
+    default: factors.push_back(f);
+  }
+}
 
 std::vector<Ball> zeros(const Expr& f, const Scope& scope, const Ball& low, const Ball& high,
                         Budget& budget, const RangeTest& skips) {

@@ -17,6 +17,9 @@ using RangeTest = std::function<bool(const Ball&)>;
                                       const Ball& high, Budget& budget,
                                       const RangeTest& skips = {});
 
+/// Adds parts of f, one of which is zero wherever f is.
+void collect_factors(const Expr& f, std::vector<Expr>& factors);
+
 /// A point at which f is proved negative, if a short search finds one.
 [[nodiscard]] std::optional<Ball> find_negative(const Expr& f, const Scope& scope, const Ball& low,
                                                 const Ball& high);

@@ -1,10 +1,10 @@
 #include "enclosure/projection.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "calculus/enclose.hpp"
+#include "calculus/expand.hpp"
+#include "calculus/integrability.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/tail.hpp"
 #include "numeric/real.hpp"
@@ -20,8 +20,15 @@ using numeric::Ball;
 using numeric::ComplexBall;
 using syntax::Expr;
 
-/// |f| ~ distance^−α beside a point counts as not integrable from this α on.
-constexpr double steepest_pole = 0.99;
+/// The tails are cut off here at the latest, and their bound joins the error.
+constexpr double farthest_reach = 3000;
+/// The same where f nearly cancels φ and they fall slowly: the panels then shrink like 1/|g|.
+constexpr double farthest_slow_reach = 48;
+
+Expr times_gaussian(const Expr& f) {
+  const Expr two = syntax::number(2);
+  return f * syntax::make(syntax::Op::exp, {-(power(syntax::index(), two) / two)});
+}
 
 Ball squared(const Ball& x) { return calculus::Operations<Ball>::power(x, 2); }
 
@@ -33,44 +40,6 @@ Ball hermite_bound(const Ball& size, int degree) {
   return bound;
 }
 
-/// A bound on both tails of ∫ |f he_k| φ beyond `reach`; not finite if none is known.
-Ball tail_bound(const Program& f, double reach, int degree) {
-  Ball sum;
-  for (const int side : {-1, 1}) sum += gaussian_tail_bound(tail_of(f, side, reach), reach, degree);
-  return sum * hermite_bound(reach, degree) / pow(Ball(reach), degree);
-}
-
-/// The largest |f φ| at a few points around ±reach.
-Ball height_near(const Program& f, double reach) {
-  Evaluator<Ball> evaluate(f);
-  Ball height;
-  for (const double factor : {-1.07, -1.013, -0.971, 0.971, 1.013, 1.07}) {
-    const Ball g(reach * factor, 256);
-    height = max(height, abs(evaluate(g)) * exp(-squared(g) / 2));
-  }
-  return height;
-}
-
-/// The least power of 2 from which the tails of f are known to be integrable, if there is one.
-std::optional<double> first_known_tail(const Program& f) {
-  for (double reach = 8; reach < 1e13; reach *= 2)
-    if (tail_bound(f, reach, 0).is_finite()) return reach;
-  return std::nullopt;
-}
-
-/// α, where |f| ~ distance^−α on the inner side of a fence; 0 if f is bounded.
-double pole_order(const Piece& piece, const Fence& fence, int side) {
-  const long precision = fence.at.precision();
-  Evaluator<Ball> f(Program(piece.formulas, {precision}));
-  const Ball unit = min(piece.high.at - piece.low.at, 1);
-  const auto log_size = [&](long halvings) {
-    return f((fence.at + ldexp(unit, -halvings) * side).midpoint()).log2_magnitude();
-  };
-  const long step = precision / 12;
-  const double order = (log_size(2 * step) - log_size(step)) / static_cast<double>(step);
-  return std::isnan(order) ? 0 : std::max(order, 0.0);
-}
-
 class Projector {
  public:
   Projector(const Expr& f, int degree, long bits, Budget& budget)
@@ -78,24 +47,33 @@ class Projector {
 
   Projection run() {
     const Program rough({f_}, {128});
-    const auto known = first_known_tail(rough);
+    const auto [first, by_germ] = first_known_tail(rough);
     std::vector<Piece> pieces;
     Ball tail;
     // The tolerance follows the height of f φ, which may lie far out: the range grows until it
     // shows.
-    for (double reach = std::max(known.value_or(8),
-                                 std::ceil(std::sqrt(1.4 * static_cast<double>(bits_)) + 1));
+    for (double reach = std::max(first, std::ceil(std::sqrt(1.4 * static_cast<double>(bits_)) + 1));
          ; reach = std::ceil(1.3 * reach)) {
-      tail = known ? tail_bound(rough, reach, degree_)
-                   : height_near(rough, reach) * hermite_bound(reach, degree_) * 100;
+      const Ball before = tail;
+      tail = by_germ ? germ_bound(reach, degree_) : tail_bound(rough, reach, degree_);
       pieces = calculus::split_into_pieces({f_}, {precision_}, -reach, reach, budget_);
       tolerance_ = ldexp(height(pieces), -bits_).upper();
-      if (tail < tolerance_ || tail.is_zero() || reach > std::max(known.value_or(0), 3000.0)) break;
+      const bool is_slow = by_germ && before.is_positive() && 256 * tail > before;
+      if (tail < tolerance_ || tail.is_zero() ||
+          reach > std::max(first, is_slow ? farthest_slow_reach : farthest_reach))
+        break;
     }
-    result_ = {std::vector(degree_ + 1, Ball(0, precision_)), known.has_value()};
+    if (!tail.is_finite()) throw NotReached("no bound is known on the tails of an integral");
+    result_ = {std::vector(degree_ + 1, Ball(0, precision_))};
     widen(tail);
     if (tolerance_.is_zero()) tolerance_ = ldexp(Ball(1), -4 * bits_);
     for (int k = 0; k <= degree_; ++k) roots_.push_back(sqrt(Ball(k, precision_)));
+    // Neighbours must agree on the singular point between them.
+    for (std::size_t i = 1; i < pieces.size(); ++i) {
+      const Fence shared{fence_between(pieces[i - 1], pieces[i]),
+                         pieces[i - 1].high.singular || pieces[i].low.singular};
+      pieces[i - 1].high = pieces[i].low = shared;
+    }
     for (const auto& piece : pieces) add(piece);
     const Ball normaliser = sqrt(2 * Ball::pi(precision_));
     for (auto& coefficient : result_.coefficients) coefficient /= normaliser;
@@ -103,6 +81,38 @@ class Projector {
   }
 
  private:
+  /// Bounds on both tails of ∫ |f he_k| φ beyond `reach`; not finite if none is known. The first is
+  /// the quicker, and the second knows more functions.
+  static Ball tail_bound(const Program& f, double reach, int degree) {
+    Ball sum;
+    for (const int side : {-1, 1})
+      sum += gaussian_tail_bound(tail_of(f, side, reach), reach, degree);
+    return sum * hermite_bound(reach, degree) / pow(Ball(reach), degree);
+  }
+  Ball germ_bound(double reach, int degree) {
+    const Expr moment = times_gaussian(f_ * power(syntax::index(), syntax::number(degree)));
+    Ball sum;
+    for (const int side : {-1, 1})
+      sum += abs(calculus::integral_beyond(moment, {side}, reach, budget_)).upper();
+    return sum * hermite_bound(reach, degree) / pow(Ball(reach), degree);
+  }
+
+  /// The least power of 2 from which the tails are bounded, and whether that takes a germ.
+  std::pair<double, bool> first_known_tail(const Program& f) {
+    for (const bool by_germ : {false, true})
+      for (double reach = 8; reach < 1e13; reach *= 2)
+        if ((by_germ ? germ_bound(reach, degree_) : tail_bound(f, reach, 0)).is_finite())
+          return {reach, by_germ};
+    throw NotReached("no bound is known on the tails of an integral");
+  }
+
+  [[nodiscard]] std::vector<Ball> weighted(const Ball& value, const Ball& g) const {
+    std::vector<Ball> terms{value * exp(ldexp(-g * g, -1))};
+    for (int k = 0; k < degree_; ++k)
+      terms.push_back((g * terms[k] - roots_[k] * terms[std::max(k - 1, 0)]) / roots_[k + 1]);
+    return terms;
+  }
+
   void widen(const Ball& error) {
     for (auto& coefficient : result_.coefficients) coefficient.widen(error);
   }
@@ -135,33 +145,36 @@ class Projector {
   Ball enter(const Piece& piece, const Program& program, const Fence& fence, int side) {
     Ball edge = side > 0 ? fence.at.upper() : fence.at.lower();
     const Ball weight = weight_bound(Ball(fence.at).widen(1e-3));
-    if (!fence.at.radius().is_zero()) {
-      const Ball inside = Evaluator<Ball>(Program({f_}, {precision_}))(fence.at);
-      if (inside.is_finite()) widen(inside * fence.at.radius() * 2 * weight);
-      result_.certified &= inside.is_finite();
-    }
-    if (!fence.singular) return edge;
-    const double order = std::min(pole_order(piece, fence, side), steepest_pole);
-    const double wanted = (static_cast<double>(bits_) + 10) / (1 - order);
-    const long halvings =
-        static_cast<long>(std::min(wanted, edge.is_zero() ? 1.9 * static_cast<double>(precision_)
-                                                          : static_cast<double>(precision_) - 24));
+    const Ball inside = fence.at.radius().is_zero()
+                            ? Ball(0)
+                            : Evaluator<Ball>(Program({f_}, {precision_}))(fence.at);
+    if (inside.is_finite()) widen(inside * fence.at.radius() * 2 * weight);
+    if (!fence.singular && inside.is_finite()) return edge;
+    const calculus::Place place{side, calculus::locate(f_, fence.at)};
+    const double order = order_of_pole(f_, place, budget_);
+    const double most = edge.is_zero() ? 1.9 * static_cast<double>(precision_)
+                                       : static_cast<double>(precision_) - 24;
+    const auto halvings = static_cast<long>(
+        order < 1 ? std::min((static_cast<double>(bits_) + 10) / (1 - order), most) : most);
     const Ball gap =
         ldexp(min(piece.high.at.lower() - piece.low.at.upper(), 1).lower(), -halvings).lower();
     Ball end = (edge + gap * side).midpoint();
     Evaluator<Ball> f(program);
-    Ball integral = abs(f(hull(edge, end))) * gap * 2;
-    if (!integral.is_finite() && fence.at.radius().is_zero()) {
-      // |f| ≤ c distance^−p within 2^−16, whose integral over the gap is c gap^(1−p)/(1 − p).
-      const auto germ = germ_of(program, edge, side, 65536);
-      if (germ.most_rate <= 0 && germ.power < 1 && 2 * gap < 1.0 / 65536)
-        integral = abs(germ.factor) * pow(2 * gap, 1 - Ball(germ.power)) / (1 - Ball(germ.power));
+    if (const Ball values = f(hull(edge, end)); values.is_finite() && inside.is_finite()) {
+      widen(values * gap * 2 * weight);
+      return end;
     }
-    if (!integral.is_finite()) {
-      integral = abs(f(end)) * (gap + 4 * fence.at.radius()) * 4 / (1 - order);
+    const Ball& point = place.point->ball;
+    const Ball integral = integral_beyond(f_, place, side / (end - point), budget_);
+    if (integral.is_finite()) {
+      const auto terms = weighted(integral, hull(point, end));
+      for (std::size_t k = 0; k < terms.size(); ++k) result_.coefficients[k] += terms[k];
+    } else if (order < 1) {
+      widen(f(end) * (gap + 4 * fence.at.radius()) * 4 / (1 - order) * weight);
       result_.certified = false;
+    } else {
+      throw NotReached("no bound is known beside a singular point of an integral");
     }
-    widen(integral * weight);
     return end;
   }
 
@@ -174,14 +187,7 @@ class Projector {
     Evaluator<ComplexBall> complex(program);
     const calculus::Integrand integrand{
         .size = result_.coefficients.size(),
-        .values =
-            [&](const Ball& g) {
-              std::vector<Ball> terms{real(g) * exp(ldexp(-g * g, -1))};
-              for (int k = 0; k < degree_; ++k)
-                terms.push_back((g * terms[k] - roots_[k] * terms[std::max(k - 1, 0)]) /
-                                roots_[k + 1]);
-              return terms;
-            },
+        .values = [&](const Ball& g) { return weighted(real(g), g); },
         .real_bound = [&](const Ball& g) { return abs(real(g)) * weight_bound(g); },
         .analytic_bound =
             [&](const ComplexBall& z) {
@@ -209,24 +215,9 @@ class Projector {
 
 std::optional<std::string> divergence(const Expr& f, Budget& budget) {
   if (!uses_index(f)) return std::nullopt;
-  const Program rough({f}, {256});
-  const auto reach = first_known_tail(rough);
-  // Without a bound, f φ must at least be seen to fall exponentially.
-  for (double far = 64; !reach && far < 1e7; far *= 16)
-    if (const Ball here = height_near(rough, far);
-        !here.is_zero() && !(height_near(rough, 2 * far) < here * exp(Ball(-16))))
-      return "it grows as fast as the Gaussian density falls, or nearly";
-  if (!find(f, [](const syntax::Expression& part) {
-        return part.op == syntax::Op::divide || part.op == syntax::Op::power;
-      }))
-    return std::nullopt;
-  const Ball range = reach.value_or(16);
-  for (const auto& piece : calculus::split_into_pieces({f}, {768}, -range, range, budget))
-    for (const auto& [fence, side] : {std::pair(piece.low, 1), {piece.high, -1}})
-      if (fence.singular && pole_order(piece, fence, side) >= steepest_pole)
-        return fmt::format("it has a pole at g = {:.4g}",
-                           fence.at.contains_zero() ? 0 : fence.at.to_double());
-  return std::nullopt;
+  const auto [decision, reason] = calculus::is_integrable(times_gaussian(f), {}, {}, budget);
+  if (decision == calculus::Decision::unknown) throw NotReached(reason);
+  return decision == calculus::Decision::no ? std::optional(reason) : std::nullopt;
 }
 
 Projection project_on_hermite(const Expr& f, int max_degree, long bits, Budget& budget) {

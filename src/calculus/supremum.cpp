@@ -1,0 +1,319 @@
+#include "calculus/supremum.hpp"
+
+#include <algorithm>
+
+#include "calculus/algebra.hpp"
+#include "calculus/expand.hpp"
+#include "calculus/pieces.hpp"
+#include "calculus/turns.hpp"
+
+namespace gegen::calculus {
+namespace {
+
+/// A part of the domain is searched no further once its bound is within 2^−this of what was found.
+constexpr long supremum_bits = 60;
+constexpr double nanoseconds_a_piece = 1e4;  ///< For each operation of f.
+
+/// What the parts of the domain that were searched say about the supremum.
+class Bracket {
+ public:
+  Bracket(const Expr& f, Budget& budget) : f_(f), budget_(budget) {}
+
+  [[nodiscard]] bool is_unbounded() const { return is_unbounded_; }
+
+  /// f has values in this range, on a set that counts.
+  void attain(const Range& values) { least_ = greater(least_, values.low()); }
+  /// This range holds all values on some part of the domain.
+  void allow(const Range& values) { most_ = greater(most_, lesser(values.high(), ceiling_)); }
+
+  [[nodiscard]] bool is_met(const Range& values, const Ball& goal = -Range::infinity()) const {
+    const Ball level = greater(least_, goal);
+    return is_unbounded_ ||
+           !is_below(level.is_finite() ? level + ldexp(abs(level), -supremum_bits) : level,
+                     values.high());
+  }
+
+  /// Says whether a part of the domain with these values is done with.
+  bool settles(const Range& values) {
+    if (!is_met(values)) return false;
+    allow(values);
+    return true;
+  }
+
+  /// Takes in the limit at a place. Returns an upper bound on f from some point on, which is
+  /// infinite if none is known.
+  Ball take_limit(const Place& place, bool by_phase = true) {
+    Ball most = Range::infinity();
+    const auto take = [&](const Behaviour& behaviour) {
+      if (behaviour.term.factor.sign() == 1 && compare(behaviour.term.scale, {}) > 0) {
+        is_unbounded_ = true;
+      } else {
+        attain(behaviour.range);
+      }
+    };
+    if (!is_unbounded_)
+      try_within(budget_, work::attempt, [&](Budget& own) {
+        const Behaviour behaviour = behaviour_of(f_, place, {}, own);
+        most = behaviour.range.high();
+        take(behaviour);
+        if (by_phase && behaviour.oscillates && !is_met(behaviour.range))
+          std::ranges::for_each(behaviour_by_phase(f_, place, own), take);
+      });
+    return most;
+  }
+
+  [[nodiscard]] Range beyond(const Place& place, const Ball& start) {
+    Range values = Range::whole_line();
+    if (!(start < HalfLine::first_start))
+      try_within(budget_, work::attempt, [&](Budget& own) {
+        values = behaviour_of(f_, place, HalfLine(start), own).range;
+      });
+    return values;
+  }
+
+  /// Bounds f as x runs from `start` on. `advance(from, to)` searches the stretch between two
+  /// starts, or says that it cannot.
+  void approach(const Place& place, Ball start, const Ball& limit,
+                const std::function<bool(const Ball&, const Ball&)>& advance) {
+    const Ball outer_ceiling = ceiling_;
+    for (; !is_unbounded_; start = next_start(start)) {
+      const Range values = beyond(place, start);
+      ceiling_ = lesser(ceiling_, values.high());
+      if (is_met(values, limit) || is_last_start(start) || !advance(start, next_start(start))) {
+        allow(values);
+        break;
+      }
+    }
+    ceiling_ = outer_ceiling;
+  }
+
+  /// `outer` holds all values of f.
+  [[nodiscard]] Supremum result(const Range& outer) const {
+    const Ball most = lesser(most_, outer.high());
+    const Ball least = greater(least_, outer.low());
+    const Decision decision = is_unbounded_      ? Decision::no
+                              : most.is_finite() ? Decision::yes
+                                                 : Decision::unknown;
+    return {decision, least.is_finite() ? least : Ball::whole_line(),
+            decision == Decision::yes ? most : Ball::whole_line()};
+  }
+
+ private:
+  const Expr& f_;
+  Budget& budget_;
+  Ball least_ = -Range::infinity();
+  Ball most_ = -Range::infinity();
+  Ball ceiling_ = Range::infinity();  ///< A bound on f over the part that is being searched.
+  bool is_unbounded_ = false;
+};
+
+class SupremumSearch {
+ public:
+  SupremumSearch(const Expr& f, const std::optional<Ball>& low, const std::optional<Ball>& high,
+                 Budget& budget)
+      : f_(f), low_(low), high_(high), budget_(budget), bracket_(f, budget) {}
+
+  Supremum run() {
+    const Range outer =
+        range_over(f_, {low_.value_or(-Range::infinity()), high_.value_or(Range::infinity())});
+    std::vector<std::pair<int, Ball>> limits;
+    for (const int side : {1, -1})
+      if (!(side < 0 ? low_ : high_)) limits.emplace_back(side, bracket_.take_limit({side}));
+    if (bracket_.settles(outer)) return bracket_.result(outer);
+    const Ball start = first_start(low_, high_);
+    if (const auto period = limits.empty() ? std::nullopt : period_of(f_)) {
+      const Ball width = (2 * *period).upper();
+      const Range turns = Range(start, start + width) * limits[0].first;
+      if (cover(turns.low(), turns.high())) return bracket_.result(outer);
+    }
+    const Range core(low_.value_or(-start), high_.value_or(start));
+    if (!cover(low_.value_or(-start), high_.value_or(start))) allow_in_parts(f_, core);
+    for (const auto& [side, limit] : limits)
+      bracket_.approach({side}, start, limit, [&, side = side](const Ball& from, const Ball& to) {
+        const Range stretch = Range(from, to) * side;
+        // Where turns were missed, it would only be harder further out.
+        return !missed_turns_ && cover(stretch.low(), stretch.high());
+      });
+    return bracket_.result(outer);
+  }
+
+ private:
+  /// The side of a singular point on which a piece lies, and how far from it the search begins.
+  struct SingularEnd {
+    Place place;
+    Ball limit;
+    Ball start;
+  };
+
+  /// Says whether the stretch could be split into pieces; if not, nothing is allowed for.
+  bool cover(const Ball& a, const Ball& b) {
+    if (bracket_.settles(range_over(f_, {a, b}))) return true;
+    std::vector<Piece> pieces;
+    if (!try_within(budget_, work::attempt, [&](Budget& own) {
+          pieces = split_into_pieces({f_}, {Range::precision}, a, b, own);
+          own.spend(nanoseconds_a_piece * static_cast<double>(pieces.size() * f_->size));
+        }))
+      return false;
+    for (const auto& piece : pieces)
+      bracket_.attain(range_over(piece.formulas[0], Range(piece.inner_point())));
+    std::vector<Ball> fences{pieces[0].low.at};
+    for (std::size_t i = 1; i < pieces.size(); ++i)
+      fences.push_back(fence_between(pieces[i - 1], pieces[i]));
+    fences.push_back(pieces.back().high.at);
+    for (std::size_t i = 0; i < pieces.size(); ++i)
+      cover_piece(pieces[i], fences[i], fences[i + 1]);
+    for (const auto& fence : fences) cover_fence(fence);
+    return true;
+  }
+
+  void cover_fence(const Ball& fence) {
+    const Range values = range_over(f_, Range(fence));
+    if (fence.radius().is_zero() || bracket_.settles(values)) return;
+    const Point point = locate(f_, fence);
+    const auto places = sides_within(point, low_, high_);
+    if (!places) return bracket_.allow(values);
+    for (const auto& place : *places) {
+      bracket_.take_limit(place);
+      bracket_.allow(intersection(values, bracket_.beyond(place, start_to_cover(point, fence))));
+    }
+  }
+
+  /// Whether the points at 1/start from the singular one lie clear of its fence.
+  static bool is_resolved(const Place& place, const Ball& start, const Ball& fence) {
+    return start *
+               (hull(place.point->ball, fence).radius() + ldexp(abs(fence), -Range::precision)) <
+           1.0 / 256;
+  }
+
+  static Ball position(const Place& place, const Ball& start, int rounding) {
+    const Ball g = Ball(place.point->ball, Range::precision) + place.side / start;
+    return rounding * place.side > 0 ? g.upper() : g.lower();
+  }
+
+  void cover_piece(const Piece& piece, const Ball& low_fence, const Ball& high_fence) {
+    const Expr& formula = piece.formulas[0];
+    const Range whole(low_fence, high_fence);
+    if (bracket_.settles(range_over(formula, whole))) return;
+    Ball low = low_fence.upper();
+    Ball high = high_fence.lower();
+    const Ball length = high - low;
+    std::vector<SingularEnd> ends;
+    for (const int side : {1, -1}) {
+      const Ball& fence = side > 0 ? low_fence : high_fence;
+      if (!(side > 0 ? piece.low : piece.high).singular) continue;
+      const Place place{side, locate(f_, fence)};
+      const auto places = sides_within(*place.point, low_, high_);
+      Ball start(HalfLine::first_start, Range::precision);
+      while (!(start * length > 4) && !is_last_start(start)) start = next_start(start);
+      if (!places || !(start * length > 4) || !is_resolved(place, start, fence))
+        return bracket_.allow(range_over(formula, whole));
+      ends.push_back({place, bracket_.take_limit(place), start});
+      (side > 0 ? low : high) = position(place, start, -1);
+    }
+    if (!search(formula, low, high)) allow_in_parts(formula, {low, high});
+    for (const auto& end : ends) {
+      bracket_.approach(end.place, end.start, end.limit, [&](const Ball& from, const Ball& to) {
+        if (!is_resolved(end.place, to, end.place.side > 0 ? low_fence : high_fence)) return false;
+        const Ball near = position(end.place, to, -1);
+        const Ball far = position(end.place, from, 1);
+        return search(formula, lesser(near, far), greater(near, far));
+      });
+    }
+  }
+
+  /// An analytic function is greatest at an end or at a turn. Says whether all were found.
+  bool search(const Expr& formula, const Ball& low, const Ball& high) {
+    const auto take = [&](const Range& g) {
+      const Range values = range_over(formula, g);
+      bracket_.attain(values);
+      bracket_.allow(values);
+    };
+    if (bracket_.is_unbounded() || !is_below(low, high)) return true;
+    take(Range(low));
+    take(Range(high));
+    const auto is_settled = [&](const Ball& g) {
+      return bracket_.settles(range_over(formula, intersection(Range(g), {low, high})));
+    };
+    if (bracket_.settles(range_over(formula, {low, high}))) return true;
+    const bool found = try_within(budget_, work::attempt, [&](Budget& own) {
+      const Expr turning = turning_function(formula);
+      if (is_zero(turning)) return;
+      for (const auto& turn : zeros(turning, {Range::precision}, low, high, own, is_settled))
+        if (!(turn < low) && !(turn > high)) take(intersection(Range(turn), {low, high}));
+    });
+    missed_turns_ |= !found;
+    return found;
+  }
+
+  /// What is left where the turns are not known.
+  void allow_in_parts(const Expr& f, const Range& g) {
+    constexpr int parts = 64;
+    const auto cut = [&](int k) { return g.low() + (g.high() - g.low()) * k / parts; };
+    for (int k = 0; k < parts; ++k) {
+      checkpoint();
+      const Range values = range_over(f, {cut(k), cut(k + 1)});
+      if (k > 0 && k + 1 < parts) bracket_.attain(values);
+      bracket_.allow(values);
+    }
+  }
+
+  const Expr& f_;
+  const std::optional<Ball>& low_;
+  const std::optional<Ball>& high_;
+  Budget& budget_;
+  Bracket bracket_;
+  bool missed_turns_ = false;
+};
+
+/// Bisects the counts from low to high, and drops those whose values lie below what was found.
+void search_counts(const Expr& f, const numeric::Integer& low, const numeric::Integer& high,
+                   Bracket& bracket, Budget& budget) {
+  if (low > high) return;
+  budget.spend(4e3 * static_cast<double>(f->size));
+  if (bracket.settles(range_over(f, {Ball(low, Range::precision), Ball(high, Range::precision)})))
+    return;
+  const numeric::Integer middle = (low + high) / 2;
+  const Range value = evaluate(f, [&](const syntax::Expression&) {
+                        return Coefficient(numeric::Rational(middle));
+                      }).range();
+  bracket.attain(value);
+  bracket.allow(value);
+  search_counts(f, low, middle - 1, bracket, budget);
+  search_counts(f, middle + 1, high, bracket, budget);
+}
+
+}  // namespace
+
+Supremum supremum(const Expr& f, const std::optional<Ball>& low, const std::optional<Ball>& high,
+                  Budget& budget) {
+  return SupremumSearch(f, low, high, budget).run();
+}
+
+Supremum supremum_at_counts(const Expr& f, Budget& budget) {
+  Bracket bracket(f, budget);
+  const auto search = [&](const Ball& from, const Ball& to) {
+    const auto whole = [](const Ball& point) -> numeric::Integer {
+      return to_rational(point).get_num();
+    };
+    return try_within(budget, work::attempt,
+                      [&](Budget& own) { search_counts(f, whole(from), whole(to), bracket, own); });
+  };
+  // The counts may miss a phase.
+  const Ball limit = bracket.take_limit({1}, false);
+  const Ball start = first_start({}, {});
+  if (!search(0, start)) bracket.allow(Range::whole_line());
+  bracket.approach({1}, start, limit, search);
+  return bracket.result(range_over(f, {0, Range::infinity()}));
+}
+
+Interval outer_bounds(const Expr& f,
+                      const std::function<Interval(const syntax::Expression& leaf)>& variable) {
+  const Range range = evaluate(f, [&](const syntax::Expression& leaf) {
+                        const auto [low, high] = variable(leaf);
+                        return Coefficient(Range(low, high));
+                      }).range();
+  return {arf_get_d(arb_midref(range.low().get()), ARF_RND_FLOOR),
+          arf_get_d(arb_midref(range.high().get()), ARF_RND_CEIL)};
+}
+
+}  // namespace gegen::calculus
