@@ -5,7 +5,7 @@
 namespace gegen::calculus {
 namespace {
 
-using Coefficients = std::vector<Coefficient>;
+using Sequence = std::vector<Coefficient>;
 
 constexpr double nanoseconds_a_term = 3e3;
 
@@ -49,44 +49,44 @@ Germ merged(const Germ& terms) {
 
 /// a_0 = first, and a_k = next(k, the earlier ones).
 template <class Next>
-Coefficients sequence(const Coefficient& first, int count, const Next& next) {
-  Coefficients a{first};
+Sequence sequence(const Coefficient& first, int count, const Next& next) {
+  Sequence a{first};
   for (int k = 1; k < count; ++k) a.push_back(next(k, a));
   return a;
 }
 
-Coefficients antiderivative(const Coefficient& value, const Coefficients& slope) {
+Sequence antiderivative(const Coefficient& value, const Sequence& slope) {
   return sequence(value, static_cast<int>(slope.size()) + 1,
-                  [&](int k, const Coefficients&) { return slope[k - 1] / k; });
+                  [&](int k, const Sequence&) { return slope[k - 1] / k; });
 }
 
-Coefficients taylor_of_exp(const Coefficient& c, int count) {
+Sequence taylor_of_exp(const Coefficient& c, int count) {
   return sequence(operate(Op::exp, c), count,
-                  [](int k, const Coefficients& a) { return a.back() / k; });
+                  [](int k, const Sequence& a) { return a.back() / k; });
 }
 
-Coefficients taylor_of_power(const Coefficient& c, const Coefficient& p, int count) {
+Sequence taylor_of_power(const Coefficient& c, const Coefficient& p, int count) {
   if (c.sign() != 1) throw Undecided();
   return sequence(operate(Op::power, c, p), count,
-                  [&](int k, const Coefficients& a) { return a.back() * (p - (k - 1)) / (k * c); });
+                  [&](int k, const Sequence& a) { return a.back() * (p - (k - 1)) / (k * c); });
 }
 
-Coefficients taylor_of_log(const Coefficient& c, int count) {
+Sequence taylor_of_log(const Coefficient& c, int count) {
   return antiderivative(operate(Op::log, c), taylor_of_power(c, -1, count - 1));
 }
 
-Coefficients taylor_of_wave(Op op, const Coefficient& c, int count) {
+Sequence taylor_of_wave(Op op, const Coefficient& c, int count) {
   const Coefficient slope = op == Op::sin ? operate(Op::cos, c) : 0 - operate(Op::sin, c);
-  return sequence(operate(op, c), count, [&](int k, const Coefficients& a) {
+  return sequence(operate(op, c), count, [&](int k, const Sequence& a) {
     return k == 1 ? slope : a[k - 2] / (k * (1 - k));
   });
 }
 
 /// The derivative q has (1 + (c + t)²) q = 1.
-Coefficients taylor_of_atan(const Coefficient& c, int count) {
+Sequence taylor_of_atan(const Coefficient& c, int count) {
   const Coefficient first = 1 / (1 + operate(Op::power, c, 2));
   return antiderivative(operate(Op::atan, c),
-                        sequence(first, count - 1, [&](int k, const Coefficients& q) {
+                        sequence(first, count - 1, [&](int k, const Sequence& q) {
                           return (-2 * c * q[k - 1] - (k > 1 ? q[k - 2] : 0)) * first;
                         }));
 }
@@ -181,7 +181,7 @@ Germ GermAlgebra::composed(const Taylor& taylor, const Coefficient& centre,
                            const Germ& small) const {
   if (small.empty()) return constant(taylor(centre, 2)[0]);
   const int n = static_cast<int>(length_);
-  const Coefficients a = taylor(centre, n);
+  const Sequence a = taylor(centre, n);
   Germ value = constant(taylor(centre + Coefficient(range(small) * Range(0, 1)), n + 1)[n]);
   for (int k = n - 1; k >= 0; --k) value = sum(constant(a[k]), product(value, small));
   return value;
@@ -286,7 +286,7 @@ Germ GermAlgebra::gaussian_integral(const Germ& u, const Coefficient& a) const {
           calculus::operate(Op::exp, -1 * a * calculus::operate(Op::power, c, 2));
       return antiderivative(
           (1 + calculus::operate(Op::erf, calculus::operate(Op::sqrt, a) * c)) / 2,
-          sequence(height * first, count - 1, [&](int k, const Coefficients& h) {
+          sequence(height * first, count - 1, [&](int k, const Sequence& h) {
             return -2 * a * (c * h[k - 1] + (k > 1 ? h[k - 2] : 0)) / k;
           }));
     };

@@ -11,7 +11,7 @@ using numeric::Exact;
 using numeric::Rational;
 
 /// Roots of irreducible polynomials beyond this degree are slow in exact arithmetic.
-constexpr int most_algebraic_degree = 6;
+constexpr int most_point_degree = 6;
 
 /// The analytic factors of critical arguments that may have a zero in the fence, innermost first.
 void collect_suspects(const Expr& f, const Range& fence, std::vector<Expr>& suspects) {
@@ -51,10 +51,10 @@ Point rational_point(const Rational& number, long precision) {
 
 std::optional<Point> algebraic_zero(const Expr& f, const Ball& fence) {
   const auto polynomial = rational_polynomial(f);
-  if (!polynomial || polynomial->degree() < 1 || polynomial->degree() > 4 * most_algebraic_degree)
+  if (!polynomial || polynomial->degree() < 1 || polynomial->degree() > 4 * most_point_degree)
     return std::nullopt;
   for (const auto& [factor, multiplicity] : polynomial->factors()) {
-    if (factor.degree() > most_algebraic_degree) continue;
+    if (factor.degree() > most_point_degree) continue;
     for (const auto& root : Exact::real_roots(factor))
       if (const Ball ball = root.real(fence.precision()); ball.overlaps(fence))
         return Point{ball, Coefficient(root)};
