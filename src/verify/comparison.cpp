@@ -6,8 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/validate.hpp"
-#include "theory/single_index/exponents.hpp"
 #include "theory/single_index/spectrum.hpp"
 
 namespace gegen::verify {
@@ -16,69 +14,26 @@ namespace {
 /// With fewer runs at a point, their own spread says too little.
 constexpr std::size_t least_runs = 5;
 
-struct Leeway {
-  double allowance;  ///< For the mean at finite d.
-  double spread;     ///< A bound on the deviation of one run.
-};
-
-/// Near a threshold both are of order d^(−1/3). At a relative distance x from it, the mean is off
-/// by order 1/(d x²) and a run by order 1/√(d x).
-Leeway spectral_leeway(double d, double alpha, double threshold) {
-  const double x = threshold > 0 ? 1 - std::min(alpha / threshold, threshold / alpha) : 1;
-  return {std::min(1.5 / std::cbrt(d), (2 + 4 / (x * x)) / d),
-          std::min(1 / std::cbrt(d), 1 / std::sqrt(d * x))};
-}
+using algorithms::Settings;
 
 void predict_points(std::span<ComparedPoint> points, const model::Model& model,
-                    const Algorithm& algorithm, Comparison& comparison) {
-  const auto d = static_cast<std::int64_t>(points[0].d);
-  const bool online = algorithm.name == "sgd";
-  theory::CurveQuestion question{.alphas = {}, .digits = 5};
-  // The drift is a mean: the runs of SGD lead or lag it, here by up to a third.
-  for (const auto& point : points)
-    for (const double factor : {1.0, online ? 0.75 : 1.0, online ? 1.33 : 1.0})
-      question.alphas.push_back(factor * point.m / point.d);
-  theory::Curve curve;
-  if (online) {
-    if (!algorithm.rate)
-      throw InputError(
-          "give the --rate of the runs, and their --start, --activation and --transform");
-    const auto setting = sgd_setting(model, d, algorithm);
-    question.overlap2 = (1 + setting.start) / 2;
-    curve = theory::sgd_curve(model, setting, question).curve;
-    // The diffusion over an e-fold of the overlap is small against it only if a² d is large.
-    if (setting.start * setting.start * static_cast<double>(d) < 9) {
-      comparison.notes.push_back(
-          fmt::format("At d = {} the start is below 3/√d, where chance rules the escape: the "
-                      "points are not judged.",
-                      d));
-      for (std::size_t i = 0; i < points.size(); ++i) points[i].predicted = curve.overlap2[3 * i];
-      return;
-    }
-  } else {
-    curve = theory::spectral_curve(model, d, algorithm.degree.value_or(2), algorithm.transform,
-                                   question);
-    if (!curve.why_not.empty())
-      comparison.notes.push_back(fmt::format("At d = {}, {}.", d, curve.why_not));
-  }
+                    const Settings& settings, Comparison& comparison) {
+  std::vector<double> alphas;
+  for (const auto& point : points) alphas.push_back(point.m / point.d);
+  const auto expected = settings.algorithm().expect(model, std::llround(points[0].d), settings,
+                                                    alphas, comparison.notes);
   for (std::size_t i = 0; i < points.size(); ++i) {
     ComparedPoint& point = points[i];
-    if (!curve.overlap2[3 * i].ball().is_finite()) continue;
-    point.predicted = curve.overlap2[3 * i];
-    Leeway leeway = spectral_leeway(
-        point.d, point.m / point.d,
-        curve.threshold.ball().is_finite() ? curve.threshold.ball().to_double() : 0);
-    if (const auto lag = curve.overlap2[3 * i + 2].ball() - curve.overlap2[3 * i + 1].ball();
-        online && lag.is_finite()) {
-      leeway.allowance += std::abs(lag.to_double()) / 2;
-      leeway.spread += std::abs(lag.to_double());
-    }
+    const auto& [overlap2, leeway] = expected[i];
+    if (!overlap2.ball().is_finite()) continue;
+    point.predicted = overlap2;
+    if (!leeway) continue;
     Check check{fmt::format("d = {}, m = {}", point.d, point.m), "overlap²",
-                point.predicted->ball().to_double(), point.overlap2, leeway.allowance};
+                overlap2.ball().to_double(), point.overlap2, leeway->allowance};
     if (point.runs >= least_runs) {
       check.trials = static_cast<double>(point.runs);
     } else {
-      check.simulated.standard_error = leeway.spread / std::sqrt(point.runs);
+      check.simulated.standard_error = leeway->spread / std::sqrt(point.runs);
     }
     point.check = check;
   }
@@ -107,7 +62,7 @@ std::optional<sim::Estimate> crossing(std::span<const ComparedPoint> points, dou
 }
 
 void fit_exponent(const std::vector<std::span<ComparedPoint>>& groups, const model::Model& model,
-                  const Algorithm& algorithm, Comparison& comparison) {
+                  const Settings& settings, Comparison& comparison) {
   std::vector<double> dimensions;
   std::vector<sim::Estimate> samples;
   for (const double level : {0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.9}) {
@@ -124,7 +79,7 @@ void fit_exponent(const std::vector<std::span<ComparedPoint>>& groups, const mod
         "overlap.");
     return;
   }
-  comparison.exponent = slope_check(model, algorithm, dimensions, samples);
+  comparison.exponent = slope_check(model, settings, dimensions, samples);
 }
 
 double signal_at(const model::Model& model, double d, int degree) {
@@ -137,46 +92,17 @@ double signal_at(const model::Model& model, double d, int degree) {
 
 }  // namespace
 
-theory::SgdSetting sgd_setting(const model::Model& model, std::int64_t d,
-                               const Algorithm& algorithm) {
-  std::optional<int> degree = algorithm.degree;
-  if (!degree && !(algorithm.activation && algorithm.transform.formula))
-    degree = completed(model, d, {"smoothing"}).degree;
-  if (algorithm.activation &&
-      (uses_symbol(algorithm.activation, "r") || uses_symbol(algorithm.activation, "d")))
-    throw InputError("the drift of SGD is for an activation free of r and d");
-  return {d,
-          algorithm.activation
-              ? algorithm.activation
-              : make(syntax::Op::hermite_normalised, {syntax::index()}, 0, *degree),
-          algorithm.transform,
-          degree.value_or(1),
-          algorithm.rate,
-          algorithm.start.value_or(1 / std::sqrt(d))};
-}
-
-Check slope_check(const model::Model& model, const Algorithm& algorithm,
+Check slope_check(const model::Model& model, const Settings& settings,
                   const std::vector<double>& dimensions,
                   const std::vector<sim::Estimate>& samples) {
-  Algorithm plain{algorithm.name, algorithm.degree};
-  if (algorithm.name == "sgd" && !plain.degree && algorithm.transform.formula &&
-      analysis::has_limit(model)) {
-    Budget budget = Budget::of(work::answer);
-    plain.degree = theory::Exponents(model, budget).information(budget).value;
-  }
-  const int order = *completed(model, std::llround(dimensions.back()), plain).degree;
-  const bool traced = algorithm.name == "partial-trace" || algorithm.name == "smoothing";
-  const int degree = traced ? 2 - order % 2 : order;
-  const double power = algorithm.name == "sgd" ? degree - 1 : degree / 2.0;
+  const auto law =
+      settings.algorithm().sample_law(model, std::llround(dimensions.back()), settings);
   const auto slope = [&](double low, double high) {
-    const double own =
-        power + std::log(signal_at(model, low, degree) / signal_at(model, high, degree)) /
-                    std::log(high / low);
-    // Without boosting, the weighted mean needs d/‖ξ‖² samples to recover.
-    return std::max(1.0, degree == 1 && !traced && !algorithm.boost ? own + 1 - power : own);
+    const double fall = signal_at(model, low, law.degree) / signal_at(model, high, law.degree);
+    return std::max(1.0, law.power + std::log(fall) / std::log(high / low));
   };
   Check check{
-      .subject = algorithm.name + ", " + model.text + (model.norm_seen ? "" : ", norm hidden"),
+      .subject = settings.name + ", " + model.text + (model.norm_seen ? "" : ", norm hidden"),
       .quantity = "exponent in d"};
   check.predicted = std::round(2 * slope(1e5, 1e6)) / 2;
   check.simulated = sim::power_law_exponent(dimensions, samples);
@@ -186,7 +112,7 @@ Check slope_check(const model::Model& model, const Algorithm& algorithm,
 }
 
 Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
-                        const Algorithm& algorithm) {
+                        const Settings& settings) {
   std::map<std::pair<double, double>, std::vector<double>> by_point;
   for (const auto& [d, m, overlap2] : runs) by_point[{d, m}].push_back(overlap2);
   Comparison comparison;
@@ -199,8 +125,8 @@ Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
                           return point.d != first->d;
                         }));
 
-  if ((algorithm.name == "spectral" || algorithm.name == "sgd") && !algorithm.boost) {
-    for (const auto& group : groups) predict_points(group, model, algorithm, comparison);
+  if (has_curve(settings)) {
+    for (const auto& group : groups) predict_points(group, model, settings, comparison);
   } else {
     comparison.notes.emplace_back(
         "This algorithm has no sharp curve, so only its exponent in d is tested.");
@@ -218,7 +144,7 @@ Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
     comparison.notes.emplace_back(
         "Warning: every run is too far from the transition to test anything; the overlap is near 0 "
         "or near 1.");
-  fit_exponent(groups, model, algorithm, comparison);
+  fit_exponent(groups, model, settings, comparison);
   return comparison;
 }
 

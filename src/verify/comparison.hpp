@@ -1,7 +1,7 @@
 #pragma once
 
+#include "algorithms/algorithm.hpp"
 #include "verify/check.hpp"
-#include "verify/procedures.hpp"
 #include "verify/run_file.hpp"
 
 namespace gegen::verify {
@@ -27,17 +27,13 @@ struct Comparison {
 
 /// Compares runs with the sharp curve, where the algorithm has one, and with its order in d.
 [[nodiscard]] Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
-                                      const Algorithm& algorithm);
+                                      const algorithms::Settings& settings);
 
 /// The slope of log m against log d beside the order of the algorithm's samples. The allowance is
 /// how far the formula at these d is from its order, and 1/4 for logarithms and finite d in the
 /// algorithm.
-[[nodiscard]] Check slope_check(const model::Model& model, const Algorithm& algorithm,
+[[nodiscard]] Check slope_check(const model::Model& model, const algorithms::Settings& settings,
                                 const std::vector<double>& dimensions,
                                 const std::vector<sim::Estimate>& samples);
-
-/// The options of SGD as the theory takes them.
-[[nodiscard]] theory::SgdSetting sgd_setting(const model::Model& model, std::int64_t d,
-                                             const Algorithm& algorithm);
 
 }  // namespace gegen::verify

@@ -70,16 +70,16 @@ std::vector<Check> detection_checks(const Effort& effort) {
 }
 
 std::vector<Check> curve_checks(const Effort& effort) {
-  const Algorithm chain{.name = "sgd",
-                        .transform = typed_transform("y"),
-                        .activation = syntax::parse("he(2, g)", {.indices = true}),
-                        .rate = 1e-4,
-                        .start = 0.3};
-  Algorithm full = chain;
+  const Settings chain{.name = "sgd",
+                       .transform = typed_transform("y"),
+                       .activation = syntax::parse("he(2, g)", {.indices = true}),
+                       .rate = 1e-4,
+                       .start = 0.3};
+  Settings full = chain;
   full.full = true;
   std::vector<Check> checks;
-  for (const auto& [text, name, algorithm, d, m] :
-       std::vector<std::tuple<const char*, const char*, Algorithm, int, int>>{
+  for (const auto& [text, name, settings, d, m] :
+       std::vector<std::tuple<const char*, const char*, Settings, int, int>>{
            {"sign(g)", "degree 1", {"spectral", 1}, 500, 1000},
            {"tanh(g) + 0.5*noise",
             "degree 1, weights y^3",
@@ -97,9 +97,9 @@ std::vector<Check> curve_checks(const Effort& effort) {
     const auto model = model::parse_model(text);
     std::vector<Run> runs;
     for (const double overlap2 :
-         measure(model, algorithm, d, m, effort.trials(32, checks.size()), 0))
+         measure(model, settings, d, m, effort.trials(32, checks.size()), 0))
       runs.push_back({1.0 * d, 1.0 * m, overlap2});
-    Check check = compare_runs(runs, model, algorithm).points[0].check.value();
+    Check check = compare_runs(runs, model, settings).points[0].check.value();
     check.subject = fmt::format("{}, {}, {}", name, text, check.subject);
     checks.push_back(check);
   }
@@ -109,16 +109,16 @@ std::vector<Check> curve_checks(const Effort& effort) {
 std::vector<Check> slope_checks(const Effort& effort) {
   struct Case {
     const char* model;
-    Algorithm algorithm;
+    Settings settings;
     std::vector<double> dimensions;
     double rival;  ///< The slope of the algorithm that the claim sets it against.
     bool norm_seen = true;
   };
   const auto on = [](const char* name, int degree) {
-    return Algorithm{name, degree, {theory::Transform::Kind::xi}};
+    return Settings{name, degree, {theory::Transform::Kind::xi}};
   };
   std::vector<Check> checks;
-  for (auto [text, algorithm, dimensions, rival, norm_seen] :
+  for (auto [text, settings, dimensions, rival, norm_seen] :
        std::vector<Case>{{"hard(4)", on("spectral", 2), {24, 48, 96}, 3},
                          {"hard(4)", on("partial-trace", 4), {24, 48, 96}, 3},
                          {"hard(4)", on("unfolding", 4), {16, 28, 48}, 3},
@@ -127,19 +127,21 @@ std::vector<Check> slope_checks(const Effort& effort) {
                          {"hard(3)", on("sgd", 3), {128, 256, 512}, 1.5},
                          {"hard(4)", on("spectral", 2), {14, 22, 36}, 2, false}}) {
     const auto model = model::parse_model(text, {}, norm_seen);
-    algorithm.search = true;
-    algorithm.level = 0.7;
+    settings.search = true;
+    settings.level = 0.7;
     if (effort.full) dimensions.push_back(2 * dimensions.back());
     std::vector<sim::Estimate> medians;
     const sim::Trials trials = effort.trials(56, checks.size());
     for (const double d : dimensions) {
-      const auto limit = static_cast<std::int64_t>(
-          algorithm.is_online() ? 200 * d * d : (norm_seen ? 60 : 20 * d) * d * d);
+      const auto limit = static_cast<std::int64_t>(settings.algorithm().measures ==
+                                                           algorithms::Measures::overlap_and_time
+                                                       ? 200 * d * d
+                                                       : (norm_seen ? 60 : 20 * d) * d * d);
       medians.push_back(
-          sim::quantile_of(measure(model, algorithm, std::llround(d), limit, trials, 1), 0.5)
+          sim::quantile_of(measure(model, settings, std::llround(d), limit, trials, 1), 0.5)
               .value_or(sim::Estimate{NAN, NAN}));
     }
-    Check check = slope_check(model, algorithm, dimensions, medians);
+    Check check = slope_check(model, settings, dimensions, medians);
     check.subject += fmt::format(", d = {} to {}", dimensions.front(), dimensions.back());
     check.rival = rival;
     checks.push_back(check);

@@ -3,12 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/algorithm.hpp"
 #include "sim/run/sweep.hpp"
 #include "verify/check.hpp"
-#include "verify/procedures.hpp"
 
 /// The built-in cross-validation.
 namespace gegen::verify {
+
+using algorithms::Settings;
 
 struct Effort {
   bool full = false;  ///< Otherwise all suites together take about a minute.
@@ -24,7 +26,7 @@ struct Effort {
 /// A formula in y.
 [[nodiscard]] theory::Transform typed_transform(const char* text);
 /// One column of the outcomes at one point.
-[[nodiscard]] std::vector<double> measure(const model::Model& model, const Algorithm& algorithm,
+[[nodiscard]] std::vector<double> measure(const model::Model& model, const Settings& settings,
                                           std::int64_t d, std::int64_t m, const sim::Trials& trials,
                                           std::size_t column);
 

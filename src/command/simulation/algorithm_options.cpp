@@ -1,24 +1,46 @@
 #include "command/simulation/algorithm_options.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/text.hpp"
-#include "syntax/parser.hpp"
 
 namespace gegen::command {
+
+std::vector<std::string> algorithm_names(bool AlgorithmInfo::*property) {
+  std::vector<std::string> names;
+  for (const auto& algorithm : known_algorithms())
+    if (property == nullptr || algorithm.*property) names.push_back(algorithm.name);
+  return names;
+}
+
+std::string one_of(std::vector<std::string> names) {
+  const std::string last = names.back();
+  names.pop_back();
+  return names.empty() ? last : join(names, ", ") + " or " + last;
+}
+
+Option option_of_some(const std::string& name, const std::string& help, Option::Kind kind) {
+  std::vector<std::string> users;
+  for (const auto& algorithm : known_algorithms())
+    if (std::ranges::count(algorithm.options, name) > 0) users.push_back(algorithm.name);
+  return {name, join(users, ", ") + ": " + help, kind};
+}
 
 std::vector<Option> with_algorithm_options(std::vector<Option> more) {
   more.insert(more.begin(),
               {{.name = "degree",
-                .help = "the harmonic degree; for smoothing and partial trace, the Hermite order",
+                .help = "the harmonic degree; for " +
+                        one_of(algorithm_names(&AlgorithmInfo::degree_is_hermite_order)) +
+                        ", the Hermite order",
                 .letter = 'l'},
                {.name = "transform",
                 .help = "the weights: optimal, xi, or an expression in y and r",
                 .fallback = "optimal"},
-               {.name = "activation",
-                .help = "sgd: an expression in g, in place of the polynomial of that degree"},
-               {.name = "rate", .help = "sgd: the step size"},
-               {.name = "start", .help = "sgd: the first overlap"}});
+               option_of_some("activation",
+                              "an expression in g, in place of the polynomial of that degree"),
+               option_of_some("rate", "the step size"),
+               option_of_some("start", "the first overlap")});
   return more;
 }
 
@@ -36,26 +58,11 @@ void refuse_options(const Request& request, const std::vector<std::string>& name
       throw InputError(user + " has no use for --" + name);
 }
 
-verify::Algorithm read_algorithm(const Request& request, const std::vector<std::string>& names) {
-  verify::Algorithm algorithm{request.choice("algorithm", names)};
+AlgorithmSpec read_algorithm_spec(const Request& request, const std::vector<std::string>& names) {
+  AlgorithmSpec algorithm{request.choice("algorithm", names)};
   if (request.given("degree")) algorithm.degree = request.integer("degree", 1, 40);
-  if (algorithm.name == "spectral" && algorithm.degree > 2)
-    throw InputError("the spectral method has degree 1 or 2; use unfolding above that");
-  const std::string transform = lower_case(request.text("transform"));
-  if (transform == "xi") {
-    algorithm.transform = {theory::Transform::Kind::xi};
-  } else if (transform != "optimal") {
-    algorithm.transform = {theory::Transform::Kind::typed,
-                           syntax::parse(request.text("transform"), {.symbols = {"y", "r", "d"}})};
-  }
-  if (!algorithm.is_online()) refuse_options(request, {"rate", "start"}, algorithm.name);
-  if (algorithm.name != "sgd") refuse_options(request, {"activation"}, algorithm.name);
-  if (request.given("activation")) {
-    algorithm.activation =
-        syntax::parse(request.text("activation"), {.indices = true, .symbols = {"r", "d"}});
-    if (count_indices(algorithm.activation) != 1)
-      throw InputError("the activation must be a function of one index, g");
-  }
+  if (request.given("transform")) algorithm.transform = request.text("transform");
+  if (request.given("activation")) algorithm.activation = request.text("activation");
   if (request.given("rate")) algorithm.rate = request.real("rate", 1e-100, 1e6);
   if (request.given("start")) algorithm.start = request.real("start", 1e-12, 0.999999);
   return algorithm;

@@ -1,19 +1,28 @@
 #pragma once
 
 #include "command/options.hpp"
+#include "gegen/algorithm.hpp"
 #include "sim/run/statistics.hpp"
-#include "verify/procedures.hpp"
+#include "sim/run/sweep.hpp"
 
 namespace gegen::command {
+
+/// Those that have the property, or all.
+[[nodiscard]] std::vector<std::string> algorithm_names(bool AlgorithmInfo::*property = nullptr);
+/// "a, b or c"
+[[nodiscard]] std::string one_of(std::vector<std::string> names);
+/// An option whose help begins with the algorithms that take it.
+[[nodiscard]] Option option_of_some(const std::string& name, const std::string& help,
+                                    Option::Kind kind = Option::Kind::value);
 
 /// --degree, --transform, --activation, --rate and --start, followed by `more`.
 [[nodiscard]] std::vector<Option> with_algorithm_options(std::vector<Option> more);
 /// --seed and --threads, followed by `more`.
 [[nodiscard]] std::vector<Option> with_random_options(std::vector<Option> more);
 
-/// Reads "algorithm", one of `names`, and the options above. Refuses those that it has no use for.
-[[nodiscard]] verify::Algorithm read_algorithm(const Request& request,
-                                               const std::vector<std::string>& names);
+/// Reads "algorithm", one of `names`, and the options above.
+[[nodiscard]] AlgorithmSpec read_algorithm_spec(const Request& request,
+                                                const std::vector<std::string>& names);
 [[nodiscard]] sim::Trials read_trials(const Request& request, std::int64_t count);
 
 /// Throws InputError if one of the options was given.

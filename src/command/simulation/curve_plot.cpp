@@ -12,7 +12,7 @@ namespace {
 
 /// A little wider than the runs. It has no points if the theory has no answer.
 Series theory_line(const Series& runs, const model::Model& model, std::int64_t d,
-                   const verify::Algorithm& algorithm) {
+                   const algorithms::Settings& algorithm) {
   constexpr int steps = 80;
   const auto [low, high] = std::ranges::minmax(runs.x);
   theory::CurveQuestion question{.alphas = {}, .digits = 3};
@@ -23,10 +23,7 @@ Series theory_line(const Series& runs, const model::Model& model, std::int64_t d
   try {
     const auto chosen = completed(model, d, algorithm);
     if (chosen.start) question.overlap2 = (1 + *chosen.start) / 2;
-    const auto curve =
-        chosen.name == "sgd"
-            ? theory::sgd_curve(model, sgd_setting(model, d, chosen), question).curve
-            : theory::spectral_curve(model, d, *chosen.degree, chosen.transform, question);
+    const auto curve = chosen.algorithm().curve(model, d, chosen, question).curve;
     line.x = question.alphas;
     for (const auto& overlap2 : curve.overlap2)
       line.y.push_back(overlap2.ball().is_finite() ? overlap2.ball().to_double() : NAN);
@@ -48,7 +45,7 @@ void add_point(Series& runs, double x, const sim::Estimate& estimate) {
 }
 
 void plot_learning_curves(const std::map<std::int64_t, Series>& runs, const model::Model& model,
-                          const verify::Algorithm& algorithm, Result& result) {
+                          const algorithms::Settings& algorithm, Result& result) {
   Plot plot{algorithm.name + ": " + model.text, "α = m/d",
             algorithm.name == "detection" ? "signal-to-noise" : "overlap²", true};
   std::vector<std::int64_t> dimensions;
@@ -59,7 +56,7 @@ void plot_learning_curves(const std::map<std::int64_t, Series>& runs, const mode
     dimensions.push_back(d);
   }
   result.plots = {plot};
-  if ((algorithm.name != "spectral" && algorithm.name != "sgd") || algorithm.boost) return;
+  if (!has_curve(algorithm)) return;
   result.finish_plots = [=](std::vector<Plot>& plots) {
     auto& series = plots[0].series;
     for (std::size_t i = 0; i < dimensions.size(); ++i)

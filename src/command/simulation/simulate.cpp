@@ -31,9 +31,7 @@ class Simulation {
       : request_(request),
         dimensions_(distinct(request.integers("dimension", 2, most_samples))),
         model_(read_model(request, dimensions_[0])),
-        algorithm_(
-            read_algorithm(request, {"spectral", "sgd", "unfolding", "smoothing", "partial-trace",
-                                     "sequential", "detection", "spectrum"})),
+        algorithm_(read_settings(request)),
         trials_(read_trials(request, request.integer("trials", 1, most_trials))) {
     trials_.first = request.integer("first-trial", 0, most_trials);
     algorithm_.full = request.flag("full");
@@ -44,11 +42,11 @@ class Simulation {
       algorithm_.boost_degree = request.integer("boost-degree", 2, 40);
     const bool recovers = algorithm_.name != "detection" && algorithm_.name != "spectrum";
     if (!recovers) refuse_options(request, {"find-m", "level"}, algorithm_.name);
-    if (!recovers || algorithm_.is_online())
+    if (!recovers || is_online())
       refuse_options(request, {"boost", "boost-degree"}, algorithm_.name);
     if (algorithm_.name == "sequential")
       refuse_options(request, {"transform", "boost", "boost-degree"}, algorithm_.name);
-    if (!algorithm_.is_online()) refuse_options(request, {"full"}, algorithm_.name);
+    if (!is_online()) refuse_options(request, {"full"}, algorithm_.name);
   }
 
   Result run() {
@@ -67,6 +65,20 @@ class Simulation {
   }
 
  private:
+  [[nodiscard]] bool is_online() const {
+    return algorithm_.name != "spectrum" &&
+           algorithm_.algorithm().measures == algorithms::Measures::overlap_and_time;
+  }
+
+  static algorithms::Settings read_settings(const Request& request) {
+    auto names = algorithm_names();
+    names.emplace_back("spectrum");
+    const auto spec = read_algorithm_spec(request, names);
+    if (spec.name != "spectrum") return api::checked_settings(spec);
+    refuse_options(request, {"rate", "start", "activation"}, spec.name);
+    return {spec.name};
+  }
+
   [[nodiscard]] std::vector<std::int64_t> sample_sizes(std::int64_t d) const {
     if (request_.given("samples") && request_.given("alpha"))
       throw InputError("give -m or --alpha, not both");
@@ -77,7 +89,7 @@ class Simulation {
                "alpha", 1e-9, static_cast<double>(most_samples) / static_cast<double>(d)))
         sizes.push_back(std::max(2LL, std::llround(alpha * static_cast<double>(d))));
     } else if (algorithm_.search) {
-      sizes.push_back(algorithm_.is_online() ? 100'000'000 : std::max(4 * d, 100'000'000 / d));
+      sizes.push_back(is_online() ? 100'000'000 : std::max(4 * d, 100'000'000 / d));
     } else {
       throw InputError(
           "give the number of samples with -m or --alpha, or search for it with --find-m");
@@ -185,7 +197,7 @@ class Simulation {
     result_.data.set("points", list);
     result_.csv = without_empty_columns(table);
     result_.blocks.emplace_back(*result_.csv);
-    if (algorithm_.search || algorithm_.is_online()) {
+    if (algorithm_.search || is_online()) {
       result_.data.set("level", algorithm_.level);
       result_.notes.push_back(
           fmt::format("The hitting time is the median number of samples until the overlap is {}; a "
@@ -245,7 +257,7 @@ class Simulation {
   const Request& request_;
   std::vector<std::int64_t> dimensions_;
   model::Model model_;
-  verify::Algorithm algorithm_;
+  algorithms::Settings algorithm_;
   sim::Trials trials_;
   std::vector<sim::Point> points_;
   Result result_;

@@ -113,8 +113,8 @@ Result verify_file(const Request& request) {
   if (!request.given("model") || !request.given("algorithm"))
     throw InputError("a file of runs needs its --model and its --algorithm");
   refuse_options(request, {"only", "level"}, "with a file of runs, verify");
-  const auto algorithm =
-      read_algorithm(request, {"spectral", "sgd", "unfolding", "smoothing", "partial-trace"});
+  const auto algorithm = api::checked_settings(
+      read_algorithm_spec(request, algorithm_names(&AlgorithmInfo::has_sample_law)));
   const auto file = verify::read_run_file(request.text("file"));
   const auto model = read_model(request, std::llround(file.runs[0].d));
   analysis::require_single_index(model);

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "algorithms/algorithm.hpp"
 #include "analysis/validate.hpp"
 #include "command/commands.hpp"
 #include "command/multi_index/group_options.hpp"
 #include "command/single_index/degree_table.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "theory/single_index/growth.hpp"
 
 namespace gegen::command {
 namespace {
@@ -196,11 +196,8 @@ class Prediction {
   }
 
   Table report_algorithms() {
-    auto lines = theory::harmonic_algorithms(table_.d, table_.xi_norm2, table_.laws);
-    if (analysis::has_limit(model_))
-      for (auto& line : gaussian_algorithms(table_.d, model_.norm_seen, information_, generative_,
-                                            table_.digits))
-        lines.push_back(std::move(line));
+    const auto lines = algorithms::costs(
+        {model_, table_.d, table_.xi_norm2, table_.laws, information_, generative_, table_.digits});
     Table table{.title =
                     "Algorithms: orders of growth, evaluated with the constant 1 (recovery needs "
                     "at least d and d^2)",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -27,15 +28,25 @@ struct AlgorithmCost {
   std::string unavailable = {};  ///< Why it has no costs, if it has none.
 };
 
-/// The algorithms on one harmonic degree, each at the degree where it needs the fewest samples.
-[[nodiscard]] std::vector<AlgorithmCost> harmonic_algorithms(
-    std::int64_t d, const std::map<int, Quantity>& xi_norm2, const std::map<int, LargeDLaw>& laws);
+/// A method that works on one harmonic degree ℓ: its costs times ‖ξ_ℓ‖².
+struct HarmonicMethod {
+  AlgorithmCost line;
+  bool (*applies)(int degree);
+  Order (*samples)(double degree);
+  Order (*runtime)(double degree);
+};
 
-/// The algorithms for Gaussian input whose costs, up to logarithms, follow from the two exponents.
-[[nodiscard]] std::vector<AlgorithmCost> gaussian_algorithms(std::int64_t d, bool norm_seen,
-                                                             const Exponent& information,
-                                                             const Exponent& generative,
-                                                             int digits);
+/// Its costs at the degree where it needs the fewest samples.
+[[nodiscard]] AlgorithmCost cost_at_best_degree(const HarmonicMethod& method, std::int64_t d,
+                                                const std::map<int, Quantity>& xi_norm2,
+                                                const std::map<int, LargeDLaw>& laws);
+
+/// The costs, up to logarithms, of a method for Gaussian input that needs d^sample_power(k) samples
+/// at the exponent k, and time d for each.
+[[nodiscard]] AlgorithmCost cost_from_exponent(AlgorithmCost line, std::int64_t d,
+                                               const Exponent& exponent,
+                                               const std::function<double(int)>& sample_power,
+                                               int digits);
 
 /// The power of d in m_ℓ or T_ℓ.
 [[nodiscard]] std::optional<double> cost_exponent(Cost cost, int degree,

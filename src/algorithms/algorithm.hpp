@@ -1,0 +1,132 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/run/sweep.hpp"
+#include "theory/sharp/curve.hpp"
+#include "theory/single_index/growth.hpp"
+
+/// The learning algorithms. Each is one file, which says all that the theory and the simulator know
+/// of it, and one line in registry.cpp.
+namespace gegen::algorithms {
+
+struct Algorithm;
+
+/// An algorithm and its options. What is not set is chosen for the model.
+struct Settings {
+  std::string name;
+  std::optional<int> degree = {};
+  theory::Transform transform = {};
+  syntax::Expr activation = {};  ///< Of the index, r and d.
+  std::optional<double> rate = {};
+  std::optional<double> start = {};
+  bool full = false;  ///< Run SGD in R^d, not as the chain of its overlap.
+  std::optional<int> boost = {};
+  std::optional<int> boost_degree = {};
+  double level = 0.5;   ///< The overlap of the hitting time.
+  bool search = false;  ///< Measure the hitting time alone; m is then its limit.
+
+  /// Throws InputError if the registry has none of this name.
+  [[nodiscard]] const Algorithm& algorithm() const;
+};
+
+/// What the orders of growth follow from.
+struct Signals {
+  const model::Model& model;
+  std::int64_t d;
+  const std::map<int, Quantity>& xi_norm2;
+  const std::map<int, theory::LargeDLaw>& laws;
+  const theory::Exponent& information;
+  const theory::Exponent& generative;
+  int digits;
+};
+
+/// A run needs of the order of d^power/‖ξ_degree‖² samples.
+struct SampleLaw {
+  int degree;
+  double power;
+};
+
+/// A sharp curve, with what was chosen for it.
+struct SharpCurve {
+  /// The drift of an online method.
+  struct Online {
+    theory::SgdSetting setting;
+    theory::SgdCurve drift;
+  };
+  std::string method;   ///< "the spectral method of degree 2"
+  std::string weights;  ///< "the optimal weights"
+  std::string caveat;   ///< A sentence on how the curve bears on a single run.
+  theory::CurveQuestion question;
+  theory::Curve curve = {};
+  std::optional<int> degree = {};
+  std::optional<Online> online = {};
+};
+
+/// How far runs at finite d may lie from a sharp curve.
+struct Leeway {
+  double allowance;  ///< For their mean.
+  double spread;     ///< A bound on the deviation of one run.
+};
+
+struct Expected {
+  Quantity overlap2;
+  std::optional<Leeway> leeway;  ///< Nothing where the curve does not bind the runs.
+};
+
+/// What a trial gives, as its sim::Outcome.
+enum class Measures {
+  overlap,           ///< From all its samples at once.
+  overlap_and_time,  ///< Online: also the step at which the overlap passed the level.
+  statistic,         ///< A test statistic, on the data and under the null.
+};
+
+/// A function that an algorithm lacks is null.
+struct Algorithm {
+  std::string name;
+  /// The options that it takes beside the degree, as the command line spells them.
+  std::vector<std::string> options;
+  Measures measures = Measures::overlap;
+  bool degree_is_hermite_order = false;
+
+  /// Throws InputError for options that do not suit it, whatever the model.
+  void (*check)(const Settings&) = nullptr;
+  /// Makes every choice that the procedure needs.
+  void (*choose)(const model::Model&, std::int64_t d, Settings&) = nullptr;
+  sim::Procedure (*procedure)(const model::Model&, std::int64_t d, const Settings&) = nullptr;
+  /// Whether, with these choices, no rare turn of a run moves its overlap more than one sample can.
+  bool (*concentrates)(std::int64_t d, const Settings&) = nullptr;
+
+  /// Its rows in the table of docs/mathematics.md.
+  std::vector<theory::AlgorithmCost> (*costs)(const Signals&) = nullptr;
+  /// The law that runs with these options are held to.
+  SampleLaw (*sample_law)(const model::Model&, std::int64_t d, const Settings&) = nullptr;
+
+  /// If the question has no α, some are chosen where the curve rises.
+  SharpCurve (*curve)(const model::Model&, Dimension, const Settings&,
+                      theory::CurveQuestion) = nullptr;
+  /// What the curve says of runs at each α. It may add notes.
+  std::vector<Expected> (*expect)(const model::Model&, std::int64_t d, const Settings&,
+                                  const std::vector<double>& alphas,
+                                  std::vector<std::string>& notes) = nullptr;
+};
+
+[[nodiscard]] const std::vector<Algorithm>& registry();
+
+/// The settings with every choice made.
+[[nodiscard]] Settings completed(const model::Model& model, std::int64_t d, Settings settings);
+
+/// The simulator's procedure for completed settings. The theory gives it the weights, as a table.
+[[nodiscard]] sim::Procedure procedure_for(const model::Model& model, std::int64_t d,
+                                           const Settings& settings);
+
+/// Boosting leaves the curve of the first estimate behind.
+[[nodiscard]] bool has_curve(const Settings& settings);
+
+/// The orders of growth of every algorithm that applies to the model.
+[[nodiscard]] std::vector<theory::AlgorithmCost> costs(const Signals& signals);
+
+}  // namespace gegen::algorithms

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "algorithms/algorithm.hpp"
+#include "core/text.hpp"
+
+namespace gegen::algorithms {
+
+// clang-format off
+// One line an algorithm, in the order of the help and of the rows of predict.
+#define GEGEN_ALGORITHMS(each) \
+  each(spectral)               \
+  each(unfolding)              \
+  each(sgd)                    \
+  each(smoothing)              \
+  each(partial_trace)          \
+  each(sequential)             \
+  each(detection)
+// clang-format on
+
+#define GEGEN_DECLARE(name) Algorithm name();
+#define GEGEN_LIST(name) name(),
+
+GEGEN_ALGORITHMS(GEGEN_DECLARE)
+
+const std::vector<Algorithm>& registry() {
+  static const std::vector<Algorithm> all{GEGEN_ALGORITHMS(GEGEN_LIST)};
+  return all;
+}
+
+const Algorithm& Settings::algorithm() const {
+  std::vector<std::string> names;
+  for (const Algorithm& known : registry()) {
+    if (known.name == name) return known;
+    names.push_back(known.name);
+  }
+  throw InputError("the algorithm must be one of " + join(names, ", ") + ", not '" + name + "'");
+}
+
+Settings completed(const model::Model& model, std::int64_t d, Settings settings) {
+  const Algorithm& algorithm = settings.algorithm();
+  if (algorithm.check != nullptr) algorithm.check(settings);
+  if (algorithm.choose != nullptr) algorithm.choose(model, d, settings);
+  return settings;
+}
+
+sim::Procedure procedure_for(const model::Model& model, std::int64_t d, const Settings& settings) {
+  const Algorithm& algorithm = settings.algorithm();
+  const sim::Procedure procedure = algorithm.procedure(model, d, settings);
+  return settings.search && algorithm.measures == Measures::overlap
+             ? searching_for(settings.level, procedure, d)
+             : procedure;
+}
+
+bool has_curve(const Settings& settings) {
+  return settings.algorithm().curve != nullptr && !settings.boost;
+}
+
+std::vector<theory::AlgorithmCost> costs(const Signals& signals) {
+  std::vector<theory::AlgorithmCost> lines;
+  for (const Algorithm& algorithm : registry())
+    if (algorithm.costs != nullptr)
+      std::ranges::move(algorithm.costs(signals), std::back_inserter(lines));
+  return lines;
+}
+
+}  // namespace gegen::algorithms

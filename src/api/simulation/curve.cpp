@@ -1,0 +1,126 @@
+#include "gegen/curve.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/validate.hpp"
+#include "api/checks.hpp"
+#include "api/simulation/settings.hpp"
+#include "core/limits.hpp"
+
+namespace gegen {
+namespace {
+
+constexpr int usual_curve_digits = 6;
+
+theory::CurveQuestion checked_question(const CurveRequest& request) {
+  const int digits = request.digits.value_or(usual_curve_digits);
+  api::require_within("digits", digits, 1, limits::spectrum_digits);
+  // Two digits spare, for those who read the JSON.
+  theory::CurveQuestion question{request.alphas, request.overlap2,
+                                 std::max(digits, usual_curve_digits + 2)};
+  for (const double alpha : request.alphas) api::require_within("alpha", alpha, 1e-12, 1e15);
+  if (!request.samples.empty() && (!request.d || !request.alphas.empty()))
+    throw InputError("-m needs -d, and replaces --alpha");
+  for (const auto m : request.samples) {
+    api::require_within("the number of samples", static_cast<double>(m), 1, limits::dimension);
+    question.alphas.push_back(static_cast<double>(m) / static_cast<double>(*request.d));
+  }
+  if (request.overlap2) api::require_within("overlap2", *request.overlap2, 1e-6, 0.999999);
+  return question;
+}
+
+/// Rounds the numbers of a curve, and notes which lack digits and why any are missing.
+class CurveValues {
+ public:
+  CurveValues(std::optional<int> digits, const theory::Curve& curve, Answer& answer)
+      : digits_(digits),
+        answer_(answer),
+        verb_(curve.reached ? "do not exist" : "were not reached") {
+    if (!curve.reached) answer.status = Status::accuracy_not_reached;
+    if (!curve.reached && curve.why_not.empty())
+      answer.notes.emplace_back("Some values were not reached.");
+    explain(curve.why_not);
+  }
+
+  /// For a side column, which need not reach the digits.
+  std::optional<Value> rounded(const Quantity& quantity) {
+    if (!quantity.ball().is_finite()) explain(quantity.reason());
+    return quantity.value(digits_.value_or(10));
+  }
+
+  std::optional<Value> checked(const Quantity& quantity, const std::string& what) {
+    if (quantity.ball().is_finite())
+      api::require_digits(quantity, digits_.value_or(usual_curve_digits), what, answer_);
+    return rounded(quantity);
+  }
+
+ private:
+  void explain(const std::string& reason) {
+    const std::string note = fmt::format("Some values {}: {}.", verb_, reason);
+    if (!reason.empty() && std::ranges::count(answer_.notes, note) == 0)
+      answer_.notes.push_back(note);
+  }
+
+  std::optional<int> digits_;
+  Answer& answer_;
+  const char* verb_;
+};
+
+CurveResult::Online online_part(const algorithms::SharpCurve::Online& online, CurveValues& values) {
+  const auto& [setting, sgd] = online;
+  CurveResult::Online part{
+      to_string(setting.activation), std::isnan(sgd.rate) ? std::nullopt : std::optional(sgd.rate),
+      setting.start, values.checked(sgd.largest_rate, "The largest rate that makes progress"),
+      values.checked(sgd.final_overlap, "The overlap at which the drift ends")};
+  for (const auto& [overlap, drift] : sgd.drift)
+    part.drift.push_back({overlap, values.rounded(drift)});
+  return part;
+}
+
+}  // namespace
+
+CurveResult curve(const CurveRequest& request, const Context& context) {
+  const Call call(context);
+  const model::Model model = api::checked_model(request.model, request.d);
+  const auto settings = api::checked_settings(request.algorithm);
+  analysis::require_single_index(model);
+  if (!has_curve(settings))
+    throw InputError("no sharp curve is known for " + settings.name +
+                     ": predict gives its order of growth, and simulate its curve");
+  const auto sharp =
+      settings.algorithm().curve(model, request.d, settings, checked_question(request));
+  const theory::Curve& found = sharp.curve;
+
+  CurveResult result;
+  result.method = sharp.method;
+  result.weights = sharp.weights;
+  result.degree = sharp.degree;
+  CurveValues values(request.digits, found, result);
+  result.threshold = values.checked(found.threshold, "The threshold in α");
+  // The first is the threshold.
+  for (const auto& [alpha, gains_overlap] : found.transitions)
+    result.transitions.push_back({result.transitions.empty()
+                                      ? values.rounded(alpha)
+                                      : values.checked(alpha, "A later transition"),
+                                  gains_overlap});
+  if (sharp.online) result.online = online_part(*sharp.online, values);
+  result.target_overlap2 = sharp.question.overlap2;
+  if (result.target_overlap2) {
+    result.alpha_needed = values.checked(found.alpha_needed, "The α for the target overlap");
+    if (request.d)
+      result.samples_needed = values.rounded(found.alpha_needed * Enclosure{*request.d});
+  }
+  for (std::size_t i = 0; i < sharp.question.alphas.size(); ++i) {
+    const double alpha = sharp.question.alphas[i];
+    result.points.push_back(
+        {alpha, values.checked(found.overlap2[i], fmt::format("The overlap at α = {}", alpha))});
+  }
+  result.notes.insert(result.notes.end(), found.notes.begin(), found.notes.end());
+  result.notes.push_back(sharp.caveat);
+  return result;
+}
+
+}  // namespace gegen

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+#include "gegen/algorithm.hpp"
+
+namespace gegen::api {
+
+/// Parses the options, and refuses one that is out of range or of no use to the algorithm.
+[[nodiscard]] algorithms::Settings checked_settings(const AlgorithmSpec& spec);
+
+/// Throws InputError if the option is given and the algorithm does not take it.
+void require_use(const algorithms::Algorithm& algorithm, const std::string& option, bool given);
+
+}  // namespace gegen::api
