@@ -64,7 +64,7 @@ class Projector {
         break;
     }
     if (!tail.is_finite()) throw NotReached("no bound is known on the tails of an integral");
-    result_ = {std::vector(degree_ + 1, Ball(0, precision_))};
+    result_ = {std::vector(degree_ + 1, Ball(0, precision_)), true};
     widen(tail);
     if (tolerance_.is_zero()) tolerance_ = ldexp(Ball(1), -4 * bits_);
     for (int k = 0; k <= degree_; ++k) roots_.push_back(sqrt(Ball(k, precision_)));

@@ -17,7 +17,7 @@ namespace gegen::enclosure {
 struct Projection {
   std::vector<numeric::Ball> coefficients;
   /// False if the neighbourhood of a singular point could only be estimated.
-  bool certified = true;
+  bool certified = false;
 };
 
 /// E[f(G) he_k(G)] for k ≤ max_degree, to within about 2^−bits of the largest |f φ|.

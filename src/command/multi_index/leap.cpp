@@ -104,7 +104,8 @@ class LeapReport {
 
  private:
   void report_leap(const std::string& key, const std::string& name, const Chain& chain) {
-    const auto& [grade, doubts] = chain.evidence;
+    const Grade grade = chain.evidence.grade();
+    const auto& doubts = chain.evidence.doubts();
     const std::string reason = grade == Grade::certified ? "by symmetry and exact arithmetic"
                                : doubts.empty() ? "its zeros are proved, and its signals sampled"
                                                 : join({doubts.begin(), doubts.end()}, "; ");
@@ -178,7 +179,7 @@ class LeapReport {
     }
     result_.data.set(stem + "_exponent", chain.power())
         .set(stem + "_exponent_grade",
-             chain.power() ? Node(std::string(to_string(chain.evidence.grade))) : Node());
+             chain.power() ? Node(std::string(to_string(chain.evidence.grade()))) : Node());
     result_.data.set(cost == Cost::samples ? "samples" : "runtime", cell(largest, digits_))
         .set(stem + "_chain", steps);
     summary_.rows.push_back({cost == Cost::samples ? "samples" : "runtime",

@@ -6,16 +6,19 @@
 namespace gegen::theory {
 namespace {
 
-using NextStep = std::function<ChainStep(const std::shared_ptr<Stabiliser>&, Evidence&)>;
+/// It adds the evidence of each finding, those of no signal too.
+using NextStep =
+    std::function<ChainStep(const std::shared_ptr<Stabiliser>&, std::vector<Evidence>&)>;
 
 Chain follow(std::shared_ptr<Stabiliser> group, const NextStep& next) {
   Chain chain;
+  std::vector<Evidence> evidence;
   try {
-    while (group->hidden() > 0)
-      group = chain.steps.emplace_back(next(group, chain.evidence)).step.next;
+    while (group->hidden() > 0) group = chain.steps.emplace_back(next(group, evidence)).step.next;
   } catch (const NotReached& error) {
     chain.unfinished = error.what();
   }
+  chain.evidence = Evidence::worst_of(evidence);
   return chain;
 }
 
@@ -41,26 +44,50 @@ std::optional<double> Chain::power() const {
 }
 
 Chain asymptotic_chain(std::shared_ptr<Stabiliser> group, Cost cost, Budget& budget) {
-  return follow(std::move(group), [&](const std::shared_ptr<Stabiliser>& from, Evidence& evidence) {
+  return follow(std::move(group), [&](const std::shared_ptr<Stabiliser>& from, auto& evidence) {
     for (int level = 1; level <= from->last_order(); ++level) {
       // For samples the traces of a tensor cost what it does, and span no more.
       std::vector<Probe> probes{{level}};
       for (int traces = 1; cost == Cost::runtime && traces < level; ++traces)
         probes.push_back({level - traces, traces});
-      if (auto step = from->step(probes, evidence, budget))
-        return ChainStep{from, std::move(*step), cost == Cost::samples ? level / 2.0 : level};
+      Finding found = from->step(probes, budget);
+      evidence.push_back(found.evidence);
+      if (found.step)
+        return ChainStep{from, std::move(*found.step), cost == Cost::samples ? level / 2.0 : level};
     }
     throw NotReached("no signal was found up to order " + std::to_string(from->last_order()));
   });
 }
 
 Chain finite_chain(std::shared_ptr<Stabiliser> group, Cost cost, int digits, Budget& budget) {
-  return follow(std::move(group), [&](const std::shared_ptr<Stabiliser>& from, Evidence& evidence) {
+  return follow(std::move(group), [&](const std::shared_ptr<Stabiliser>& from, auto& evidence) {
     const auto degree = align(*from, 0, digits, budget).optimum(cost).degree;
-    auto step = degree ? from->step({{*degree, 0, true}}, evidence, budget) : std::nullopt;
-    if (!step) throw NotReached("no signal was found at the degrees that could be searched");
-    return ChainStep{from, std::move(*step)};
+    Finding found = degree ? from->step({{*degree, 0, true}}, budget) : Finding();
+    evidence.push_back(found.evidence);
+    if (!found.step) throw NotReached("no signal was found at the degrees that could be searched");
+    return ChainStep{from, std::move(*found.step)};
   });
+}
+
+const Alignment& ChainCosts::before(const ChainStep& link) {
+  if (!alignments_.contains(link.from)) {
+    Budget budget = Budget::of(work::hard_answer);
+    alignments_[link.from] = align(*link.from, 0, digits_, budget);
+  }
+  return alignments_[link.from];
+}
+
+Quantity ChainCosts::hardest(const Chain& chain, Cost cost) {
+  if (!chain.leap()) return {};
+  Quantity largest = Enclosure{0};
+  for (const auto& link : chain.steps) {
+    // A step that is plainly easier does not lower the grade.
+    const Quantity here = before(link).complexity(cost);
+    largest = largest.ball() > here.ball()   ? largest
+              : here.ball() > largest.ball() ? here
+                                             : max(largest, here);
+  }
+  return largest;
 }
 
 }  // namespace gegen::theory

@@ -12,7 +12,7 @@ struct ChainStep {
 
 struct Chain {
   std::vector<ChainStep> steps;
-  Evidence evidence;
+  Evidence evidence;       ///< The worst of its steps, and of the orders that they pass over.
   std::string unfinished;  ///< Why it stops before every relevant direction is found, if it does.
 
   [[nodiscard]] std::size_t directions() const;
@@ -28,5 +28,20 @@ struct Chain {
 /// Greedy at the group's d: each step takes the irreducible of the least cost.
 [[nodiscard]] Chain finite_chain(std::shared_ptr<Stabiliser> group, Cost cost, int digits,
                                  Budget& budget);
+
+/// The costs of steps at the group's d. Chains that meet share them.
+class ChainCosts {
+ public:
+  explicit ChainCosts(int digits) : digits_(digits) {}
+
+  [[nodiscard]] const Alignment& before(const ChainStep& link);
+  /// Leap_m or Leap_T, the largest alignment complexity along the chain. Not finite if the chain is
+  /// empty or unfinished.
+  [[nodiscard]] Quantity hardest(const Chain& chain, Cost cost);
+
+ private:
+  int digits_;
+  std::map<std::shared_ptr<Stabiliser>, Alignment> alignments_;
+};
 
 }  // namespace gegen::theory

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +9,7 @@
 #include "expectation/problem/problem.hpp"
 #include "numeric/exact_space.hpp"
 #include "numeric/quantity.hpp"
+#include "theory/equivariant/evidence.hpp"
 
 /// What a group must supply for alignment and leap (docs/mathematics.md).
 namespace gegen::theory {
@@ -39,17 +39,6 @@ struct Probe {
   auto operator<=>(const Probe&) const = default;
 };
 
-/// How far a chain is proved, and what stands in for the missing proofs.
-struct Evidence {
-  Grade grade = Grade::certified;
-  std::set<std::string> doubts;
-
-  void doubt(Grade at_best, const std::string& what) {
-    grade = std::max(grade, at_best);
-    doubts.insert(what);
-  }
-};
-
 class Stabiliser;
 
 struct Step {
@@ -59,6 +48,11 @@ struct Step {
   std::shared_ptr<Stabiliser> next = {};
 
   [[nodiscard]] std::size_t directions() const { return basis.size() + coordinates.size(); }
+};
+
+struct Finding {
+  std::optional<Step> step;  ///< Nothing if no probe has a signal.
+  Evidence evidence = {};    ///< That the probes find this and no more.
 };
 
 /// The subgroup that fixes what is known, with the model's law on it.
@@ -78,9 +72,11 @@ class Stabiliser {
   [[nodiscard]] virtual numeric::Integer rank(int degree) const = 0;
   [[nodiscard]] virtual GammaNorms gamma(int degree, int digits, Budget& budget) = 0;
 
-  /// The joint span of what the probes find, if they find anything.
-  [[nodiscard]] virtual std::optional<Step> step(const std::vector<Probe>& probes,
-                                                 Evidence& evidence, Budget& budget) = 0;
+  /// The joint span of what the probes find.
+  [[nodiscard]] virtual Finding step(const std::vector<Probe>& probes, Budget& budget) = 0;
+
+  /// The exponent of queries that do not adapt, for a group that has one.
+  [[nodiscard]] virtual std::optional<int> cover() const { return std::nullopt; }
 
   /// The sharp threshold α_c of a step of order 2; not finite, with the reason, if there is none.
   [[nodiscard]] virtual Quantity threshold(int /*digits*/, Budget& /*budget*/) {

@@ -104,12 +104,11 @@ GammaNorms CubeStabiliser::gamma(int degree, int digits, Budget& budget) {
   });
 }
 
-std::optional<Step> CubeStabiliser::step(const std::vector<Probe>& probes, Evidence& /*evidence*/,
-                                         Budget& /*budget*/) {
+Finding CubeStabiliser::step(const std::vector<Probe>& probes, Budget& /*budget*/) {
   std::uint32_t found = 0;
   for (const std::uint32_t set : link_->support)
     if (std::popcount(set & ~known_) == probes[0].degree) found |= set & ~known_;
-  if (found == 0) return std::nullopt;
+  if (found == 0) return {std::nullopt, Evidence::proved(exact_arithmetic)};
   const auto next = copy();
   next->known_ |= found;
   next->free_ -= std::popcount(found);
@@ -117,7 +116,7 @@ std::optional<Step> CubeStabiliser::step(const std::vector<Probe>& probes, Evide
   Step step{.probes = {probes[0]}, .next = next};
   for (std::size_t bit = 0; bit < link_->orders.size(); ++bit)
     if (((found >> bit) & 1U) != 0) step.coordinates.push_back(link_->orders[bit] + 1);
-  return step;
+  return {step, Evidence::proved(exact_arithmetic)};
 }
 
 std::optional<int> CubeStabiliser::cover() const {

@@ -21,11 +21,10 @@ class CubeStabiliser : public Stabiliser {
     return numeric::binomial(hidden(), degree);
   }
   [[nodiscard]] GammaNorms gamma(int degree, int digits, Budget& budget) override;
-  [[nodiscard]] std::optional<Step> step(const std::vector<Probe>& probes, Evidence& evidence,
-                                         Budget& budget) override;
+  [[nodiscard]] Finding step(const std::vector<Probe>& probes, Budget& budget) override;
 
   /// The largest, over relevant coordinates, of the least size of a set of the support that has it.
-  [[nodiscard]] std::optional<int> cover() const;
+  [[nodiscard]] std::optional<int> cover() const override;
 
  protected:
   [[nodiscard]] virtual std::shared_ptr<CubeStabiliser> copy() const = 0;

@@ -5,6 +5,7 @@
 #include "basis/harmonics.hpp"
 #include "theory/groups/orthogonal/subspaces.hpp"
 #include "theory/groups/registry.hpp"
+#include "theory/single_index/complexity.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/spectrum.hpp"
 
@@ -35,25 +36,26 @@ class OneDirection final : public Stabiliser {
     return GammaNorms::all(spectrum(model_, d_, {degree}, digits, budget)[0]);
   }
 
-  [[nodiscard]] std::optional<Step> step(const std::vector<Probe>& probes, Evidence& evidence,
-                                         Budget& budget) override {
-    if (probes[0].at_this_d) return Step{probes, {exact_entries(direction_)}, {}, after_};
+  [[nodiscard]] Finding step(const std::vector<Probe>& probes, Budget& budget) override {
+    if (probes[0].at_this_d)
+      return {Step{probes, {exact_entries(direction_)}, {}, after_},
+              Evidence::doubted(Grade::estimated, "its signal at this d is estimated")};
     if (!exponent_) {
       Exponents exponents(model_, budget);
       exponent_ =
           query_ == Query::any ? exponents.generative(budget) : exponents.information(budget);
     }
     if (!exponent_->value) throw NotReached(exponent_->reason);
-    if (!exponent_->proved) evidence.doubt(Grade::estimated, exponent_->reason);
+    const Evidence evidence = exponent_->proved
+                                  ? Evidence::proved(exact_arithmetic)
+                                  : Evidence::doubted(Grade::estimated, exponent_->reason);
     const auto found = std::ranges::find(probes, *exponent_->value, &Probe::order);
-    return found == probes.end()
-               ? std::nullopt
-               : std::optional(Step{{*found}, {exact_entries(direction_)}, {}, after_});
+    if (found == probes.end()) return {std::nullopt, evidence};
+    return {Step{{*found}, {exact_entries(direction_)}, {}, after_}, evidence};
   }
 
   [[nodiscard]] Quantity threshold(int digits, Budget& budget) override {
-    const Quantity lambda2 = spectrum(model_, std::nullopt, {2}, digits, budget)[0];
-    return Enclosure{0.5} / lambda2;
+    return spectral_threshold(spectrum(model_, std::nullopt, {2}, digits, budget)[0], std::nullopt);
   }
 
  private:

@@ -78,23 +78,22 @@ class SubspaceStabiliser final : public Stabiliser {
     return entry->second;
   }
 
-  [[nodiscard]] std::optional<Step> step(const std::vector<Probe>& probes, Evidence& evidence,
-                                         Budget& budget) override {
+  [[nodiscard]] Finding step(const std::vector<Probe>& probes, Budget& budget) override {
     Step step;
+    std::vector<Evidence> evidence;
     Span joint = exactly({});
     for (const Probe& probe : probes) {
       if (joint.basis.cols() == hidden()) break;
       if (!spans_.contains(probe)) spans_[probe] = find_span(probe, budget);
       const Span& span = spans_[probe];
-      evidence.grade = std::max(evidence.grade, span.evidence.grade);
-      evidence.doubts.insert(span.evidence.doubts.begin(), span.evidence.doubts.end());
+      evidence.push_back(span.evidence);
       if (span.basis.cols() == 0) continue;
       step.probes.push_back(probe);
       joint = joined(joint, span);
     }
-    if (step.probes.empty()) return std::nullopt;
+    if (step.probes.empty()) return {std::nullopt, Evidence::worst_of(evidence)};
     joint.exact&& exact_ ? advance_exactly(*joint.exact, step) : advance_roughly(joint, step);
-    return step;
+    return {step, Evidence::worst_of(evidence)};
   }
 
   [[nodiscard]] Quantity threshold(int /*digits*/, Budget& budget) override {
@@ -121,8 +120,8 @@ class SubspaceStabiliser final : public Stabiliser {
     return frame_->numerical(
         frame_->model.components[0].law == model::Law::noise_free ? essence_ : frame_->model);
   }
-  [[nodiscard]] Span exactly(const ExactSpace& space) const {
-    return {space, as_columns(space.orthonormal(), hidden())};
+  [[nodiscard]] Span exactly(const ExactSpace& space, Evidence evidence = {}) const {
+    return {space, as_columns(space.orthonormal(), hidden()), 0, std::move(evidence)};
   }
 
   GammaNorms compute_gamma(int degree, int digits, Budget& budget) {
@@ -189,25 +188,20 @@ class SubspaceStabiliser final : public Stabiliser {
     const ExactSpace upper = allowed_span(probe);
     ExactSpace lower;
     if (upper.dimension() == 0 || add_moment_span(probe, upper.dimension(), lower))
-      return exactly(lower);
+      return exactly(lower, Evidence::proved(exact_arithmetic));
     const std::string where =
         fmt::format("with {} known, order {}{}", split_.known.cols(), probe.order(),
                     probe.traces > 0 ? fmt::format(" traced to {}", probe.degree) : "");
-    Span span = exactly(lower);
-    if (probe.traces > 0 && rank(probe.order()) > most_sampled_harmonics) {
-      span.evidence.doubt(Grade::sampled, where + " is too large to sample");
-      return span;
-    }
+    if (probe.traces > 0 && rank(probe.order()) > most_sampled_harmonics)
+      return exactly(lower, Evidence::doubted(Grade::sampled, where + " is too large to sample"));
     const SampledSpan sampled = sample_span(probe, budget);
-    if (sampled.basis.cols() >= std::ssize(upper.orthogonal())) {
-      span = exactly(upper);
-      span.evidence.grade = Grade::sampled;
-      return span;
-    }
+    if (sampled.basis.cols() >= std::ssize(upper.orthogonal()))
+      return exactly(upper, Evidence::signals_sampled());
+    Span span = exactly(lower);
     if (sampled.basis.cols() > span.basis.cols())
       span = {std::nullopt, sampled.basis, sampled.angle_error};
-    span.evidence.doubt(Grade::sampled,
-                        fmt::format("{} has no {}signal above {:.0e}, which is not proved", where,
+    span.evidence = Evidence::doubted(
+        Grade::sampled, fmt::format("{} has no {}signal above {:.0e}, which is not proved", where,
                                     span.basis.cols() > 0 ? "further " : "", sampled.unseen));
     return span;
   }
