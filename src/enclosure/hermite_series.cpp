@@ -1,7 +1,11 @@
 #include "enclosure/hermite_series.hpp"
 
+#include <algorithm>
+
 #include "basis/radical.hpp"
 #include "calculus/algebra.hpp"
+#include "calculus/program.hpp"
+#include "enclosure/parity_part.hpp"
 #include "enclosure/projection.hpp"
 
 namespace gegen::enclosure {
@@ -11,6 +15,21 @@ using numeric::Ball;
 
 /// A coefficient that looks like zero is followed this far below the digits asked for.
 constexpr long extra_bits_for_zero = 400;
+
+namespace {
+
+/// How far the constants of f lie from 1, in bits. A coefficient may be smaller by as much.
+double bits_of_constants(const syntax::Expr& f) {
+  if (!uses_index(f) && !uses_symbol(f, "r") && !uses_symbol(f, "d")) {
+    const Ball value = calculus::constant_value(f, {});
+    return value.contains_zero() ? 0 : std::abs(value.log2_magnitude());
+  }
+  double bits = 0;
+  for (const auto& arg : f->args) bits = std::max(bits, bits_of_constants(arg));
+  return bits;
+}
+
+}  // namespace
 
 HermiteSeries::HermiteSeries(syntax::Expr f)
     : f_(std::move(f)),
@@ -36,6 +55,24 @@ std::optional<Quantity> HermiteSeries::from_closed_form(int k, int digits) {
   const Ball ball = integral->real(bits) / sqrt(Ball(factorial, bits));
   if (!ball.is_finite() || ball.contains_zero()) return std::nullopt;
   return Enclosure{ball};
+}
+
+std::optional<Quantity> HermiteSeries::from_parts(int k, int digits, int ahead, Budget& budget) {
+  auto& parts = parts_.at(k % 2);
+  if (!std::exchange(tried_parts_.at(k % 2), true)) {
+    try {
+      const auto split = split_parity_part(f_, calculus::parity_of(k));
+      const auto diverges = [&](const auto& f) { return divergence(f, budget).has_value(); };
+      if (std::ranges::none_of(split, diverges))
+        for (const auto& f : split) parts.emplace_back(f).tried_parts_ = {true, true};
+    } catch (const NotReached&) {
+      checkpoint();
+    }
+  }
+  Quantity sum = Enclosure{0};
+  for (auto& part : parts) sum = sum + part.coefficient(k, digits + 1, ahead, budget);
+  if (sum.is_proved() && !sum.ball().contains_zero() && has_digits(sum.ball(), digits)) return sum;
+  return std::nullopt;
 }
 
 std::optional<std::string> HermiteSeries::zero_reason(int k) {
@@ -72,8 +109,16 @@ Quantity HermiteSeries::coefficient(int k, int digits, int ahead, Budget& budget
     if (enclosed_[k].ball().is_zero()) return enclosed_[k].with_reason("the function is 0");
     if (!has_digits(enclosed_[k].ball(), digits))
       if (auto exact = from_closed_form(k, digits)) return *exact;
-    while (!has_digits(enclosed_[k].ball(), digits) &&
-           enclosed_bits_ < first_bits + extra_bits_for_zero) {
+    if (enclosed_[k].ball().contains_zero()) {
+      // The parts are a shortcut, and must leave work for the loop below.
+      Budget for_parts = budget.share(0.5);
+      const auto from_its_part = from_parts(k, digits, ahead, for_parts);
+      if (from_its_part) return *from_its_part;
+      budget.spend(for_parts.seconds_spent() * 1e9);
+    }
+    // Twice, as a small constant may act only in second order.
+    const double most_bits = first_bits + extra_bits_for_zero + 2 * bits_of_constants(f_);
+    while (!has_digits(enclosed_[k].ball(), digits) && enclosed_bits_ < most_bits) {
       const Ball& ball = enclosed_[k].ball();
       enclose(enclosed_bits_ + (ball.contains_zero() ? std::max(enclosed_bits_ - first_bits, 100L)
                                                      : first_bits - ball.accurate_bits()));

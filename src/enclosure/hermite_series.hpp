@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -26,6 +26,8 @@ class HermiteSeries {
 
  private:
   [[nodiscard]] std::optional<Quantity> from_closed_form(int k, int digits);
+  /// A coefficient that is lost beside the rest of f, from the part of f that has its parity.
+  [[nodiscard]] std::optional<Quantity> from_parts(int k, int digits, int ahead, Budget& budget);
   [[nodiscard]] std::optional<int> degree_of_part(int k) const { return part_degrees_.at(k % 2); }
 
   syntax::Expr f_;
@@ -34,6 +36,8 @@ class HermiteSeries {
   std::optional<calculus::HermiteIntegrals> closed_form_;
   std::vector<Quantity> enclosed_;
   long enclosed_bits_ = 0;
+  std::array<bool, 2> tried_parts_ = {};  ///< By parity. A part is not split again.
+  std::array<std::vector<HermiteSeries>, 2> parts_;
 };
 
 }  // namespace gegen::enclosure
