@@ -33,10 +33,11 @@ class Exponents {
 
   [[nodiscard]] Exponent information(Budget& budget);
   [[nodiscard]] Exponent generative(Budget& budget);
+  /// A proof that λ_k ≠ 0, however small it is, if one is found.
+  [[nodiscard]] std::optional<std::string> nonzero_reason(int k, Budget& budget);
 
  private:
   [[nodiscard]] std::optional<std::string> zero_reason(int k);
-  [[nodiscard]] std::optional<std::string> nonzero_reason(int k, Budget& budget);
   [[nodiscard]] std::optional<int> polynomial_exponent() const;
 
   model::Model model_;

@@ -1,11 +1,12 @@
 #include "theory/single_index/large_d.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "analysis/validate.hpp"
 #include "core/limits.hpp"
-#include "expectation/converge.hpp"
+#include "theory/single_index/spectrum.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -23,97 +24,175 @@ Rational law_factor(int l, int i, bool norm_seen) {
   return factor;
 }
 
-/// Slopes over two decades, and the constant if they settle on a multiple of 1/2.
-LargeDLaw fit(const std::array<Ball, 3>& values, double last_d) {
-  const auto slope = [&](std::size_t i) {
-    return log(values.at(i + 1) / values.at(i)) / log(Ball(10));
-  };
-  if (!slope(0).is_finite() || !slope(1).is_finite())
-    return {Quantity::missing("the spectrum was not resolved at large d")};
-  const double measured = slope(1).to_double();
-  const double error = abs(slope(1) - slope(0)).upper().to_double();
-  const double power = std::round(2 * measured) / 2 + 0.0;
-  if (error > 0.1) return {Quantity::missing("the slope in d has not settled")};
-  if (std::abs(measured - power) > error + 1e-3)
-    return {Quantity::missing("the slope in d is no multiple of 1/2"), measured, std::nullopt,
-            error};
-  const auto scaled = [&](std::size_t i) {
-    return values.at(i) / pow(Ball(last_d / (i == 2 ? 1 : 10)), Ball(power));
-  };
-  return {Estimated{scaled(2).widen(scaled(2) - scaled(1))}, power, std::nullopt,
-          error + std::abs(measured - power)};
-}
+/// What is known of each λ_k, fetched when it is first needed.
+class HermiteSignals {
+ public:
+  HermiteSignals(Exponents& exponents, const std::vector<int>& degrees, int digits, Budget& budget)
+      : exponents_(exponents), digits_(digits), budget_(budget) {
+    const auto values = exponents.lambda2(degrees, digits, budget);
+    for (std::size_t i = 0; i < degrees.size(); ++i) lambda2_[degrees[i]] = values[i];
+  }
 
-}  // namespace
+  const Quantity& lambda2(int k) {
+    if (!lambda2_.contains(k)) lambda2_[k] = exponents_.lambda2({k}, digits_, budget_)[0];
+    return lambda2_[k];
+  }
 
-std::vector<LargeDLaw> laws_from_hermite(Exponents& exponents, bool norm_seen,
-                                         const std::vector<int>& degrees, int digits,
-                                         Budget& budget) {
-  std::map<int, Quantity> lambda2;
-  const auto fetch = [&](const std::vector<int>& orders) {
-    const auto values = exponents.lambda2(orders, digits, budget);
-    for (std::size_t i = 0; i < orders.size(); ++i) lambda2[orders[i]] = values[i];
-  };
-  fetch(degrees);
-  std::vector<LargeDLaw> laws;
-  for (const int l : degrees) {
-    LargeDLaw& law = laws.emplace_back(
-        LargeDLaw{Quantity::missing("no λ_k of this parity was found to be non-zero")});
-    if (const auto reason = exponents.symmetry().zero_reason(l)) {
-      law.constant = Quantity::zero(*reason);
+  bool is_proved_not_zero(int k) {
+    const auto [entry, fresh] = proofs_.try_emplace(k, false);
+    try {
+      if (fresh) entry->second = exponents_.nonzero_reason(k, for_proofs_).has_value();
+    } catch (const OverBudget&) {
+      // It stays open.
+    }
+    return entry->second;
+  }
+
+ private:
+  Exponents& exponents_;
+  int digits_;
+  Budget& budget_;
+  /// A λ_k² that is not resolved may have spent the other.
+  Budget for_proofs_ = Budget::to_try(work::side);
+  std::map<int, Quantity> lambda2_;
+  std::map<int, bool> proofs_;
+};
+
+LargeDLaw law_of_degree(int l, HermiteSignals& signals, bool norm_seen, int digits) {
+  // Each further λ_k costs an integral, and gives a weaker bound.
+  constexpr std::size_t most_open_orders = 4;
+  std::vector<int> open;
+  for (int i = 0; l + 2 * i <= limits::spectrum_degree && open.size() < most_open_orders; ++i) {
+    const int k = l + 2 * i;
+    const Quantity& value = signals.lambda2(k);
+    if (value.is_proved_zero()) continue;
+    const std::string name = "λ_" + std::to_string(k) + "²";
+    if (!value.ball().is_positive() && !signals.is_proved_not_zero(k)) {
+      if (!value.ball().is_finite()) return {Quantity::missing(name + " was not reached")};
+      open.push_back(k);
       continue;
     }
-    bool proved = true;
-    for (int i = 0, doubts = 0; l + 2 * i <= limits::spectrum_degree && doubts < 4; ++i) {
-      const int k = l + 2 * i;
-      if (!lambda2.contains(k)) fetch({k});
-      const Quantity& value = lambda2[k];
-      const bool is_zero = value.ball().contains_zero() && abs(value.ball()) < 1e-10;
-      if (!is_zero && !has_digits(value.ball(), 1)) {
-        law.constant = Quantity::missing("λ_" + std::to_string(k) + "² was not reached");
-        break;
-      }
-      if (!is_zero) {
-        const Quantity constant =
-            value * Enclosure{Ball(law_factor(l, i, norm_seen), numeric::bits_for(digits))};
-        law = {proved
-                   ? constant
-                   : constant.as_estimate().with_reason("it rests on a λ_k = 0 that is not proved"),
-               (norm_seen ? -1.0 : -2.0) * i + 0.0, k};
-        break;
-      }
-      proved &= value.is_proved_zero();
-      doubts += value.is_proved_zero() ? 0 : 1;
+    Quantity constant =
+        value * Enclosure{Ball(law_factor(l, i, norm_seen), numeric::bits_for(digits))};
+    if (!has_digits(value.ball(), 1)) {
+      constant = Quantity::missing(name + (value.ball().is_positive() ? " was not reached"
+                                           : value.ball().is_finite()
+                                               ? " is proved not to be 0, but too small to compute"
+                                               : " is proved not to be 0, but was not reached"));
+    } else if (!open.empty()) {
+      constant = constant.as_estimate().with_reason("it rests on a λ_k = 0 that is not proved");
     }
+    return {constant, (norm_seen ? -1.0 : -2.0) * i + 0.0, k, std::nullopt, open};
+  }
+  return {Quantity::missing("no λ_k of this parity was found to be non-zero")};
+}
+
+/// The laws from four spectra. Nothing for a degree that one of them does not resolve.
+std::vector<std::optional<LargeDLaw>> laws_on_ladder(const model::Model& model,
+                                                     const std::vector<int>& degrees, int first,
+                                                     int step, int digits, Budget& budget) {
+  std::vector<std::array<Quantity, 4>> values(degrees.size());
+  // The largest d is the hardest, so a ladder that is out of reach fails early.
+  for (int rung = 3; rung >= 0; --rung) {
+    std::int64_t d = 1;
+    for (int i = 0; i < first + rung * step; ++i) d *= 10;
+    analysis::validate(model, d);
+    const auto here = spectrum(model, d, degrees, digits, budget);
+    for (std::size_t i = 0; i < degrees.size(); ++i) values[i].at(rung) = here[i];
+  }
+  std::vector<std::optional<LargeDLaw>> laws;
+  for (const auto& four : values) {
+    auto& law = laws.emplace_back();
+    if (std::ranges::all_of(four, &Quantity::is_proved_zero)) law = {four[0]};
+    if (std::ranges::all_of(four, [](const Quantity& x) { return has_digits(x.ball(), 3); }) &&
+        !law)
+      law = fitted_law(four, first, step);
   }
   return laws;
 }
 
+}  // namespace
+
+std::optional<Order> over_signal(const Order& cost, const LargeDLaw& law, double floor) {
+  if (!law.has_power()) return std::nullopt;
+  // Both are short decimals, and this takes the binary rounding out of their difference.
+  const double power = std::round((cost.power - law.power) * 1e12) / 1e12;
+  if (power + law.slope_error.value_or(0) < floor) return Order{floor, cost.logarithms};
+  return Order{std::max(power, floor), cost.logarithms, law.slope_error, !law.open_orders.empty()};
+}
+
+std::vector<LargeDLaw> laws_from_hermite(Exponents& exponents, bool norm_seen,
+                                         const std::vector<int>& degrees, int digits,
+                                         Budget& budget) {
+  HermiteSignals signals(exponents, degrees, digits, budget);
+  std::vector<LargeDLaw> laws;
+  for (const int l : degrees) {
+    const auto reason = exponents.symmetry().zero_reason(l);
+    laws.push_back(reason ? LargeDLaw{Quantity::zero(*reason)}
+                          : law_of_degree(l, signals, norm_seen, digits));
+  }
+  return laws;
+}
+
+LargeDLaw fitted_law(const std::array<Quantity, 4>& values, int first, int step) {
+  const Ball log10 = log(Ball(10, 128));
+  const auto slope = [&](std::size_t i) {
+    return log(values.at(i + 1).ball() / values.at(i).ball()) / (step * log10);
+  };
+  const Ball earlier = abs(slope(1) - slope(0));
+  const Ball change = abs(slope(2) - slope(1));
+  // How many such changes are still to come. A factor (log d)^c leaves the slope off by c/log d,
+  // which is the first count. Changes that shrink more slowly are summed as a geometric series.
+  Ball to_come = 1.5 + static_cast<double>(first) / step;
+  const bool shrinks = change < earlier;
+  if (shrinks) to_come = max(to_come, (change / (earlier - change)).upper());
+  // The factor 2 is a margin. The earlier change stands in if the last is small by accident.
+  const double error = (2 * to_come * change + earlier + slope(2).radius()).upper().to_double();
+  // Exponents differ by halves, so a larger error tells nothing.
+  if ((change.is_positive() && !shrinks) || !(error < 0.5))
+    return {Quantity::missing("the slope in d has not settled")};
+
+  const double measured = slope(2).to_double();
+  const int last = first + 3 * step;
+  // The power's error enters twice: up to the last d, and in the drift beyond it.
+  const Quantity constant =
+      values[3] / Estimated{exp(Ball(measured).widen(2 * error) * last * log10)};
+  const double scale = std::pow(10.0, std::min(-std::floor(std::log10(error)), 12.0));
+  const double power = std::round(measured * scale) / scale + 0.0;
+  return {.constant = has_digits(constant.ball(), 1)
+                          ? constant
+                          : Quantity::missing("the error of the slope leaves it open"),
+          .power = power,
+          .slope_error = std::ceil((error + std::abs(power - measured)) * scale) / scale,
+          .measured_between = {first, last}};
+}
+
 std::vector<LargeDLaw> measured_laws(const model::Model& model, const std::vector<int>& degrees,
                                      Budget& budget) {
-  constexpr std::int64_t last_d = 10'000'000;
-  constexpr int digits = 6;
-  std::array<std::vector<Quantity>, 3> spectra;
-  try {
-    std::int64_t d = last_d / 100;
-    for (auto& values : spectra) {
-      analysis::validate(model, d);
-      values = spectrum(model, std::exchange(d, 10 * d), degrees, digits, budget);
+  std::map<int, LargeDLaw> found;
+  std::string why_not = "the spectrum was not resolved at large d";
+  const auto climb = [&](int first, int step, int digits, Budget& available) {
+    std::vector<int> open = degrees;
+    std::erase_if(open, [&](int degree) { return found.contains(degree); });
+    if (open.empty()) return;
+    try {
+      const auto laws = laws_on_ladder(model, open, first, step, digits, available);
+      for (std::size_t i = 0; i < open.size(); ++i)
+        if (laws[i]) found[open[i]] = *laws[i];
+    } catch (const NotReached& error) {
+      why_not = error.what();
     }
-  } catch (const NotReached& error) {
-    return std::vector(degrees.size(), LargeDLaw{Quantity::missing(error.what())});
+  };
+  try {
+    Budget for_far = budget.share(0.5);
+    climb(9, 3, 8, for_far);
+    climb(4, 1, 6, budget);
   } catch (const InputError&) {
-    return std::vector(degrees.size(),
-                       LargeDLaw{Quantity::missing("the model is not valid at large d")});
+    why_not = "the model is not valid at large d";
   }
   std::vector<LargeDLaw> laws;
-  for (std::size_t i = 0; i < degrees.size(); ++i) {
-    const bool zero = std::ranges::all_of(
-        spectra, [&](const auto& values) { return values[i].is_proved_zero(); });
-    laws.push_back(
-        zero ? LargeDLaw{spectra[0][i]}
-             : fit({spectra[0][i].ball(), spectra[1][i].ball(), spectra[2][i].ball()}, last_d));
-  }
+  for (const int degree : degrees)
+    laws.push_back(found.contains(degree) ? found[degree] : LargeDLaw{Quantity::missing(why_not)});
   return laws;
 }
 
