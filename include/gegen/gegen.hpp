@@ -1,9 +1,15 @@
 #pragma once
 
+#include "gegen/align.hpp"
 #include "gegen/command.hpp"
 #include "gegen/context.hpp"
 #include "gegen/curve.hpp"
 #include "gegen/errors.hpp"
+#include "gegen/exponents.hpp"
 #include "gegen/format.hpp"
+#include "gegen/leap.hpp"
+#include "gegen/predict.hpp"
 #include "gegen/result.hpp"
+#include "gegen/spectrum.hpp"
+#include "gegen/transform.hpp"
 #include "gegen/value.hpp"

@@ -12,6 +12,8 @@ namespace gegen {
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separator);
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// "1, 3, 5"
+[[nodiscard]] std::string listed(const std::vector<int>& numbers);
 
 /// " (did you mean tanh?)" if one of `known` is a likely misspelling of `word`, else "".
 [[nodiscard]] std::string suggestion(std::string_view word, const std::vector<std::string>& known);

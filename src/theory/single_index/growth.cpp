@@ -10,19 +10,7 @@ Ball evaluate(const Order& order, std::int64_t d, long precision) {
   return pow(size, Ball(order.power)) * pow(log(size), order.logarithms);
 }
 
-std::optional<double> power_of(int degree, const std::map<int, LargeDLaw>& laws) {
-  const auto law = laws.find(degree);
-  if (law == laws.end() || !(law->second.constant.ball().is_positive() || law->second.slope_error))
-    return std::nullopt;
-  return law->second.power;
-}
-
 }  // namespace
-
-std::optional<double> cost_exponent(Cost cost, int degree, const std::map<int, LargeDLaw>& laws) {
-  const auto power = power_of(degree, laws);
-  return power ? std::optional((cost == Cost::samples ? 0.5 : 1) * degree - *power) : std::nullopt;
-}
 
 AlgorithmCost cost_at_best_degree(const HarmonicMethod& method, std::int64_t d,
                                   const std::map<int, Quantity>& xi_norm2,
@@ -39,8 +27,7 @@ AlgorithmCost cost_at_best_degree(const HarmonicMethod& method, std::int64_t d,
       Growth result{max(Enclosure{evaluate(order, d, precision)} / value,
                         Enclosure{evaluate({floor}, d, precision)}),
                     {}};
-      if (const auto power = power_of(degree, laws))
-        result.order = Order{std::max(order.power - *power, floor), order.logarithms};
+      if (laws.contains(degree)) result.order = over_signal(order, laws.at(degree), floor);
       return result;
     };
     const Growth samples = growth(method.samples(degree), 1);

@@ -48,8 +48,4 @@ struct HarmonicMethod {
                                                const std::function<double(int)>& sample_power,
                                                int digits);
 
-/// The power of d in m_ℓ or T_ℓ.
-[[nodiscard]] std::optional<double> cost_exponent(Cost cost, int degree,
-                                                  const std::map<int, LargeDLaw>& laws);
-
 }  // namespace gegen::theory

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gegen/answer.hpp"
+#include "gegen/model.hpp"
+
+namespace gegen {
+
+struct LeapRequest {
+  ModelSpec model;
+  std::optional<std::int64_t> d = {};  ///< With it, each step has its cost at this d.
+  /// "orthogonal", or on the hypercube "permutation" or "signed-permutation". By default the first.
+  std::optional<std::string> group = {};
+  int digits = 10;  ///< From 1 to 50.
+};
+
+struct LeapStep {
+  int order = 0;
+  int degree = 0;
+  std::optional<double> exponent = {};         ///< The step costs d to this power.
+  std::optional<Value> cost = {};              ///< The alignment complexity before it, at this d.
+  std::optional<Value> threshold = {};         ///< The m/d of the spectral method, for order 2.
+  std::vector<std::vector<Value>> basis = {};  ///< Orthonormal new directions, or
+  std::vector<int> coordinates = {};           ///< new coordinates, counted from 1.
+};
+
+struct LeapChain {
+  /// As the notes call it. Empty on the hypercube for samples, whose steps are those for runtime.
+  std::string name = {};
+  std::vector<LeapStep> steps = {};
+  /// The largest order, exponent and cost of a step. Nothing if the chain stops short.
+  std::optional<int> leap = {};
+  std::optional<double> exponent = {};
+  std::optional<Value> complexity = {};
+  /// The grade of the orders and directions, with their proof or what stands in for it.
+  Grade grade = Grade::estimated;
+  std::string reason = {};
+  bool zeros_proved = false;  ///< Whether each order that a step passes over is proved empty.
+};
+
+struct LeapResult : Answer {
+  std::string group = {};
+  std::string group_symbol = {};  ///< As it stands in a chain of subgroups.
+  bool on_hypercube = false;
+  /// Whether the chains are those of d → ∞. If not, they are those at this d, and have no leap.
+  bool asymptotic = false;
+  int directions = 0;      ///< Those that the label depends on.
+  LeapChain samples = {};  ///< Its leap is the generative one; on the hypercube, the SQ leap.
+  LeapChain runtime = {};
+  LeapChain correlation = {};  ///< Its leap is the information leap; on the hypercube, CSQ.
+  /// On the hypercube, the exponents of queries that do not adapt.
+  std::optional<int> sq_cover = {};
+  std::optional<int> csq_cover = {};
+};
+
+/// The chains of steps by which the directions are found. Each step takes all that the cheapest
+/// signal shows, given the directions before it. As d → ∞, degree ℓ of order ℓ + 2i costs
+/// d^(ℓ/2 + i) samples or d^(ℓ + i) time. A leap complexity is the cost of the hardest step.
+///
+/// Accuracy: a chain is certified only if each of its steps is proved. Costs are as in align().
+/// Throws InputError for a bad model or group, or a field out of range.
+[[nodiscard]] LeapResult leap(const LeapRequest& request, const Context& context = {});
+
+}  // namespace gegen

@@ -1,0 +1,179 @@
+#include "gegen/leap.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/validate.hpp"
+#include "api/multi_index/groups.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "theory/equivariant/leap.hpp"
+
+namespace gegen {
+namespace {
+
+class LeapSearch {
+ public:
+  LeapSearch(const LeapRequest& request, const model::Model& model)
+      : model_(model),
+        group_(api::checked_group(request.group, model)),
+        d_(request.d),
+        digits_(request.digits),
+        costs_(request.digits) {}
+
+  LeapResult run() {
+    const bool cube = result_.on_hypercube = group_.on_hypercube;
+    result_.group = group_.name;
+    result_.group_symbol = group_.symbol;
+    result_.asymptotic = cube || (analysis::has_limit(model_) && model_.norm_seen);
+    if (!result_.asymptotic && !d_)
+      throw InputError(
+          "without -d, leap needs Gaussian input with its norm and a link free of r and d, or the "
+          "hypercube");
+    Budget budget = Budget::of(work::hard_answer);
+    const auto start = group_.start({model_, d_}, budget);
+    result_.directions = start->hidden();
+    if (start->hidden() == 0)
+      result_.notes.emplace_back("There is nothing to learn: the label depends on no direction.");
+    const auto chain_for = [&](Cost cost) {
+      return result_.asymptotic ? asymptotic_chain(start, cost, budget)
+                                : finite_chain(start, cost, digits_, budget);
+    };
+    const Chain samples = chain_for(Cost::samples);
+    const Chain runtime = chain_for(Cost::runtime);
+    if (!samples.unfinished.empty() || !runtime.unfinished.empty())
+      result_.status = Status::accuracy_not_reached;
+    Chain correlation;
+    if (result_.asymptotic) {
+      correlation = chain_of_correlations(*start);
+      note_doubts(cube ? "SQ leap" : "generative leap", samples);
+      note_doubts(cube ? "CSQ leap" : "information leap", correlation);
+    } else {
+      result_.notes.emplace_back(
+          "The leaps and exponents need Gaussian input with its norm and a link free of r and d; "
+          "these chains are those at this d.");
+    }
+    result_.sq_cover = start->cover();
+    result_.samples = described(samples, Cost::samples, cube ? "" : "Sample-optimal chain");
+    result_.runtime =
+        described(runtime, Cost::runtime, cube ? "SQ chain" : "Runtime-optimal chain");
+    result_.correlation =
+        described(correlation, std::nullopt, cube ? "CSQ chain" : "Chain of correlations");
+    return std::move(result_);
+  }
+
+ private:
+  using Chain = theory::Chain;
+  using Cost = theory::Cost;
+
+  Chain chain_of_correlations(const theory::Stabiliser& label) {
+    Budget budget = Budget::of(work::hard_answer);
+    const auto mean = group_.start({model_, d_, theory::Query::correlation}, budget);
+    Chain chain = asymptotic_chain(mean, Cost::samples, budget);
+    if (chain.unfinished.empty() && mean->hidden() < label.hidden())
+      chain.unfinished = "the label's mean does not depend on every relevant direction";
+    if (mean->hidden() == label.hidden()) result_.csq_cover = mean->cover();
+    return chain;
+  }
+
+  static std::string reason_for(const theory::Evidence& evidence) {
+    const auto& proofs = evidence.proofs();
+    const auto& doubts = evidence.doubts();
+    if (evidence.grade() == Grade::certified)
+      return "by " + join({proofs.begin(), proofs.end()}, "; ");
+    return doubts.empty() ? "its zeros are proved, and its signals sampled"
+                          : join({doubts.begin(), doubts.end()}, "; ");
+  }
+
+  void note_doubts(const std::string& name, const Chain& chain) {
+    if (chain.leap() && !chain.evidence.doubts().empty())
+      result_.notes.push_back(fmt::format("The {}: {}.", name, reason_for(chain.evidence)));
+  }
+
+  std::optional<Value> cost_at_d(const theory::ChainStep& link, Cost cost) {
+    const auto& alignment = costs_.before(link);
+    api::note_open_search(
+        alignment.optimum(cost),
+        fmt::format("{} with {} directions left", cost == Cost::samples ? "samples" : "runtime",
+                    link.from->hidden()),
+        result_);
+    return alignment.complexity(cost).value(digits_);
+  }
+
+  std::optional<Value> threshold_of(const theory::ChainStep& link) {
+    Quantity threshold;
+    try {
+      Budget budget = Budget::of(work::hard_answer);
+      threshold = link.from->threshold(digits_, budget);
+    } catch (const NotReached& error) {
+      threshold = Quantity::missing(error.what());
+    }
+    if (!threshold.ball().is_finite())
+      result_.notes.push_back("A step of order 2 has no threshold: " + threshold.reason() + ".");
+    return threshold.value(digits_);
+  }
+
+  LeapStep described(const theory::ChainStep& link, std::optional<Cost> cost) {
+    const auto& probe = link.step.probes[0];
+    LeapStep step{.order = probe.order(), .degree = probe.degree};
+    if (cost) {
+      step.exponent = link.power;
+      if (d_) step.cost = cost_at_d(link, *cost);
+      if (!group_.on_hypercube && step.order == 2 && !probe.at_this_d)
+        step.threshold = threshold_of(link);
+    } else if (group_.on_hypercube) {
+      step.exponent = step.order;
+    }
+    for (const auto& vector : link.step.basis) {
+      auto& entries = step.basis.emplace_back();
+      for (const Quantity& entry : vector) {
+        const auto value = entry.value(digits_);
+        if (!value) throw NotReached("a direction could not be evaluated");
+        entries.push_back(entry.grade() == Grade::exact && entry.is_proved_zero() ? Value()
+                                                                                  : *value);
+      }
+    }
+    step.coordinates = link.step.coordinates;
+    return step;
+  }
+
+  /// A chain of correlations has no `cost`.
+  LeapChain described(const Chain& chain, std::optional<Cost> cost, const std::string& name) {
+    LeapChain result{.name = name,
+                     .leap = result_.asymptotic ? chain.leap() : std::nullopt,
+                     .exponent = cost ? chain.power() : std::nullopt,
+                     .grade = chain.evidence.grade(),
+                     .reason = reason_for(chain.evidence),
+                     .zeros_proved = chain.evidence.doubts().empty()};
+    for (const auto& link : chain.steps) result.steps.push_back(described(link, cost));
+    if (!name.empty() && !chain.unfinished.empty())
+      result_.notes.push_back(fmt::format("{}: it stops after {} directions, as {}.", name,
+                                          chain.directions(), chain.unfinished));
+    if (cost && d_ && chain.leap()) {
+      const Quantity hardest = costs_.hardest(chain, *cost);
+      api::require_digits(
+          hardest, digits_,
+          fmt::format("The {} leap complexity", cost == Cost::samples ? "sample" : "runtime"),
+          result_);
+      result.complexity = hardest.value(digits_);
+    }
+    return result;
+  }
+
+  const model::Model& model_;
+  theory::Group group_;
+  Dimension d_;
+  int digits_;
+  theory::ChainCosts costs_;
+  LeapResult result_;
+};
+
+}  // namespace
+
+LeapResult leap(const LeapRequest& request, const Context& context) {
+  const Call call(context);
+  api::require_within("the digits", request.digits, 1, limits::spectrum_digits);
+  const model::Model model = api::checked_model(request.model, request.d);
+  return LeapSearch(request, model).run();
+}
+
+}  // namespace gegen

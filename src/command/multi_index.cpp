@@ -1,0 +1,56 @@
+#include "present/multi_index/multi_index.hpp"
+
+#include "command/commands.hpp"
+#include "core/limits.hpp"
+
+namespace gegen::command {
+namespace {
+
+Option group_option() {
+  return {.name = "group",
+          .help = "orthogonal; on the hypercube permutation (default) or signed-permutation"};
+}
+
+std::optional<std::string> text_if_given(const Request& request, const std::string& name) {
+  return request.given(name) ? std::optional(request.text(name)) : std::nullopt;
+}
+
+Result run_align(const Request& request) {
+  const AlignRequest typed{
+      read_model_spec(request),
+      read_dimension(request),
+      text_if_given(request, "group"),
+      text_if_given(request, "given"),
+      static_cast<int>(request.integer("max-degree", 1, limits::spectrum_degree)),
+      read_digits(request, limits::spectrum_digits)};
+  return present::present(typed, gegen::align(typed));
+}
+
+Result run_leap(const Request& request) {
+  const LeapRequest typed{read_model_spec(request), read_optional_dimension(request),
+                          text_if_given(request, "group"),
+                          read_digits(request, limits::spectrum_digits)};
+  return present::present(typed, gegen::leap(typed),
+                          request.given("digits") ? std::optional(typed.digits) : std::nullopt);
+}
+
+}  // namespace
+
+Command align_command() {
+  return {"align", "the alignment complexities over a group, irreducible by irreducible",
+          "\"sign(g1*g2)\" -d 100",
+          with_model_options({dimension_option(true),
+                              group_option(),
+                              {.name = "given", .help = "what is known already: \"g1, g2 + g3\""},
+                              max_degree_option(),
+                              digits_option()}),
+          run_align};
+}
+
+Command leap_command() {
+  return {"leap", "the steps by which several directions are found, and the hardest of them",
+          "\"g1 + sign(g1*g2*g3*g4)\"",
+          with_model_options({dimension_option(false), group_option(), digits_option()}), run_leap};
+}
+
+}  // namespace gegen::command

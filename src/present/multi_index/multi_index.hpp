@@ -1,0 +1,13 @@
+#pragma once
+
+#include "gegen/align.hpp"
+#include "gegen/leap.hpp"
+
+namespace gegen::present {
+
+[[nodiscard]] Result present(const AlignRequest& request, const AlignResult& answer);
+/// Its tables have the digits that the user gave, and otherwise five.
+[[nodiscard]] Result present(const LeapRequest& request, const LeapResult& answer,
+                             std::optional<int> given_digits);
+
+}  // namespace gegen::present
