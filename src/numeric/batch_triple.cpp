@@ -118,7 +118,7 @@ Block all(const Triple& x) {
 
 /// eˣ − `less`, as 2^k (1 + m) − less, where m = expm1(x − k log 2) comes from the series at 1/32
 /// of that argument. Below e^−500 the exponential is 0, as the low parts would be subnormal.
-Block exp_less(Block x, double less) {
+Block exp_less(Block x, const Block& less = {}) {
   constexpr int halvings = 5;
   constexpr int terms = 17;
   static const Triple log_two = log(Triple(2));
@@ -142,21 +142,29 @@ Block exp_less(Block x, double less) {
   for (int j = last - 1; j >= 1; --j) m = multiply_add(m, reduced, all(inverse_factorials.at(j)));
   m = times(m, reduced);
   for (int j = 0; j < halvings; ++j) m = times(m, plus(m, all(2)));
-  return multiply_add(m, scale, plus(scale, all(-less)));
+  return multiply_add(m, scale, plus(scale, negated(less)));
 }
 
 /// From the logarithm y in double, and the series of log(1 + δ), where 1 + δ = (1 + q) e^−y.
 Block log_one_plus(const Block& q) {
   Block y{};
-  for (std::size_t i = 0; i < lanes; ++i) y.high[i] = std::log1p(q.high[i]);
-  const Block m = exp_less(negated(y), 1);
-  const Block delta = plus(multiply_add(q, m, q), m);
+  // With m = e^−y − less, δ = q m + q less + m + less − 1. A small q keeps its digits if less is 1,
+  // and a large one if it is 0.
+  Block less{};
+  Block less_one{};
+  for (std::size_t i = 0; i < lanes; ++i) {
+    y.high[i] = std::log1p(q.high[i]);
+    less.high[i] = q.high[i] < 1 ? 1 : 0;
+    less_one.high[i] = less.high[i] - 1;
+  }
+  const Block m = exp_less(negated(y), less);
+  const Block delta = plus(multiply_add(q, m, multiply_add(q, less, less_one)), m);
   return multiply_add(delta,
                       multiply_add(delta, multiply_add(delta, all(1.0 / 3), all(-0.5)), all(1)), y);
 }
 
 void exponentiate_blocks(std::span<Triple> x) {
-  for (std::size_t j = 0; j < x.size(); j += lanes) store(exp_less(load(x, j), 0), x, j);
+  for (std::size_t j = 0; j < x.size(); j += lanes) store(exp_less(load(x, j)), x, j);
 }
 
 void normal_blocks(Row y, Row centre, Row sharpness, Row height, Matrix<Triple>& out) {
@@ -166,7 +174,7 @@ void normal_blocks(Row y, Row centre, Row sharpness, Row height, Matrix<Triple>&
     const Block h = load(height, j);
     for (std::size_t i = 0; i < y.size(); ++i) {
       const Block u = times(plus(all(y[i]), mirrored), s);
-      store(times(exp_less(times(times(u, u), all(-0.5)), 0), h), out.row(i), j);
+      store(times(exp_less(times(times(u, u), all(-0.5))), h), out.row(i), j);
     }
   }
 }
@@ -207,7 +215,7 @@ void recurrence_blocks(const WeightedRows<Triple>& rows, const Triple& radius, R
     }
     if (rows.exponent != 0) {
       const Block ratio = over(times(x, x), times(minus(r, x), minus(r, negated(x))));
-      weight = times(weight, exp_less(times(log_one_plus(ratio), all(-rows.exponent)), 0));
+      weight = times(weight, exp_less(times(log_one_plus(ratio), all(-rows.exponent))));
     }
     Walk walk{times(x, inverse), weight};
     for (std::size_t k = 0, i = 0; i < rows.degrees.size(); ++i) {
