@@ -189,6 +189,7 @@ Germ GermAlgebra::composed(const Taylor& taylor, const Coefficient& centre,
 
 Germ GermAlgebra::power(const Germ& f, const Coefficient& exponent) const {
   constexpr int most_by_products = 8;
+  if (!exponent.range().is_finite()) throw Undecided();
   const auto& whole = exponent.rational();
   if (whole && whole->get_den() == 1 && *whole > 0 && *whole <= most_by_products && f.size() > 1 &&
       f[0].factor.sign()) {

@@ -6,6 +6,7 @@
 #include "calculus/expand.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/turns.hpp"
+#include "core/limits.hpp"
 
 namespace gegen::calculus {
 namespace {
@@ -13,6 +14,12 @@ namespace {
 /// A part of the domain is searched no further once its bound is within 2^−this of what was found.
 constexpr long supremum_bits = 60;
 constexpr double nanoseconds_a_piece = 1e4;  ///< For each operation of f.
+
+/// A bound on a limit of 0 can be too small to write as a fraction.
+Ball rounded_up(const Ball& bound) {
+  const Ball tiny = ldexp(Ball(1), -4L * limits::decimal_exponent);
+  return !(abs(bound) < tiny) ? bound : bound.is_positive() ? tiny : Ball(0);
+}
 
 /// What the parts of the domain that were searched say about the supremum.
 class Bracket {
@@ -45,10 +52,10 @@ class Bracket {
   Ball take_limit(const Place& place, bool by_phase = true) {
     Ball most = Range::infinity();
     const auto take = [&](const Behaviour& behaviour) {
-      if (behaviour.term.factor.sign() == 1 && compare(behaviour.term.scale, {}) > 0) {
-        is_unbounded_ = true;
-      } else {
+      if (compare(behaviour.term.scale, {}) <= 0) {
         attain(behaviour.range);
+      } else if (behaviour.term.factor.sign() == 1) {
+        is_unbounded_ = true;
       }
     };
     if (!is_unbounded_)
@@ -89,8 +96,8 @@ class Bracket {
 
   /// `outer` holds all values of f.
   [[nodiscard]] Supremum result(const Range& outer) const {
-    const Ball most = lesser(most_, outer.high());
-    const Ball least = greater(least_, outer.low());
+    const Ball most = rounded_up(lesser(most_, outer.high()));
+    const Ball least = -rounded_up(-greater(least_, outer.low()));
     const Decision decision = is_unbounded_      ? Decision::no
                               : most.is_finite() ? Decision::yes
                                                  : Decision::unknown;
@@ -116,19 +123,19 @@ class SupremumSearch {
   Supremum run() {
     const Range outer =
         range_over(f_, {low_.value_or(-Range::infinity()), high_.value_or(Range::infinity())});
-    std::vector<std::pair<int, Ball>> limits;
+    std::vector<std::pair<int, Ball>> tails;
     for (const int side : {1, -1})
-      if (!(side < 0 ? low_ : high_)) limits.emplace_back(side, bracket_.take_limit({side}));
+      if (!(side < 0 ? low_ : high_)) tails.emplace_back(side, bracket_.take_limit({side}));
     if (bracket_.settles(outer)) return bracket_.result(outer);
     const Ball start = first_start(low_, high_);
-    if (const auto period = limits.empty() ? std::nullopt : period_of(f_)) {
+    if (const auto period = tails.empty() ? std::nullopt : period_of(f_)) {
       const Ball width = (2 * *period).upper();
-      const Range turns = Range(start, start + width) * limits[0].first;
+      const Range turns = Range(start, start + width) * tails[0].first;
       if (cover(turns.low(), turns.high())) return bracket_.result(outer);
     }
     const Range core(low_.value_or(-start), high_.value_or(start));
     if (!cover(low_.value_or(-start), high_.value_or(start))) allow_in_parts(f_, core);
-    for (const auto& [side, limit] : limits)
+    for (const auto& [side, limit] : tails)
       bracket_.approach({side}, start, limit, [&, side = side](const Ball& from, const Ball& to) {
         const Range stretch = Range(from, to) * side;
         // Where turns were missed, it would only be harder further out.
@@ -169,6 +176,11 @@ class SupremumSearch {
   void cover_fence(const Ball& fence) {
     const Range values = range_over(f_, Range(fence));
     if (fence.radius().is_zero() || bracket_.settles(values)) return;
+    const auto may_lie_in_it = [&](const std::optional<Ball>& end) {
+      return end && !end->radius().is_zero() && end->overlaps(fence);
+    };
+    if (values.high().is_finite() && (may_lie_in_it(low_) || may_lie_in_it(high_)))
+      return bracket_.allow(values);
     const Point point = locate(f_, fence);
     const auto places = sides_within(point, low_, high_);
     if (!places) return bracket_.allow(values);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "numeric/series.hpp"
-
 namespace gegen::calculus {
 namespace {
 
@@ -157,28 +155,6 @@ Tail Operations<Tail>::apply(Op op, const Tail& a, const Tail& b) {
 
 Tail tail_of(const Program& program, int side, double start) {
   return Evaluator<Tail>(program)(Tail{side, 1, 0, 0, start});
-}
-
-// A step that is analytic there, with a zero of order v, is its v-th Taylor coefficient times x^−v.
-Tail germ_of(const Program& program, const Ball& point, int side, double start) {
-  constexpr long length = 8;
-  Evaluator<numeric::Series> at_point(program);
-  Evaluator<numeric::Series> nearby(program);
-  at_point(numeric::Series(point, length));
-  nearby(numeric::Series(hull(point, point + side / Ball(start)), length));
-  std::vector<Tail> germs;
-  for (const auto& step : program.steps()) {
-    const std::size_t i = germs.size();
-    long order = 0;
-    while (order + 1 < length && at_point.at(i)[order].is_zero()) ++order;
-    if (nearby.at(i)[length - 1].is_finite() && nearby.at(i)[order].is_finite()) {
-      germs.push_back({nearby.at(i)[order] * pow(Ball(side), order), -1.0 * order, 0, 0, start});
-    } else {
-      germs.push_back(
-          step.op == Op::number ? unknown : apply_step(step, germs[step.left], germs[step.right]));
-    }
-  }
-  return germs[program.output(0)];
 }
 
 Ball gaussian_tail_bound(const Tail& f, double start, int degree) {

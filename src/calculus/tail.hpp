@@ -25,10 +25,6 @@ struct Tail {
 /// The program's first output at g = side × x, where side is ±1.
 [[nodiscard]] Tail tail_of(const Program& program, int side, double start);
 
-/// The program's first output at g = point + side/x, beside a point where it may be singular.
-/// The program has no kinks or jumps.
-[[nodiscard]] Tail germ_of(const Program& program, const Ball& point, int side, double start);
-
 /// An upper bound on ∫ |f(x)| x^degree exp(−x²/2) dx over the half line; not finite if none is
 /// known.
 [[nodiscard]] Ball gaussian_tail_bound(const Tail& f, double start, int degree);
