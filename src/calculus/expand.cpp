@@ -106,6 +106,9 @@ class Expander {
     if (f->order == 0) return GermAlgebra::constant(1);
     const Germ x = germ_of_part(f->args[0]);
     const auto [steps, factor] = recurrence_of(*f, constant_of(f->args.back()));
+    // It is He whose zeros are known.
+    if (f->op == Op::hermite_normalised)
+      return GermAlgebra::scaled(germ_of_part(make(Op::hermite, f->args, 0, f->order)), {factor});
     Germ previous = GermAlgebra::constant(1);
     Germ value = x;
     for (const auto& b : steps)

@@ -1,118 +1,19 @@
 #include "calculus/supremum.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "calculus/algebra.hpp"
+#include "calculus/bracket.hpp"
 #include "calculus/expand.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/turns.hpp"
-#include "core/limits.hpp"
 
 namespace gegen::calculus {
 namespace {
 
-/// A part of the domain is searched no further once its bound is within 2^−this of what was found.
-constexpr long supremum_bits = 60;
 constexpr double nanoseconds_a_piece = 1e4;  ///< For each operation of f.
-
-/// A bound on a limit of 0 can be too small to write as a fraction.
-Ball rounded_up(const Ball& bound) {
-  const Ball tiny = ldexp(Ball(1), -4L * limits::decimal_exponent);
-  return !(abs(bound) < tiny) ? bound : bound.is_positive() ? tiny : Ball(0);
-}
-
-/// What the parts of the domain that were searched say about the supremum.
-class Bracket {
- public:
-  Bracket(const Expr& f, Budget& budget) : f_(f), budget_(budget) {}
-
-  [[nodiscard]] bool is_unbounded() const { return is_unbounded_; }
-
-  /// f has values in this range, on a set that counts.
-  void attain(const Range& values) { least_ = greater(least_, values.low()); }
-  /// This range holds all values on some part of the domain.
-  void allow(const Range& values) { most_ = greater(most_, lesser(values.high(), ceiling_)); }
-
-  [[nodiscard]] bool is_met(const Range& values, const Ball& goal = -Range::infinity()) const {
-    const Ball level = greater(least_, goal);
-    return is_unbounded_ ||
-           !is_below(level.is_finite() ? level + ldexp(abs(level), -supremum_bits) : level,
-                     values.high());
-  }
-
-  /// Says whether a part of the domain with these values is done with.
-  bool settles(const Range& values) {
-    if (!is_met(values)) return false;
-    allow(values);
-    return true;
-  }
-
-  /// Takes in the limit at a place. Returns an upper bound on f from some point on, which is
-  /// infinite if none is known.
-  Ball take_limit(const Place& place, bool by_phase = true) {
-    Ball most = Range::infinity();
-    const auto take = [&](const Behaviour& behaviour) {
-      if (compare(behaviour.term.scale, {}) <= 0) {
-        attain(behaviour.range);
-      } else if (behaviour.term.factor.sign() == 1) {
-        is_unbounded_ = true;
-      }
-    };
-    if (!is_unbounded_)
-      try_within(budget_, work::attempt, [&](Budget& own) {
-        const Behaviour behaviour = behaviour_of(f_, place, {}, own);
-        most = behaviour.range.high();
-        take(behaviour);
-        if (by_phase && behaviour.oscillates && !is_met(behaviour.range))
-          std::ranges::for_each(behaviour_by_phase(f_, place, own), take);
-      });
-    return most;
-  }
-
-  [[nodiscard]] Range beyond(const Place& place, const Ball& start) {
-    Range values = Range::whole_line();
-    if (!(start < HalfLine::first_start))
-      try_within(budget_, work::attempt, [&](Budget& own) {
-        values = behaviour_of(f_, place, HalfLine(start), own).range;
-      });
-    return values;
-  }
-
-  /// Bounds f as x runs from `start` on. `advance(from, to)` searches the stretch between two
-  /// starts, or says that it cannot.
-  void approach(const Place& place, Ball start, const Ball& limit,
-                const std::function<bool(const Ball&, const Ball&)>& advance) {
-    const Ball outer_ceiling = ceiling_;
-    for (; !is_unbounded_; start = next_start(start)) {
-      const Range values = beyond(place, start);
-      ceiling_ = lesser(ceiling_, values.high());
-      if (is_met(values, limit) || is_last_start(start) || !advance(start, next_start(start))) {
-        allow(values);
-        break;
-      }
-    }
-    ceiling_ = outer_ceiling;
-  }
-
-  /// `outer` holds all values of f.
-  [[nodiscard]] Supremum result(const Range& outer) const {
-    const Ball most = rounded_up(lesser(most_, outer.high()));
-    const Ball least = -rounded_up(-greater(least_, outer.low()));
-    const Decision decision = is_unbounded_      ? Decision::no
-                              : most.is_finite() ? Decision::yes
-                                                 : Decision::unknown;
-    return {decision, least.is_finite() ? least : Ball::whole_line(),
-            decision == Decision::yes ? most : Ball::whole_line()};
-  }
-
- private:
-  const Expr& f_;
-  Budget& budget_;
-  Ball least_ = -Range::infinity();
-  Ball most_ = -Range::infinity();
-  Ball ceiling_ = Range::infinity();  ///< A bound on f over the part that is being searched.
-  bool is_unbounded_ = false;
-};
 
 class SupremumSearch {
  public:
@@ -139,7 +40,7 @@ class SupremumSearch {
       bracket_.approach({side}, start, limit, [&, side = side](const Ball& from, const Ball& to) {
         const Range stretch = Range(from, to) * side;
         // Where turns were missed, it would only be harder further out.
-        return !missed_turns_ && cover(stretch.low(), stretch.high());
+        return !(missed_turns_ && bracket_.has_ceiling()) && cover(stretch.low(), stretch.high());
       });
     return bracket_.result(outer);
   }
@@ -247,14 +148,47 @@ class SupremumSearch {
       return bracket_.settles(range_over(formula, intersection(Range(g), {low, high})));
     };
     if (bracket_.settles(range_over(formula, {low, high}))) return true;
-    const bool found = try_within(budget_, work::attempt, [&](Budget& own) {
+    const auto take_turns = [&](Budget& own) {
       const Expr turning = turning_function(formula);
       if (is_zero(turning)) return;
       for (const auto& turn : zeros(turning, {Range::precision}, low, high, own, is_settled))
         if (!(turn < low) && !(turn > high)) take(intersection(Range(turn), {low, high}));
-    });
+    };
+    if (!has_scouted_) {
+      if (try_within(budget_, work::glance, take_turns)) return true;
+      scout();
+    }
+    const bool found =
+        try_within(budget_, missed_turns_ ? work::glance : work::attempt, take_turns);
     missed_turns_ |= !found;
     return found;
+  }
+
+  /// Looks for high values anywhere, beside which the turns of low stretches need not be found. It
+  /// bisects, on a logarithmic scale, the stretch whose bound is highest.
+  void scout() {
+    constexpr int steps = 200;
+    constexpr double farthest = 1e300;
+    has_scouted_ = true;
+    std::multimap<std::pair<double, double>, std::pair<double, double>, std::greater<>> open;
+    const auto add = [&](double a, double b) {
+      if (!(a < b)) return;
+      const Range values = range_over(f_, {a, b});
+      bracket_.attain(values);
+      open.emplace(std::pair(values.high().to_double(), std::asinh(b) - std::asinh(a)),
+                   std::pair(a, b));
+    };
+    // One step inwards keeps the rounded ends within the domain.
+    add(low_ ? std::nextafter(low_->upper().to_double(), farthest) : -farthest,
+        high_ ? std::nextafter(high_->lower().to_double(), -farthest) : farthest);
+    for (int step = 0; step < steps && !open.empty(); ++step) {
+      checkpoint();
+      const auto [a, b] = open.extract(open.begin()).mapped();
+      const double middle = std::sinh((std::asinh(a) + std::asinh(b)) / 2);
+      if (!(a < middle && middle < b)) continue;
+      add(a, middle);
+      add(middle, b);
+    }
   }
 
   /// What is left where the turns are not known.
@@ -275,6 +209,7 @@ class SupremumSearch {
   Budget& budget_;
   Bracket bracket_;
   bool missed_turns_ = false;
+  bool has_scouted_ = false;
 };
 
 /// Bisects the counts from low to high, and drops those whose values lie below what was found.
@@ -307,13 +242,17 @@ Supremum supremum_at_counts(const Expr& f, Budget& budget) {
     const auto whole = [](const Ball& point) -> numeric::Integer {
       return to_rational(point).get_num();
     };
-    return try_within(budget, work::attempt,
-                      [&](Budget& own) { search_counts(f, whole(from), whole(to), bracket, own); });
+    if (try_within(budget, work::attempt,
+                   [&](Budget& own) { search_counts(f, whole(from), whole(to), bracket, own); }))
+      return true;
+    if (bracket.has_ceiling()) return false;
+    bracket.allow(range_over(f, {from, to}));
+    return true;
   };
   // The counts may miss a phase.
   const Ball limit = bracket.take_limit({1}, false);
   const Ball start = first_start({}, {});
-  if (!search(0, start)) bracket.allow(Range::whole_line());
+  search(0, start);
   bracket.approach({1}, start, limit, search);
   return bracket.result(range_over(f, {0, Range::infinity()}));
 }

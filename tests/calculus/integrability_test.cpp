@@ -30,6 +30,7 @@ TEST_CASE("Means at the border of integrability are decided") {
            {"(g-sin(g))/g^4", "it has a pole at g = 0"},
            {"1/(g^2-2)", "it has a pole at g = -1.414"},
            {"1/(tanh(g)-0.5)", "it has a pole at g = 0.5493"},
+           {"1/he(14,g)", "it has a pole at g = -6.087"},
            {"sin(1/g)/g", "it has a pole at g = 0"},
            {"exp(g^2/4)^2", "it grows too fast as g → +∞"},
            {"exp(g^2/2)*sin(g)/g", "it grows too fast as g → +∞"},

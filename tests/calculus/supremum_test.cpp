@@ -34,6 +34,7 @@ TEST_CASE("A supremum at a turn, at a fence or in a limit is found to the last b
                                               {"g^2*exp(-g^2)", "1/e"},
                                               {"g*exp(-g^2/2e12)", "1e6/sqrt(e)"},
                                               {"exp(-((g-50)/1e-6)^2)/3", "1/3"},
+                                              {"sigmoid(g-1000)-sigmoid(g-1010)", "tanh(2.5)"},
                                               {"(1-cos(g))/g^2", "1/2"},
                                               {"(g>0)*g^(1/g)", "e^(1/e)"},
                                               {"-sqrt(abs(g^2-2))", "0"}}) {
