@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "command/table/nesting.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
@@ -204,6 +205,7 @@ std::optional<std::string> option_named(const Command& command, std::string key)
 }
 
 TableSpec parse_table_spec(std::string_view text) {
+  require_shallow(text);
   toml::table root;
   try {
     root = toml::parse(text);
