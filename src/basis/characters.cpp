@@ -47,21 +47,62 @@ void add_times_power_sum(const ByShape<Number>& from, int k, ByShape<Number>& su
   }
 }
 
+/// A shape of few, long rows has no room in those bits. It lists its beads' places instead, from
+/// the lowest. Eight suffice: by the weight at which the bits run out, more rows give too many
+/// shapes.
+struct BeadList {
+  static constexpr int most_rows = 8;
+  static constexpr int place_bits = 15;
+
+  int rows;
+
+  [[nodiscard]] static int place(Beads shape, int bead) {
+    return static_cast<int>(shape >> (bead * place_bits)) & ((1 << place_bits) - 1);
+  }
+  [[nodiscard]] Beads empty() const {
+    Beads shape = 0;
+    for (int bead = 0; bead < rows; ++bead) shape |= Beads{bead} << (bead * place_bits);
+    return shape;
+  }
+  [[nodiscard]] int used_rows(Beads shape) const {
+    int count = 0;
+    for (int bead = 0; bead < rows; ++bead) count += place(shape, bead) != bead ? 1 : 0;
+    return count;
+  }
+  void add_times(const ByShape<Integer>& from, int k, ByShape<Integer>& sum) const {
+    for (const auto& [shape, coefficient] : from) {
+      for (int bead = 0; bead < rows && coefficient != 0; ++bead) {
+        const int target = place(shape, bead) + k;
+        Beads moved = shape;
+        const auto put = [&](int at, int to) {
+          moved += Beads{to - place(shape, at)} * (Beads{1} << (at * place_bits));
+        };
+        int at = bead;
+        for (; at + 1 < rows && place(shape, at + 1) < target; ++at) put(at, place(shape, at + 1));
+        if (at + 1 < rows && place(shape, at + 1) == target) continue;
+        put(at, target);
+        (at - bead) % 2 == 0 ? sum[moved] += coefficient : sum[moved] -= coefficient;
+      }
+    }
+  }
+};
+
 using Terms = std::map<Partition, Integer>;
 
 /// Horner's rule on terms that share their first `depth` parts.
 ByShape<Integer> expand(Terms::const_iterator first, Terms::const_iterator last, std::size_t depth,
-                        int rows, Budget& budget) {
-  if (first->first.size() == depth) return {{empty_shape(rows), first->second}};
+                        int rows, bool listed, Budget& budget) {
+  if (first->first.size() == depth)
+    return {{listed ? BeadList{rows}.empty() : empty_shape(rows), first->second}};
   ByShape<Integer> sum;
   while (first != last) {
     const int k = first->first[depth];
     const auto end =
         std::find_if(first, last, [&](const auto& term) { return term.first[depth] != k; });
-    const auto inner = expand(first, end, depth + 1, rows, budget);
+    const auto inner = expand(first, end, depth + 1, rows, listed, budget);
     budget.spend(900.0 * inner.size());
     sum.reserve(inner.size() * 5 / 4);
-    add_times_power_sum(inner, k, sum);
+    listed ? BeadList{rows}.add_times(inner, k, sum) : add_times_power_sum(inner, k, sum);
     first = end;
   }
   return sum;
@@ -114,12 +155,15 @@ Integer centraliser_size(const Partition& parts) {
 }
 
 SchurExpansion::SchurExpansion(const Terms& terms, int weight, int rows, Budget& budget)
-    : rows_(rows) {
-  if (weight + rows > bead_places || shape_count(weight, rows) > most_shapes)
+    : rows_(rows), listed_(weight + rows > bead_places) {
+  if (shape_count(weight, rows) > most_shapes || (listed_ && rows > BeadList::most_rows)) {
+    int largest = rows;
+    while (shape_count(largest + 1, rows) <= most_shapes) ++largest;
     throw InputError("the weight " + std::to_string(weight) +
-                     " is past the limit for this N: every N works to weight 62, and a small N "
-                     "until the weight and N add up to 126");
-  for (auto& [shape, coefficient] : expand(terms.begin(), terms.end(), 0, rows, budget))
+                     " is past the limit for this N: N = " + std::to_string(rows) +
+                     " works to weight " + std::to_string(largest));
+  }
+  for (auto& [shape, coefficient] : expand(terms.begin(), terms.end(), 0, rows, listed_, budget))
     coefficients_.emplace_back(shape, std::move(coefficient));
   std::ranges::sort(coefficients_, {}, [](const auto& entry) { return entry.first; });
 }
@@ -130,7 +174,8 @@ std::vector<Integer> SchurExpansion::products_by_rows(const SchurExpansion& othe
   for (const auto& [shape, coefficient] : coefficients_) {
     while (match != other.coefficients_.end() && match->first < shape) ++match;
     if (match != other.coefficients_.end() && match->first == shape)
-      sums[row_count(shape)] += coefficient * match->second;
+      sums[listed_ ? BeadList{rows_}.used_rows(shape) : row_count(shape)] +=
+          coefficient * match->second;
   }
   return sums;
 }

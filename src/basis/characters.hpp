@@ -13,8 +13,6 @@ namespace gegen::basis {
 using Partition = std::vector<int>;  ///< Increasing.
 __extension__ using Wide128 = __int128;
 
-inline constexpr int largest_gram_weight = 24;
-
 /// From (1, …, 1) to (weight).
 [[nodiscard]] std::vector<Partition> partitions(int weight);
 /// z_λ = Π k^(m_k) m_k!, which is ⟨t_λ, t_λ⟩ once N ≥ |λ|.
@@ -23,7 +21,7 @@ inline constexpr int largest_gram_weight = 24;
 /// Σ c_λ t_λ of one weight, in Schur functions of at most `rows` rows.
 class SchurExpansion {
  public:
-  /// Throws InputError past the limit on the number of shapes.
+  /// Throws InputError if there are more than 1.5 million shapes. The weight is at most 1000.
   SchurExpansion(const std::map<Partition, numeric::Integer>& terms, int weight, int rows,
                  Budget& budget);
 
@@ -32,10 +30,11 @@ class SchurExpansion {
 
  private:
   int rows_;
+  bool listed_;  ///< Which of the two codes the shapes have.
   std::vector<std::pair<Wide128, numeric::Integer>> coefficients_;  ///< Sorted by shape.
 };
 
-/// By rows, in the order of partitions().
+/// By rows, in the order of partitions(). The weight is at most 24.
 [[nodiscard]] std::vector<Wide128> gram_matrix(int weight, int n);
 
 }  // namespace gegen::basis

@@ -18,6 +18,13 @@ Radical rising(int first, int step, int count) {
 
 bool occurs(int k, int l) { return l <= k && (k - l) % 2 == 0; }
 
+/// Of Q_l.
+Radical leading_coefficient(int l) {
+  Radical square = 1;
+  for (int k = 0; k < l; ++k) square = square / recurrence_square(k);
+  return sqrt(square);
+}
+
 }  // namespace
 
 Radical harmonic_dimension(int l) {
@@ -35,9 +42,7 @@ Radical recurrence_square(int k) {
 }
 
 std::vector<Radical> gegenbauer_coefficients(int l) {
-  Radical square = 1;
-  for (int k = 0; k < l; ++k) square = square / recurrence_square(k);
-  std::vector<Radical> coefficients{sqrt(square)};
+  std::vector<Radical> coefficients{leading_coefficient(l)};
   for (int j = 1, power = l; 2 * j <= l; ++j, power -= 2) {
     checkpoint();
     coefficients.push_back(coefficients.back() * (-power * (power - 1)) /
@@ -75,6 +80,14 @@ Radical hermite_mean(int k, int l) {
   if (l % 2 != 0) mean = mean * sqrt(Radical(2)) * Radical::gamma_ratio();
   for (int j = 0; j < i; ++j) mean = mean * numeric::fraction(-l - 2 * j, 2 * (j + 1));
   return mean * factorial(k) * sqrt(harmonic_dimension(l)) / rising(0, 2, l + i);
+}
+
+// H_l(z) is κ times the traceless part of z^⊗l, where κ leads Q_l. So ⟨H_l(z), z^⊗l⟩ = √n gives
+// ‖H_l‖² = κ√n, and the projector on traceless tensors has trace n.
+TensorMoments tensor_moments(int l) {
+  const Radical kappa = leading_coefficient(l);
+  const Radical root = sqrt(harmonic_dimension(l));
+  return {1 / root, kappa * root, kappa / root};
 }
 
 }  // namespace gegen::basis

@@ -26,4 +26,12 @@ namespace gegen::basis {
 /// E c_(k,l)(R) for R ~ χ_d.
 [[nodiscard]] Radical hermite_mean(int k, int l);
 
+/// Of the harmonic tensor H_l(z), whose weights are the coefficients of Q_l.
+struct TensorMoments {
+  Radical reproducing_constant;  ///< E[Q_l(⟨w, z⟩) H(z)] / H(w)
+  Radical norm2;                 ///< ‖H(z)‖²
+  Radical second_moment;         ///< E[H ⊗ H], over the projector on traceless tensors.
+};
+[[nodiscard]] TensorMoments tensor_moments(int l);
+
 }  // namespace gegen::basis

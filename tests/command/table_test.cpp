@@ -1,10 +1,10 @@
 #include "ask.hpp"
-#include "command/table/spec.hpp"
+#include "present/sweep.hpp"
 
 namespace {
 
 gegen::Result table_from(const std::string& spec) {
-  return run_table_spec(gegen::command::parse_table_spec(spec));
+  return gegen::present::present(gegen::table({.text = spec}));
 }
 
 }  // namespace

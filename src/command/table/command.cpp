@@ -4,53 +4,14 @@
 #include <filesystem>
 
 #include "command/commands.hpp"
-#include "command/table/spec.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "gegen/errors.hpp"
 #include "gegen/format.hpp"
-#include "present/tables.hpp"
+#include "present/sweep.hpp"
 #include "report/formats.hpp"
 
 namespace gegen::command {
 namespace {
-
-/// tables/*.toml by name, which the build puts into the program.
-const std::map<std::string, std::string_view>& built_in_specs() {
-  static const std::map<std::string, std::string_view> specs{
-#include "table_specs.inc"
-  };
-  return specs;
-}
-
-TableSpec find_spec(const std::string& name) {
-  if (built_in_specs().contains(name)) return parse_table_spec(built_in_specs().at(name));
-  if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name)) {
-    std::vector<std::string> names;
-    for (const auto& spec : built_in_specs()) names.push_back(spec.first);
-    throw InputError(fmt::format("unknown table {}{}: give a .toml file or one of {}", name,
-                                 suggestion(name, names), join(names, ", ")));
-  }
-  const std::string text = read_file(name, std::size_t{4} << 20U);
-  try {
-    return parse_table_spec(text);
-  } catch (const InputError& error) {
-    throw InputError(name + ": " + error.what());
-  }
-}
-
-Result list_tables() {
-  Table table{.columns = {"name", "title", "sampled"}};
-  Node list;
-  for (const auto& [name, text] : built_in_specs()) {
-    const TableSpec spec = parse_table_spec(text);
-    present::add_row(table, list, {name, spec.title, spec.sampled});
-  }
-  Result result;
-  result.data.set("tables", list);
-  result.blocks = {Heading{"The built-in tables"}, table};
-  return result;
-}
 
 /// Writes NAME.md, and NAME.svg where there is a plot.
 void write_table(const std::filesystem::path& folder, const std::string& name, const Result& table,
@@ -72,16 +33,15 @@ void write_table(const std::filesystem::path& folder, const std::string& name, c
 }
 
 Result write_all_tables(const std::filesystem::path& folder) {
-  Result result = list_tables();
+  const auto tables = built_in_tables();
+  Result result = present::present(tables);
   std::string index =
       "# Theory tables\n\n`gegen table --all --out tables` makes these pages from the specs beside "
       "them.\n`gegen table NAME --format latex` gives one for a paper.\n\n| table | spec "
       "|\n|---|---|\n";
-  for (const auto& [name, text] : built_in_specs()) {
-    const TableSpec spec = parse_table_spec(text);
-    write_table(folder, name, run_table_spec(spec), result);
-    index +=
-        fmt::format("| [{1}]({0}.md) | `{0}.toml` |\n", name, report::escape_markdown(spec.title));
+  for (const auto& [name, title, sampled] : tables) {
+    write_table(folder, name, present::present(table({name})), result);
+    index += fmt::format("| [{1}]({0}.md) | `{0}.toml` |\n", name, report::escape_markdown(title));
   }
   write_file(folder / "README.md", index);
   result.blocks.emplace_back(Paragraph{"Written to " + folder.string() + "."});
@@ -93,8 +53,8 @@ Result run_table(const Request& request) {
     if (request.given("spec")) throw InputError("give one table or --all, not both");
     return write_all_tables(request.text("out"));
   }
-  if (!request.given("spec")) return list_tables();
-  Result result = run_table_spec(find_spec(request.text("spec")));
+  if (!request.given("spec")) return present::present(built_in_tables());
+  Result result = present::present(table({request.text("spec")}));
   if (request.given("out"))
     write_table(request.text("out"), std::filesystem::path(request.text("spec")).stem(),
                 Result(result), result);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gegen/command.hpp"
+#include "gegen/table.hpp"
 
 /// Table specs, as docs/tables.md describes them.
 namespace gegen::command {
@@ -59,6 +60,6 @@ struct TableSpec {
 [[nodiscard]] std::optional<std::string> option_named(const Command& command, std::string key);
 
 /// Runs every case. One that fails says why in its row, and sets the status.
-[[nodiscard]] Result run_table_spec(const TableSpec& spec);
+[[nodiscard]] TableResult run_table_spec(const TableSpec& spec);
 
 }  // namespace gegen::command

@@ -1,3 +1,5 @@
+#include "present/sweep.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,27 +15,8 @@
 namespace gegen::command {
 namespace {
 
-/// Appends a row to a table, which gains the columns that it lacks.
-void append_named(Table& table, const Settings& cells) {
-  std::vector<Node> row(table.columns.size());
-  for (const auto& [name, cell] : cells) {
-    const auto column =
-        static_cast<std::size_t>(std::ranges::find(table.columns, name) - table.columns.begin());
-    if (column == table.columns.size()) {
-      table.columns.push_back(name);
-      row.emplace_back();
-      for (auto& earlier : table.rows) earlier.emplace_back();
-    }
-    row[column] = cell;
-  }
-  table.rows.push_back(std::move(row));
-}
-
-Settings named_cells(const Table& table, const std::vector<Node>& row) {
-  Settings cells;
-  for (std::size_t i = 0; i < row.size(); ++i) cells.emplace_back(table.columns[i], row[i]);
-  return cells;
-}
+using present::append_named;
+using present::named_cells;
 
 /// As Node::find, but * stands for every entry of a list, and an exponent keeps its grade.
 std::optional<Node> cell_at(const Node& data, const std::string& path) {
@@ -108,7 +91,7 @@ class CaseRuns {
 
 class PartTable {
  public:
-  PartTable(const PartSpec& part, Result& result) : part_(part), table_{.title = part.title} {
+  PartTable(const PartSpec& part, TableResult& result) : part_(part), table_{.title = part.title} {
     std::vector<Node> problems;
     for (const CaseSpec& one : part.cases) {
       report_progress("table", static_cast<double>(&one - part.cases.data()) /
@@ -144,7 +127,7 @@ class PartTable {
   [[nodiscard]] const Table& table() const { return table_; }
 
  private:
-  static void refuse(const std::string& note, Result& result) {
+  static void refuse(const std::string& note, TableResult& result) {
     result.notes.push_back(note);
     result.status = Status::bad_input;
   }
@@ -179,7 +162,7 @@ class PartTable {
     return rows;
   }
 
-  void add_plot(const PlotSpec& spec, Result& result) const {
+  void add_plot(const PlotSpec& spec, TableResult& result) const {
     const auto cell = [&](const std::vector<Node>& row, const std::string& name) -> const Node& {
       return row.at(std::ranges::find(table_.columns, name) - table_.columns.begin());
     };
@@ -215,27 +198,9 @@ class PartTable {
 
 }  // namespace
 
-Result run_table_spec(const TableSpec& spec) {
-  Result result;
-  if (!spec.title.empty()) result.blocks.emplace_back(Heading{spec.title});
-  if (!spec.about.empty()) result.blocks.emplace_back(Paragraph{spec.about});
-  Table whole;
-  Node rows = Node::List();
-  for (const PartSpec& part : spec.parts) {
-    const Table table = PartTable(part, result).table();
-    result.blocks.emplace_back(table);
-    for (const auto& row : table.rows) {
-      Settings cells = named_cells(table, row);
-      if (spec.parts.size() > 1) cells.insert(cells.begin(), {"part", part.title});
-      append_named(whole, cells);
-      rows.push(cells);
-    }
-  }
-  result.data.set("title", spec.title)
-      .set("sampled", spec.sampled)
-      .set("columns", Node::List(whole.columns.begin(), whole.columns.end()))
-      .set("rows", rows);
-  result.csv = std::move(whole);
+TableResult run_table_spec(const TableSpec& spec) {
+  TableResult result{{}, spec.title, spec.about, spec.sampled, {}, {}};
+  for (const PartSpec& part : spec.parts) result.parts.push_back(PartTable(part, result).table());
   return result;
 }
 

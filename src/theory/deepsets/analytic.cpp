@@ -14,15 +14,29 @@ namespace {
 using numeric::Ball;
 using numeric::ComplexBall;
 
-bool covers(calculus::Evaluator<ComplexBall>& f, double x, double y, double half, int& boxes_left) {
-  if (std::hypot(x, y) > 1 + 1.5 * half) return true;
-  if (--boxes_left < 0 || half < 1e-6) return false;
-  if (f(ComplexBall(Ball(x).widen(half), Ball(y).widen(half))).is_finite()) return true;
-  for (const double right : {-0.5, 0.5})
-    for (const double up : {-0.5, 0.5})
-      if (!covers(f, x + right * half, y + up * half, half / 2, boxes_left)) return false;
-  return true;
-}
+/// Covers a disc with squares on which a function is finite. Giving up proves nothing.
+struct DiscCover {
+  static constexpr double finest = 0x1p-20;  ///< Of a square's half side, over the radius.
+
+  calculus::Evaluator<ComplexBall> f;
+  double radius;
+  int squares_left = 20'000;
+  Ball largest = 0;
+
+  bool covers(double x, double y, double half) {
+    if (std::hypot(x, y) > radius + 1.5 * half) return true;
+    if (--squares_left < 0 || half < finest * radius) return false;
+    const ComplexBall& value = f(ComplexBall(Ball(x).widen(half), Ball(y).widen(half)));
+    if (value.is_finite()) {
+      largest = max(largest, value.modulus().upper());
+      return true;
+    }
+    for (const double right : {-0.5, 0.5})
+      for (const double up : {-0.5, 0.5})
+        if (!covers(x + right * half, y + up * half, half / 2)) return false;
+    return true;
+  }
+};
 
 }  // namespace
 
@@ -64,10 +78,16 @@ Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision, const std
   return taylor;
 }
 
-bool is_analytic_on_disc(const syntax::Expr& f) {
-  calculus::Evaluator<ComplexBall> evaluate(calculus::Program({f}, {}));
-  int boxes_left = 20'000;
-  return covers(evaluate, 0, 0, 1, boxes_left);
+bool is_polynomial_up_to(const syntax::Expr& f, int degree) {
+  Budget budget = Budget::of(work::side_asked_for);
+  const auto polynomial = to_multivariate(f, {}, budget);
+  return polynomial && (polynomial->empty() || polynomial->rbegin()->first[0] <= degree);
+}
+
+Ball bound_on_disc(const syntax::Expr& f, double radius) {
+  checkpoint();
+  DiscCover cover{calculus::Evaluator<ComplexBall>(calculus::Program({f}, {})), radius};
+  return cover.covers(0, 0, radius) ? cover.largest : Ball::whole_line();
 }
 
 }  // namespace gegen::theory

@@ -23,7 +23,11 @@ struct Taylor {
 [[nodiscard]] Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision,
                                     const std::string& what);
 
-/// True only if a covering of the closed unit disc proves it.
-[[nodiscard]] bool is_analytic_on_disc(const syntax::Expr& f);
+/// Whether it is written as a polynomial of at most this degree.
+[[nodiscard]] bool is_polynomial_up_to(const syntax::Expr& f, int degree);
+
+/// A bound on |f| over the closed disc of this radius around 0. It is finite only if a covering of
+/// the disc proves that f is analytic there.
+[[nodiscard]] numeric::Ball bound_on_disc(const syntax::Expr& f, double radius);
 
 }  // namespace gegen::theory

@@ -52,6 +52,14 @@ struct FlowPoint {
                                                           const FlowGoal& goal, int digits,
                                                           Budget& budget);
 
+/// The same to an accuracy, for every start with ‖Aw‖ = 1 in these balls. That of δ must not hold
+/// ε.
+[[nodiscard]] std::optional<FlowPoint> unit_flow_by_quadrature(int s, const numeric::Ball& delta,
+                                                               const numeric::Ball& r,
+                                                               const numeric::Ball& cos,
+                                                               const numeric::Exact& epsilon,
+                                                               int digits, Budget& budget);
+
 struct FlowRequest {
   FlowStart start;
   FlowGoal goal;

@@ -37,20 +37,28 @@ struct Expansion {
   }
 };
 
+/// What the quadrature needs of a start. Each is enclosed by itself, as they may nearly cancel.
+struct EnclosedStart {
+  int s;
+  Ball a;
+  Ball q;
+  Ball r;
+  Ball one_plus_cos;
+  Ball sin2;
+};
+using StartAt = std::function<EnclosedStart(long precision)>;
+
 class Quadrature {
  public:
-  Quadrature(const FlowStart& start, const FlowGoal& goal, long bits, Budget& budget)
-      : s_(start.s),
-        bits_(bits),
-        precision_(bits + 64),
-        budget_(budget),
-        a_((1 - start.delta).real(precision_)),
-        q0_(start.q().real(precision_)),
-        w_(1, precision_),
-        t_(0, precision_) {
-    const Ball size = pow(start.r.real(precision_), static_cast<long>(s_));
-    sum_ = size * (1 + start.cos).real(precision_);
-    y2_ = square(size) * (1 - start.cos * start.cos).real(precision_);
+  Quadrature(const StartAt& start_at, const FlowGoal& goal, long bits, Budget& budget)
+      : bits_(bits), precision_(bits + 64), budget_(budget), w_(1, precision_), t_(0, precision_) {
+    const EnclosedStart start = start_at(precision_);
+    s_ = start.s;
+    a_ = start.a;
+    q0_ = start.q;
+    const Ball size = pow(start.r, static_cast<long>(s_));
+    sum_ = size * start.one_plus_cos;
+    y2_ = square(size) * start.sin2;
     if (goal.epsilon) epsilon_ = goal.epsilon->real(precision_);
     if (goal.until) until_ = goal.until->real(precision_);
   }
@@ -246,6 +254,26 @@ class Quadrature {
   std::optional<Ball> until_;
 };
 
+/// The room is ε − δ, where that is positive: the crossing is as flat as it is small.
+std::optional<FlowPoint> refined_quadrature(const StartAt& start, const FlowGoal& goal,
+                                            const std::optional<Ball>& room, int digits,
+                                            Budget& budget) {
+  const auto wanted = static_cast<long>(3.33 * digits) + 4;
+  long bits = wanted + 14 - (room ? static_cast<long>(room->log2_magnitude()) : 0);
+  std::optional<FlowPoint> end;
+  try {
+    // Near the escape, r is sensitive to the time.
+    for (int attempt = 0; attempt < 6; ++attempt, bits *= 2) {
+      end = Quadrature(start, goal, bits, budget).run();
+      if (!end || std::min(end->t.ball().accurate_bits(), end->r.ball().accurate_bits()) >= wanted)
+        break;
+    }
+  } catch (const NotReached&) {
+    if (!end) throw;
+  }
+  return end;
+}
+
 }  // namespace
 
 void FlowStart::validate() const {
@@ -271,23 +299,37 @@ std::optional<std::string> never_accurate(const FlowStart& start, const numeric:
 
 std::optional<FlowPoint> flow_by_quadrature(const FlowStart& start, const FlowGoal& goal,
                                             int digits, Budget& budget) {
-  const auto wanted = static_cast<long>(3.33 * digits) + 4;
-  long bits = wanted + 14;
-  // The crossing is as flat as ε − δ is small.
-  if (goal.epsilon && decided_sign(*goal.epsilon - start.delta) > 0)
-    bits -= static_cast<long>((*goal.epsilon - start.delta).real(64).log2_magnitude());
-  std::optional<FlowPoint> end;
-  try {
-    // Near the escape, r is sensitive to the time.
-    for (int attempt = 0; attempt < 6; ++attempt, bits *= 2) {
-      end = Quadrature(start, goal, bits, budget).run();
-      if (!end || std::min(end->t.ball().accurate_bits(), end->r.ball().accurate_bits()) >= wanted)
-        break;
-    }
-  } catch (const NotReached&) {
-    if (!end) throw;
-  }
-  return end;
+  const auto start_at = [&](long precision) {
+    return EnclosedStart{start.s,
+                         (1 - start.delta).real(precision),
+                         start.q().real(precision),
+                         start.r.real(precision),
+                         (1 + start.cos).real(precision),
+                         (1 - start.cos * start.cos).real(precision)};
+  };
+  const bool has_room = goal.epsilon && decided_sign(*goal.epsilon - start.delta) > 0;
+  return refined_quadrature(
+      start_at, goal,
+      has_room ? std::optional((*goal.epsilon - start.delta).real(64)) : std::nullopt, digits,
+      budget);
+}
+
+std::optional<FlowPoint> unit_flow_by_quadrature(int s, const Ball& delta, const Ball& r,
+                                                 const Ball& cos, const numeric::Exact& epsilon,
+                                                 int digits, Budget& budget) {
+  const auto start_at = [&](long precision) {
+    const Ball a = 1 - Ball(delta, precision);
+    const Ball size(r, precision);
+    return EnclosedStart{s,
+                         a,
+                         1 - square(size) / a,
+                         size,
+                         Ball(1 + cos, precision),
+                         Ball(1 - square(cos), precision)};
+  };
+  const Ball room = epsilon.real(delta.precision()) - delta;
+  return refined_quadrature(
+      start_at, {epsilon}, room.is_positive() ? std::optional(room) : std::nullopt, digits, budget);
 }
 
 }  // namespace gegen::theory

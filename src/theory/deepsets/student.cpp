@@ -2,9 +2,9 @@
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
+#include <limits>
 #include <numbers>
 
-#include "numeric/complex_ball.hpp"
 #include "numeric/real.hpp"
 
 namespace gegen::theory {
@@ -14,6 +14,8 @@ using Eigen::Index;
 using model::Complex;
 using numeric::Ball;
 using numeric::ComplexBall;
+
+constexpr double double_epsilon = std::numeric_limits<double>::epsilon();
 
 class ComplexMatrix {
  public:
@@ -36,36 +38,30 @@ Ball largest_eigenvalue(ComplexMatrix& matrix) {
   if (trace.accurate_bits() < 50) return Ball::whole_line();
   Eigen::MatrixXcd scaled(size, size);
   ComplexBall entry;
+  Ball squared_radii;
   for (long i = 0; i < size * size; ++i) {
     acb_div_arb(entry.get(), matrix(i / size, i % size), trace.get(), 64);
+    squared_radii += square(entry.real().radius()) + square(entry.imaginary().radius());
     scaled(i / size, i % size) = {entry.real().to_double(), entry.imaginary().to_double()};
   }
   const double top = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXcd>(scaled, Eigen::EigenvaluesOnly)
                          .eigenvalues()
                          .maxCoeff();
-  return trace * Ball(top).widen(1e-15 * size * top);
+  // By Weyl, the eigenvalue moves by no more than the matrix: by the entries' radii, by their
+  // rounding, and by the solver's backward error, which is of the order size × ε × top.
+  return trace * Ball(top).widen(sqrt(squared_radii) + double_epsilon * (1 + size * top));
 }
 
-Range solve_normal_equations(const std::vector<Ball>& scales,
-                             const model::DeepSetsInstance& instance, long precision) {
-  const long rows = std::ssize(scales);
+Range solve_normal_equations(const EnclosedInstance& instance, long precision) {
+  const long rows = std::ssize(instance.scales);
   const long width = std::ssize(instance.turns);
   ComplexMatrix a(rows, width), adjoint(width, rows), gram(width, width), inverse(width, width),
       h(rows, 1), pull(width, 1), w(width, 1);
-  for (long k = 0; k < rows; ++k) {
-    for (long m = 0; m < width; ++m) {
-      const ComplexBall entry =
-          ComplexBall(Ball(instance.turns[m], precision) * (2 * k + 2)).apply(acb_exp_pi_i) *
-          scales[k];
-      acb_set(a(k, m), entry.get());
-    }
-  }
-  Ball length2(0, precision);
-  for (long k = 0; k < std::ssize(instance.teacher); ++k) {
-    acb_set_d_d(h(k, 0), instance.teacher[k].real(), instance.teacher[k].imag());
-    length2 += square(Ball(instance.teacher[k].real(), precision)) +
-               square(Ball(instance.teacher[k].imag(), precision));
-  }
+  for (long k = 0; k < rows; ++k)
+    for (long m = 0; m < width; ++m)
+      acb_set(a(k, m), (instance.phase(k, m) * instance.scales[k]).get());
+  for (long k = 0; k < std::ssize(instance.teacher); ++k)
+    acb_set(h(k, 0), instance.teacher[k].get());
   acb_mat_conjugate_transpose(adjoint.get(), a.get());
   acb_mat_mul(gram.get(), adjoint.get(), a.get(), precision);
   if (acb_mat_inv(inverse.get(), gram.get(), precision) == 0) return {};
@@ -76,8 +72,45 @@ Range solve_normal_equations(const std::vector<Ball>& scales,
     arb_addmul(captured.get(), acb_realref(w(m, 0)), acb_realref(pull(m, 0)), precision);
     arb_addmul(captured.get(), acb_imagref(w(m, 0)), acb_imagref(pull(m, 0)), precision);
   }
-  return {Enclosure{1 - captured / length2},
+  return {Enclosure{1 - captured},
           Estimated{sqrt(largest_eigenvalue(gram) * largest_eigenvalue(inverse))}};
+}
+
+/// Whether these rows of (a_m^k) are proved independent. Weights that share a power can spoil it.
+bool are_rows_independent(const InstanceAt& instance_at, const std::vector<long>& rows,
+                          Budget& budget) {
+  const long count = std::ssize(rows);
+  for (const long precision : {256, 1024, 4096}) {
+    const EnclosedInstance instance = instance_at(precision);
+    const long width = std::ssize(instance.turns);
+    budget.spend(2.0 * numeric::operation_cost(precision) * count * count * (count + width));
+    ComplexMatrix a(count, width), adjoint(width, count), gram(count, count), inverse(count, count);
+    for (long i = 0; i < count; ++i)
+      for (long m = 0; m < width; ++m) acb_set(a(i, m), instance.phase(rows[i], m).get());
+    acb_mat_conjugate_transpose(adjoint.get(), a.get());
+    acb_mat_mul(gram.get(), a.get(), adjoint.get(), precision);
+    if (acb_mat_inv(inverse.get(), gram.get(), precision) != 0) return true;
+  }
+  return false;
+}
+
+/// δ where no more rows than columns may differ from 0. If they are independent A reaches them all,
+/// and misses just the teacher's share of the others.
+Quantity delta_of_few_rows(const InstanceAt& instance_at, const std::vector<long>& live,
+                           long precision, Budget& budget) {
+  const EnclosedInstance instance = instance_at(precision);
+  Ball missed(0, precision);
+  for (std::size_t k = 0; k < instance.teacher.size(); ++k) {
+    const Ball share = square(instance.teacher[k].modulus());
+    if (instance.scales[k].contains_zero())
+      missed += instance.scales[k].is_zero() ? share : hull(0, share);
+  }
+  const bool is_vandermonde = live.back() - live.front() + 1 == std::ssize(live);
+  if (!is_vandermonde && !are_rows_independent(instance_at, live, budget))
+    return Quantity(Enclosure{hull(missed, 1)}).with_reason("the rank of A is not decided");
+  if (!missed.is_zero()) return Enclosure{missed};
+  return Quantity::zero(is_vandermonde ? "a Vandermonde matrix has full rank"
+                                       : "the rows of A that are not 0 are independent");
 }
 
 /// The range of A is a rational Krylov space: (1 − aS)^−1 with a weighted shift S takes its first
@@ -104,55 +137,90 @@ double delta_by_krylov(const std::vector<double>& ratios, const std::vector<doub
 
 }  // namespace
 
-Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance, int digits,
-               Budget& budget) {
-  const std::vector<Ball> rough = scales(256);
-  const auto width = std::ssize(instance.turns);
-  const auto live_rows =
-      std::ranges::count_if(rough, [](const Ball& scale) { return !scale.is_zero(); });
-  if (live_rows <= width) {
-    // Then A reaches every row that is not zero, unless two weights share a power.
-    Ball missed(0, 128);
-    for (std::size_t k = 0; k < instance.teacher.size(); ++k)
-      missed += rough[k].is_zero() ? std::norm(instance.teacher[k]) : 0;
-    const bool leading = std::all_of(rough.begin(), rough.begin() + live_rows,
-                                     [](const Ball& scale) { return !scale.contains_zero(); });
-    if (missed.is_zero() && leading)
-      return {Quantity::zero("a Vandermonde matrix has full rank"), {}};
-    return {Estimated{missed.widen(1e-14 * missed)}, {}};
-  }
-  for (long precision = numeric::bits_for(digits) + 256;; precision *= 2) {
-    budget.spend(2.0 * numeric::operation_cost(precision) * width * width * (width + rough.size()));
-    Range range = solve_normal_equations(scales(precision), instance, precision);
+Ball squared_length(const ComplexBalls& x) {
+  Ball sum;
+  for (const ComplexBall& entry : x) sum += square(entry.real()) + square(entry.imaginary());
+  return sum;
+}
+
+ComplexBalls with_length_one(ComplexBalls x) {
+  const Ball inverse = 1 / sqrt(squared_length(x));
+  for (ComplexBall& entry : x) entry = entry * inverse;
+  return x;
+}
+
+ComplexBall overlap_with(const ComplexBalls& h, const ComplexBalls& u) {
+  ComplexBall sum;
+  for (std::size_t k = 0; k < std::min(h.size(), u.size()); ++k)
+    sum = sum + ComplexBall(h[k].real(), -h[k].imaginary()) * u[k];
+  return sum;
+}
+
+EnclosedInstance EnclosedInstance::of(std::vector<Ball> scales,
+                                      const model::DeepSetsInstance& drawn, long precision) {
+  EnclosedInstance instance{std::move(scales), {}, {}};
+  for (const double turn : drawn.turns) instance.turns.emplace_back(turn, precision);
+  for (const Complex& entry : drawn.teacher)
+    instance.teacher.emplace_back(Ball(entry.real(), precision), Ball(entry.imag()));
+  instance.teacher = with_length_one(std::move(instance.teacher));
+  return instance;
+}
+
+ComplexBall EnclosedInstance::phase(long row, long m) const {
+  return ComplexBall(turns[m] * (2 * row + 2)).apply(acb_exp_pi_i);
+}
+
+Range range_of(const InstanceAt& instance_at, int digits, Budget& budget) {
+  const long first_precision = numeric::bits_for(digits) + 256;
+  const EnclosedInstance rough = instance_at(first_precision);
+  const auto width = std::ssize(rough.turns);
+  std::vector<long> live;
+  for (long k = 0; k < std::ssize(rough.scales); ++k)
+    if (!rough.scales[k].is_zero()) live.push_back(k);
+  if (std::ssize(live) <= width)
+    return {delta_of_few_rows(instance_at, live, first_precision, budget), {}};
+  for (long precision = first_precision;; precision *= 2) {
+    budget.spend(2.0 * numeric::operation_cost(precision) * width * width *
+                 (width + rough.scales.size()));
+    Range range = solve_normal_equations(instance_at(precision), precision);
     if (range.delta.ball().accurate_bits() > 3.33 * digits + 4 &&
         range.condition.ball().is_finite())
       return range;
   }
 }
 
-double quick_delta(const RowScales& scales, const model::DeepSetsInstance& instance,
-                   Budget& budget) {
-  const std::vector<Ball> rough = scales(256);
-  if (rough.size() > instance.turns.size() && std::ranges::none_of(rough, &Ball::contains_zero)) {
-    budget.spend(8.0 * rough.size() * instance.turns.size() * instance.turns.size());
-    std::vector<double> ratios{0};
-    for (std::size_t k = 1; k < rough.size(); ++k)
-      ratios.push_back((rough[k] / rough[k - 1]).to_double());
-    const double forward = delta_by_krylov(ratios, instance.turns, instance.teacher);
-    const double backward =
-        delta_by_krylov(ratios, {instance.turns.rbegin(), instance.turns.rend()}, instance.teacher);
-    if (std::abs(forward - backward) < 1e-3 * forward) return forward;
-  }
-  return range_of(scales, instance, 3, budget).delta.ball().to_double();
+Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance, int digits,
+               Budget& budget) {
+  return range_of(
+      [&](long precision) { return EnclosedInstance::of(scales(precision), instance, precision); },
+      digits, budget);
 }
 
-Eigen::MatrixXcd student_matrix(const std::vector<Ball>& scales, const std::vector<double>& turns) {
-  Eigen::MatrixXcd a(scales.size(), turns.size());
-  for (Index k = 0; k < a.rows(); ++k)
-    for (Index m = 0; m < a.cols(); ++m)
-      a(k, m) = scales[k].to_double() *
-                std::polar(1.0, 2 * std::numbers::pi * std::fmod((k + 1) * turns[m], 1.0));
-  return a;
+Quantity quick_delta(const InstanceAt& instance_at, Budget& budget) {
+  constexpr int digits = 3;
+  // The two orders of the weights round apart by about the error of either, but may agree better by
+  // chance. They usually share ten digits, so a wide margin for that costs little.
+  constexpr double caution = 1000;
+  const auto [scales, exact_turns, exact_teacher] = instance_at(256);
+  if (scales.size() > exact_turns.size() && std::ranges::none_of(scales, &Ball::contains_zero)) {
+    budget.spend(8.0 * scales.size() * exact_turns.size() * exact_turns.size());
+    std::vector<double> ratios{0};
+    for (std::size_t k = 1; k < scales.size(); ++k)
+      ratios.push_back((scales[k] / scales[k - 1]).to_double());
+    std::vector<double> turns;
+    for (const Ball& turn : exact_turns) turns.push_back(turn.to_double());
+    std::vector<Complex> teacher;
+    for (const ComplexBall& entry : exact_teacher)
+      teacher.emplace_back(entry.real().to_double(), entry.imaginary().to_double());
+    const double forward = delta_by_krylov(ratios, turns, teacher);
+    const double backward = delta_by_krylov(ratios, {turns.rbegin(), turns.rend()}, teacher);
+    // Both share the rounding of their input, which moves row k by k roundings and so √δ by this.
+    const double shift = scales.size() * double_epsilon;
+    const Ball delta = Ball(forward).widen(caution * std::abs(forward - backward) +
+                                           shift * (2 * std::sqrt(forward) + shift));
+    if (delta.is_finite() && has_digits(delta, digits)) return Estimated{delta};
+  }
+  return range_of(instance_at, digits, budget).delta;
 }
 
 }  // namespace gegen::theory

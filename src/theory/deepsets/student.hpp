@@ -1,16 +1,36 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <functional>
+#include <vector>
 
 #include "core/budget.hpp"
 #include "model/deepsets.hpp"
+#include "numeric/complex_ball.hpp"
 #include "numeric/quantity.hpp"
 
 /// The student's matrix A_km = scales[k − 1] a_m^k, where scales[k − 1] = c_k √k.
 namespace gegen::theory {
 
-/// The scales at a precision.
+using ComplexBalls = std::vector<numeric::ComplexBall>;
+
+[[nodiscard]] numeric::Ball squared_length(const ComplexBalls& x);
+[[nodiscard]] ComplexBalls with_length_one(ComplexBalls x);
+/// Σ conj(h_k) u_k, where the shorter ends in zeros.
+[[nodiscard]] numeric::ComplexBall overlap_with(const ComplexBalls& h, const ComplexBalls& u);
+
+/// A and h*, at one precision.
+struct EnclosedInstance {
+  std::vector<numeric::Ball> scales;
+  std::vector<numeric::Ball> turns;
+  ComplexBalls teacher;  ///< Of length 1.
+
+  /// The doubles are taken as exact.
+  [[nodiscard]] static EnclosedInstance of(std::vector<numeric::Ball> scales,
+                                           const model::DeepSetsInstance& drawn, long precision);
+  /// a_m^(row + 1)
+  [[nodiscard]] numeric::ComplexBall phase(long row, long m) const;
+};
+using InstanceAt = std::function<EnclosedInstance(long precision)>;
 using RowScales = std::function<std::vector<numeric::Ball>(long precision)>;
 
 struct Range {
@@ -18,15 +38,13 @@ struct Range {
   Quantity condition;  ///< Not finite if A†A is singular.
 };
 
-/// By the normal equations in balls, at a precision that rises until they give the digits.
+/// By the normal equations in balls, at a precision that rises until they give the digits. If A has
+/// no more rows than columns and its rank is not decided, δ is a wide enclosure.
+[[nodiscard]] Range range_of(const InstanceAt& instance, int digits, Budget& budget);
 [[nodiscard]] Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance,
                              int digits, Budget& budget);
 
-/// δ to about three digits and far faster, where double precision allows.
-[[nodiscard]] double quick_delta(const RowScales& scales, const model::DeepSetsInstance& instance,
-                                 Budget& budget);
-
-[[nodiscard]] Eigen::MatrixXcd student_matrix(const std::vector<numeric::Ball>& scales,
-                                              const std::vector<double>& turns);
+/// δ to three digits or more. It is estimated, and far faster, where double precision allows.
+[[nodiscard]] Quantity quick_delta(const InstanceAt& instance, Budget& budget);
 
 }  // namespace gegen::theory

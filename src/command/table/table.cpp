@@ -1,0 +1,64 @@
+#include "gegen/table.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "command/table/spec.hpp"
+#include "core/control.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "gegen/errors.hpp"
+
+// This typed function runs other commands by their strings, so it lies above them and not in api/.
+
+namespace gegen::command {
+namespace {
+
+/// tables/*.toml by name, which the build puts into the program.
+const std::map<std::string, std::string_view>& built_in_specs() {
+  static const std::map<std::string, std::string_view> specs{
+#include "table_specs.inc"
+  };
+  return specs;
+}
+
+TableSpec find_spec(const std::string& name) {
+  if (built_in_specs().contains(name)) return parse_table_spec(built_in_specs().at(name));
+  if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name)) {
+    std::vector<std::string> names;
+    for (const auto& spec : built_in_specs()) names.push_back(spec.first);
+    throw InputError(fmt::format("unknown table {}{}: give a .toml file or one of {}", name,
+                                 suggestion(name, names), join(names, ", ")));
+  }
+  const std::string text = read_file(name, std::size_t{4} << 20U);
+  try {
+    return parse_table_spec(text);
+  } catch (const InputError& error) {
+    throw InputError(name + ": " + error.what());
+  }
+}
+
+}  // namespace
+}  // namespace gegen::command
+
+namespace gegen {
+
+TableResult table(const TableRequest& request, const Context& context) {
+  const Call call(context);
+  if (request.text && !request.spec.empty())
+    throw InputError("give a table's name or path, or else the text of a spec, not both");
+  return run_table_spec(request.text ? command::parse_table_spec(*request.text)
+                                     : command::find_spec(request.spec));
+}
+
+std::vector<BuiltInTable> built_in_tables() {
+  std::vector<BuiltInTable> tables;
+  for (const auto& [name, text] : command::built_in_specs()) {
+    const command::TableSpec spec = command::parse_table_spec(text);
+    tables.push_back({name, spec.title, spec.sampled});
+  }
+  return tables;
+}
+
+}  // namespace gegen
