@@ -221,7 +221,7 @@ TEST_CASE("Unfolding recovers a direction at every degree, and a plane") {
   const Dataset data(sampler_of("Q(" + std::to_string(l) + ", g/r)", 5), 20000, stream);
   CAPTURE(l);
   CHECK(std::abs(unfold(data, data.y, {.degree = l}, stream)[0][0]) > 0.98);
-  CHECK(boost(data, data.y, l, 10, {0.96, 0.28, 0, 0, 0})[0] > 0.98);
+  CHECK(sim::boost(data, data.y, l, 10, {0.96, 0.28, 0, 0, 0})[0] > 0.98);
 
   const Dataset plane(sampler_of("Q(4, g1/r) + Q(4, g2/r)", 8), 20000, stream);
   for (const auto& w :

@@ -53,9 +53,8 @@ void check_invariance(const std::string& link) {
   CHECK(turned.at("directions").number() == plain.at("directions").number());
   for (const char* chain : {"sample_chain", "runtime_chain", "information_chain"})
     CHECK(chain_of(turned, chain) == chain_of(plain, chain));
-  const auto expectation::relabelled =
-      ask("leap", {{"model", "atan(1 - " + rotated(link, 0) + ")"}});
-  CHECK(chain_of(expectation::relabelled, "sample_chain") == chain_of(plain, "sample_chain"));
+  const auto relabelled = ask("leap", {{"model", "atan(1 - " + rotated(link, 0) + ")"}});
+  CHECK(chain_of(relabelled, "sample_chain") == chain_of(plain, "sample_chain"));
 }
 
 }  // namespace
