@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +18,16 @@ struct AlgorithmSpec {
   std::optional<std::string> activation = {};  ///< An expression in g, r and d.
   std::optional<double> rate = {};             ///< The step size, from 1e-100 to 1e6.
   std::optional<double> start = {};            ///< The first overlap, from 1e-12 to 0.999999.
+};
+
+/// Computes the sharp curve that belongs under some runs, at one d and these α = m/d, to the digits
+/// of a figure. It gives NaN where the curve has no value, and nothing if it was not reached.
+using CurveToDraw =
+    std::function<std::vector<double>(std::int64_t d, const std::vector<double>& alphas)>;
+
+struct Randomness {
+  std::uint64_t seed = 0;  ///< Up to 2^53. One seed gives one result, on any number of threads.
+  int threads = 0;         ///< Up to 4096; 0 is all.
 };
 
 struct AlgorithmInfo {

@@ -33,6 +33,8 @@ class Value {
 
   /// A Monte Carlo mean. The error is four standard errors.
   [[nodiscard]] static Value sampled(double mean, double standard_error);
+  /// The same with an error that also counts few trials, skew, rare events and bias.
+  [[nodiscard]] static Value sampled(double mean, double standard_error, double error);
 
   /// A zero that the rule `reason` proves.
   [[nodiscard]] static Value proved_zero(std::string reason);

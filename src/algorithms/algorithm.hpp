@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/run/statistics.hpp"
 #include "sim/run/sweep.hpp"
 #include "theory/sharp/curve.hpp"
 #include "theory/single_index/growth.hpp"
@@ -123,8 +124,17 @@ struct Algorithm {
 [[nodiscard]] sim::Procedure procedure_for(const model::Model& model, std::int64_t d,
                                            const Settings& settings);
 
+/// The share by which a hitting time may be late.
+[[nodiscard]] double resolution_of_times(const Settings& settings);
+
 /// Boosting leaves the curve of the first estimate behind.
 [[nodiscard]] bool has_curve(const Settings& settings);
+
+/// The sharp curve at these α, to the digits of a figure: NaN where it has no value, and empty if
+/// the theory has no answer.
+[[nodiscard]] std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
+                                                const Settings& settings,
+                                                const std::vector<double>& alphas);
 
 /// The orders of growth of every algorithm that applies to the model.
 [[nodiscard]] std::vector<theory::AlgorithmCost> costs(const Signals& signals);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "algorithms/algorithm.hpp"
 #include "core/text.hpp"
@@ -51,8 +52,30 @@ sim::Procedure procedure_for(const model::Model& model, std::int64_t d, const Se
              : procedure;
 }
 
+double resolution_of_times(const Settings& settings) {
+  return settings.algorithm().measures == Measures::overlap ? 1.0 / sim::search_parts : 0;
+}
+
 bool has_curve(const Settings& settings) {
   return settings.algorithm().curve != nullptr && !settings.boost;
+}
+
+std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
+                                  const Settings& settings, const std::vector<double>& alphas) {
+  std::vector<double> line;
+  try {
+    const Settings chosen = completed(model, d, settings);
+    theory::CurveQuestion question{.alphas = alphas, .digits = 3};
+    if (chosen.start) question.overlap2 = (1 + *chosen.start) / 2;
+    const SharpCurve sharp = chosen.algorithm().curve(model, d, chosen, question);
+    for (const auto& overlap2 : sharp.curve.overlap2)
+      line.push_back(overlap2.ball().is_finite() ? overlap2.ball().to_double() : NAN);
+  } catch (const NotReached&) {
+    return {};
+  } catch (const InputError&) {
+    return {};
+  }
+  return line;
 }
 
 std::vector<theory::AlgorithmCost> costs(const Signals& signals) {

@@ -20,6 +20,10 @@ inline constexpr std::int64_t dimension = 1'000'000'000'000'000'000;
 inline constexpr int spectrum_degree = 200;
 inline constexpr int digits = 1'000;
 inline constexpr int spectrum_digits = 50;
+inline constexpr std::int64_t samples = 1'000'000'000'000'000;  ///< Also the d of a simulation.
+inline constexpr std::int64_t trials = 1'000'000;
+inline constexpr std::int64_t seed = std::int64_t{1} << 53;
+inline constexpr int threads = 4'096;
 inline constexpr std::size_t sweep_points = 100'000;
 
 }  // namespace gegen::limits

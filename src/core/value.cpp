@@ -164,9 +164,13 @@ Value Value::estimated(double midpoint, double error, int digits) {
 }
 
 Value Value::sampled(double mean, double standard_error) {
+  return sampled(mean, standard_error, 4 * standard_error);
+}
+
+Value Value::sampled(double mean, double standard_error, double error) {
   Decimal number = parse(shortest(mean));
-  const Decimal spread = parse(shortest(4 * standard_error));
-  Value value = rounded(shortest(mean), shortest(4 * standard_error), Grade::sampled, 15);
+  const Decimal spread = parse(shortest(error));
+  Value value = rounded(shortest(mean), shortest(error), Grade::sampled, 15);
   value.standard_error_ = standard_error;
   if (spread.digits.empty() || number.digits.empty()) return value;
   // Two digits below the error's first, so that rounding is a small part of the error.

@@ -1,19 +1,21 @@
 #include "verify/check.hpp"
 
-#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
 namespace gegen::verify {
 
 Judgement judge(const Check& check, std::size_t check_count) {
-  const auto [value, error] = check.simulated;
-  const double difference = value - check.predicted;
-  if (!std::isfinite(error) || !std::isfinite(value) || check.trials < 2) {
+  const double value = check.simulated.value;
+  const double error = check.simulated.standard_error;
+  const numeric::Ball& predicted = check.predicted.ball();
+  const double difference = value - predicted.to_double();
+  if (!std::isfinite(error) || !std::isfinite(value) || !predicted.is_finite() ||
+      check.trials < 2) {
     return {std::nan(""), std::numeric_limits<double>::infinity(), Verdict::inconclusive};
   }
-  const boost::math::students_t law(std::min(check.trials - 1, 1e6));
   const double tail = false_alarm_rate / (2 * static_cast<double>(check_count));
-  const double band = check.allowance + error * quantile(complement(law, tail));
+  const double band = check.allowance + predicted.radius().to_double() +
+                      error * sim::student_quantile(check.trials - 1, tail);
   Verdict verdict = std::abs(difference) <= band ? Verdict::pass : Verdict::fail;
   if (verdict == Verdict::pass && check.rival && std::abs(value - *check.rival) <= band) {
     verdict = Verdict::inconclusive;
@@ -25,9 +27,10 @@ Judgement judge(const Check& check, std::size_t check_count) {
   return {difference == 0 ? 0 : difference / error, band, verdict};
 }
 
-const char* name_of(Verdict verdict) {
-  if (verdict == Verdict::inconclusive) return "inconclusive";
-  return verdict == Verdict::pass ? "pass" : "fail";
+Quantity exact_ratio(int numerator, int denominator) {
+  return Quantity::exactly(
+      Enclosure{numeric::Ball(numerator) / denominator},
+      std::to_string(numerator) + (denominator == 1 ? "" : "/" + std::to_string(denominator)));
 }
 
 }  // namespace gegen::verify

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "gegen/verify.hpp"
+#include "numeric/quantity.hpp"
 #include "sim/run/statistics.hpp"
 
 namespace gegen::verify {
@@ -18,7 +20,7 @@ inline constexpr double false_alarm_rate = 1e-3;
 struct Check {
   std::string subject;   ///< The model, the input law and the sizes.
   std::string quantity;  ///< What is compared.
-  double predicted = 0;
+  Quantity predicted = {};
   sim::Estimate simulated = {};
   /// How far a true prediction may be from the simulation's expectation, because d is finite.
   double allowance = 0;
@@ -30,19 +32,19 @@ struct Check {
   bool at_least = false;
 };
 
-enum class Verdict : std::uint8_t { pass, fail, inconclusive };
-
 struct Judgement {
   double z = 0;     ///< (simulated - predicted) / standard error, before the allowance.
   double band = 0;  ///< The largest difference that passes.
   Verdict verdict = Verdict::inconclusive;
 };
 
-/// The band is the allowance plus a Student quantile of standard errors, with the false-alarm rate
-/// shared equally among `check_count` checks. Outside it the check fails. It is inconclusive if the
-/// rival is within the band too, or if there is no finite standard error.
+/// The band is the allowance and the prediction's error, plus a Student quantile of standard
+/// errors, with the false-alarm rate shared equally among `check_count` checks. Outside it the
+/// check fails. It is inconclusive if the rival is within the band too, or if there is no finite
+/// standard error.
 [[nodiscard]] Judgement judge(const Check& check, std::size_t check_count);
 
-[[nodiscard]] const char* name_of(Verdict verdict);
+/// A prediction that is a ratio of whole numbers.
+[[nodiscard]] Quantity exact_ratio(int numerator, int denominator = 1);
 
 }  // namespace gegen::verify

@@ -16,6 +16,11 @@ constexpr std::size_t least_runs = 5;
 
 using algorithms::Settings;
 
+sim::Estimate mean_overlap2(const ComparedPoint& point, bool concentrated) {
+  return sim::mean_of(point.values,
+                      sim::overlap_terms(point.values, point.d, point.m, concentrated));
+}
+
 void predict_points(std::span<ComparedPoint> points, const model::Model& model,
                     const Settings& settings, Comparison& comparison) {
   std::vector<double> alphas;
@@ -28,12 +33,14 @@ void predict_points(std::span<ComparedPoint> points, const model::Model& model,
     if (!overlap2.ball().is_finite()) continue;
     point.predicted = overlap2;
     if (!leeway) continue;
-    Check check{fmt::format("d = {}, m = {}", point.d, point.m), "overlap²",
-                overlap2.ball().to_double(), point.overlap2, leeway->allowance};
+    // Where a sharp curve binds the runs, they concentrate around it.
+    point.overlap2 = mean_overlap2(point, true);
+    Check check{fmt::format("d = {}, m = {}", point.d, point.m), "overlap²", overlap2,
+                point.overlap2, leeway->allowance};
     if (point.runs >= least_runs) {
       check.trials = static_cast<double>(point.runs);
     } else {
-      check.simulated.standard_error = leeway->spread / std::sqrt(point.runs);
+      check.simulated = {point.overlap2.value, leeway->spread / std::sqrt(point.runs)};
     }
     point.check = check;
   }
@@ -48,15 +55,22 @@ std::optional<sim::Estimate> crossing(std::span<const ComparedPoint> points, dou
     const double rise = high.overlap2.value - low.overlap2.value;
     const double share = (level - low.overlap2.value) / rise;
     const double span = std::log(high.m / low.m);
-    const auto error = [](const ComparedPoint& point) {
-      return point.runs >= least_runs ? point.overlap2.standard_error
-                                      : 1 / std::cbrt(point.d) / std::sqrt(point.runs);
+    const auto in_m = [&](double at_low, double at_high) {
+      return std::hypot((1 - share) * at_low, share * at_high) / rise;
+    };
+    const auto spread = [](const ComparedPoint& point) {
+      return point.runs >= least_runs
+                 ? point.overlap2
+                 : sim::Estimate{0, 1 / std::cbrt(point.d) / std::sqrt(point.runs)};
     };
     const double m = low.m * std::exp(share * span);
-    // The second term stands for the bend of the curve between the two points.
-    return sim::Estimate{m, m * span *
-                                (std::hypot((1 - share) * error(low), share * error(high)) / rise +
-                                 share * (1 - share) / 4)};
+    // This stands for the bend of the curve between the two points.
+    const double bend = share * (1 - share);
+    return sim::Estimate{m,
+                         m * span *
+                             (in_m(spread(low).standard_error, spread(high).standard_error) +
+                              bend / sim::error_deviations),
+                         m * span * (in_m(spread(low).error, spread(high).error) + bend)};
   }
   return std::nullopt;
 }
@@ -104,10 +118,13 @@ Check slope_check(const model::Model& model, const Settings& settings,
   Check check{
       .subject = settings.name + ", " + model.text + (model.norm_seen ? "" : ", norm hidden"),
       .quantity = "exponent in d"};
-  check.predicted = std::round(2 * slope(1e5, 1e6)) / 2;
+  // Orders are multiples of 1/2. The slope at large d says which, and how sure that is.
+  const double at_large_d = slope(1e5, 1e6);
+  const double order = std::round(2 * at_large_d) / 2;
+  check.predicted = Estimated{numeric::Ball(order).widen(std::abs(at_large_d - order))};
   check.simulated = sim::power_law_exponent(dimensions, samples);
-  check.allowance = 0.25 + std::abs(slope(dimensions.front(), dimensions.back()) - check.predicted);
-  check.rival = check.predicted + (check.simulated.value > check.predicted ? 1 : -1);
+  check.allowance = 0.25 + std::abs(slope(dimensions.front(), dimensions.back()) - order);
+  check.rival = order + (check.simulated.value > order ? 1 : -1);
   return check;
 }
 
@@ -117,8 +134,10 @@ Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
   for (const auto& [d, m, overlap2] : runs) by_point[{d, m}].push_back(overlap2);
   Comparison comparison;
   auto& points = comparison.points;
-  for (const auto& [key, values] : by_point)
-    points.push_back({key.first, key.second, values.size(), sim::mean_of(values)});
+  for (const auto& [key, values] : by_point) {
+    points.push_back({key.first, key.second, values.size(), values});
+    points.back().overlap2 = mean_overlap2(points.back(), false);
+  }
   std::vector<std::span<ComparedPoint>> groups;
   for (auto first = points.begin(); first != points.end(); first += std::ssize(groups.back()))
     groups.emplace_back(first, std::find_if(first, points.end(), [&](const auto& point) {
@@ -136,7 +155,8 @@ Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
     comparison.notes.emplace_back(
         "Where a point has fewer than 5 runs, its error comes from a bound on their spread.");
   comparison.informative = std::ranges::any_of(points, [](const ComparedPoint& point) {
-    const double overlap2 = point.check ? point.check->predicted : point.overlap2.value;
+    const double overlap2 =
+        point.check ? point.predicted->ball().to_double() : point.overlap2.value;
     const double margin = std::max(0.02, point.check ? point.check->allowance : 0);
     return overlap2 > margin && overlap2 < 1 - margin;
   });

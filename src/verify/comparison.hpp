@@ -11,7 +11,8 @@ struct ComparedPoint {
   double d;
   double m;
   std::size_t runs;
-  sim::Estimate overlap2;
+  std::vector<double> values;
+  sim::Estimate overlap2 = {};
   std::optional<Quantity> predicted = {};
   std::optional<Check> check = {};
 };

@@ -26,10 +26,9 @@ Check moment_check(int n, const std::vector<int>& left, const std::vector<int>& 
   };
   Budget budget = Budget::of(work::side_asked_for);
   const syntax::Vocabulary vocabulary{.families = {"t"}};
-  const double exact = theory::power_sum_product(parse(text(left), vocabulary),
-                                                 parse(text(right), vocabulary), n, 10, budget)
-                           .value.real.ball()
-                           .to_double();
+  const Quantity exact = theory::power_sum_product(parse(text(left), vocabulary),
+                                                   parse(text(right), vocabulary), n, 10, budget)
+                             .value.real;
   sim::HaarTraces haar(n, 40);
   sim::Stream stream(trials.seed, 0);
   std::vector<double> values;
@@ -53,8 +52,8 @@ sim::DeepSetsProblem small_problem(std::uint64_t seed) {
   return problem;
 }
 
-double predicted_radius(const sim::DeepSetsProblem& problem, int s, const sim::Statistics& start,
-                        double time) {
+Quantity predicted_radius(const sim::DeepSetsProblem& problem, int s, const sim::Statistics& start,
+                          double time) {
   Budget budget = Budget::of(work::side_asked_for);
   const auto scales = [&](long precision) {
     std::vector<numeric::Ball> balls;
@@ -65,28 +64,32 @@ double predicted_radius(const sim::DeepSetsProblem& problem, int s, const sim::S
       theory::range_of(scales, problem.instance, 12, budget).delta.ball().to_double());
   const theory::FlowStart from{s, delta, Rational(std::abs(start.m)),
                                Rational(std::cos(s * std::arg(start.m))), Rational(start.v)};
-  return flow_by_quadrature(from, {.until = Rational(time)}, 8, budget)
-      .value()
-      .r.ball()
-      .to_double();
+  return flow_by_quadrature(from, {.until = Rational(time)}, 8, budget).value().r;
 }
 
 Check full_vector_check(int s, std::uint64_t seed) {
   constexpr double time = 6;
   const auto problem = small_problem(seed);
-  const auto [start, end] = sim::population_flow(problem, s, time);
+  constexpr int steps = 20'000;
+  const auto [start, end] = sim::population_flow(problem, s, time, steps);
+  // Halving the steps moves the midpoint rule by three times its error. Each step also rounds.
+  const double change = std::abs(
+      std::abs(end.m) - std::abs(sim::population_flow(problem, s, time, steps / 2).second.m));
   return {fmt::format("the flow in w itself, s = {}, M = 6", s),
           "r at time 6",
           predicted_radius(problem, s, start, time),
-          {std::abs(end.m), 2.5e-7}};  // the midpoint rule's error is of the order step² = 1e-7
+          {std::abs(end.m), change + steps * std::numeric_limits<double>::epsilon()}};
 }
 
 Check approach_check(const sim::Trials& trials) {
   const auto problem = small_problem(1);
   const sim::Descent descent{.rate = 2e-4, .steps = 2500, .record_every = 2500, .tolerance = 1e-6};
   const std::vector<double> sizes{1000, 8000, 64000};
-  const double predicted = predicted_radius(problem, 2, sim::population_flow(problem, 2, 0).first,
-                                            2 * descent.rate * descent.steps);
+  const double predicted =
+      predicted_radius(problem, 2, sim::population_flow(problem, 2, 0, 0).first,
+                       2 * descent.rate * descent.steps)
+          .ball()
+          .to_double();
   std::vector<sim::Estimate> gaps;
   for (const double size : sizes) {
     std::vector<double> values(trials.count);
@@ -102,7 +105,7 @@ Check approach_check(const sim::Trials& trials) {
   }
   return {"descent against the flow, 1e3 to 6.4e4 samples",
           "exponent of the gap in r",
-          -0.5,
+          exact_ratio(-1, 2),
           sim::power_law_exponent(sizes, gaps),
           0.05,
           static_cast<double>(trials.count),
@@ -115,7 +118,7 @@ Check phase_check(const sim::Trials& trials) {
     const sim::DeepSetsData data(small_problem((trials.seed << 20U) + i), 0, {0, 0});
     hits.push_back(std::cos(3 * std::arg(data.descend({.steps = 0})[0].m)) >= 0.5 ? 1 : 0);
   }
-  return {"Lemma 4.6, s = 3", "P(cos sθ₀ ≥ 1/2)", 1.0 / 3, sim::mean_of(hits)};
+  return {"Lemma 4.6, s = 3", "P(cos sθ₀ ≥ 1/2)", exact_ratio(1, 3), sim::mean_of(hits, {0, 1, 1})};
 }
 
 }  // namespace

@@ -15,20 +15,24 @@ namespace gegen::verify {
 namespace {
 
 /// tr Γ = E √n Q(⟨z, z′⟩) over independent samples with one label; neighbours stand in for those.
-double neighbour_kernel(const sim::Dataset& data, int degree) {
+/// The second value is from the fourth neighbours, as if there were a quarter of the samples.
+std::pair<double, double> neighbour_kernels(const sim::Dataset& data, int degree) {
   std::vector<std::size_t> order(data.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return data.y[i]; });
-  std::vector<double> values(data.size() - 1);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    for (std::size_t j = 0; j < data.dimension(); ++j)
-      values[i] += data.z(order[i], j) * data.z(order[i + 1], j);
   const auto q = [&](const sim::Term& t) {
     return sim::gegenbauer_terms(degree, data.dimension(), t).back();
   };
-  sim::Circuit(1, {q(1.0) * q(sim::Term::inputs(1)[0])})
-      .evaluate({values.data()}, {values.data()}, values.size());
-  return sim::mean_of(values).value;
+  const sim::Circuit kernel(1, {q(1.0) * q(sim::Term::inputs(1)[0])});
+  const auto mean_at = [&](std::size_t lag) {
+    std::vector<double> values(data.size() - lag);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      for (std::size_t j = 0; j < data.dimension(); ++j)
+        values[i] += data.z(order[i], j) * data.z(order[i + lag], j);
+    kernel.evaluate({values.data()}, {values.data()}, values.size());
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  };
+  return {mean_at(1), mean_at(4)};
 }
 
 Check gamma_check(const char* text, const char* input, std::int64_t d, int degree,
@@ -38,17 +42,25 @@ Check gamma_check(const char* text, const char* input, std::int64_t d, int degre
   const auto group =
       (input == std::string("hypercube") ? theory::signed_permutation_group
                                          : theory::orthogonal_group)({model, d}, budget);
-  const numeric::Ball trace = group->gamma(degree, 5, budget).trace.ball();
+  const Quantity trace = group->gamma(degree, 5, budget).trace;
   const sim::Sampler sampler(model, static_cast<double>(d));
   std::vector<double> values(trials.count);
+  std::vector<double> gains(trials.count);
   sim::parallel_for(values.size(), trials.threads, [&](std::size_t i) {
-    values[i] = neighbour_kernel(sim::Dataset(sampler, 1 << 15, {trials.seed, i}), degree);
+    const auto [next, further] =
+        neighbour_kernels(sim::Dataset(sampler, 1 << 15, {trials.seed, i}), degree);
+    values[i] = next;
+    gains[i] = next - further;
   });
+  // As in the sampled spectrum: the shortfall that is left is less than the last gain.
+  const double bias = std::max(0.0, sim::mean_of(gains).value);
+  sim::Estimate simulated = sim::mean_of(values);
+  simulated.error += bias;
   return {fmt::format("{}, {}, d = {}", text, input, d),
           fmt::format("tr Γ_{}", degree),
-          trace.to_double(),
-          sim::mean_of(values),
-          trace.radius().to_double() + 1e-3,
+          trace,
+          simulated,
+          bias,
           static_cast<double>(trials.count)};
 }
 
@@ -57,8 +69,7 @@ Check threshold_check(const sim::Trials& trials) {
   constexpr std::int64_t d = 500;
   const auto model = model::parse_model("sign(g1*g2)");
   Budget budget = Budget::of(work::hard_answer);
-  const double threshold =
-      theory::orthogonal_group({model}, budget)->threshold(4, budget).ball().to_double();
+  const Quantity threshold = theory::orthogonal_group({model}, budget)->threshold(4, budget);
   constexpr double alpha = 4;
   auto values = measure(model, {"spectral", 2, typed_transform("1 - 1/(1 + 2*y/pi)")}, d, alpha * d,
                         trials, 0);
@@ -67,7 +78,7 @@ Check threshold_check(const sim::Trials& trials) {
           "threshold m/d",
           threshold,
           sim::mean_of(values),
-          0.1 * threshold,
+          0.1 * threshold.ball().to_double(),
           static_cast<double>(trials.count)};
 }
 
@@ -75,20 +86,20 @@ Check sequential_check(const sim::Trials& trials) {
   constexpr std::int64_t d = 16;
   const auto model = model::parse_model("g1 + sign(g1*g2*g3*g4)");
   const auto median_samples = [&](std::optional<int> degree) {
-    return sim::quantile_of(
-               measure(model,
-                       {.name = "sequential", .degree = degree, .level = 0.7, .search = true}, d,
-                       1 << 20, trials, 1),
-               0.5)
+    const Settings settings{.name = "sequential", .degree = degree, .level = 0.7, .search = true};
+    return sim::time_quantile(measure(model, settings, d, 1 << 20, trials, 1), 0.5,
+                              resolution_of_times(settings))
         .value_or(sim::Estimate{NAN, NAN});
   };
   const auto steps = median_samples(std::nullopt);
   const auto single = median_samples(4);
   return {.subject = model.text + ", d = 16",
           .quantity = "log(m in one step/m in sequence) >",
+          .predicted = exact_ratio(0),
           .simulated = {std::log(single.value / steps.value),
                         std::hypot(single.standard_error / single.value,
-                                   steps.standard_error / steps.value)},
+                                   steps.standard_error / steps.value),
+                        std::hypot(single.error / single.value, steps.error / steps.value)},
           .trials = static_cast<double>(trials.count),
           .at_least = true};
 }

@@ -31,14 +31,14 @@ std::vector<Check> spectrum_checks(const Effort& effort) {
     const auto model = model::parse_model(text, model::parse_input_law(input), norm_seen);
     Budget budget = Budget::of(work::hard_answer);
     const auto predicted = theory::spectrum(model, d, theory::degrees_from(1, last), 5, budget);
-    const sim::Trials trials = effort.trials(512, checks.size());
+    const sim::Trials trials = effort.trials(256, checks.size());
     const auto sampled =
         sim::sample_spectrum(model, static_cast<double>(d), false, last, 8192, trials);
     for (int k = 0; k < last; ++k)
       checks.push_back(
           {fmt::format("{}, {}{}, d = {}", text, input, norm_seen ? "" : ", norm hidden", d),
-           fmt::format("‖ξ_{}‖²", k + 1), predicted[k].ball().to_double(), sampled[k].signal,
-           2 * sampled[k].bias, static_cast<double>(trials.count)});
+           fmt::format("‖ξ_{}‖²", k + 1), predicted[k], sampled[k].signal, sampled[k].bias,
+           static_cast<double>(trials.count)});
   }
   return checks;
 }
@@ -49,22 +49,21 @@ std::vector<Check> detection_checks(const Effort& effort) {
        {std::tuple("hard(3)", 3, 12, 800), {"abs(g) + noise", 2, 60, 600}}) {
     const auto model = model::parse_model(text);
     Budget budget = Budget::of(work::hard_answer);
-    const double samples = cost_of(theory::Cost::samples, d, degree,
-                                   theory::spectrum(model, d, {degree}, 5, budget)[0])
-                               .ball()
-                               .to_double();
+    const Quantity samples = cost_of(theory::Cost::samples, d, degree,
+                                     theory::spectrum(model, d, {degree}, 5, budget)[0]);
     const sim::Trials trials = effort.trials(400, checks.size());
     const auto count = static_cast<double>(trials.count);
     const std::string subject = fmt::format("{}, d = {}, m = {}", text, d, m);
-    const double ratio = std::sqrt(m * (m - 1.0) / 2) / samples;
+    const Quantity ratio = Enclosure{sqrt(numeric::Ball(m * (m - 1) / 2))} / samples;
     // Dividing by the sample's own deviation costs a bias of the order of the weights' kurtosis
     // over m.
     checks.push_back({subject, "signal-to-noise ratio", ratio,
-                      sim::mean_of(measure(model, {"detection", degree}, d, m, trials, 0)),
-                      20 * ratio / m, count});
-    auto squares = measure(model, {"detection", degree}, d, m, trials, 1);
-    for (double& value : squares) value *= value;
-    checks.push_back({subject, "variance under the null", 1, sim::mean_of(squares), 0, count});
+                      sim::mean_statistic(measure(model, {"detection", degree}, d, m, trials, 0)),
+                      20 * ratio.ball().to_double() / m, count});
+    checks.push_back(
+        {subject, "variance under the null", exact_ratio(1),
+         sim::mean_square_statistic(measure(model, {"detection", degree}, d, m, trials, 1)), 0,
+         count});
   }
   return checks;
 }
@@ -138,7 +137,8 @@ std::vector<Check> slope_checks(const Effort& effort) {
                                                        ? 200 * d * d
                                                        : (norm_seen ? 60 : 20 * d) * d * d);
       medians.push_back(
-          sim::quantile_of(measure(model, settings, std::llround(d), limit, trials, 1), 0.5)
+          sim::time_quantile(measure(model, settings, std::llround(d), limit, trials, 1), 0.5,
+                             resolution_of_times(settings))
               .value_or(sim::Estimate{NAN, NAN}));
     }
     Check check = slope_check(model, settings, dimensions, medians);

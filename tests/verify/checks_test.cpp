@@ -2,7 +2,7 @@
 #include "verify/comparison.hpp"
 #include "verify/suites.hpp"
 
-using gegen::verify::Verdict;
+using gegen::Verdict;
 
 namespace {
 
@@ -10,10 +10,11 @@ namespace {
 void test_checks(const std::vector<gegen::verify::Check>& checks, double factor, double shift) {
   REQUIRE_FALSE(checks.empty());
   for (auto check : checks) {
-    CAPTURE(check.subject, check.quantity, check.predicted, check.simulated.value);
+    const double predicted = check.predicted.ball().to_double();
+    CAPTURE(check.subject, check.quantity, predicted, check.simulated.value);
     CHECK(judge(check, checks.size()).verdict != Verdict::fail);
-    check.predicted =
-        check.at_least ? 5 : factor * check.predicted + std::copysign(shift, check.predicted);
+    const double wrong = check.at_least ? 5 : factor * predicted + std::copysign(shift, predicted);
+    check.predicted = check.predicted + gegen::Enclosure{wrong - predicted};
     CHECK(judge(check, checks.size()).verdict == Verdict::fail);
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/checks.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "syntax/parser.hpp"
 
@@ -20,6 +21,24 @@ void api::require_use(const algorithms::Algorithm& algorithm, const std::string&
                       bool given) {
   if (given && std::ranges::count(algorithm.options, option) == 0)
     throw InputError(algorithm.name + " has no use for --" + option);
+}
+
+sim::Trials api::checked_trials(const Randomness& randomness, std::int64_t count,
+                                std::int64_t first) {
+  if (randomness.seed > limits::seed) throw InputError("the seed must be at most 2^53");
+  require_within("threads", randomness.threads, 0, limits::threads);
+  require_within("trials", static_cast<double>(count), 1, limits::trials);
+  require_within("the first trial", static_cast<double>(first), 0, limits::trials);
+  return {count, randomness.seed, randomness.threads, first};
+}
+
+CurveToDraw api::curve_under(const model::Model& model, const algorithms::Settings& settings) {
+  if (!has_curve(settings)) return {};
+  return [=](std::int64_t d, const std::vector<double>& alphas) {
+    require_within("the dimension", static_cast<double>(d), 2, limits::dimension);
+    for (const double alpha : alphas) require_within("alpha", alpha, 1e-30, 1e30);
+    return curve_to_draw(model, d, settings, alphas);
+  };
 }
 
 algorithms::Settings api::checked_settings(const AlgorithmSpec& spec) {

@@ -8,6 +8,13 @@ namespace gegen::api {
 /// Parses the options, and refuses one that is out of range or of no use to the algorithm.
 [[nodiscard]] algorithms::Settings checked_settings(const AlgorithmSpec& spec);
 
+[[nodiscard]] sim::Trials checked_trials(const Randomness& randomness, std::int64_t count,
+                                         std::int64_t first = 0);
+
+/// Empty unless the algorithm has a sharp curve.
+[[nodiscard]] CurveToDraw curve_under(const model::Model& model,
+                                      const algorithms::Settings& settings);
+
 /// Throws InputError if the option is given and the algorithm does not take it.
 void require_use(const algorithms::Algorithm& algorithm, const std::string& option, bool given);
 

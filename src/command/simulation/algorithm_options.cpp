@@ -1,8 +1,8 @@
 #include "command/simulation/algorithm_options.hpp"
 
 #include <algorithm>
-#include <cmath>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace gegen::command {
@@ -68,17 +68,9 @@ AlgorithmSpec read_algorithm_spec(const Request& request, const std::vector<std:
   return algorithm;
 }
 
-sim::Trials read_trials(const Request& request, std::int64_t count) {
-  return {count, static_cast<std::uint64_t>(request.integer("seed", 0, std::int64_t{1} << 53)),
-          static_cast<int>(request.integer("threads", 0, 4096))};
-}
-
-Node sampled(const std::optional<sim::Estimate>& estimate, double spread) {
-  if (!estimate) return {};
-  const double error = std::isfinite(estimate->standard_error) ? estimate->standard_error : spread;
-  return std::isfinite(estimate->value) && std::isfinite(error)
-             ? Node(Value::sampled(estimate->value, error))
-             : Node();
+Randomness read_randomness(const Request& request) {
+  return {static_cast<std::uint64_t>(request.integer("seed", 0, limits::seed)),
+          static_cast<int>(request.integer("threads", 0, limits::threads))};
 }
 
 }  // namespace gegen::command

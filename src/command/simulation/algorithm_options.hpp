@@ -2,8 +2,6 @@
 
 #include "command/options.hpp"
 #include "gegen/algorithm.hpp"
-#include "sim/run/statistics.hpp"
-#include "sim/run/sweep.hpp"
 
 namespace gegen::command {
 
@@ -23,13 +21,10 @@ namespace gegen::command {
 /// Reads "algorithm", one of `names`, and the options above.
 [[nodiscard]] AlgorithmSpec read_algorithm_spec(const Request& request,
                                                 const std::vector<std::string>& names);
-[[nodiscard]] sim::Trials read_trials(const Request& request, std::int64_t count);
+[[nodiscard]] Randomness read_randomness(const Request& request);
 
 /// Throws InputError if one of the options was given.
 void refuse_options(const Request& request, const std::vector<std::string>& names,
                     const std::string& user);
-
-/// Null without an estimate. A single trial has no standard error, and gets `spread` for one.
-[[nodiscard]] Node sampled(const std::optional<sim::Estimate>& estimate, double spread = HUGE_VAL);
 
 }  // namespace gegen::command

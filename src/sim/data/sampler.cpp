@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <random>
 
 #include "gegen/errors.hpp"
@@ -27,6 +28,11 @@ double within(double value, double least, double most, const char* what) {
                                  value, least, most));
   }
   return value;
+}
+
+[[noreturn]] void refuse_label(double g) {
+  throw InputError(
+      fmt::format("the label is undefined, or too large for the simulator, at g = {:.6g}", g));
 }
 
 double draw_label(Law law, double mean, double width, double normal, Stream& stream) {
@@ -104,6 +110,12 @@ void Sampler::draw_norm_source(Stream& stream, std::span<double> out) const {
 }
 
 void Sampler::draw(Stream& stream, std::size_t count, Draws& draws) const {
+  draw_inputs(stream, count, {}, draws);
+  draw_labels(stream, draws);
+}
+
+void Sampler::draw_inputs(Stream& stream, std::size_t count, std::span<const double> first,
+                          Draws& draws) const {
   draws.g.resize(coordinates_);
   draws.scratch.resize(laws_.size() * parameter_count);
   std::vector<double*> columns;
@@ -118,35 +130,73 @@ void Sampler::draw(Stream& stream, std::size_t count, Draws& draws) const {
   const std::vector<const double*> sources(columns.begin(), columns.end());
   std::ranges::for_each(draws.scratch, add);
 
-  for (auto& coordinate : draws.g) stream.normals(coordinate);
+  std::ranges::copy(first, draws.g[0].begin());
+  for (std::size_t j = first.empty() ? 0 : 1; j < coordinates_; ++j) stream.normals(draws.g[j]);
   stream.chi_squares(draws.rest, d_ - coordinates_);
   draw_norm_source(stream, draws.r);
   formula_.evaluate(sources, columns, count);
-  draw_labels(stream, draws);
+}
+
+double Sampler::label_of(std::size_t i, const Draws& draws, Stream& stream) const {
+  const auto& parameters = draws.scratch;
+  std::size_t c = 0;
+  double level = laws_.size() > 1 ? stream.uniform() : 0;
+  for (std::size_t k = 0; k + 1 < laws_.size(); ++k) {
+    level -= within(parameters[k * parameter_count + weight][i], 0, 1, "a weight of the mixture");
+    if (level > 0) c = k + 1;
+  }
+  return draw_label(laws_[c], parameters[c * parameter_count + location][i],
+                    parameters[c * parameter_count + scale][i], draws.y[i], stream);
+}
+
+double Sampler::mean_label_of(std::size_t i, const Draws& draws) const {
+  double mean = 0;
+  for (std::size_t k = 0; k < laws_.size(); ++k)
+    if (const double share = draws.scratch[k * parameter_count + weight][i]; share != 0)
+      mean += share * draws.scratch[k * parameter_count + location][i];
+  return mean;
 }
 
 void Sampler::draw_labels(Stream& stream, Draws& draws) const {
-  const auto& parameters = draws.scratch;
   if (laws_.size() == 1 && laws_[0] == Law::noise_free) {
     draws.y.swap(draws.scratch[location]);
   } else {
     draws.y.resize(draws.r.size());
     if (std::ranges::count(laws_, Law::normal) > 0) stream.normals(draws.y);
-    for (std::size_t i = 0; i < draws.y.size(); ++i) {
-      std::size_t c = 0;
-      double level = laws_.size() > 1 ? stream.uniform() : 0;
-      for (std::size_t k = 0; k + 1 < laws_.size(); ++k) {
-        level -=
-            within(parameters[k * parameter_count + weight][i], 0, 1, "a weight of the mixture");
-        if (level > 0) c = k + 1;
-      }
-      draws.y[i] = draw_label(laws_[c], parameters[c * parameter_count + location][i],
-                              parameters[c * parameter_count + scale][i], draws.y[i], stream);
+    for (std::size_t i = 0; i < draws.y.size(); ++i) draws.y[i] = label_of(i, draws, stream);
+  }
+  if (const auto bad = first_not_finite(draws.y)) refuse_label(draws.g[0][*bad]);
+}
+
+void Sampler::draw_tilted(Stream& stream, std::size_t count, TiltedDraws& draws) const {
+  // With this scale, 1e5 draws reach 25, and a tenth of the tilted ones lie between 3 and 4.
+  constexpr double tail_scale = 2.5;
+  // A plain draw passes this once in two million.
+  constexpr double plain_reach = 5;
+  constexpr double share = TiltedDraws::tail_share;
+  for (auto* column : {&draws.source, &draws.weight, &draws.mean, &draws.y}) column->resize(count);
+  stream.normals(draws.source);
+  stream.uniforms(draws.weight);
+  for (std::size_t i = 0; i < count; ++i) {
+    double& x = draws.source[i];
+    if (const double u = draws.weight[i] / share; u < 1)
+      x = std::copysign(tail_scale * std::log(u), x);
+    const double laplace_over_normal = std::sqrt(std::numbers::pi / 2) / tail_scale *
+                                       std::exp(x * x / 2 - std::abs(x) / tail_scale);
+    draws.weight[i] = 1 / (1 - share + share * laplace_over_normal);
+  }
+  draw_inputs(stream, count, draws.source, draws);
+  if (std::ranges::count(laws_, Law::normal) > 0) stream.normals(draws.y);
+  for (std::size_t i = 0; i < count; ++i) {
+    draws.mean[i] = mean_label_of(i, draws);
+    try {
+      draws.y[i] = label_of(i, draws, stream);
+      if (!std::isfinite(draws.y[i])) refuse_label(draws.g[0][i]);
+    } catch (const InputError&) {
+      if (std::abs(draws.source[i]) < plain_reach) throw;
+      draws.y[i] = NAN;
     }
   }
-  if (const auto bad = first_not_finite(draws.y))
-    throw InputError(fmt::format(
-        "the label is undefined, or too large for the simulator, at g = {:.6g}", draws.g[0][*bad]));
 }
 
 void Sampler::draw_as_seen(Stream& stream, std::size_t count, Draws& draws) const {

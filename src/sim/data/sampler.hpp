@@ -21,6 +21,17 @@ struct Draws {
   std::vector<std::vector<double>> scratch;
 };
 
+/// Draws whose first coordinate is sent into the tails on purpose.
+struct TiltedDraws : Draws {
+  static constexpr double tail_share = 0.25;
+  /// No weight is larger.
+  static constexpr double heaviest = 1 / (1 - tail_share);
+
+  std::vector<double> source;  ///< What stood for the standard normal behind that coordinate.
+  std::vector<double> weight;  ///< The true density over that of the draw.
+  std::vector<double> mean;    ///< E[y | x]
+};
+
 /// Samples a model at a cost free of d. Index j is coordinate j of x. Safe to share between
 /// threads.
 class Sampler {
@@ -38,12 +49,21 @@ class Sampler {
   void draw(Stream& stream, std::size_t count, Draws& draws) const;
   /// The same, but if the norm is hidden, x is rescaled to length sqrt(d) once it is labelled.
   void draw_as_seen(Stream& stream, std::size_t count, Draws& draws) const;
+  /// As draw(), with a share of the first normals from a Laplace law. Where a plain draw would
+  /// hardly go, a label that cannot be drawn is NaN.
+  void draw_tilted(Stream& stream, std::size_t count, TiltedDraws& draws) const;
   /// The other coordinates up to their length: normals, or signs on the hypercube.
   void draw_rest(Stream& stream, std::span<float> out) const;
 
  private:
   [[nodiscard]] Term norm(const Term& gaussian_norm, const Term& source) const;
   void draw_norm_source(Stream& stream, std::span<double> out) const;
+  /// `first` holds the normals of the first coordinate, if they are given.
+  void draw_inputs(Stream& stream, std::size_t count, std::span<const double> first,
+                   Draws& draws) const;
+  /// Sample i must have a standard normal in place of its label, if a law is normal.
+  [[nodiscard]] double label_of(std::size_t i, const Draws& draws, Stream& stream) const;
+  [[nodiscard]] double mean_label_of(std::size_t i, const Draws& draws) const;
   void draw_labels(Stream& stream, Draws& draws) const;
 
   double d_;

@@ -163,7 +163,7 @@ std::vector<Statistics> DeepSetsData::descend(const Descent& descent) const {
 }
 
 std::pair<Statistics, Statistics> population_flow(const DeepSetsProblem& problem, int s,
-                                                  double time) {
+                                                  double time, int steps) {
   const MatrixXcd a = matrix_of(problem);
   const VectorXcd h = padded(problem.instance.teacher, a.rows());
   const auto gram = (a.adjoint() * a).llt();
@@ -175,7 +175,6 @@ std::pair<Statistics, Statistics> population_flow(const DeepSetsProblem& problem
   VectorXcd w = padded(problem.instance.start, a.cols());
   w /= (a * w).norm();
   const Statistics start = statistics_of(a * w, h);
-  constexpr int steps = 20'000;
   for (int step = 0; step < steps; ++step)
     w += time / steps * velocity(w + time / (2 * steps) * velocity(w));
   return {start, statistics_of(a * w, h)};

@@ -52,9 +52,9 @@ class DeepSetsData {
   std::vector<ComplexBatch<float>> labels_;
 };
 
-/// The paper's equation 16 on the population loss L, in w itself with (A†A)^−1, by small steps.
-/// Returns the statistics at the start and at the end.
+/// The paper's equation 16 on the population loss L, in w itself with (A†A)^−1, by the midpoint
+/// rule. Returns the statistics at the start and at the end.
 [[nodiscard]] std::pair<Statistics, Statistics> population_flow(const DeepSetsProblem& problem,
-                                                                int s, double time);
+                                                                int s, double time, int steps);
 
 }  // namespace gegen::sim

@@ -10,16 +10,19 @@
 namespace gegen::sim {
 
 struct SampledDegree {
-  /// E[E(Q | y, r)²], as the mean product of Q at two samples whose labels are neighbours.
+  /// E[E(Q | y, r)²], as the mean product of Q at samples whose labels are neighbours.
   Estimate signal;
-  /// Neighbours differ a little, most in the tails, so `signal` falls short. This is how much more
-  /// it falls short with a quarter of the samples.
+  /// The part of its error that more trials do not lessen: neighbours differ a little, and labels
+  /// that only the tilted draws reach may also come, unseen, from the bulk.
   double bias = 0;
-  Estimate correlation;  ///< E[y Q]
+  /// E[y he_k(g)], with `hermite`. Nothing if the draws give no scale for its error: every label
+  /// was 0, or the terms still grow where the draws end.
+  std::optional<Estimate> correlation;
 };
 
-/// Degrees 1 to max_degree, from m samples a trial, with no theory. Q is Q_ℓ(g/r), and then the
-/// samples of a trial share one r if the norm is seen; or with `hermite` it is he_k(g).
+/// Degrees 1 to max_degree, from m samples a trial, with no theory. Q is Q_ℓ(g/r), and then
+/// neighbours share one r if the norm is seen; or with `hermite` it is he_k(g). The tails of g and
+/// of r are drawn on purpose. Needs at least two trials.
 [[nodiscard]] std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d,
                                                          bool hermite, int max_degree,
                                                          std::size_t m, const Trials& trials);

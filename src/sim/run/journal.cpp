@@ -3,6 +3,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
@@ -21,6 +22,17 @@ template <class Number>
 bool read_cell(const std::string& cell, Number& number) {
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
   return error == std::errc() && end == cell.data() + cell.size();
+}
+
+/// Whether two heads differ at most in the spelling of quoted numbers, as '1e-3' and '0.001' do.
+bool is_same_head(std::string_view a, std::string_view b) {
+  const auto number = [](const std::string& text) {
+    const auto whole = read_whole_number(text);
+    return whole ? static_cast<double>(*whole) : read_real_number(text).value_or(NAN);
+  };
+  return std::ranges::equal(split(a, "'"), split(b, "'"), [&](const auto& x, const auto& y) {
+    return x == y || number(x) == number(y);
+  });
 }
 
 [[noreturn]] void refuse_to_write(const std::string& path) {
@@ -56,11 +68,14 @@ Journal::~Journal() {
 void Journal::read(const std::string& head) {
   const std::string text = read_file(path_, std::size_t{1} << 30U);
   if (head.starts_with(text)) return append(head.substr(text.size()));
-  if (!text.starts_with(head))
+  std::size_t length = 0;
+  for (auto left = std::ranges::count(head, '\n'); left > 0; --left)
+    length = text.find('\n', length) + 1;
+  if (!is_same_head(std::string_view(text).substr(0, length), head))
     throw InputError(
         fmt::format("{} was not begun by this run, or has been edited. It should begin with:\n{}",
                     path_, trim(head)));
-  auto lines = split(text.substr(head.size()), "\n");
+  auto lines = split(text.substr(length), "\n");
   const std::size_t unfinished = lines.back().size();
   lines.pop_back();
   for (std::size_t i = 0; i < lines.size(); ++i) {

@@ -16,7 +16,8 @@ Procedure searching_for(double level, Procedure procedure, std::int64_t first_gu
     std::int64_t low = 1;
     std::int64_t high = 0;
     double reached = 0;
-    for (std::int64_t m = std::min(first_guess, limit); high == 0 || high - low > 1 + low / 50;) {
+    for (std::int64_t m = std::min(first_guess, limit);
+         high == 0 || high - low > 1 + low / search_parts;) {
       const double overlap2 = run(m, {stream}, threads)[0][0];
       (overlap2 >= level * level ? high : low) = m;
       if (high == m) reached = overlap2;

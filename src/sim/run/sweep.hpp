@@ -24,6 +24,9 @@ struct Procedure {
   std::size_t batch = 1;  ///< The number of streams that suits one call.
 };
 
+/// A search ends once it knows m to one part in this many.
+inline constexpr int search_parts = 50;
+
 /// Each trial searches for the least m ≤ limit at which its overlap reaches `level`, to 2%, on
 /// ever longer beginnings of one data set. That m is its hitting time.
 [[nodiscard]] Procedure searching_for(double level, Procedure procedure, std::int64_t first_guess);

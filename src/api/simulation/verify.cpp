@@ -1,0 +1,104 @@
+#include "gegen/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "analysis/validate.hpp"
+#include "api/checks.hpp"
+#include "api/simulation/settings.hpp"
+#include "core/text.hpp"
+#include "verify/comparison.hpp"
+#include "verify/suites.hpp"
+
+namespace gegen {
+namespace {
+
+/// Judges one of `check_count` checks, and counts its verdict.
+JudgedCheck judged(const verify::Check& check, std::size_t check_count, Verification& counts) {
+  const auto [z, band, verdict] = judge(check, check_count);
+  ++(verdict == Verdict::pass   ? counts.passed
+     : verdict == Verdict::fail ? counts.failed
+                                : counts.inconclusive);
+  return {check.subject,
+          check.quantity,
+          check.predicted.value(4),
+          sampled_value(check.simulated),
+          z,
+          check.allowance,
+          band,
+          verdict};
+}
+
+void give_verdict(bool informative, Verification& result) {
+  result.verdict = result.failed > 0                  ? Verdict::fail
+                   : result.passed > 0 && informative ? Verdict::pass
+                                                      : Verdict::inconclusive;
+  result.false_alarm_rate = verify::false_alarm_rate;
+  result.notes.push_back(
+      fmt::format("A check passes within its band: the allowance for finite size, plus enough "
+                  "standard errors for a false-alarm rate of {} over all checks. It is "
+                  "inconclusive if a rival slope is within the band too.",
+                  verify::false_alarm_rate));
+  if (result.verdict == Verdict::fail) result.status = Status::verification_failed;
+}
+
+}  // namespace
+
+std::vector<std::string> known_suites() {
+  std::vector<std::string> names;
+  for (const auto& suite : verify::suites()) names.push_back(suite.name);
+  return names;
+}
+
+VerifyTheoryResult verify_theory(const VerifyTheoryRequest& request, const Context& context) {
+  const Call call(context);
+  const sim::Trials random = api::checked_trials(request.randomness, 1);
+  const verify::Effort effort{request.level == VerifyTheoryRequest::Level::full, random.seed,
+                              random.threads};
+  VerifyTheoryResult result;
+  std::vector<std::vector<verify::Check>> checks;
+  std::size_t count = 0;
+  for (const auto& suite : verify::suites()) {
+    if (request.only && suite.name != *request.only) continue;
+    result.suites.push_back({suite.name});
+    count += checks.emplace_back(suite.run(effort)).size();
+  }
+  if (checks.empty()) throw InputError("the suite must be one of " + join(known_suites(), ", "));
+  for (std::size_t i = 0; i < checks.size(); ++i)
+    for (const auto& check : checks[i])
+      result.suites[i].checks.push_back(judged(check, count, result));
+  give_verdict(true, result);
+  return result;
+}
+
+VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& context) {
+  const Call call(context);
+  const auto settings = api::checked_settings(request.algorithm);
+  if (settings.algorithm().sample_law == nullptr)
+    throw InputError("there is no prediction to hold runs of " + settings.name + " to");
+  const auto file = verify::read_run_file(request.file);
+  const model::Model model = api::checked_model(request.model, std::llround(file.runs[0].d));
+  analysis::require_single_index(model);
+  const auto comparison = compare_runs(file.runs, model, settings);
+
+  VerifyRunsResult result;
+  result.runs = std::ssize(file.runs);
+  const std::size_t count = comparison.points.size() + 1;
+  for (const auto& point : comparison.points) {
+    result.points.push_back({std::llround(point.d), std::llround(point.m), std::ssize(point.values),
+                             point.predicted ? point.predicted->value(5) : std::nullopt,
+                             sampled_value(point.check ? point.check->simulated : point.overlap2)});
+    if (point.check) result.points.back().check = judged(*point.check, count, result);
+  }
+  if (comparison.exponent) result.exponent = judged(*comparison.exponent, count, result);
+  result.level = comparison.level;
+  result.informative = comparison.informative;
+  result.notes = file.notes;
+  result.notes.insert(result.notes.end(), comparison.notes.begin(), comparison.notes.end());
+  result.curve = api::curve_under(model, settings);
+  give_verdict(comparison.informative, result);
+  return result;
+}
+
+}  // namespace gegen

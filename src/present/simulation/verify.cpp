@@ -1,0 +1,97 @@
+#include "present/simulation/verify.hpp"
+
+#include <fmt/core.h>
+
+#include "present/model.hpp"
+#include "present/simulation/runs.hpp"
+#include "present/tables.hpp"
+
+namespace gegen::present {
+namespace {
+
+const char* verdict_word(Verdict verdict) {
+  if (verdict == Verdict::inconclusive) return "inconclusive";
+  return verdict == Verdict::pass ? "pass" : "fail";
+}
+
+void add_judgement(const JudgedCheck& check, std::vector<Node>& cells) {
+  cells.insert(cells.end(), {to_few_digits(check.z, 2), to_few_digits(check.allowance, 2),
+                             to_few_digits(check.band, 2), verdict_word(check.verdict)});
+}
+
+Table table_of_checks(const std::string& title, const std::vector<JudgedCheck>& checks,
+                      Node& list) {
+  Table table{.title = title,
+              .columns = {"subject", "quantity", "predicted", "simulated", "z", "allowance", "band",
+                          "verdict"}};
+  for (const auto& check : checks) {
+    std::vector<Node> cells{check.subject, check.quantity, check.predicted, check.simulated};
+    add_judgement(check, cells);
+    add_row(table, list, cells);
+  }
+  return table;
+}
+
+/// The verdict stands under the heading.
+void add_verdict(const Verification& answer, Result& result) {
+  result.data.set("verdict", verdict_word(answer.verdict))
+      .set("false_alarm_rate", answer.false_alarm_rate);
+  result.data.set("passed", answer.passed)
+      .set("failed", answer.failed)
+      .set("inconclusive", answer.inconclusive);
+  result.blocks.insert(result.blocks.begin() + 1,
+                       Paragraph{fmt::format("Verdict: {} ({} passed, {} failed, {} inconclusive).",
+                                             verdict_word(answer.verdict), answer.passed,
+                                             answer.failed, answer.inconclusive)});
+}
+
+}  // namespace
+
+Result present(const VerifyTheoryResult& answer) {
+  Result result = result_of(answer);
+  result.blocks = {Heading{"Theory against simulation"}};
+  Node list;
+  for (const auto& [name, checks] : answer.suites) {
+    const Table table = table_of_checks(name, checks, list);
+    result.blocks.emplace_back(table);
+    if (!result.csv) result.csv = Table{.columns = table.columns};
+    result.csv->rows.insert(result.csv->rows.end(), table.rows.begin(), table.rows.end());
+  }
+  add_verdict(answer, result);
+  result.data.set("checks", list);
+  return result;
+}
+
+Result present(const VerifyRunsRequest& request, const VerifyRunsResult& answer) {
+  const std::string& name = request.algorithm.name;
+  Result result = result_of(answer, request.model);
+  result.data.set("algorithm", name).set("runs", answer.runs);
+  Table table{
+      .columns = {"d", "m", "runs", "predicted", "overlap²", "z", "allowance", "band", "verdict"},
+      .keys = {"d", "m", "runs", "predicted", "overlap2", "z", "allowance", "band", "verdict"}};
+  Node list;
+  std::map<std::int64_t, Series> lines;
+  for (const auto& [d, m, runs, predicted, overlap2, check] : answer.points) {
+    std::vector<Node> cells{d, m, runs, predicted, overlap2};
+    if (check) add_judgement(*check, cells);
+    cells.resize(table.columns.size());
+    add_row(table, list, cells);
+    add_sampled_point(lines[d], static_cast<double>(m) / static_cast<double>(d), overlap2);
+  }
+  result.data.set("points", list).set("exponent", nullptr).set("informative", answer.informative);
+  result.blocks = {
+      Heading{fmt::format("Runs of {} against {}", name, model_title(request.model, std::nullopt))},
+      table};
+  if (answer.exponent) {
+    Node fit;
+    result.blocks.emplace_back(
+        table_of_checks(fmt::format("Samples at which overlap² crosses {}", answer.level),
+                        {*answer.exponent}, fit));
+    result.data.set("exponent", fit.at("0"));
+  }
+  plot_learning_curves(lines, name + ": " + request.model.text, "overlap²", answer.curve, result);
+  add_verdict(answer, result);
+  return result;
+}
+
+}  // namespace gegen::present
