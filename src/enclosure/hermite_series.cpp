@@ -71,6 +71,8 @@ std::optional<Quantity> HermiteSeries::from_parts(int k, int digits, int ahead, 
   }
   Quantity sum = Enclosure{0};
   for (auto& part : parts) sum = sum + part.coefficient(k, digits + 1, ahead, budget);
+  if (!parts.empty() && sum.is_proved_zero())
+    return Quantity::zero("the closed form of its part of this parity is exactly 0");
   if (sum.is_proved() && !sum.ball().contains_zero() && has_digits(sum.ball(), digits)) return sum;
   return std::nullopt;
 }
@@ -90,9 +92,9 @@ Quantity HermiteSeries::coefficient(int k, int digits, int ahead, Budget& budget
   if (degree_of_part(0) && degree_of_part(1))
     if (auto exact = from_closed_form(k, digits)) return *exact;
   const long first_bits = numeric::bits_for(digits) - 8;
-  const auto enclose = [&](long bits) {
+  const auto enclose = [&](long bits, Budget& available) {
     const int last = std::max({k, ahead, static_cast<int>(enclosed_.size()) - 1});
-    const auto [coefficients, certified] = project_on_hermite(f_, last, bits, budget);
+    const auto [coefficients, certified] = project_on_hermite(f_, last, bits, available);
     enclosed_.clear();
     for (const auto& ball : coefficients)
       enclosed_.push_back(certified ? Quantity(Enclosure{ball}) : Estimated{ball});
@@ -103,9 +105,10 @@ Quantity HermiteSeries::coefficient(int k, int digits, int ahead, Budget& budget
     // Many digits are worth a try at the closed form first, and a rough value in reserve.
     if (digits > 100) {
       if (auto exact = from_closed_form(k, digits)) return *exact;
-      if (!is_known()) enclose(numeric::bits_for(20));
+      if (!is_known()) enclose(numeric::bits_for(20), budget);
     }
-    if (!is_known() || enclosed_bits_ < first_bits) enclose(std::max(first_bits, enclosed_bits_));
+    if (!is_known() || enclosed_bits_ < first_bits)
+      enclose(std::max(first_bits, enclosed_bits_), budget);
     if (enclosed_[k].ball().is_zero()) return enclosed_[k].with_reason("the function is 0");
     if (!has_digits(enclosed_[k].ball(), digits))
       if (auto exact = from_closed_form(k, digits)) return *exact;
@@ -120,8 +123,10 @@ Quantity HermiteSeries::coefficient(int k, int digits, int ahead, Budget& budget
     const double most_bits = first_bits + extra_bits_for_zero + 2 * bits_of_constants(f_);
     while (!has_digits(enclosed_[k].ball(), digits) && enclosed_bits_ < most_bits) {
       const Ball& ball = enclosed_[k].ball();
-      enclose(enclosed_bits_ + (ball.contains_zero() ? std::max(enclosed_bits_ - first_bits, 100L)
-                                                     : first_bits - ball.accurate_bits()));
+      const long more = ball.contains_zero() ? std::max(enclosed_bits_ - first_bits, 100L)
+                                             : first_bits - ball.accurate_bits();
+      enclose(enclosed_bits_ + more,
+              enclosed_bits_ < first_bits + extra_bits_for_zero ? budget : for_depth_);
     }
   } catch (const NotReached&) {
     if (auto exact = from_closed_form(k, digits)) return *exact;

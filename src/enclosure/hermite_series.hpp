@@ -36,6 +36,8 @@ class HermiteSeries {
   std::optional<calculus::HermiteIntegrals> closed_form_;
   std::vector<Quantity> enclosed_;
   long enclosed_bits_ = 0;
+  /// For the precision that tiny constants call for, which a true zero would never stop asking for.
+  Budget for_depth_ = Budget::to_try(work::side);
   std::array<bool, 2> tried_parts_ = {};  ///< By parity. A part is not split again.
   std::array<std::vector<HermiteSeries>, 2> parts_;
 };
