@@ -57,7 +57,7 @@ class Search {
     std::string reason = fmt::format("{}_{} ≠ 0: {}", symbol_, k, how);
     if (!rules_.empty()) reason += "; below it 0: " + join(rules_, "; ");
     if (!doubts_.empty()) reason += "; " + join(doubts_, "; ");
-    return {k, proved && doubts_.empty(), reason};
+    return {k, proved && doubts_.empty(), reason, true, !doubts_.empty()};
   }
   [[nodiscard]] Exponent gave_up(int k) const {
     return {std::nullopt, false,

@@ -14,7 +14,8 @@ struct Exponent {
   std::optional<int> value;  ///< Nothing if there is none, or if none was found.
   bool proved = false;
   std::string reason;
-  bool reached = true;  ///< False if the work ran out before the search came to an end.
+  bool reached = true;    ///< False if the work ran out before the search came to an end.
+  bool is_bound = false;  ///< Whether it may be lower, as a zero below it is not proved.
 };
 
 /// The Hermite side of a model with Gaussian input that is free of r and d.

@@ -44,7 +44,8 @@ AlgorithmCost cost_from_exponent(AlgorithmCost line, std::int64_t d, const Expon
                                  const std::function<double(int)>& sample_power, int digits) {
   const auto growth = [&](double power) {
     const Quantity at_d = Enclosure{evaluate({power}, d, numeric::bits_for(digits))};
-    return Growth{exponent.proved ? at_d : at_d.as_estimate(), Order{power}};
+    return Growth{exponent.proved ? at_d : at_d.as_estimate(),
+                  Order{.power = power, .is_bound = exponent.is_bound}};
   };
   if (exponent.value) {
     const double power = std::max<double>(sample_power(*exponent.value), 1);

@@ -87,10 +87,21 @@ LargeDLaw law_of_degree(int l, HermiteSignals& signals, bool norm_seen, int digi
   return {Quantity::missing("no λ_k of this parity was found to be non-zero")};
 }
 
+/// Four dimensions, 10^first, 10^(first + step), …, and the digits of the spectrum there.
+struct Ladder {
+  int first;
+  int step;
+  int digits;
+};
+/// Each has the digits that a correction of relative size 1/d leaves to its slope.
+constexpr Ladder far_ladder{9, 3, 8};
+constexpr Ladder near_ladder{4, 1, 6};
+
 /// The laws from four spectra. Nothing for a degree that one of them does not resolve.
 std::vector<std::optional<LargeDLaw>> laws_on_ladder(const model::Model& model,
-                                                     const std::vector<int>& degrees, int first,
-                                                     int step, int digits, Budget& budget) {
+                                                     const std::vector<int>& degrees,
+                                                     const Ladder& ladder, Budget& budget) {
+  const auto [first, step, digits] = ladder;
   std::vector<std::array<Quantity, 4>> values(degrees.size());
   // The largest d is the hardest, so a ladder that is out of reach fails early.
   for (int rung = 3; rung >= 0; --rung) {
@@ -171,22 +182,29 @@ std::vector<LargeDLaw> measured_laws(const model::Model& model, const std::vecto
                                      Budget& budget) {
   std::map<int, LargeDLaw> found;
   std::string why_not = "the spectrum was not resolved at large d";
-  const auto climb = [&](int first, int step, int digits, Budget& available) {
-    std::vector<int> open = degrees;
-    std::erase_if(open, [&](int degree) { return found.contains(degree); });
-    if (open.empty()) return;
+  // Returns the degrees that it leaves open.
+  const auto climb = [&](const std::vector<int>& wanted, const Ladder& ladder, Budget& available) {
+    std::vector<int> open;
     try {
-      const auto laws = laws_on_ladder(model, open, first, step, digits, available);
-      for (std::size_t i = 0; i < open.size(); ++i)
-        if (laws[i]) found[open[i]] = *laws[i];
+      const auto laws = laws_on_ladder(model, wanted, ladder, available);
+      for (std::size_t i = 0; i < wanted.size(); ++i) {
+        if (laws[i]) found[wanted[i]] = *laws[i];
+        if (!laws[i]) open.push_back(wanted[i]);
+      }
     } catch (const NotReached& error) {
       why_not = error.what();
+      return wanted;
     }
+    return open;
   };
   try {
-    Budget for_far = budget.share(0.5);
-    climb(9, 3, 8, for_far);
-    climb(4, 1, 6, budget);
+    Budget for_all = budget.share(0.25);
+    Budget for_pairs = budget.share(0.5);
+    const auto open = climb(degrees, far_ladder, for_all);
+    if (!open.empty()) climb(open, near_ladder, budget);
+    // A signal that falls fast is costly at large d, and must not keep the low degrees from it.
+    for (auto next = open.begin(); open.size() > 2 && open.end() - next >= 2; next += 2)
+      if (!climb({next, next + 2}, far_ladder, for_pairs).empty()) break;
   } catch (const InputError&) {
     why_not = "the model is not valid at large d";
   }
