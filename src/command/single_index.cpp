@@ -1,6 +1,7 @@
 #include "present/single_index/single_index.hpp"
 
 #include "command/commands.hpp"
+#include "command/options.hpp"
 #include "core/limits.hpp"
 
 namespace gegen::command {
