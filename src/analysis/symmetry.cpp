@@ -4,6 +4,7 @@
 
 #include "calculus/algebra.hpp"
 #include "calculus/program.hpp"
+#include "channel/channel.hpp"
 
 namespace gegen::analysis {
 namespace {
@@ -27,7 +28,8 @@ bool has_constant_even_part(const Expr& f) {
 
 bool is_even_component(const Component& c) {
   return has_parity(c.weight, Parity::even) && has_parity(c.location, Parity::even) &&
-         (has_parity(c.scale, Parity::even) || has_parity(c.scale, Parity::odd));
+         (has_parity(c.scale, Parity::even) ||
+          (channel::of(c).shape().is_symmetric && has_parity(c.scale, Parity::odd)));
 }
 
 bool is_constant(const Component& c) {
@@ -37,7 +39,8 @@ bool is_constant(const Component& c) {
 /// A label that is computed from a two-valued quantity, with any noise, tells no more than it.
 bool is_antisymmetric(const Component& c) {
   if (!is_free_of_index(c.weight) || !is_free_of_index(c.scale)) return false;
-  if ((c.law == Law::bernoulli || c.law == Law::signs) && has_constant_even_part(c.location))
+  if (channel::of(c).support() == channel::Support::two_values &&
+      has_constant_even_part(c.location))
     return true;
   return std::ranges::any_of(sufficient_parts(c.location), [](const Expr& part) {
     return is_two_valued(part) && has_constant_even_part(part);
@@ -48,6 +51,13 @@ bool is_antisymmetric(const Component& c) {
 
 bool is_even(const model::Model& model) {
   return std::ranges::all_of(model.components, is_even_component);
+}
+
+bool is_odd(const model::Model& model) {
+  return std::ranges::all_of(model.components, [](const Component& c) {
+    return channel::of(c).shape().is_symmetric && has_parity(c.weight, Parity::even) &&
+           has_parity(c.scale, Parity::even) && has_parity(c.location, Parity::odd);
+  });
 }
 
 bool ignores_index(const model::Model& model) {

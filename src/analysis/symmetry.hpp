@@ -10,6 +10,9 @@ namespace gegen::analysis {
 
 /// Whether the law of the label is proved to be the same at g and −g.
 [[nodiscard]] bool is_even(const model::Model& model);
+/// Whether the label is an odd link plus symmetric noise, so that its sign changes with that of g.
+[[nodiscard]] bool is_odd(const model::Model& model);
+
 /// Whether the law of the label is proved not to depend on g.
 [[nodiscard]] bool ignores_index(const model::Model& model);
 

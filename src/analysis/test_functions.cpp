@@ -5,6 +5,7 @@
 #include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
+#include "channel/channel.hpp"
 
 namespace gegen::analysis {
 namespace {
@@ -17,23 +18,6 @@ using namespace syntax;
 
 constexpr std::size_t most_labels = 64;
 
-/// E cos(t (Y − c) + φ), from the law's characteristic function.
-Expr wave_mean(const Component& component, const Expr& t, const Expr& centre, const Expr& phase) {
-  const auto& [weight, law, m, scale, orthogonal_below] = component;
-  const Expr one = number(1);
-  const Expr two = number(2);
-  const auto wave = [&](const Expr& y) { return make(Op::cos, {t * (y - centre) + phase}); };
-  switch (law) {
-    case Law::noise_free: return wave(m);
-    case Law::normal: return wave(m) * make(Op::exp, {-(power(t * scale, two) / two)});
-    case Law::laplace: return wave(m) / (one + power(t * scale, two));
-    case Law::bernoulli: return m * wave(one) + (one - m) * wave(number(0));
-    case Law::signs: return ((one + m) * wave(one) + (one - m) * wave(-one)) / two;
-    default:
-      return wave(m * make(Op::sin, {t}) / t) * make(Op::exp, {m * (make(Op::cos, {t}) - one)});
-  }
-}
-
 /// Distinct labels that are typical of the model, in increasing order.
 std::vector<Ball> typical_labels(const model::Model& model, const calculus::Scope& scope) {
   std::vector<Ball> labels;
@@ -42,7 +26,7 @@ std::vector<Ball> typical_labels(const model::Model& model, const calculus::Scop
         calculus::Program({component.location, component.scale}, scope));
     for (const double g : {-1.73, -1.09, -0.61, -0.17, 0.29, 0.83, 1.37}) {
       const Ball location = evaluate(Ball(g, scope.precision));
-      const Ball spread = component.law > Law::laplace ? Ball(0.5) : evaluate.output(1);
+      const Ball spread = channel::of(component).is_additive() ? evaluate.output(1) : Ball(0.5);
       for (const Ball& y : {location - spread, location + spread})
         if (std::abs(y.log2_magnitude()) < 1e5 || y.is_zero())
           if (std::ranges::none_of(labels, [&](const Ball& other) { return other.overlaps(y); }))
@@ -93,9 +77,10 @@ std::vector<Expr> bounded_test_means(const model::Model& model, const calculus::
   for (const int turns : {2, 5}) {
     for (const int phase : {0, 1}) {
       mixed([&](const Component& c) {
-        return wave_mean(c, rounded_near(turns / range, 1 / range),
-                         rounded_near(labels[labels.size() / 2], range),
-                         number(3 * phase) / number(2));
+        const Expr t = rounded_near(turns / range, 1 / range);
+        const Expr centre = rounded_near(labels[labels.size() / 2], range);
+        return channel::of(c).wave_mean(t, number(3 * phase) / number(2) - t * centre, c.location,
+                                        c.scale);
       });
     }
   }
@@ -117,16 +102,14 @@ std::optional<std::vector<Expr>> label_probabilities(const model::Model& model,
     probabilities.push_back(number(0));
     return labels.size() - 1;
   };
-  const Expr one = number(1);
   for (const auto& [weight, law, location, scale, orthogonal_below] :
        with_two_valued_laws(model).components) {
     const auto add = [&, &weight = weight](std::size_t i, const Expr& p) {
       probabilities[i] = probabilities[i] + weight * p;
     };
-    if (law == Law::bernoulli || law == Law::signs) {
-      const Expr p = law == Law::signs ? (one + location) / number(2) : location;
-      add(position(one), p);
-      add(position(number(law == Law::signs ? -1 : 0)), one - p);
+    if (channel::of(law).support() == channel::Support::two_values) {
+      for (const auto& [label, probability] : channel::of(law).outcomes(location))
+        add(position(label), probability);
       continue;
     }
     if (law != Law::noise_free || (!scope.r && uses_symbol(location, "r"))) return std::nullopt;

@@ -8,6 +8,7 @@
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/roots.hpp"
+#include "channel/channel.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "syntax/tokens.hpp"
@@ -16,7 +17,7 @@ namespace gegen::analysis {
 namespace {
 
 using calculus::Scope;
-using model::Law;
+
 using numeric::Ball;
 using namespace syntax;
 using Kind = model::InputLaw::Kind;
@@ -65,16 +66,9 @@ class Validator {
         const Expr marked = find(typed, [](const Expression& part) { return part.column > 0; });
         search({margin, marked ? marked->column : 1, cause});
       };
-      const Expr one = number(1);
       require(weight, weight, "the probability of mix must lie between 0 and 1");
-      if (law == Law::poisson) require(location, location, "a Poisson rate must not be negative");
-      if (law != Law::bernoulli && law != Law::signs) continue;
-      const char* cause =
-          law == Law::bernoulli
-              ? "the probability of bernoulli must lie between 0 and 1"
-              : "the mean of signed must lie between -1 and 1, to give probabilities";
-      require(law == Law::bernoulli ? location : one + location, location, cause);
-      require(one - location, location, cause);
+      for (const auto& [margin, cause] : channel::of(law).requirements(location))
+        require(margin, location, cause.c_str());
     }
   }
 

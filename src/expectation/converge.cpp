@@ -2,25 +2,35 @@
 
 #include <algorithm>
 
-#include "numeric/real.hpp"
-
 namespace gegen::expectation {
 namespace {
 
 using numeric::Ball;
-using PassFunction = std::function<std::vector<Estimate>(const Accuracy&, long, Budget&)>;
 
 constexpr int most_passes = 24;
-constexpr long most_bits = 2048;
+/// After these, the general routes are the cheaper way.
+constexpr int most_shortcut_passes = 4;
+
 /// Tolerances are doubles, which ends their range.
 constexpr double most_digits_in_all = 280;
 
 double log10_of(const Ball& x) { return x.log2_magnitude() * std::log10(2.0); }
 
+/// The finer of two passes, with twice their difference, and its own errors, as the radius.
+Ball compared(const Estimate& coarse, const Estimate& fine) {
+  Ball ball = fine.value;
+  return ball.widen(2 * (coarse.value - fine.value)).widen(fine.rounding + fine.omitted);
+}
+
 class Refinement {
  public:
-  Refinement(const PassFunction& pass, const Goal& goal, std::vector<Ball>& best)
-      : pass_(pass), goal_(goal), best_(best) {}
+  Refinement(const PassFunction& pass, const Goal& goal, long least_bits, std::vector<Ball>& best,
+             Integration& record)
+      : pass_(pass),
+        goal_(goal),
+        best_(best),
+        record_(record),
+        bits_(std::max(double_bits, least_bits)) {}
 
   void run(int digits, Budget& budget) {
     Accuracy accuracy{.digits = digits + 0.5, .depth = 0.5};
@@ -28,14 +38,19 @@ class Refinement {
     std::vector<Estimate> previous;
     double first_cost = 0;
     budget.allow_overtime(best_.empty() || lacks_digits());
-    for (int count = 0; count < most_passes; ++count) {
+    for (int count = 0; count < (goal_.is_shortcut ? most_shortcut_passes : most_passes); ++count) {
       const double before = budget.seconds_left();
       auto current = attempt(accuracy, budget);
       last_cost_ = before - budget.seconds_left();
+      ++record_.passes;
+      record_.bits = bits_;
       if (previous.empty()) {
         first_cost = last_cost_;
+      } else if ((record_.converged = absorb(previous, current))) {
+        return;
+      } else if (goal_.is_shortcut) {
+        if (!may_improve(current)) return;
       } else {
-        if (absorb(previous, current)) return;
         // A pass is checked against one with the same depth and bits, so a change starts afresh.
         budget.allow_overtime(lacks_digits());
         const bool was_double = bits_ == double_bits;
@@ -70,13 +85,20 @@ class Refinement {
     try {
       return pass_(accuracy, bits_, budget);
     } catch (const OutOfRange&) {
-      if (bits_ > triple_bits) throw;
+      if (bits_ > triple_bits || goal_.is_shortcut) throw;
       return pass_(accuracy, bits_ = first_wide_bits, budget);
     }
   }
 
   [[nodiscard]] bool is_done(std::size_t i) const {
     return !best_[i].is_finite() || goal_.is_met(best_[i], i);
+  }
+
+  /// Whether an open value would be done if the next pass agreed with this one.
+  [[nodiscard]] bool may_improve(const std::vector<Estimate>& last) const {
+    for (std::size_t i = 0; i < best_.size(); ++i)
+      if (!is_done(i) && goal_.is_met(compared(last[i], last[i]), i)) return true;
+    return false;
   }
 
   /// Whether a value that is known not to be zero is still open.
@@ -96,7 +118,9 @@ class Refinement {
       if (ball.is_finite() &&
           (!best_[i].is_finite() || ball.radius() < best_[i].radius() || !ball.overlaps(best_[i])))
         best_[i] = ball;
-      done &= is_done(i) && (ball.is_finite() || !fine[i].value.is_finite());
+      // What two passes in a row do not find does not exist.
+      if (!coarse[i].value.is_finite() && !fine[i].value.is_finite()) best_[i] = Ball::whole_line();
+      done &= is_done(i) && coarse[i].value.is_finite() == fine[i].value.is_finite();
     }
     return done;
   }
@@ -116,7 +140,10 @@ class Refinement {
     const bool zeros_wait =
         lacks_digits() && last_cost_ * (bits_ == double_bits ? 200 : 15) > budget.seconds_left();
     for (std::size_t i = 0; i < best_.size(); ++i) {
-      if (is_done(i) || (zeros_wait && best_[i].contains_zero())) continue;
+      open |= previous[i].value.is_finite() != current[i].value.is_finite() &&
+              accuracy.refinement < most_shortcut_passes;
+      if (is_done(i) || !current[i].value.is_finite() || (zeros_wait && best_[i].contains_zero()))
+        continue;
       const Ball& rounding = current[i].rounding;
       const bool rounding_matters = 8 * rounding > best_[i].radius();
       if (best_[i].contains_zero()) {
@@ -147,7 +174,7 @@ class Refinement {
           8 * current[i].omitted > best_[i].radius() && accuracy.refinement > 1)
         missing_digits = std::max(missing_digits, 1.0);
     }
-    if (!open || (missing_digits > 0 && bits_ >= most_bits)) return std::nullopt;
+    if (!open || (missing_digits > 0 && bits_ >= goal_.most_bits)) return std::nullopt;
     if (missing_digits > 0)
       bits_ =
           std::max(bits_ + numeric::bits_for(static_cast<int>(missing_digits)) - 8, bits_ * 3 / 2);
@@ -160,7 +187,8 @@ class Refinement {
   const PassFunction& pass_;
   const Goal& goal_;
   std::vector<Ball>& best_;
-  long bits_ = double_bits;
+  Integration& record_;
+  long bits_;
   double last_cost_ = 0;  ///< In the budget's seconds.
 };
 
@@ -168,7 +196,8 @@ class Refinement {
 
 bool Goal::is_met(const Ball& ball, std::size_t i) const {
   return has_digits(ball, digits) ||
-         (!uninteresting_below.empty() && ball < uninteresting_below[i]);
+         (!uninteresting_below.empty() && ball < uninteresting_below[i]) ||
+         (!enough_error.empty() && ball.radius() < enough_error[i]);
 }
 
 Ball Goal::with_least_error(const Ball& ball) const {
@@ -176,22 +205,22 @@ Ball Goal::with_least_error(const Ball& ball) const {
   return ball.radius() < least ? ball.midpoint().widen(least) : ball;
 }
 
-Ball compared(const Estimate& coarse, const Estimate& fine) {
-  Ball ball = fine.value;
-  return ball.widen(2 * (coarse.value - fine.value)).widen(fine.rounding + fine.omitted);
-}
-
-std::vector<Ball> refine(const PassFunction& pass, const Goal& goal, Budget& budget) {
+std::vector<Ball> converge(const PassFunction& pass, const Goal& goal, const Plan& plan,
+                           Budget& budget) {
   // A rough answer is kept in reserve: before costly work, or after work that has run out.
   constexpr int rough_digits = 4;
   constexpr int double_digits = 12;
   std::vector<Ball> best;
   Budget reserve = budget.share(0.25);
+  Integration record{.what = goal.what, .routes = {}};
+  const double spent_before = budget.seconds_spent();
   const auto run = [&](int digits, Budget& available) {
+    record.converged = false;
     Goal stage = goal;
     stage.digits = digits;
     if (digits < goal.digits) stage.deepest = 0;
-    Refinement(pass, stage, best).run(digits, available);
+    Refinement(pass, stage, plan.least_bits(), best, record).run(digits, available);
+    record.converged &= digits == goal.digits;
   };
   try {
     if (goal.digits > double_digits) run(double_digits - 2, budget);
@@ -206,7 +235,12 @@ std::vector<Ball> refine(const PassFunction& pass, const Goal& goal, Budget& bud
     if (best.empty()) throw;
   }
   budget.allow_overtime(false);
+  record.routes = plan.routes();
+  record.work = budget.seconds_spent() - spent_before + reserve.seconds_spent();
+  report_integration(record);
   return best;
 }
+
+std::string at_words(Dimension d) { return d ? " at d = " + std::to_string(*d) : " in the limit"; }
 
 }  // namespace gegen::expectation

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "expectation/label/label_kernel.hpp"
+#include "expectation/layout/stretch.hpp"
 
 namespace gegen::expectation {
 namespace {
 
 constexpr int most_grid_digits = 11;
-constexpr int most_grid_passes = 4;
+
 constexpr int first_nodes = 16;
 /// Past these, panels that grow on demand are the cheaper way.
 constexpr std::size_t most_grid_panels = 48;
@@ -29,7 +29,7 @@ class OneGrid {
     constexpr long precision = double_bits + 32;
     layout_ = lay_out(problem_, {precision}, Ball(reach_, precision), pass_.budget);
     if (std::ranges::any_of(layout_, [](const Segment& segment) {
-          return segment.kind != Segment::Kind::normal || segment.piece.low.singular ||
+          return segment.kind != Segment::Kind::density || segment.piece.low.singular ||
                  segment.piece.high.singular;
         }))
       return false;
@@ -44,8 +44,8 @@ class OneGrid {
   }
 
   /// Each pass has more nodes in g, more radii and a shorter step in y.
-  std::optional<std::vector<Estimate>> integrate(int pass) {
-    if (pass > 0 && !look(pass)) return std::nullopt;
+  std::vector<Estimate> integrate(int pass) {
+    if (pass > 0 && !look(pass)) throw OutOfRange("one grid needs too many radii");
     const auto rule = numeric::PanelRule<double>::of(first_nodes + 4 * pass);
     const double step = 0.38 * std::pow(0.88, pass) * noise_;
     const double margin = noise_ * std::sqrt(-2 * std::log(pass_.accuracy.negligible()));
@@ -81,7 +81,7 @@ class OneGrid {
                                            std::ranges::upper_bound(y, most + near));
       pass_.budget.spend(static_cast<double>(labels.size() * g.size() * columns) / 10);
       numeric::add_product(
-          label_kernel(Segment::Kind::normal, labels, values), weights,
+          part.stretch->kernel().at(labels, values), weights,
           moments.all().subspan((labels.data() - y.data()) * columns, labels.size() * columns));
     }
     return estimates(squares(moments, step), loss);
@@ -136,9 +136,8 @@ class OneGrid {
                     [](double a, double b) { return std::abs(a) + std::abs(b); }) *
         std::min(1e-3, 30 * pass_.accuracy.relative() / size) / noise_;
     bool resolved = most - least < 0.75 * noise_ * first_nodes;
-    Matrix<double> kernel = label_kernel<double>(
-        Segment::Kind::normal,
-        probe_labels<double>(Segment::Kind::normal, {least, most, noise_, noise_}), values);
+    Matrix<double> kernel =
+        stretch.kernel().at(stretch.kernel().probes({least, most, noise_, noise_}), values);
     for (std::size_t probe = 0; resolved && probe < kernel.rows(); ++probe) {
       std::ranges::transform(kernel.row(probe), weight, kernel.row(probe).begin(),
                              std::multiplies<>());
@@ -158,8 +157,7 @@ class OneGrid {
     part.rounding = std::max(
         part.rounding,
         numeric::epsilon<double>() * (3 + (problem_.degrees.back() + g[middle] * g[middle]) / 2) +
-            label_sensitivity(Segment::Kind::normal, std::max(-least, most), noise_, errors[0],
-                              errors[1]));
+            stretch.kernel().sensitivity(std::max(-least, most), noise_, errors[0], errors[1]));
     lowest_ = std::min(lowest_, least - (most - least) / 16);
     highest_ = std::max(highest_, most + (most - least) / 16);
     return ++panel_count_ <= most_grid_panels && part.rounding < pass_.accuracy.relative();
@@ -215,25 +213,22 @@ std::vector<Ball> spectrum_on_one_grid(const Problem& problem, const Goal& goal,
   std::vector<Ball> balls(problem.degrees.size() - 1, Ball::whole_line());
   const auto& components = problem.model.components;
   if (goal.digits > most_grid_digits || components.size() > 1 ||
-      components[0].law != model::Law::normal || uses_index(components[0].scale))
+      !channel::of(components[0]).shape().is_gaussian || !problem.is_squares() ||
+      !problem.plan.allows(Route::one_grid) || problem.plan.least_bits() > double_bits ||
+      uses_index(components[0].scale))
     return balls;
   try {
     OneGrid grid(problem, goal, budget);
-    auto coarse = grid.plan() ? grid.integrate(0) : std::nullopt;
-    for (int pass = 1; coarse && pass < most_grid_passes; ++pass) {
-      auto fine = grid.integrate(pass);
-      bool may_improve = false;
-      for (std::size_t i = 0; fine && i < balls.size(); ++i) {
-        const Estimate& last = (*fine)[i];
-        const Ball ball = compared((*coarse)[i], last);
-        if (goal.is_met(ball, i)) {
-          balls[i] = goal.with_least_error(ball);
-        } else if (!balls[i].is_finite()) {
-          may_improve |= goal.is_met(compared(last, last), i);
-        }
-      }
-      coarse = may_improve ? std::move(fine) : std::nullopt;
-    }
+    if (!grid.plan()) return balls;
+    problem.plan.take(Route::one_grid);
+    Goal shortcut = goal;
+    shortcut.is_shortcut = true;
+    const auto best =
+        converge([&](const Accuracy& accuracy, long /*bits*/,
+                     Budget& /*budget*/) { return grid.integrate(accuracy.refinement); },
+                 shortcut, problem.plan, budget);
+    for (std::size_t i = 0; i < balls.size(); ++i)
+      if (goal.is_met(best[i], i)) balls[i] = best[i];
   } catch (const OutOfRange&) {
     return balls;
   }

@@ -15,6 +15,12 @@ using numeric::to_real;
 using syntax::Expr;
 using Input = model::InputLaw::Kind;
 
+/// Beside a pole |y|^−p of a weight, the last panel misses 1/(1 − p) times what its rule sees.
+constexpr int unseen_in_a_singular_panel = 100;
+
+/// Below this the kernels in double and Triple give 0.
+constexpr double least_kernel = 1e-200;
+
 /// The largest parts of an expression that depend on r and not on g.
 void collect_radial_parts(const Expr& expression, std::vector<Expr>& parts) {
   if (!uses_symbol(expression, "r") || expression->args.empty()) return;
@@ -24,13 +30,13 @@ void collect_radial_parts(const Expr& expression, std::vector<Expr>& parts) {
 
 bool is_continuous(const Segment& segment) {
   using enum Segment::Kind;
-  return segment.kind == branch || segment.kind == normal || segment.kind == laplace;
+  return segment.kind == branch || segment.kind == density;
 }
 
 /// Whether the continuous labels are better integrated with r innermost. A few wide panels in g
 /// serve all labels at one radius, unless their kernels have kinks or are narrow.
 template <class Real>
-bool suits_radial_average(std::vector<Stretch<Real>>& stretches) {
+bool suits_radial_average(std::vector<Stretch<Real>>& stretches, bool is_forced) {
   using Kind = Segment::Kind;
   using std::abs;
   Real noise_widths = 0;
@@ -38,7 +44,7 @@ bool suits_radial_average(std::vector<Stretch<Real>>& stretches) {
   for (auto& stretch : stretches) {
     const Segment& segment = stretch.segment();
     has_kinks |=
-        segment.kind == Kind::laplace || (segment.kind == Kind::branch && stretches.size() > 1);
+        segment.channel->shape().has_kink || (segment.kind == Kind::branch && stretches.size() > 1);
     if (segment.kind == Kind::branch) continue;
     const auto& formulas = segment.piece.formulas;
     if (uses_index(formulas[Segment::scale]) || uses_index(formulas[Segment::weight])) return false;
@@ -48,7 +54,7 @@ bool suits_radial_average(std::vector<Stretch<Real>>& stretches) {
     if (low < high)
       noise_widths += abs(stretch.at(high).first - stretch.at(low).first) / stretch.at(low).second;
   }
-  return has_kinks || noise_widths > (numeric::is_double<Real> ? 100 : 3000);
+  return is_forced || has_kinks || noise_widths > (numeric::is_double<Real> ? 100 : 3000);
 }
 
 /// The outermost integral, over r.
@@ -58,9 +64,9 @@ class Quadrature {
   Quadrature(const Problem& problem, const Accuracy& accuracy, Budget& budget)
       : problem_(problem), pass_(problem, accuracy, budget), views_(problem, accuracy, budget) {}
 
-  std::vector<Estimate> spectrum(std::vector<Atom>* atoms) {
+  std::vector<Estimate> means(std::vector<Atom>* atoms) {
     pass_.keep_atoms = atoms != nullptr;
-    Tally<Real> tally{Matrix<Real>(1, problem_.degrees.size())};
+    Tally<Real> tally{Matrix<Real>(1, problem_.rows())};
     Real mass = 1;
     if (!problem_.d || has_one_radius() || !problem_.model.norm_seen) {
       tally += observe(std::nullopt).integrate();
@@ -71,18 +77,29 @@ class Quadrature {
       mass = add_radial_panels(tally, left);
     }
     if (atoms != nullptr) *atoms = std::move(tally.atoms);
+    tally += {};
 
-    // Degree 0 must give 1. A defect beyond the tolerance is mass that was missed.
+    // The probabilities must add up to 1. A defect beyond the tolerance is mass that was missed.
     using std::abs;
     const Real defect = abs(tally.sums(0, 0) / mass - 1);
     const Real missed =
         defect > 100 * pass_.accuracy.relative() + 4 * tally.loss.linear ? defect : Real(0);
     std::vector<Estimate> estimates;
-    for (std::size_t j = 1; j < problem_.degrees.size(); ++j) {
+    for (std::size_t j = 1; j < problem_.rows(); ++j) {
       const Real value = tally.sums(0, j) / mass;
-      const Real omitted = tally.shortfall[j] + tally.loss.dropped + missed + value * defect +
-                           20 * pass_.accuracy.negligible();
-      estimates.push_back(estimate(value, tally.loss.rounding(value), omitted));
+      if (problem_.is_squares()) {
+        estimates.push_back(estimate(value, tally.loss.rounding(value),
+                                     tally.shortfall[j] + tally.loss.dropped + missed +
+                                         value * defect + 20 * pass_.accuracy.negligible()));
+        continue;
+      }
+      using std::isfinite;
+      if (!isfinite(value)) throw OutOfRange("the weights are too large");
+      const std::size_t first_of_block = j - (j - 1) % problem_.functional.block;
+      const Real size = (tally.sizes[j] + tally.sizes[first_of_block]) / mass;
+      estimates.push_back(
+          estimate(value, pass_.rounding(tally.loss, size) + tally.weight_errors[j] / mass,
+                   unseen_in_a_singular_panel * tally.shortfall[j] / mass + size * missed));
     }
     return estimates;
   }
@@ -92,11 +109,21 @@ class Quadrature {
     auto integral = observe(to_real<Real>(radius));
     std::vector<Estimate> estimates;
     for (const auto& label : labels) {
-      const auto moments = integral.moments_at(to_real<Real>(label));
-      for (const Real& moment : moments) {
-        const Real xi = moment / moments[0];
-        estimates.push_back(estimate(
-            xi, (1 + abs(xi)) * (integral.loss().linear + 16 * numeric::epsilon<Real>()), 0));
+      const Real y = to_real<Real>(label);
+      const auto moments = integral.moments_at(y);
+      // Where the link saturates, ξ changes within the rounding of the label.
+      const Real shift = 2 * integral.label_error(y);
+      const auto below = shift > 0 ? integral.moments_at(y - shift) : moments;
+      const auto above = shift > 0 ? integral.moments_at(y + shift) : moments;
+      if (!numeric::is_wide<Real> && shift > 0 && (below[0] > 0) != (above[0] > 0))
+        throw OutOfRange("a label is within rounding of the end of its range");
+      for (std::size_t j = 0; j < moments.size(); ++j) {
+        const Real xi = moments[j] / moments[0];
+        estimates.push_back(
+            estimate(xi,
+                     (1 + abs(xi)) * (integral.loss().linear + 16 * numeric::epsilon<Real>()) +
+                         abs(above[j] / above[0] - below[j] / below[0]),
+                     0));
       }
     }
     return estimates;
@@ -109,7 +136,9 @@ class Quadrature {
 
   [[nodiscard]] static Estimate estimate(const Real& value, const Real& rounding,
                                          const Real& omitted) {
-    return {to_ball(value, precision()), to_ball(rounding, 64), to_ball(omitted, 64)};
+    using std::isfinite;
+    return {isfinite(rounding) ? to_ball(value, precision()) : Ball::whole_line(),
+            to_ball(rounding, 64), to_ball(omitted, 64)};
   }
 
   [[nodiscard]] bool has_one_radius() const {
@@ -125,6 +154,7 @@ class Quadrature {
     std::vector<Expr> watched;
     for (const auto& expression : problem_.model.expressions())
       collect_radial_parts(expression, watched);
+    for (const auto& weight : problem_.functional.weights) collect_radial_parts(weight, watched);
     return law_.emplace(problem_.model.input, *problem_.d, watched, pass_.accuracy.negligible(),
                         pass_.outer, pass_.budget);
   }
@@ -154,7 +184,10 @@ class Quadrature {
   /// Takes the continuous labels with r innermost, where that is the better order. Returns the
   /// labels that are left.
   Labels add_radial_averages(Tally<Real>& tally) {
-    if (problem_.uses_radius || views_.can_share_grid() || pass_.keep_atoms) return Labels::all;
+    const bool is_forced = problem_.plan.forces(Route::radius_innermost);
+    if (problem_.uses_radius || (views_.can_share_grid() && !is_forced) || pass_.keep_atoms ||
+        !problem_.is_squares() || !problem_.plan.allows(Route::radius_innermost))
+      return Labels::all;
     auto& law = radial_law();
     // This view only tells where the labels lie, and how much rounding matters.
     auto view = views_.hidden(law, pass_.outer);
@@ -166,9 +199,12 @@ class Quadrature {
     };
     const auto& layout = layout_for(view.reach, std::nullopt);
     auto stretches = continuous(layout);
-    if (!suits_radial_average(stretches)) return Labels::all;
+    if (!suits_radial_average(stretches, is_forced)) return Labels::all;
+    problem_.plan.take(Route::radius_innermost);
     std::vector<Segment> invertible;
-    if (std::ranges::count(layout, Segment::Kind::normal, &Segment::kind) > 0) {
+    if (std::ranges::any_of(layout, [](const Segment& one) {
+          return one.kind == Segment::Kind::density && !one.channel->shape().has_kink;
+        })) {
       invertible = lay_out(problem_, {precision()}, inside_layout(), pass_.budget, true);
       stretches = continuous(invertible);
     }
@@ -181,7 +217,8 @@ class Quadrature {
   /// Returns the total mass of the radii.
   Real add_radial_panels(Tally<Real>& tally, Labels labels) {
     using Part = std::pair<Tally<Real>, Real>;
-    const std::size_t count = problem_.degrees.size();
+    problem_.plan.take(Route::radial_panels);
+    const std::size_t count = problem_.rows();
     const auto sample = [&](const numeric::Nodes<Real>& nodes) {
       const RadialNodes<Real> radii = radii_at(nodes);
       const std::size_t n = radii.mass.size();
@@ -203,14 +240,16 @@ class Quadrature {
       }
       const Loss<Real>& loss = result.payload.first.loss;
       result.noise = loss.quadratic + loss.lost + loss.dropped;
+      if (!problem_.is_squares())
+        result.relative_noise = pass_.accuracy.relative() + problem_.functional.noise;
       rounding_ += result.payload.first.loss;
       return result;
     };
     const auto& law = radial_law();
     auto [parts, shortfall] = numeric::refine_panels<Real, Part>(
         law.panels(cuts_at_kinks(law)), pass_.outer, sample,
-        [&](std::size_t /*degree*/, const Real& sum) {
-          return 3 * pass_.tolerance(sum) + rounding_.rounding(sum);
+        [&](std::size_t /*row*/, const Real& sum) {
+          return 3 * pass_.tolerance(sum) + pass_.rounding(rounding_, sum);
         });
     tally += {.sums = {}, .shortfall = std::move(shortfall)};
     Real mass = 0;
@@ -249,17 +288,22 @@ class Quadrature {
   /// The labels at one radius, or with the norm hidden, or in the limit.
   LabelIntegral<Real> observe(const std::optional<Real>& radius) {
     using std::sqrt;
-    if (!problem_.d) return observe(views_.limit());
+    const Plan& plan = problem_.plan;
+    if (!problem_.d) return plan.take(Route::limit), observe(views_.limit());
     const bool seen = problem_.model.norm_seen;
     if (has_one_radius() || seen) {
+      plan.take(Route::one_radius);
       const bool given = radius && seen && problem_.model.input.kind != Input::sphere;
       return observe(views_.seen({{given ? *radius : sqrt(Real(*problem_.d))}, {Real(1)}}));
     }
-    if (!problem_.uses_radius)
-      return observe(tabulated(views_.suits_fixed_radii()
-                                   ? views_.hidden(fixed_radii())
-                                   : views_.hidden(radial_law(), pass_.inner),
-                               pass_));
+    if (!problem_.uses_radius) {
+      const bool is_fixed = views_.suits_fixed_radii() && plan.take(Route::fixed_radii);
+      if (!is_fixed) plan.take(Route::radius_for_each_g);
+      auto view =
+          is_fixed ? views_.hidden(fixed_radii()) : views_.hidden(radial_law(), pass_.inner);
+      return observe(plan.take(Route::weight_table) ? tabulated(std::move(view), pass_) : view);
+    }
+    plan.take(Route::fixed_radii);
     const auto radii = fixed_radii();
     std::vector<Stretch<Real>> stretches;
     for (std::size_t i = 0; i < radii.mass.size(); ++i) {
@@ -322,6 +366,9 @@ class Quadrature {
   Loss<Real> rounding_;
 };
 
+static_assert(two_part_bits == numeric::TriplePrecision::two_part_bits &&
+              triple_bits == numeric::Triple::bits);
+
 /// Calls `task` with the cheapest quadrature that has this many bits.
 template <class Task>
 std::vector<Estimate> with_bits(const Problem& problem, const Accuracy& accuracy, long bits,
@@ -337,10 +384,26 @@ std::vector<Estimate> with_bits(const Problem& problem, const Accuracy& accuracy
 
 }  // namespace
 
-std::vector<Estimate> integrate_spectrum(const Problem& problem, const Accuracy& accuracy,
-                                         long bits, Budget& budget, std::vector<Atom>* atoms) {
+std::vector<Estimate> integrate(const Problem& problem, Accuracy accuracy, long bits,
+                                Budget& budget, std::vector<Atom>* atoms) {
+  if (problem.is_linear()) {
+    // The terms cancel over the label as well as over g, and any of them may be the largest.
+    accuracy.digits += std::exchange(accuracy.depth, 0);
+    accuracy.is_uniform = true;
+    if (bits <= triple_bits && accuracy.negligible() < least_kernel)
+      throw OutOfRange("the labels that matter are too rare");
+  }
   return with_bits(problem, accuracy, bits, budget,
-                   [&](auto&& quadrature) { return quadrature.spectrum(atoms); });
+                   [&](auto&& quadrature) { return quadrature.means(atoms); });
+}
+
+std::vector<Estimate> integrate_once(const Problem& problem, const Accuracy& accuracy,
+                                     Budget& budget, std::vector<Atom>* atoms) {
+  try {
+    return integrate(problem, accuracy, double_bits, budget, atoms);
+  } catch (const OutOfRange&) {
+    return integrate(problem, accuracy, first_wide_bits, budget, atoms);
+  }
 }
 
 std::vector<Estimate> evaluate_posterior(const Problem& problem, const Accuracy& accuracy,

@@ -5,31 +5,29 @@
 
 #include "core/budget.hpp"
 #include "expectation/problem/atom.hpp"
+#include "expectation/problem/estimate.hpp"
 #include "expectation/problem/problem.hpp"
 #include "numeric/ball.hpp"
-#include "numeric/real.hpp"
 
 /// One pass of the quadrature at a fixed accuracy and precision. Its error is known only by
 /// comparison with another pass.
 namespace gegen::expectation {
 
 inline constexpr long double_bits = 53;
-inline constexpr long two_part_bits = numeric::TriplePrecision::two_part_bits;
+inline constexpr long two_part_bits = 101;
 /// Up to this precision the range is that of double, and above it there is no limit.
-inline constexpr long triple_bits = numeric::Triple::bits;
+inline constexpr long triple_bits = 152;
 inline constexpr long first_wide_bits = 160;
 
-struct Estimate {
-  numeric::Ball value;     ///< A point, or not finite if it does not exist.
-  numeric::Ball rounding;  ///< An error that only more bits would lower.
-  numeric::Ball omitted;   ///< An error from truncation, which the other pass may share.
-};
+/// The mean of each row of the problem's functional. If `atoms` is given, the nodes go there.
+/// Unless the rows are squares, the caller must account for the labels that are negligible.
+[[nodiscard]] std::vector<Estimate> integrate(const Problem& problem, Accuracy accuracy, long bits,
+                                              Budget& budget, std::vector<Atom>* atoms = nullptr);
 
-/// ‖ξ_ℓ‖² for each of the problem's degrees after 0. If `atoms` is given, the nodes go there.
-[[nodiscard]] std::vector<Estimate> integrate_spectrum(const Problem& problem,
-                                                       const Accuracy& accuracy, long bits,
-                                                       Budget& budget,
-                                                       std::vector<Atom>* atoms = nullptr);
+/// The same in the least precision that has the range, for a look at the sizes.
+[[nodiscard]] std::vector<Estimate> integrate_once(const Problem& problem, const Accuracy& accuracy,
+                                                   Budget& budget,
+                                                   std::vector<Atom>* atoms = nullptr);
 
 /// ξ_ℓ(y, r) for each label and, within it, each of the problem's degrees, 0 included.
 [[nodiscard]] std::vector<Estimate> evaluate_posterior(const Problem& problem,

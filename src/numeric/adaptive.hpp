@@ -16,6 +16,8 @@ struct PanelSample {
   /// The rounding error of their sums, below which splitting cannot help.
   Real noise = 0;
   Payload payload;
+  /// A further rounding error, as a share of the terms.
+  Real relative_noise = 0;
 };
 
 template <class Real, class Payload>
@@ -24,7 +26,8 @@ struct Refined {
   std::vector<Real> shortfall;  ///< For each row, the estimated error if it is over the tolerance.
 };
 
-/// Splits panels until the estimated error of each row is within tolerance(row, its integral).
+/// Splits panels until the estimated error of each row is within tolerance(row, the integral of its
+/// absolute value).
 template <class Real, class Payload>
 [[nodiscard]] Refined<Real, Payload> refine_panels(
     std::vector<Panel<Real>> fresh, const PanelRule<Real>& rule,
@@ -36,16 +39,18 @@ template <class Real, class Payload>
     std::vector<Real> sums;
     std::vector<Real> errors;
     Real noise;
+    Real relative_noise;
     Payload payload;
   };
   std::vector<Entry> entries;
   Refined<Real, Payload> refined;
   while (!fresh.empty()) {
     for (const auto& panel : std::exchange(fresh, {})) {
-      auto [terms, noise, payload] = sample(rule.place(panel));
-      Entry entry{panel, std::vector<Real>(terms.rows()), {}, noise, std::move(payload)};
+      auto [terms, noise, payload, relative_noise] = sample(rule.place(panel));
+      Entry entry{
+          panel, std::vector<Real>(terms.rows()), {}, noise, relative_noise, std::move(payload)};
       for (std::size_t row = 0; row < terms.rows(); ++row) {
-        for (const Real& term : terms.row(row)) entry.sums[row] += term;
+        for (const Real& term : terms.row(row)) entry.sums[row] += abs(term);
         entry.errors.push_back(rule.error(terms.row(row)));
       }
       entries.push_back(std::move(entry));
@@ -65,7 +70,8 @@ template <class Real, class Payload>
       refined.shortfall[row] = error;
       for (std::size_t i = 0; i < entries.size(); ++i) {
         const Entry& entry = entries[i];
-        const Real noise = entry.noise + abs(entry.sums[row]) * entry.panel.node_rounding();
+        const Real noise =
+            entry.noise + entry.sums[row] * (entry.relative_noise + entry.panel.node_rounding());
         if (entry.errors[row] > std::max<Real>(allowed / entries.size(), noise) &&
             !entry.panel.is_tiny())
           to_split[i] = true;

@@ -28,18 +28,20 @@ auto BranchIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::No
     (branch.shares_level_with(other) ? meets_level : meets_label) = true;
   }
   const std::size_t n = nodes.x.size();
+  const bool is_linear = pass_.problem.is_linear();
   Real delta = 0;
   for (std::size_t i = 0; i < n; ++i) {
     if (i % 3 == 0) {
       const Real& g = nodes.x[std::min(i + 1, n - 1)];
       const Real x = std::min<Real>(abs(g) / branch.stretch().view().unit, 30);
       delta = numeric::epsilon<Real>() * (3 + (pass_.problem.degrees.back() + x * x) / 2);
-      if (meets_label) delta += branch.error_of_other_roots(g);
-      if (meets_level) delta += branch.level().error_of_other_roots(g);
+      if (meets_label && !is_linear) delta += branch.error_of_other_roots(g);
+      if (meets_level && !is_linear) delta += branch.level().error_of_other_roots(g);
     }
     sample.payload.loss.add(sizes[i], delta);
   }
   sample.noise = 4 * sample.payload.loss.linear;
+  if (!pass_.problem.is_squares()) sample.relative_noise += 4 * delta;
   return sample;
 }
 
@@ -82,8 +84,9 @@ void BranchIntegral<Real>::add_pooled(const BranchTest& is_pooled, const Landmar
 }
 
 template <class Real>
-void BranchIntegral<Real>::add_to(Tally<Real>& tally, double heaviest_pooled) {
-  Landmarks<Real> of_labels;
+void BranchIntegral<Real>::add_to(Tally<Real>& tally, double heaviest_pooled,
+                                  std::vector<Cut<Real>> cuts) {
+  Landmarks<Real> of_labels{.given = std::move(cuts)};
   std::map<int, Landmarks<Real>> of_levels;
   for (auto& branch : branches_) {
     of_labels.add_ends(branch.stretch(), branch.labels());
@@ -107,20 +110,20 @@ void BranchIntegral<Real>::add_to(Tally<Real>& tally, double heaviest_pooled) {
   for (auto& branch : branches_)
     if (branches_.size() > least_pool && branch.is_plain() && branch.rough_size() < heaviest_pooled)
       pool.insert(&branch);
-  if (pool.size() < least_pool) pool.clear();
+  if (pool.size() < least_pool || !pass_.problem.plan.take(Route::pooled_branches)) pool.clear();
   const auto is_pooled = [&](const Branch<Real>& branch) { return pool.contains(&branch); };
   if (!pool.empty()) add_pooled(is_pooled, of_labels, tally);
 
   for (auto& branch : branches_) {
     if (is_pooled(branch)) continue;
-    std::vector<Cut<Real>> cuts;
+    std::vector<Cut<Real>> in_g;
     const auto cut_at = [&](Branch<Real>& along, const Landmarks<Real>& landmarks) {
       for (const auto& label : landmarks.cuts_for(along.labels(), pass_.budget))
-        if (const auto g = along.root(label.at)) cuts.push_back({*g, label.kind});
+        if (const auto g = along.root(label.at)) in_g.push_back({*g, label.kind});
     };
     cut_at(branch, of_labels);
     if (branch.has_level()) cut_at(branch.level(), of_levels.at(branch.component()));
-    auto panels = branch.stretch().panels(std::move(cuts));
+    auto panels = branch.stretch().panels(std::move(in_g));
     if (panels.empty()) continue;
     panels.front().left = std::max(panels.front().left, End::edge);
     panels.back().right = std::max(panels.back().right, End::edge);

@@ -9,7 +9,7 @@
 
 namespace gegen::expectation {
 
-/// The part of E ξ² whose labels come from the noise-free branches of a link.
+/// The part of the integrals whose labels come from the noise-free branches of a link.
 template <class Real>
 class BranchIntegral {
  public:
@@ -31,7 +31,8 @@ class BranchIntegral {
         loss_(loss) {}
 
   /// A branch is integrated over g, unless it is one of many that are lighter than the given size.
-  void add_to(Tally<Real>& tally, double heaviest_pooled);
+  /// Its panels also meet at the labels of `cuts`.
+  void add_to(Tally<Real>& tally, double heaviest_pooled, std::vector<Cut<Real>> cuts);
 
  private:
   [[nodiscard]] Sample sample_branch(Branch<Real>& branch, const numeric::Nodes<Real>& nodes);

@@ -90,6 +90,7 @@ struct Landmarks {
   std::vector<Real> ends = {};
   std::vector<Real> inner_ends = {};  ///< Those of branches, within the range of g.
   std::vector<Feature<Real>> features = {};
+  std::vector<Cut<Real>> given = {};  ///< Those of the functional's weights.
 
   void add_ends(Stretch<Real>& stretch, const std::pair<Real, Real>& labels) {
     using std::abs;
@@ -106,7 +107,7 @@ struct Landmarks {
   [[nodiscard]] std::vector<Cut<Real>> cuts_for(const std::pair<Real, Real>& range,
                                                 Budget& budget) const {
     const auto& [least, most] = range;
-    std::vector<Cut<Real>> labels;
+    std::vector<Cut<Real>> labels = given;
     for (const Real& end : ends)
       if (!is_near(end, least) && !is_near(end, most)) labels.push_back({end, End::root});
     for (const Real& step : steps_from_close_ends(inner_ends, least, most))

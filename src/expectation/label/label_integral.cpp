@@ -4,12 +4,19 @@
 #include <functional>
 #include <numbers>
 
+#include "expectation/problem/rows.hpp"
+
 namespace gegen::expectation {
 namespace {
 
 using Kind = Segment::Kind;
 using numeric::Panel;
 using std::abs;
+
+/// Negative unless the label is a count.
+double count_of(const Label& label) {
+  return label.exact && label.exact->get_den() == 1 ? label.exact->get_d() : -1;
+}
 
 }  // namespace
 
@@ -18,14 +25,15 @@ LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialN
                                    Pass<Real>& pass)
     : radii_(std::move(radii)),
       pass_(pass),
-      columns_(radii_.mass.size() * pass.problem.degrees.size()) {
+      columns_(radii_.mass.size() * pass.problem.degrees.size()),
+      weights_(pass, radii_.radius[0]) {
   for (auto& stretch : stretches) {
     const Segment& segment = stretch.segment();
     loss_.add(stretch.size_in_fences(), 1);
     if (segment.kind == Kind::branch) {
       branches_.emplace_back(std::move(stretch));
     } else if (segment.labels.empty()) {
-      (segment.kind == Kind::poisson ? counts_ : densities_)
+      (segment.kind == Kind::counts ? counts_ : densities_)
           .emplace_back(std::move(stretch), pass, loss_);
     } else {
       const std::vector<Real> positions{0, 1};
@@ -57,45 +65,67 @@ Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y)
   return sums;
 }
 
-/// The terms factor × mass × own_0 × ξ², where ξ = total_ℓ/total_0.
+/// The terms factor × mass × own_0 × the functional's rows, where ξ = total_ℓ/total_0.
 template <class Real>
 auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& total,
-                                const Matrix<Real>& own, std::span<const Real> factor) const
-    -> Sample {
-  const std::size_t count = pass_.problem.degrees.size();
-  pass_.budget.spend(static_cast<double>(total.all().size()) * 4 * numeric::operation_cost<Real>());
-  Sample sample{Matrix<Real>(count, y.size()), 0, {Matrix<Real>(radii_.mass.size(), count)}};
-  Real term;
+                                const Matrix<Real>& own, std::span<const Real> factor) -> Sample {
+  const Problem& problem = pass_.problem;
+  const std::size_t count = problem.degrees.size();
+  const std::size_t rows = problem.rows();
+  pass_.budget.spend(static_cast<double>(y.size() * radii_.mass.size() * std::max(rows, count)) *
+                     4 * numeric::operation_cost<Real>());
+  Sample sample{Matrix<Real>(rows, y.size()), 0, {Matrix<Real>(radii_.mass.size(), rows)}};
+  Tally<Real>& tally = sample.payload;
+  if (!problem.is_squares()) tally.sizes.resize(rows);
+  std::vector<Real> xi(count);
+  std::vector<Real> terms(rows);
   for (std::size_t i = 0; i < y.size(); ++i) {
+    std::optional<std::span<const Real>> weights;
     for (std::size_t radius = 0; radius < radii_.mass.size(); ++radius) {
       const auto row = total.row(i).subspan(radius * count, count);
       const Real mass = factor[i] * radii_.mass[radius] * own(i, radius * count);
       if (!(mass > 0) || !(row[0] > 0) || (!numeric::is_wide<Real> && row[0] < 1e-295)) continue;
+      if (!weights) weights = weights_.at(y[i]);
       const Real inverse = 1 / row[0];
-      for (std::size_t j = 0; j < count; ++j) {
-        term = row[j];
-        term *= inverse;
-        term *= term;
-        term *= mass;
-        sample.terms(j, i) += term;
-        sample.payload.sums(radius, j) += term;
+      for (std::size_t j = 0; j < count; ++j) xi[j] = row[j] * inverse;
+      terms[0] = 1;
+      problem.functional.rows->write<Real>({*weights, xi}, std::span(terms).subspan(1));
+      for (std::size_t j = 0; j < rows; ++j) {
+        terms[j] *= mass;
+        sample.terms(j, i) += terms[j];
+        tally.sums(radius, j) += terms[j];
       }
+      for (std::size_t j = 0; j < tally.sizes.size(); ++j) tally.sizes[j] += abs(terms[j]);
       if (!pass_.keep_atoms) continue;
-      Atom& atom =
-          sample.payload.atoms.emplace_back(Atom{static_cast<double>(mass),
-                                                 static_cast<double>(y[i]),
-                                                 static_cast<double>(radii_.radius[radius]),
-                                                 {}});
-      for (const Real& moment : row) atom.xi.push_back(static_cast<double>(moment * inverse));
+      Atom& atom = tally.atoms.emplace_back(
+          Atom{static_cast<double>(mass),
+               static_cast<double>(y[i]),
+               static_cast<double>(radii_.radius[radius]),
+               weights->empty() ? 0 : static_cast<double>(weights->front()),
+               {}});
+      for (const Real& value : xi) atom.xi.push_back(static_cast<double>(value));
     }
   }
+  return sample;
+}
+
+/// The same for continuous labels, which are rounded.
+template <class Real>
+auto LabelIntegral<Real>::weigh_nodes(std::span<const Real> y, const Matrix<Real>& total,
+                                      const Matrix<Real>& own, std::span<const Real> factor)
+    -> Sample {
+  Sample sample = weigh(y, total, own, factor);
+  const Real error = weights_.relative_error(y);
+  for (const Real& size : sample.payload.sizes)
+    sample.payload.weight_errors.push_back(size * error);
+  sample.relative_noise = error + pass_.problem.functional.noise;
   return sample;
 }
 
 template <class Real>
 std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
                                                            std::vector<Cut<Real>> cuts,
-                                                           const std::optional<Real>& from) const {
+                                                           const std::optional<Real>& from) {
   std::vector<Feature<Real>> features;
   for (auto& tree : trees) tree.describe(features, cuts);
   if (features.empty()) return {};
@@ -109,9 +139,30 @@ std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
   const Real high = std::ranges::max(features, {}, &Feature<Real>::high).high;
   if (!(low < high)) return {};
   resolve_features(low, high, features, cuts, pass_.budget);
+  for (const auto& cut : weights_.cuts(low, high)) cuts.push_back(cut);
   const auto at_low = std::ranges::find(cuts, low, &Cut<Real>::at);
   const Cut<Real> first = at_low != cuts.end() ? *at_low : Cut<Real>{low};
   return numeric::panels_between<Real>(first, {high}, std::move(cuts));
+}
+
+template <class Real>
+double LabelIntegral<Real>::first_smooth_count() {
+  // Counts below this are all summed, and weights that change within this many are not smooth.
+  constexpr int few_counts = 150;
+  constexpr int shortest_smooth_stretch = 16;
+  double start = std::ceil(pass_.accuracy.digits + pass_.accuracy.depth);
+  for (const auto& atom : atoms_) start = std::max(start, count_of(atom) + 1);
+  std::vector<Feature<Real>> features;
+  std::vector<Cut<Real>> kinks;
+  for (auto& tree : counts_) tree.describe(features, kinks);
+  Real last = 0;
+  for (const auto& one : features) last = std::max(last, one.high);
+  if (last < few_counts) return std::max(start, std::ceil(static_cast<double>(last)));
+  Real before = 1;
+  for (const auto& [at, kind] : weights_.cuts(before, last))
+    if (at - std::exchange(before, at) <= shortest_smooth_stretch || kind != End::smooth)
+      start = std::max(start, std::ceil(static_cast<double>(at)) + shortest_smooth_stretch);
+  return start;
 }
 
 // For large counts the summand is smooth on a scale above 1, so its sum is its integral (Poisson's
@@ -121,18 +172,7 @@ void LabelIntegral<Real>::add_counts(std::vector<bool>& atom_counted, Tally<Real
   using std::erfc;
   const double steepness = std::sqrt(-std::log(pass_.accuracy.relative() / 1000));
   const double width = 1.2 * steepness / std::numbers::pi;
-  double start = std::ceil(pass_.accuracy.digits + pass_.accuracy.depth);
-  const auto count_of = [](const Label& label) {
-    return label.exact && label.exact->get_den() == 1 ? label.exact->get_d() : -1;
-  };
-  for (const auto& atom : atoms_) start = std::max(start, count_of(atom) + 1);
-  // Small counts are all summed.
-  std::vector<Feature<Real>> features;
-  std::vector<Cut<Real>> kinks;
-  for (auto& tree : counts_) tree.describe(features, kinks);
-  if (std::ranges::all_of(features, [](const Feature<Real>& one) { return one.high < 150; }))
-    for (const auto& one : features)
-      start = std::max(start, std::ceil(static_cast<double>(one.high)));
+  const double start = first_smooth_count();
   pass_.budget.spend(1e3 * start);
   const double middle = start + steepness * width;
 
@@ -155,7 +195,7 @@ void LabelIntegral<Real>::add_counts(std::vector<bool>& atom_counted, Tally<Real
     for (std::size_t i = 0; i < nodes.x.size(); ++i)
       nodes.weight[i] *= erfc((middle - nodes.x[i]) / width) / 2;
     const Matrix<Real> smooth = moments(counts_, nodes.x);
-    return weigh(nodes.x, smooth, smooth, nodes.weight);
+    return weigh_nodes(nodes.x, smooth, smooth, nodes.weight);
   };
   integrate_panels(label_panels(counts_, {{middle}, {2 * middle - start}}, start), sample, pass_,
                    loss_, tally);
@@ -174,8 +214,10 @@ void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
   };
   const auto from = pass_.problem.mirrored ? std::optional<Real>(0) : std::nullopt;
   auto panels = label_panels(densities_, std::move(cuts), from);
-  // Beyond all locations, Laplace noise leaves ξ constant, and the density falls like e^(−y/scale).
-  if (const auto tails = exponential_tails()) {
+  // Beyond all locations, exponential sides leave ξ constant, and the density falls like
+  // e^(−y/scale).
+  if (const auto tails = exponential_tails();
+      tails && pass_.problem.plan.take(Route::exponential_tails)) {
     const auto& [lowest, highest, scale, widest] = *tails;
     const Real low = from.value_or(lowest);
     const Real high = from ? std::max<Real>(highest, -lowest) : highest;
@@ -191,12 +233,13 @@ void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
 template <class Real>
 std::optional<Spread<Real>> LabelIntegral<Real>::exponential_tails() const {
   std::optional<Spread<Real>> all;
-  if (!branches_.empty() || pass_.keep_atoms) return all;
+  if (!branches_.empty() || pass_.keep_atoms || !weights_.empty()) return all;
   for (const auto& tree : densities_) {
     const Segment& segment = tree.stretch().segment();
-    if (segment.kind != Kind::laplace || uses_index(segment.piece.formulas[Segment::scale]))
+    if (!segment.channel->shape().is_exponential ||
+        uses_index(segment.piece.formulas[Segment::scale]))
       return std::nullopt;
-    const auto spread = tree.laplace_spread();
+    const auto spread = tree.kinked_spread();
     if (!spread) continue;
     if (!all) all = spread;
     if (spread->narrowest != all->narrowest) return std::nullopt;
@@ -212,7 +255,7 @@ auto LabelIntegral<Real>::weigh_sources(const LabelNodes<Real>& labels, const Ro
     -> Sample {
   Roots others;
   for (auto& branch : branches_)
-    if (!is_own(branch)) others.push_back(branch.crossings(labels));
+    if (!is_own(branch) && !pass_.problem.is_linear()) others.push_back(branch.crossings(labels));
   sizes.assign(labels.y.size(), Real(0));
   return over_radii_ != nullptr ? weigh_over_radii(labels, own, others, sizes)
                                 : weigh_at_radii(labels, own, others, sizes);
@@ -222,8 +265,9 @@ template <class Real>
 auto LabelIntegral<Real>::weigh_at_radii(const LabelNodes<Real>& labels, const Roots& own,
                                          const Roots& others, std::vector<Real>& sizes) -> Sample {
   const auto& y = labels.y;
-  Matrix<Real> total = moments(densities_, y);
-  if (branches_.empty()) return weigh(y, total, total, labels.step);
+  Matrix<Real> total = own.empty() || !pass_.problem.is_linear() ? moments(densities_, y)
+                                                                 : Matrix<Real>(y.size(), columns_);
+  if (branches_.empty()) return weigh_nodes(y, total, total, labels.step);
   for (std::size_t i = 0; !densities_.empty() && i < y.size(); ++i)
     for (Real& moment : total.row(i)) moment *= labels.step[i];
   Matrix<Real> ours = own.empty() ? total : Matrix<Real>(y.size(), columns_);
@@ -231,7 +275,7 @@ auto LabelIntegral<Real>::weigh_at_radii(const LabelNodes<Real>& labels, const R
   for (std::size_t k = 0; !own.empty() && k < total.all().size(); ++k)
     total.all()[k] += ours.all()[k];
   for (const auto& roots : others) roots.add_to(total);
-  return weigh(y, total, ours, std::vector<Real>(y.size(), Real(1)));
+  return weigh_nodes(y, total, ours, std::vector<Real>(y.size(), Real(1)));
 }
 
 template <class Real>
@@ -263,10 +307,23 @@ auto LabelIntegral<Real>::weigh_over_radii(const LabelNodes<Real>& labels, const
 template <class Real>
 void LabelIntegral<Real>::add_branches(Tally<Real>& tally) {
   // In a small dimension panels crowd towards the ends, where pooling leaves fewer digits.
-  const double heaviest_pooled = over_radii_ != nullptr ? 1e-4 : branches_.size() > 48 ? 1 : 0.01;
+  const double heaviest_pooled = !weights_.empty()        ? 0
+                                 : over_radii_ != nullptr ? 1e-4
+                                 : branches_.size() > 48  ? 1
+                                                          : 0.01;
+  std::vector<Cut<Real>> cuts;
+  for (const auto& branch : branches_) {
+    // The weights may be undefined just beyond the labels, whose ends are rounded.
+    const auto [least, most] = branch.labels();
+    const Real margin = 64 * numeric::epsilon<Real>();
+    for (const auto& cut :
+         weights_.cuts(least + margin * (abs(least) + std::min<Real>(most - least, 1)),
+                       most - margin * (abs(most) + std::min<Real>(most - least, 1))))
+      cuts.push_back(cut);
+  }
   BranchIntegral<Real>(branches_, densities_, std::bind_front(&LabelIntegral::weigh_sources, this),
                        pass_, loss_)
-      .add_to(tally, heaviest_pooled);
+      .add_to(tally, heaviest_pooled, std::move(cuts));
 }
 
 template <class Real>
@@ -280,7 +337,12 @@ Tally<Real> LabelIntegral<Real>::integrate_with(RadialAverage<Real>& over_radii)
 
 template <class Real>
 Tally<Real> LabelIntegral<Real>::integrate() {
-  Tally<Real> tally{Matrix<Real>(radii_.mass.size(), pass_.problem.degrees.size())};
+  Tally<Real> tally{Matrix<Real>(radii_.mass.size(), pass_.problem.rows())};
+  const Plan& plan = pass_.problem.plan;
+  if (!atoms_.empty()) plan.take(Route::atoms);
+  if (!counts_.empty()) plan.take(Route::counts);
+  if (!densities_.empty()) plan.take(Route::densities);
+  if (!branches_.empty()) plan.take(Route::branches);
   std::vector<bool> atom_counted(atoms_.size());
   if (!counts_.empty()) add_counts(atom_counted, tally);
   const std::vector<Real> labels = atom_labels();
@@ -312,7 +374,7 @@ std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
   const std::vector<Real> labels = atom_labels();
   // Labels arrive as doubles, so an atom is recognised to that precision.
   for (std::size_t atom = 0; atom < labels.size(); ++atom)
-    for (std::size_t j = 0; abs(y - labels[atom]) <= 1e-14 * abs(y) && j < columns_; ++j)
+    for (std::size_t j = 0; abs(y - labels[atom]) <= 0x1p-52 * abs(y) && j < columns_; ++j)
       sums(0, j) += atom_moments_[atom][j];
   // A probability outweighs any density.
   if (!(sums(0, 0) > 0)) {
@@ -320,6 +382,22 @@ std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
     for (auto& branch : branches_) branch.crossings({{y}, {Real(1)}}).add_to(sums);
   }
   return {sums.all().begin(), sums.all().end()};
+}
+
+template <class Real>
+Real LabelIntegral<Real>::label_error(const Real& y) {
+  for (const Real& atom : atom_labels())
+    if (abs(y - atom) <= 0x1p-52 * abs(y)) return 0;
+  Real error = 0;
+  for (auto& branch : branches_) {
+    const Real rounding = numeric::epsilon<Real>() * abs(y);
+    // A label that has been rounded onto the end of a branch has no root.
+    if (y >= branch.labels().first && y <= branch.labels().second)
+      error = std::max(error, rounding);
+    if (const auto g = branch.root(y))
+      error = std::max<Real>(error, rounding + branch.stretch().rounding_errors(*g)[0]);
+  }
+  return error;
 }
 
 template class LabelIntegral<double>;

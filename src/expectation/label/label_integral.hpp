@@ -5,12 +5,13 @@
 
 #include "expectation/label/branch_integral.hpp"
 #include "expectation/label/radial_average.hpp"
+#include "expectation/label/weights.hpp"
 
 namespace gegen::expectation {
 
-/// The integral of ξ(y)² over the label, at the radii of one view.
+/// The integral of the functional over the label, at the radii of one view.
 ///
-/// Every integrand is a probability times ξ², and so is bounded: a sum over the atoms, an integral
+/// Every integrand is a probability times a function of ξ(y): a sum over the atoms, an integral
 /// over y for the random laws, and one over g for each noise-free branch.
 template <class Real>
 class LabelIntegral {
@@ -26,8 +27,10 @@ class LabelIntegral {
   [[nodiscard]] Tally<Real> integrate_with(RadialAverage<Real>& over_radii);
   /// N_ℓ(y) for each degree and radius; all zero if the label cannot occur.
   [[nodiscard]] std::vector<Real> moments_at(const Real& y);
-  /// The labels of positive probability, other than a Poisson law's.
+  /// The labels of positive probability, other than counts.
   [[nodiscard]] std::vector<Real> atom_labels() const;
+  /// How far rounding may move the label y against the noise-free links that give it.
+  [[nodiscard]] Real label_error(const Real& y);
   [[nodiscard]] const Loss<Real>& loss() const { return loss_; }
 
  private:
@@ -38,11 +41,16 @@ class LabelIntegral {
 
   [[nodiscard]] Matrix<Real> moments(Trees& trees, std::span<const Real> y) const;
   [[nodiscard]] Sample weigh(std::span<const Real> y, const Matrix<Real>& total,
-                             const Matrix<Real>& own, std::span<const Real> factor) const;
-  [[nodiscard]] std::vector<numeric::Panel<Real>> label_panels(
-      Trees& trees, std::vector<Cut<Real>> cuts, const std::optional<Real>& from) const;
+                             const Matrix<Real>& own, std::span<const Real> factor);
+  [[nodiscard]] Sample weigh_nodes(std::span<const Real> y, const Matrix<Real>& total,
+                                   const Matrix<Real>& own, std::span<const Real> factor);
+  [[nodiscard]] std::vector<numeric::Panel<Real>> label_panels(Trees& trees,
+                                                               std::vector<Cut<Real>> cuts,
+                                                               const std::optional<Real>& from);
+  /// The count from which the summand is smooth on a scale above 1.
+  [[nodiscard]] double first_smooth_count();
   void add_counts(std::vector<bool>& atom_counted, Tally<Real>& tally);
-  /// The spread of all densities, if they are Laplace laws of one scale.
+  /// The spread of all densities, if they have exponential sides of one scale.
   [[nodiscard]] std::optional<Spread<Real>> exponential_tails() const;
   void add_densities(Tally<Real>& tally);
   void add_branches(Tally<Real>& tally);
@@ -58,6 +66,7 @@ class LabelIntegral {
   RadialNodes<Real> radii_;
   Pass<Real>& pass_;
   std::size_t columns_;
+  Weights<Real> weights_;
   Loss<Real> loss_;
   std::vector<Label> atoms_;
   std::vector<std::vector<Real>> atom_moments_;

@@ -1,6 +1,6 @@
 #include "expectation/label/likelihood.hpp"
 
-#include "expectation/label/label_kernel.hpp"
+#include "channel/noise.hpp"
 
 namespace gegen::expectation {
 
@@ -66,35 +66,34 @@ void Likelihood<Real>::add_arcs(std::size_t index, const Real& y, double mirror,
                                 std::vector<Arc<Real>>& arcs) {
   Branch<Real>& branch = branches_[index];
   Stretch<Real>& stretch = branch.stretch();
-  const auto kind = stretch.segment().kind;
+  const channel::Channel& law = *stretch.segment().channel;
+  const auto& kernel = channel::noise_kernel_of<Real>(law);
   const Real middle = (stretch.low().at + stretch.high().at) / 2;
   const Values<Real> constants = stretch.values({&middle, 1});
   const Real& scale = constants.scale[0];
   const auto [low, high] =
-      label_range<Real>(kind, {y, y, scale, scale}, -std::log(pass_.accuracy.negligible()));
+      kernel.range({y, y, scale, scale}, -std::log(pass_.accuracy.negligible()));
   if (branch.labels().first >= high || branch.labels().second <= low) return;
 
   std::vector<Cut<Real>> cuts;
   for (const Real& edge : {low, high})
     if (const auto g = branch.root(edge)) cuts.push_back({*g});
   if (const auto g = branch.root(y))
-    cuts.push_back({*g, kind == Segment::Kind::laplace ? End::edge : End::smooth});
+    cuts.push_back({*g, law.shape().has_kink ? End::edge : End::smooth});
   auto panels = stretch.panels(std::move(cuts));
   if (panels.empty()) return;
   if (!continues(index)) panels.front().left = End::edge;
   if (!continues(index + 1)) panels.back().right = End::edge;
-  Task task{stretch, y, mirror, 1 / scale,
-            factor * constants.weight[0] * kernel_peak<Real>(kind) / scale};
+  Task task{stretch, y, mirror, 1 / scale, factor * constants.weight[0] * kernel.peak() / scale};
   for (auto& panel : panels) {
     const Real centre = panel.low + (panel.high - panel.low) * 0.4871;
     const Real location = stretch.at(centre).first;
     if (!(location > low && location < high)) continue;
-    task.noise =
-        label_sensitivity<Real>(kind, location, scale, stretch.rounding_errors(centre)[0], 0);
+    task.noise = kernel.sensitivity(location, scale, stretch.rounding_errors(centre)[0], 0);
     // The series is in g itself, with no substitution.
     panel.left = std::min(panel.left, End::edge);
     panel.right = std::min(panel.right, End::edge);
-    if (stretch.keeps_residues_on(panel)) task.noise = residual_sensitivity(kind, task.noise);
+    if (stretch.keeps_residues_on(panel)) task.noise = stretch.with_residues(task.noise);
     task.width = panel.high - panel.low;
     add_fitted(task, panel, arcs);
   }
@@ -108,12 +107,12 @@ void Likelihood<Real>::add_fitted(const Task& task, const numeric::Panel<Real>& 
   const Values<Real> values = task.stretch.values_on(panel, nodes.x);
   pass_.budget.spend(1000 +
                      static_cast<double>(n * (120 + n)) / 8 * numeric::operation_cost<Real>());
+  const auto& noise = channel::noise_kernel_of<Real>(*task.stretch.segment().channel);
   Matrix<Real> logarithm(1, n);
   for (std::size_t k = 0; k < n; ++k) {
     Real u = task.y - values.location[k];
     if (!values.residue.empty()) u -= values.residue[k];
-    u = abs(u) * task.sharpness;
-    logarithm(0, k) = task.stretch.segment().kind == Segment::Kind::normal ? -0.5 * u * u : -u;
+    logarithm(0, k) = noise.log_shape(u * task.sharpness);
   }
   std::vector<Real> kernel(logarithm.all().begin(), logarithm.all().end());
   numeric::exponentiate(kernel);

@@ -26,7 +26,7 @@ struct Arc {
   Real far = 0;
 };
 
-/// p(y | g) as a function of g, for normal or Laplace noise of a constant scale and weight, around
+/// p(y | g) as a function of g, for noise of a constant scale and weight, around
 /// a location that is monotone on each stretch.
 template <class Real>
 class Likelihood {

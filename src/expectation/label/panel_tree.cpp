@@ -32,7 +32,11 @@ Real total(const std::vector<Real>& terms) {
 
 template <class Real>
 PanelTree<Real>::PanelTree(Stretch<Real> stretch, Pass<Real>& pass, Loss<Real>& loss)
-    : stretch_(std::move(stretch)), pass_(&pass), loss_(&loss), kind_(stretch_.segment().kind) {
+    : stretch_(std::move(stretch)),
+      pass_(&pass),
+      loss_(&loss),
+      kind_(stretch_.segment().kind),
+      shape_(stretch_.segment().channel->shape()) {
   for (const auto& panel : stretch_.panels()) plant(panel);
 }
 
@@ -51,18 +55,15 @@ Spread<Real> PanelTree<Real>::spread_of(const numeric::Panel<Real>& panel,
   auto [lowest, highest] = std::ranges::minmax(values.location);
   auto [narrowest, widest] = std::ranges::minmax(values.scale);
   // Between the nodes a location that is not known to be monotone may go a little further.
-  const Real margin = kind_ == Kind::laplace ? Real(0) : (highest - lowest) / 32;
+  const Real margin = shape_.has_kink ? Real(0) : (highest - lowest) / 32;
   for (const Real& end : {panel.low, panel.high}) {
     if (const Real value = stretch_.at(end).first; isfinite(value)) {
       lowest = std::min(lowest, value);
       highest = std::max(highest, value);
     }
   }
-  if (kind_ == Kind::poisson) {
-    narrowest = sqrt(std::max<Real>(lowest - margin, 0) + 1);
-    widest = sqrt(highest + margin + 1);
-  }
-  return {lowest - margin, highest + margin, narrowest, widest};
+  return {lowest - margin, highest + margin, stretch_.kernel().width(lowest - margin, narrowest),
+          stretch_.kernel().width(highest + margin, widest)};
 }
 
 /// The labels that a panel of this size can produce.
@@ -72,7 +73,7 @@ void PanelTree<Real>::set_labels(Node& node) const {
   const Real density =
       node.size * std::max<Real>(1, stretch_.view().unit / (node.panel.high - node.panel.low));
   const auto exponent = static_cast<double>(log(density / pass_->accuracy.negligible() + 1));
-  node.labels = label_range(kind_, node.spread, exponent + 2);
+  node.labels = stretch_.kernel().range(node.spread, exponent + 2);
 }
 
 /// A part of a panel whose shape is known. While it is far too long for the kernel, it only has to
@@ -121,10 +122,10 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
   const auto [here, spread_here] = stretch_.at(centre);
   const Real largest_weight = std::ranges::max(weight);
   const Real x = std::min<Real>(abs(centre) / stretch_.view().unit, 30);
-  node.noise = label_sensitivity<Real>(kind_, std::clamp(here, locations.min, locations.max),
-                                       spread_here, location_error, scale_error);
+  node.noise = stretch_.kernel().sensitivity(std::clamp(here, locations.min, locations.max),
+                                             spread_here, location_error, scale_error);
   if (!residue.empty() && node.noise < hopeless_with_residues)
-    node.noise = residual_sensitivity(kind_, node.noise) + scale_error / spread_here;
+    node.noise = stretch_.with_residues(node.noise) + scale_error / spread_here;
   node.noise += epsilon<Real>() * (3 + (pass_->problem.degrees.back() + x * x) / 2);
   if (weight_error > 0) node.noise += weight_error / (largest_weight + weight_error);
   if (!(node.noise < 1)) node.noise = 1;
@@ -169,7 +170,7 @@ bool PanelTree<Real>::has_plain_shape(const Node& node) const {
         node, factor, std::min<Real>(1e-4, allowed_error(node, node.size) * 1e4) + 8 * node.noise);
   }
   const auto& [lowest, highest, narrowest, widest] = node.spread;
-  if (kind_ != Kind::poisson && !(widest <= 4 * narrowest)) return false;
+  if (kind_ != Kind::counts && !(widest <= 4 * narrowest)) return false;
   if (!integrates_well(node, factor, allowed_error(node, node.size))) return false;
   const auto [least, most] = std::ranges::minmax(node.values.location);
   if (highest - lowest > 2 * (most - least) + narrowest) return false;
@@ -183,13 +184,29 @@ bool PanelTree<Real>::resolves_kernel(const Node& node) const {
   const auto& [lowest, highest, narrowest, widest] = node.spread;
   if (has_width(kind_) && highest - lowest > widest_sweep * narrowest * pass_->inner.size())
     return false;
-  const auto probes = probe_labels(kind_, node.spread);
-  const Matrix<Real> kernel = label_kernel<Real>(kind_, probes, node.values);
+  const auto probes = stretch_.kernel().probes(node.spread);
+  const Matrix<Real> kernel = stretch_.kernel().at(probes, node.values);
   pass_->budget.spend(static_cast<double>(kernel.all().size()) * 60 *
                       numeric::operation_cost<Real>());
   const Real error = allowed_kernel_error(node);
   for (std::size_t i = 0; i < probes.size(); ++i)
     if (!integrates_well(node, kernel.row(i), error)) return false;
+  // Passes that have not agreed may be ruled by labels far out in the tail of the noise.
+  return !has_width(kind_) || !pass_->accuracy.is_uniform || pass_->accuracy.refinement < 2 ||
+         resolves_far_labels(node);
+}
+
+/// Whether the kernel keeps its relative accuracy at the last labels that the panel can produce.
+template <class Real>
+bool PanelTree<Real>::resolves_far_labels(const Node& node) const {
+  using std::round;
+  std::vector<Real> far{node.labels.first, node.labels.second};
+  if (kind_ == Kind::counts) far = {round(std::max<Real>(far[0], 0)), round(far[1])};
+  const Matrix<Real> kernel = stretch_.kernel().at(far, node.values);
+  for (std::size_t i = 0; i < far.size(); ++i)
+    if (!integrates_well(node, kernel.row(i),
+                         1000 * allowed_error(node, node.size) * std::ranges::max(kernel.row(i))))
+      return false;
   return true;
 }
 
@@ -213,8 +230,7 @@ bool PanelTree<Real>::needs_residues(const Node& node) const {
   // The errors of many short stretches add up.
   const Real crowding =
       std::max<Real>(1, stretch_.view().unit / (stretch_.high().at - stretch_.low().at));
-  return numeric::is_double<Real> && (kind_ == Kind::normal || kind_ == Kind::laplace) &&
-         node.values.residue.empty() &&
+  return numeric::is_double<Real> && kind_ == Kind::density && node.values.residue.empty() &&
          node.spread.highest - node.spread.lowest > 100 * node.spread.widest &&
          crowding * node.size * lasting_noise(node) > std::pow(10.0, -pass_->accuracy.aim() - 0.7);
 }
@@ -279,7 +295,7 @@ void PanelTree<Real>::descend(Node& root, Node& node, Labels labels) {
     }
   }
   if (*node.resolved) {
-    if (kind_ != Kind::laplace) return multiply(node, labels);
+    if (!shape_.has_kink) return multiply(node, labels);
     const auto [before, kinked, after] = labels.around(node.spread.lowest, node.spread.highest);
     multiply(node, before);
     multiply(node, after);
@@ -300,16 +316,17 @@ void PanelTree<Real>::multiply(const Node& node, const Labels& labels, const Mat
 
 template <class Real>
 void PanelTree<Real>::multiply(const Node& node, const Labels& labels) {
-  if (!labels.y.empty()) multiply(node, labels, label_kernel(kind_, labels.y, node.values));
+  if (!labels.y.empty()) multiply(node, labels, stretch_.kernel().at(labels.y, node.values));
 }
 
-/// The Laplace density has a kink where the location passes y. A panel is cut there for the first
-/// few labels; more are worth one that can do without. Returns false if its halves must take them.
+/// The density has a kink where the location passes y. A panel is cut there for the first
+/// few labels; with exponential sides, more are worth one that can do without.
+/// Returns false if its halves must take them.
 template <class Real>
 bool PanelTree<Real>::add_with_kinks(Node& node, const Labels& labels) {
   const auto& panel = node.panel;
-  const bool cuts = (node.kinks += labels.y.size()) <= 4 || panel.is_tiny() ||
-                    node.size < pass_->accuracy.negligible();
+  const bool cuts = !shape_.is_exponential || (node.kinks += labels.y.size()) <= 4 ||
+                    panel.is_tiny() || node.size < pass_->accuracy.negligible();
   if (!cuts && !node.interpolates) node.interpolates = interpolates_kernel(node);
   if (!cuts && !*node.interpolates) return false;
   const bool rising = node.values.location.back() > node.values.location.front();
@@ -349,7 +366,7 @@ bool PanelTree<Real>::interpolates_kernel(const Node& node) const {
   const auto sweep = static_cast<double>((highest - lowest) / narrowest);
   if (node.panel.touches_edge() || sweep > 2.5) return false;
   const Matrix<Real> kernel =
-      label_kernel<Real>(kind_, probe_labels(kind_, node.spread), node.values);
+      stretch_.kernel().at(stretch_.kernel().probes(node.spread), node.values);
   const Real error = allowed_kernel_error(node) * std::exp(-sweep);
   return integrates_well(node, kernel.row(0), error, true) &&
          integrates_well(node, kernel.row(1), error, true);
@@ -368,7 +385,7 @@ void PanelTree<Real>::add_by_shares(const Node& node, const Labels& labels,
   for (const Real& kink : kinks)
     x.push_back(2 * (kink - node.panel.low) / (node.panel.high - node.panel.low) - 1);
   const Matrix<Real> below = pass_->expansion().shares_below(x);
-  Matrix<Real> kernel = label_kernel(kind_, labels.y, node.values);
+  Matrix<Real> kernel = stretch_.kernel().at(labels.y, node.values);
   const bool rising = location.back() > location.front();
   for (std::size_t k = 0; k < n; ++k) {
     const Real peak_squared = 0.25 / (scale[k] * scale[k]);
@@ -393,22 +410,22 @@ void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
       if (is_truncation || (end.at != node.panel.low && end.at != node.panel.high)) continue;
       const Real value = stretch_.at(end.at).first;
       if (!isfinite(value)) continue;
-      const auto [low, high] = label_range<Real>(kind_, {value, value, narrowest, widest}, 30);
+      const auto [low, high] = stretch_.kernel().range({value, value, narrowest, widest}, 30);
       features.push_back({value, value, low, high, 0.4 * nodes * narrowest});
-      if (kind_ == Kind::laplace) kinks.push_back({value, End::root});
+      if (shape_.has_kink) kinks.push_back({value, End::root});
     }
     // The kernel's kink also meets that of the weights.
-    if (kind_ == Kind::laplace && node.panel.low == 0 && stretch_.low().at < 0 &&
+    if (shape_.has_kink && node.panel.low == 0 && stretch_.low().at < 0 &&
         stretch_.view().centre != End::smooth)
       kinks.push_back({stretch_.at(0).first, End::edge});
   }
   // Under wide Laplace noise, all that tells of g lies in a range that nodes might step over.
-  if (const auto all = laplace_spread()) kinks.insert(kinks.end(), {{all->lowest}, {all->highest}});
+  if (const auto all = kinked_spread()) kinks.insert(kinks.end(), {{all->lowest}, {all->highest}});
 }
 
 template <class Real>
-std::optional<Spread<Real>> PanelTree<Real>::laplace_spread() const {
-  if (kind_ != Kind::laplace || roots_.empty()) return std::nullopt;
+std::optional<Spread<Real>> PanelTree<Real>::kinked_spread() const {
+  if (!shape_.has_kink || roots_.empty()) return std::nullopt;
   Spread<Real> all = roots_.front().spread;
   for (const auto& node : roots_) {
     all.lowest = std::min(all.lowest, node.spread.lowest);

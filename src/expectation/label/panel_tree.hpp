@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "expectation/label/label_kernel.hpp"
+#include "expectation/layout/stretch.hpp"
 
 namespace gegen::expectation {
 
@@ -36,8 +36,8 @@ class PanelTree {
   void add_to(std::span<const Real> y, Matrix<Real>& sums);
   /// Appends the features of the density, and the labels at which it may have a kink.
   void describe(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks);
-  /// For a Laplace law with some mass, the range of its locations, and its scale at one of them.
-  [[nodiscard]] std::optional<Spread<Real>> laplace_spread() const;
+  /// For a law with a kink and some mass, the range of its locations, and its scale at one of them.
+  [[nodiscard]] std::optional<Spread<Real>> kinked_spread() const;
 
  private:
   struct Node {
@@ -80,6 +80,7 @@ class PanelTree {
   [[nodiscard]] Real allowed_kernel_error(const Node& node) const;
   [[nodiscard]] bool has_plain_shape(const Node& node) const;
   [[nodiscard]] bool resolves_kernel(const Node& node) const;
+  [[nodiscard]] bool resolves_far_labels(const Node& node) const;
   [[nodiscard]] Real lasting_noise(const Node& node) const;
   [[nodiscard]] bool needs_residues(const Node& node) const;
   void plant(const numeric::Panel<Real>& panel);
@@ -95,6 +96,7 @@ class PanelTree {
   Pass<Real>* pass_;
   Loss<Real>* loss_;
   Segment::Kind kind_;
+  channel::Shape shape_;
   std::vector<Node> roots_;
 };
 

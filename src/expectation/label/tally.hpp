@@ -9,22 +9,27 @@
 
 namespace gegen::expectation {
 
-/// A part of E ξ², with what it may have lost.
+/// A part of the integrals, with what it may have lost.
 template <class Real>
 struct Tally {
-  Matrix<Real> sums;  ///< One row a radius, times its mass; one column a degree.
+  Matrix<Real> sums;  ///< One row a radius, times its mass; one column a row of the problem.
   Loss<Real> loss = {};
-  /// For each degree, the error of panels that did not converge.
+  /// For each row, the error of panels that did not converge.
   std::vector<Real> shortfall = {};
   std::vector<Atom> atoms = {};
+  /// Unless the rows are squares: their sums of absolute values, and the weights' rounding in them.
+  std::vector<Real> sizes = {};
+  std::vector<Real> weight_errors = {};
 
   /// The other has the same rows, or this has one, which takes them all.
   Tally& operator+=(Tally other) {
     for (std::size_t i = 0; i < other.sums.rows(); ++i)
       for (std::size_t j = 0; j < sums.columns(); ++j) sums(i % sums.rows(), j) += other.sums(i, j);
     loss += other.loss;
-    shortfall.resize(sums.columns());
-    for (std::size_t j = 0; j < other.shortfall.size(); ++j) shortfall[j] += other.shortfall[j];
+    for (const auto list : {&Tally::shortfall, &Tally::sizes, &Tally::weight_errors}) {
+      (this->*list).resize(sums.columns());
+      for (std::size_t j = 0; j < (other.*list).size(); ++j) (this->*list)[j] += (other.*list)[j];
+    }
     std::ranges::move(other.atoms, std::back_inserter(atoms));
     return *this;
   }
@@ -35,9 +40,9 @@ template <class Real, class Sampler>
 void integrate_panels(std::vector<numeric::Panel<Real>> panels, const Sampler& sample,
                       const Pass<Real>& pass, const Loss<Real>& loss, Tally<Real>& tally) {
   auto [parts, shortfall] = numeric::refine_panels<Real, Tally<Real>>(
-      std::move(panels), pass.outer, sample, [&](std::size_t /*degree*/, const Real& sum) {
+      std::move(panels), pass.outer, sample, [&](std::size_t /*row*/, const Real& sum) {
         // The rule's estimate is too low at the weak singularities that ξ has in y.
-        return pass.tolerance(sum / 10) + loss.rounding(sum);
+        return pass.tolerance(sum / 10) + pass.rounding(loss, sum);
       });
   if (!parts.empty()) parts[0].shortfall = std::move(shortfall);
   for (auto& part : parts) tally += std::move(part);

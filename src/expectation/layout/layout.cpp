@@ -5,8 +5,8 @@
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/shell.hpp"
+#include "channel/kernel.hpp"
 #include "expectation/layout/relabel.hpp"
-#include "numeric/real.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -22,17 +22,16 @@ Label label_of(const Expr& constant, const calculus::Scope& scope) {
           calculus::rational_value(constant)};
 }
 
-Kind kind_of(Law law, const Piece& piece) {
-  if (law == Law::bernoulli || law == Law::signs) return Kind::binary;
-  if (law == Law::poisson) return Kind::poisson;
-  if (!calculus::is_zero(piece.formulas[Segment::scale]))
-    return law == Law::normal ? Kind::normal : Kind::laplace;
+Kind kind_of(const channel::Channel& channel, const Piece& piece) {
+  if (channel.support() == channel::Support::two_values) return Kind::binary;
+  if (channel.support() == channel::Support::counts) return Kind::counts;
+  if (!calculus::is_zero(piece.formulas[Segment::scale])) return Kind::density;
   return uses_index(piece.formulas[Segment::location]) ? Kind::branch : Kind::atom;
 }
 
 /// Whether the location sweeps over so many noise widths that the density of y has sharp features
 /// at its extrema, which must then be known.
-bool is_sharp(Kind kind, const Piece& piece, const calculus::Scope& scope) {
+bool is_sharp(const channel::Channel& channel, const Piece& piece, const calculus::Scope& scope) {
   calculus::Evaluator<double> values(calculus::Program(piece.formulas, scope));
   const double low = piece.low.at.to_double();
   const double high = piece.high.at.to_double();
@@ -42,7 +41,7 @@ bool is_sharp(Kind kind, const Piece& piece, const calculus::Scope& scope) {
   for (int i = 0; i < points; ++i) {
     const double location = values(low + (high - low) * (i + 0.5) / points);
     const double scale =
-        kind == Kind::poisson ? std::sqrt(location + 1) : values.output(Segment::scale);
+        channel::kernel_of<double>(channel).width(location, values.output(Segment::scale));
     if (i > 0) travel += std::abs((location - previous) / scale);
     previous = location;
   }
@@ -77,19 +76,22 @@ class Planner {
     const Expr level = piece.formulas.back();
     piece.formulas.pop_back();
     if (calculus::is_zero(piece.formulas[Segment::weight])) return;
-    const Kind kind = kind_of(law, piece);
+    const Kind kind = kind_of(channel::of(law), piece);
+    const auto& channel =
+        channel::of(kind == Kind::atom || kind == Kind::branch ? Law::noise_free : law);
     Expr& location = piece.formulas[Segment::location];
     std::vector<Label> labels;
     if (kind == Kind::atom) labels = {label_of(location, scope_)};
-    if (kind == Kind::binary)
-      labels = {label_of(number(law == Law::signs ? -1 : 0), scope_), label_of(number(1), scope_)};
-    if (law == Law::signs) location = (number(1) + location) / number(2);
-
+    if (kind == Kind::binary) {
+      const auto outcomes = channel.outcomes(location);
+      labels = {label_of(outcomes[0].label, scope_), label_of(outcomes[1].label, scope_)};
+      location = outcomes[1].probability;
+    }
     const Expr scale = piece.formulas[Segment::scale];
     const bool inverted =
-        kind == Kind::branch || kind == Kind::laplace || (kind == Kind::normal && invertible_);
-    const bool monotone =
-        uses_index(location) && kind != Kind::binary && (inverted || is_sharp(kind, piece, scope_));
+        kind == Kind::branch || channel.shape().has_kink || (kind == Kind::density && invertible_);
+    const bool monotone = uses_index(location) && kind != Kind::binary &&
+                          (inverted || is_sharp(channel, piece, scope_));
     const Expr slope = monotone ? calculus::derivative(location) : nullptr;
     piece.formulas.push_back(inverted && monotone ? slope : number(0));
     const calculus::Program program(piece.formulas, scope_);
@@ -97,8 +99,9 @@ class Planner {
     for (const auto& part : split(piece, scale, true))
       for (const auto& branch :
            split(part, slope, false, kind == Kind::branch ? nullptr : flatness(slope, scale))) {
-        segments_.push_back({kind, branch, program, feature_cuts(branch, program, budget_), labels,
-                             scope_.r, cancels, component});
+        segments_.push_back({kind, &channel, branch, program,
+                             feature_cuts(branch, program, budget_), labels, scope_.r, cancels,
+                             component});
         if (kind == Kind::branch && uses_index(level)) add_level(segments_.back(), level);
       }
   }
@@ -143,10 +146,10 @@ class Planner {
 
 // Balls gather rounding errors as floating point does, scaled down by their extra bits. The point
 // gets a full mantissa, or sums that floating point rounds would be exact.
-std::array<Ball, 3> rounding_bounds(calculus::Evaluator<Ball>& enclose, const Ball& g, long bits,
-                                    bool has_exact_steps) {
+std::vector<Ball> rounding_bounds(calculus::Evaluator<Ball>& enclose, const Ball& g, long bits,
+                                  bool has_exact_steps, std::size_t outputs) {
   enclose(has_exact_steps ? Ball(g).widen(ldexp(g, -bits)) : g + ldexp(g / 3, -bits - 4));
-  std::array<Ball, 3> errors;
+  std::vector<Ball> errors(outputs);
   for (std::size_t k = 0; k < errors.size(); ++k) {
     const Ball& value = enclose.output(k);
     errors.at(k) = has_exact_steps ? value.radius() + ldexp(abs(value.midpoint()), -bits)

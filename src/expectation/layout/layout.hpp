@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "calculus/pieces.hpp"
+#include "channel/channel.hpp"
 #include "expectation/problem/problem.hpp"
 
 namespace gegen::expectation {
@@ -29,15 +30,15 @@ struct Segment {
     atom,    ///< y is one value.
     branch,  ///< y is a strictly monotone function of g.
     binary,
-    poisson,
-    normal,
-    laplace,  ///< Its location is monotone.
+    counts,
+    density,  ///< If that has a kink, the location is monotone.
   };
   /// The outputs of `program`. For a binary law, the location is the probability of labels[1].
   enum Output : std::size_t { location, scale, weight, slope };
 
   Kind kind;
-  calculus::Piece piece;  ///< Its formulas are the outputs.
+  const channel::Channel* channel;  ///< Where a scale is 0, the noise-free one.
+  calculus::Piece piece;            ///< Its formulas are the outputs.
   calculus::Program program;
   std::vector<Ball> cuts;  ///< Of its narrow features.
   std::vector<Label> labels;
@@ -49,13 +50,14 @@ struct Segment {
   std::shared_ptr<const Segment> level = nullptr;
 };
 
-/// Bounds on the errors of a segment's location, scale and weight at g, in floating point of so
-/// many bits. With exact steps, only g and the results are rounded.
-[[nodiscard]] std::array<Ball, 3> rounding_bounds(calculus::Evaluator<Ball>& enclose, const Ball& g,
-                                                  long bits, bool has_exact_steps);
+/// Bounds on the errors of a program's first outputs at g, in floating point of so many bits. With
+/// exact steps, only g and the results are rounded.
+[[nodiscard]] std::vector<Ball> rounding_bounds(calculus::Evaluator<Ball>& enclose, const Ball& g,
+                                                long bits, bool has_exact_steps,
+                                                std::size_t outputs = Segment::weight + 1);
 
 /// The segments of all components within |g| ≤ reach (0 ≤ g if the problem is folded). With
-/// `invertible`, the location of a normal law is monotone too, and has its slope.
+/// `invertible`, the location of every density is monotone too, and has its slope.
 [[nodiscard]] std::vector<Segment> lay_out(const Problem& problem, const calculus::Scope& scope,
                                            const Ball& reach, Budget& budget,
                                            bool invertible = false);

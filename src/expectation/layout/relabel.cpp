@@ -6,6 +6,7 @@
 #include "calculus/derivative.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/shell.hpp"
+#include "channel/channel.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -100,9 +101,7 @@ Expr monotone_part(const Expr& f) {
   return nullptr;
 }
 
-bool has_location(const Component& c) {
-  return c.law == Law::noise_free || c.law == Law::normal || c.law == Law::laplace;
-}
+bool has_location(const Component& c) { return channel::of(c).is_additive(); }
 
 /// A number to which the typical labels of all laws with a location are relatively close.
 Expr common_offset(const model::Model& model) {

@@ -51,7 +51,7 @@ Values<Real> Stretch<Real>::values(std::span<const Real> g) {
   Values<Real> all;
   for (auto* row : {&all.location, &all.scale, &all.weight, &all.slope}) row->reserve(g.size());
   const bool bounded = segment_->kind == Segment::Kind::binary;
-  const bool positive = bounded || segment_->kind == Segment::Kind::poisson;
+  const bool positive = bounded || segment_->kind == Segment::Kind::counts;
   for (const Real& x : g) {
     Real location = evaluate_(x);
     const Real weight = evaluate_.output(Segment::weight);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "channel/kernel.hpp"
 #include "expectation/layout/segment_evaluator.hpp"
 #include "expectation/radial/view.hpp"
 #include "numeric/expansion.hpp"
@@ -50,11 +51,16 @@ struct Pass {
         inner(numeric::PanelRule<Real>::of(aim.inner_nodes())),
         outer(numeric::PanelRule<Real>::for_digits(aim.outer_nodes(), aim.digits)) {}
 
-  /// The error allowed in a value of ‖ξ‖², or in a part of it.
+  /// The error allowed in a row with this sum of absolute values, or in a part of it.
   [[nodiscard]] Real tolerance(const Real& value) const {
     return accuracy.relative() * value + 10 * accuracy.negligible();
   }
 
+  /// The error that rounding may cause in a row with this sum of absolute values.
+  [[nodiscard]] Real rounding(const Loss<Real>& loss, const Real& size) const {
+    return problem.is_squares() ? loss.rounding(size)
+                                : (loss.linear + 32 * numeric::epsilon<Real>()) * size;
+  }
   /// Series on the nodes of the inner rule.
   [[nodiscard]] const numeric::Expansion<Real>& expansion() {
     return series ? *series : series.emplace(inner);
@@ -69,16 +75,8 @@ struct Pass {
   std::optional<numeric::Expansion<Real>> series;  ///< Made when it is first needed.
 };
 
-/// The model at some values of g.
-template <class Real>
-struct Values {
-  std::vector<Real> location;
-  std::vector<Real> scale;  ///< Not negative.
-  std::vector<Real> weight;
-  std::vector<Real> slope;
-  /// If not empty, what rounding the nodes and the locations took from the locations.
-  std::vector<Real> residue = {};
-};
+using channel::Spread;
+using channel::Values;
 
 /// The part of a segment that a view reaches, in one number type. Both must outlive it.
 template <class Real>
@@ -88,6 +86,9 @@ class Stretch {
           const Cut<Real>& high);
 
   [[nodiscard]] const Segment& segment() const { return *segment_; }
+  [[nodiscard]] const channel::Kernel<Real>& kernel() const {
+    return channel::kernel_of<Real>(*segment_->channel);
+  }
   [[nodiscard]] Stretch with_segment(const Segment& other) const {
     return {other, *view_, *pass_, low_, high_};
   }
@@ -106,6 +107,10 @@ class Stretch {
   [[nodiscard]] bool keeps_residues_on(const numeric::Panel<Real>& panel) const {
     // At a root end the weights belong to the rounded nodes.
     return keeps_residues_ && panel.left != End::root && panel.right != End::root;
+  }
+  /// What is left of the kernel's sensitivity with residues: a kink is still misplaced.
+  [[nodiscard]] Real with_residues(const Real& sensitivity) const {
+    return sensitivity * (segment_->channel->shape().has_kink ? sensitivity / 4 : Real(1e-12));
   }
   /// The location and the scale, which may not be finite.
   [[nodiscard]] std::pair<Real, Real> at(const Real& g);

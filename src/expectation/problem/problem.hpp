@@ -7,27 +7,38 @@
 #include <span>
 #include <vector>
 
+#include "expectation/problem/functional.hpp"
+#include "expectation/problem/plan.hpp"
 #include "gegen/errors.hpp"
 #include "model/model.hpp"
 
 namespace gegen::expectation {
 
-/// A single-index model at one dimension, and the degrees that are wanted of it.
+/// A single-index model at one dimension, and what is averaged over its labels.
 struct Problem {
+  /// The functional is the squares of ξ at the wanted degrees, unless another is given.
   /// Throws InputError for a model of several indices, or one that needs a dimension and has none.
-  Problem(const model::Model& typed, Dimension dimension, const std::vector<int>& wanted);
+  Problem(const model::Model& typed, Dimension dimension, const std::vector<int>& wanted,
+          std::optional<Functional> averaged = {}, Plan routes = {});
 
   model::Model model;  ///< With the number d for the symbol.
   Dimension d;
   std::vector<int> degrees;  ///< 0, then the wanted ones, increasing.
-  bool uses_radius = false;
-  bool folded = false;  ///< The law and all degrees are even, so that g ≥ 0 is enough.
+  Functional functional;
+  Plan plan;
+  bool weights_use_radius = false;
+  bool uses_radius = false;  ///< The model does, or the weights do.
+  bool folded = false;       ///< The law and all degrees are even, so that g ≥ 0 is enough.
   /// The label is an odd link plus symmetric noise. The problem is then folded too, and y ≥ 0 is
   /// enough. That hides the label's sign, so it suits only the spectrum.
   bool mirrored = false;
   bool radius_is_irrelevant = false;  ///< The label depends on g/r alone.
 
   void mirror_if_odd();
+  [[nodiscard]] bool is_squares() const { return functional.form == Functional::Form::squares; }
+  [[nodiscard]] bool is_linear() const { return functional.form == Functional::Form::linear; }
+  /// The rows of a tally: the probability, then those of the functional.
+  [[nodiscard]] std::size_t rows() const { return 1 + functional.count; }
 };
 
 /// N_ℓ(y) gains (−1)^ℓ N_ℓ(−y), which is what the g < 0 give in a mirrored problem.
@@ -47,6 +58,9 @@ struct Accuracy {
   int refinement = 0;     ///< Each step adds nodes, so that no two passes share a rule.
   double tail_depth = 0;  ///< Widens every range without tightening the tolerances.
 
+  /// Whether rare labels need as many digits as common ones, as they may have large weights.
+  bool is_uniform = false;
+
   [[nodiscard]] Accuracy finer() const { return {digits + 1.5, depth, refinement + 1}; }
 
   /// The digits of the first pass, which are those that are wanted.
@@ -62,6 +76,7 @@ struct Accuracy {
   /// A first pass takes ξ to be evenly small. Later ones allow that all of a small ‖ξ‖² comes from
   /// this part, where then ξ = min(1, ‖ξ‖/√size); their extra digits cover a factor 30 of that.
   [[nodiscard]] double allowed_on(double size) const {
+    if (is_uniform) return absolute();
     const double excess =
         refinement > 0 && depth > 1 ? std::min(std::pow(10.0, depth), 1 / std::sqrt(size)) : 1;
     return std::min({absolute() / size / std::max(1.0, excess / 30),

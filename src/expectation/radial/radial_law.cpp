@@ -232,6 +232,24 @@ Real RadialLaw<Real>::density(const Real& t) {
   return value.is_positive() ? numeric::to_real<Real>(value) : Real(0);
 }
 
+std::optional<Ball> end_of_typed_law(const model::InputLaw& input, std::int64_t d, long precision,
+                                     Budget& budget) {
+  const Ball far = exp(Ball(searched_log_radius, precision)).midpoint();
+  auto pieces = calculus::split_into_pieces({radial_density(input, d)}, {precision},
+                                            (1 / far).midpoint(), far, budget);
+  std::optional<Ball> end;
+  for (; !pieces.empty() && is_literal(pieces.back().formulas[0], "0"); pieces.pop_back())
+    end = pieces.back().low.at;
+  return end;
+}
+
+RadiusRange radii_within(const model::InputLaw& input, std::int64_t d, double negligible,
+                         Budget& budget) {
+  if (input.kind == Input::sphere) return {std::sqrt(d), std::sqrt(d), std::sqrt(d)};
+  const RadialLaw<double> law(input, d, {}, negligible, numeric::PanelRule<double>::of(4), budget);
+  return {law.radius(law.cuts().front().at), law.radius(0), law.radius(law.cuts().back().at)};
+}
+
 template class RadialLaw<double>;
 template class RadialLaw<numeric::Triple>;
 template class RadialLaw<numeric::Wide>;

@@ -26,6 +26,20 @@ using numeric::End;
 [[nodiscard]] std::optional<Ball> largest_radius(const model::InputLaw& input, std::int64_t d,
                                                  long precision);
 
+/// The same for a typed law, whose density is 0 from there on.
+[[nodiscard]] std::optional<Ball> end_of_typed_law(const model::InputLaw& input, std::int64_t d,
+                                                   long precision, Budget& budget);
+
+struct RadiusRange {
+  double low;
+  double typical;  ///< The mode of log r.
+  double high;
+};
+
+/// The radii between which lies all but this share of the mass.
+[[nodiscard]] RadiusRange radii_within(const model::InputLaw& input, std::int64_t d,
+                                       double negligible, Budget& budget);
+
 /// The law of t = log(r/reference), where the reference is the mode. In t the mass of a large
 /// dimension, which r could not resolve, lies around 0.
 template <class Real>

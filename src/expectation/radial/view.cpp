@@ -53,7 +53,7 @@ bool Views<Real>::suits_fixed_radii() const {
 template <class Real>
 std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extra) const {
   if (problem_.model.input.kind != model::InputLaw::Kind::gaussian || problem_.uses_radius ||
-      !suits_fixed_radii())
+      !suits_fixed_radii() || !problem_.plan.allows(Route::gauss_radii))
     return std::nullopt;
   // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
   const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
@@ -70,6 +70,7 @@ std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extr
     radii.mass.pop_back();
     radii.radius.pop_back();
   }
+  problem_.plan.take(Route::gauss_radii);
   return radii;
 }
 
@@ -80,20 +81,22 @@ double Views<Real>::cosine_reach(double mass) const {
   const auto d = static_cast<double>(problem_.d.value_or(1));
   const double unit = 1 / std::sqrt(d);
   const double target = std::log(accuracy_.negligible() / mass);
+  // By Cauchy and Schwarz, what a linear functional leaves out is bounded whatever the degree.
+  const std::size_t top = problem_.is_linear() ? 0 : q_.b.size();
   const auto is_negligible = [&](double z) {
     if (problem_.d && z >= 0.98) return true;
     double log_size = log_normaliser_ + std::log(unit) +
                       (problem_.d ? (d - 3) / 2 * std::log1p(-z * z) : -z * z / 2);
     double ratio = 0;  // Q_(k+1)/Q_k
     double product = 1;
-    for (std::size_t k = 0; k < q_.b.size(); ++k) {
+    for (std::size_t k = 0; k < top; ++k) {
       ratio = (z - (k == 0 ? 0 : static_cast<double>(q_.b[k - 1]) / ratio)) /
               static_cast<double>(q_.b[k]);
       if ((product *= ratio) > 1e100) log_size += 2 * std::log(std::exchange(product, 1));
     }
     return log_size + 2 * std::log(product) < target;
   };
-  double z = (2 * std::sqrt(q_.b.size()) + 1) * unit;
+  double z = (2 * std::sqrt(top) + 1) * unit;
   for (const double step : {2 * unit, unit / 4})
     while (!is_negligible(z + step)) z += step;
   z += unit / 4;

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "expectation/problem/problem.hpp"
+#include "model/model.hpp"
 #include "numeric/quantity.hpp"
 
 /// Learning curves with sharp constants, as d → ∞ at α = m/d (docs/mathematics.md).
@@ -56,8 +55,8 @@ struct SgdSetting {
 };
 
 struct SgdCurve {
-  Curve curve;  ///< It has no threshold.
-  double rate = 0;
+  Curve curve;             ///< It has no threshold.
+  double rate = 0;         ///< NaN if none was given and none could be chosen.
   Quantity largest_rate;   ///< At which the drift stays positive from the start to the target.
   Quantity final_overlap;  ///< Where the drift ends.
   std::vector<std::pair<double, Quantity>> drift;
@@ -66,13 +65,5 @@ struct SgdCurve {
 /// The solution of da/dm = drift(a), for Gaussian input. The question must have an overlap.
 [[nodiscard]] SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
                                  const CurveQuestion& question);
-
-/// Repeats `pass` on finer rules until three in a row agree to `digits`, or the rules run out.
-/// An entry that is not finite in the last pass does not exist.
-[[nodiscard]] std::vector<Quantity> settle(
-    const std::function<std::vector<double>(int refinement)>& pass, int digits);
-
-/// The zero of a function that changes sign between two points.
-[[nodiscard]] double zero_between(const std::function<double(double)>& f, double low, double high);
 
 }  // namespace gegen::theory

@@ -1,227 +1,253 @@
+// The overlap a of online SGD on the correlation loss drifts each step by η pull − η² push, where
+//
+//   pull(a) = (1 − a²) Σ √(k+1) μ_(k+1)(T) μ_k(σ′) a^k,   push(a) = (d − 1)/2 × a Σ μ_k(T²)
+//   μ_k(σ′²) a^k
+//
+// by Mehler's formula. Each coefficient is a proved zero or has an error, and so has each result.
+
 #include <algorithm>
-#include <boost/math/quadrature/gauss_kronrod.hpp>
-#include <boost/math/tools/minima.hpp>
 #include <cmath>
 
 #include "analysis/validate.hpp"
-#include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
-#include "calculus/program.hpp"
-#include "core/control.hpp"
 #include "theory/sharp/curve.hpp"
-#include "theory/sharp/joint_rule.hpp"
-#include "theory/single_index/posterior.hpp"
+#include "theory/sharp/drift.hpp"
+#include "theory/sharp/moments.hpp"
 
 namespace gegen::theory {
 namespace {
 
-using Coefficients = std::vector<double>;
+using calculus::Decision;
+using numeric::Ball;
 
-/// Adds value × he_k(g) to entry k.
-void add_hermite(Coefficients& sums, double g, double value) {
-  double previous = 0;
-  for (std::size_t k = 0; k < sums.size(); ++k) {
-    sums[k] += value;
-    previous = std::exchange(value, (g * value - std::sqrt(k) * previous) / std::sqrt(k + 1));
-  }
-}
+/// What is asked of the coefficients, until the results have their digits. A series that does not
+/// end converges like a^k, so an overlap near 1 needs many terms, and a small one needs small
+/// errors on the coefficients that are 0 without a proof.
+struct Stage {
+  int terms;
+  double share_of_norm;
+};
+constexpr std::array stages{Stage{200, 1e-12}, Stage{1600, 1e-12}, Stage{200, 1e-24}};
+constexpr int coefficient_digits = 13;
+/// Terms that fall like k^−1.2 or faster leave at most this many times the last half of their sum.
+constexpr double tail_over_last_half = 8;
 
-/// Sets to 0 what is rounding error, which would rule the drift at a small overlap.
-Coefficients cleaned(Coefficients series) {
-  const double size = std::abs(std::ranges::max(series, {}, [](double x) { return std::abs(x); }));
-  std::ranges::replace_if(
-      series, [&](double x) { return std::abs(x) < 1e-13 * size; }, 0);
-  return series;
-}
-
-/// drift(a) = η (1 − a²) Φ′(a) − η² (d − 1)/2 × a × E_a[T² σ′²], with both means as Mehler series.
-class Drift {
- public:
-  Drift(const model::Model& model, const SgdSetting& setting, int refinement)
-      : d_(static_cast<double>(setting.d)) {
-    const auto even = calculus::degree_of_part(setting.activation, calculus::Parity::even);
-    const auto odd = calculus::degree_of_part(setting.activation, calculus::Parity::odd);
-    const int terms =
-        even && odd ? 2 * std::max({*even, *odd, setting.degree}) + 1 : 300 + 250 * refinement;
-    // The series of an activation that is no polynomial converges like a^k.
-    highest = even && odd ? 1 : 0.995;
-    Coefficients weight(terms), weight2(terms), slope(terms), slope2(terms);
-    if (setting.transform.formula) {
-      for (const auto& [g, law] : joint_rule(model, setting.transform.formula, refinement)) {
-        double first = 0;
-        double second = 0;
-        for (const auto& [mass, t] : law) first += mass * t, second += mass * t * t;
-        add_hermite(weight, g.at, g.mass * first);
-        add_hermite(weight2, g.at, g.mass * second);
-      }
-    } else {
-      if (!even || !odd)
-        throw InputError(
-            "an activation that is no polynomial needs a typed --transform, such as y");
-      for (const auto& atom : posterior_atoms(model, std::nullopt, terms - 1, refinement + 1)) {
-        for (int k = 0; k < terms; ++k) {
-          weight[k] += atom.mass * atom.xi[setting.degree] * atom.xi[k];
-          weight2[k] += atom.mass * std::pow(atom.xi[setting.degree], 2) * atom.xi[k];
-        }
-      }
-    }
-    calculus::Evaluator<double> derivative(
-        calculus::Program({calculus::derivative(setting.activation)}, {}));
-    for (const auto& [mass, g] : gaussian_rule({setting.activation}, refinement + 1)) {
-      const double value = derivative(g);
-      add_hermite(slope, g, mass * value);
-      add_hermite(slope2, g, mass * value * value);
-    }
-    weight = cleaned(weight), slope = cleaned(slope), slope2 = cleaned(slope2);
-    for (int k = 0; k + 1 < terms; ++k) {
-      pull_.push_back(std::sqrt(k + 1) * weight[k + 1] * slope[k]);  // μ_k(σ′) = √(k+1) μ_(k+1)(σ)
-      noise_.push_back(weight2[k] * slope2[k]);
-    }
-  }
-
-  [[nodiscard]] double at(double a, double rate) const { return rate * (pull(a) - rate * push(a)); }
-  /// The largest rate with a drift that is not negative from `low` to `high`.
-  [[nodiscard]] double largest_rate(double low, double high) const {
-    const auto limit = [&](double share) {
-      const double a = low * std::pow(high / low, std::clamp(share, 0.0, 1.0));
-      return pull(a) / push(a);
-    };
-    int least = 0;
-    for (int i = 1; i <= grid; ++i)
-      if (limit(1.0 * i / grid) < limit(1.0 * least / grid)) least = i;
-    return std::min(
-        limit(1.0 * least / grid),
-        boost::math::tools::brent_find_minima(limit, (least - 1.0) / grid, (least + 1.0) / grid, 26)
-            .second);
-  }
-  /// The first zero in the direction of the drift; `highest` if it lies beyond that.
-  [[nodiscard]] double rest(double start, double rate) const {
-    const double here = at(start, rate);
-    const double end = here > 0 ? highest : 1e-12 * start;
-    const auto point = [&](int i) {
-      return i == grid ? end : start * std::pow(end / start, 1.0 * i / grid);
-    };
-    for (int i = 1; here != 0 && i <= grid; ++i)
-      if (at(point(i), rate) * here <= 0)
-        return zero_between([&](double a) { return at(a, rate); }, std::min(point(i - 1), point(i)),
-                            std::max(point(i - 1), point(i)));
-    return here == 0 ? start : here > 0 ? highest : 0;
-  }
-
-  double highest = 1;
-
- private:
-  static constexpr int grid = 400;
-  [[nodiscard]] static double sum(const Coefficients& series, double a) {
-    return boost::math::tools::evaluate_polynomial(series.data(), a, series.size());
-  }
-  [[nodiscard]] double pull(double a) const { return (1 - a * a) * sum(pull_, a); }
-  [[nodiscard]] double push(double a) const { return (d_ - 1) / 2 * a * sum(noise_, a); }
-
-  double d_;
-  Coefficients pull_;
-  Coefficients noise_;
+struct Bands {
+  Band pull;
+  Band push;
+  bool ends = true;  ///< Whether both series do.
 };
 
-/// The way from the start to the rest point, as a = rest + (start − rest)/(1 + c (e^x − 1)) for x ≥
-/// 0. The time is smooth in x, both in the slow escape and in the final approach.
-class Path {
- public:
-  Path(const Drift& drift, double start, double rate)
-      : rest(drift.rest(start, rate)),
-        drift_(drift),
-        start_(start),
-        rate_(rate),
-        c_(rest > start ? start / rest : 1) {}
+std::optional<int> shorter(std::optional<int> a, std::optional<int> b) {
+  return a && b ? std::min(a, b) : a ? a : b;
+}
 
-  [[nodiscard]] double steps_to(double a) const {
-    return a == start_ ? 0 : steps(std::log1p((a - start_) / (rest - a) / c_));
-  }
-  [[nodiscard]] double overlap_after(double m) const {
-    if (rest == start_) return rest;
-    const double end = 30 - std::log(c_);
-    double high = 1;
-    while (steps(high) < m) {
-      if (high >= end) return rest == drift_.highest ? NAN : rest;
-      high = std::min(end, 2 * high);
-    }
-    return overlap(zero_between([&](double x) { return steps(x) - m; }, 0, high));
-  }
+/// ‖f‖² less the squares of its first coefficients.
+Ball residue(const Quantity& norm2, const std::vector<Quantity>& coefficients) {
+  Ball rest = norm2.ball();
+  for (const Quantity& coefficient : coefficients) rest -= square(coefficient.ball());
+  return abs(rest).upper();
+}
 
-  double rest;
+Bands bands_for(Moments& weights, Moments& slope, double d, const Stage& stage, Budget& budget) {
+  const auto wanted = [&](int last) {
+    return Wanted{last, coefficient_digits, stage.share_of_norm};
+  };
+  Bands bands;
 
- private:
-  [[nodiscard]] double overlap(double x) const {
-    return (start_ + rest * c_ * std::expm1(x)) / (1 + c_ * std::expm1(x));
+  const auto last_of_push = shorter(weights.degree(2), slope.degree(2));
+  const int last = last_of_push.value_or(stage.terms);
+  const auto weight2 = weights.series(2, wanted(last), budget);
+  const auto slope2 = slope.series(2, wanted(last), budget);
+  Ball last_half;
+  for (int k = 0; k <= last; ++k) {
+    const Ball term = (d - 1) / 2 * weight2[k].ball() * slope2[k].ball();
+    bands.push.add(k + 1, term);
+    if (2 * k > last) last_half += abs(term);
   }
-  [[nodiscard]] double steps(double until) const {
-    checkpoint();
-    const auto pace = [&](double x) {
-      return (rest - start_) * c_ * std::exp(x) / std::pow(1 + c_ * std::expm1(x), 2) /
-             drift_.at(overlap(x), rate_);
-    };
-    return boost::math::quadrature::gauss_kronrod<double, 31>::integrate(pace, 0, until, 6, 1e-11);
-  }
+  if (!last_of_push) bands.push.add(last + 2, plus_or_minus(tail_over_last_half * last_half));
 
-  const Drift& drift_;
-  double start_;
-  double rate_;
-  double c_;
-};
+  const auto of_weights = weights.degree(1);
+  const auto last_of_pull = shorter(
+      of_weights ? std::optional(std::max(*of_weights - 1, 0)) : std::nullopt, slope.degree(1));
+  const int n = last_of_pull.value_or(stage.terms) + 1;
+  const auto weight1 = weights.series(1, wanted(n), budget);
+  const auto slope1 = slope.series(1, wanted(n - 1), budget);
+  for (int k = 0; k < n; ++k) {
+    const Ball term = sqrt(Ball(k + 1)) * weight1[k + 1].ball() * slope1[k].ball();
+    bands.pull.add(k, term);
+    bands.pull.add(k + 2, -term);
+  }
+  if (!last_of_pull) {
+    // By Cauchy and Schwarz the rest is at most (1 − a²) max √(k+1) a^k over k ≥ n, times the norms
+    // that are left, and that is at most a^n (1.5 √(n+1) (1 − a²) + 0.5/√n).
+    const double left =
+        sqrt(residue(weight2[0], weight1) * residue(slope2[0], slope1)).upper().to_double();
+    const double bulk = 1.5 * std::sqrt(n + 1) * left;
+    bands.pull.error[n] += bulk + 0.5 / std::sqrt(n) * left;
+    bands.pull.add(n + 2, 0);
+    bands.pull.error[n + 2] -= bulk;
+  }
+  bands.ends = last_of_pull && last_of_push;
+  return bands;
+}
+
+/// The largest rate with a drift that is positive from the start to the target; 0 if there is none.
+double largest_rate(const Bands& bands, int side, double start, double target, Budget& budget) {
+  const auto works = [&](double rate) {
+    return Drift(bands.pull, bands.push, rate, side, budget).is_positive_between(start, target);
+  };
+  if (!works(0)) return 0;
+  const Drift pull(bands.pull, {}, 0, side, budget);
+  const Drift push(bands.push, {}, 0, -side, budget);
+  double high = std::min(pull.at(start) / std::max(push.at(start), 0.0),
+                         pull.at(target) / std::max(push.at(target), 0.0));
+  if (!std::isfinite(high) || works(high * (1 - 0x1p-48))) return high;
+  double low = high / 2;
+  for (; !works(low); low /= 2) high = low;
+  while (high - low > 0x1p-48 * high) (works((low + high) / 2) ? low : high) = (low + high) / 2;
+  return side > 0 ? high : low;
+}
+
+/// Whether the two means exist: E T², E σ′², and that of their product.
+calculus::Finding has_drift(const std::optional<WeightedModel>& weighted,
+                            const WeightedModel& slope, Budget& budget) {
+  const auto check = [&](const WeightedModel& f, int power, const std::string& name) {
+    auto finding = has_moment(f, power, budget);
+    finding.reason = name +
+                     (finding.decision == Decision::no ? " is infinite, as "
+                                                       : " was not shown to be finite, as ") +
+                     finding.reason;
+    return finding;
+  };
+  if (auto finding = check(slope, 2, "E σ′²"); finding.decision != Decision::yes) return finding;
+  if (!weighted) return {Decision::yes, ""};
+  if (auto finding = check(*weighted, 2, "E T²"); finding.decision != Decision::yes) return finding;
+  if (is_of_polynomial_growth(slope, 2) || is_of_polynomial_growth(*weighted, 2) ||
+      (has_moment(slope, 4, budget).decision == Decision::yes &&
+       has_moment(*weighted, 4, budget).decision == Decision::yes))
+    return {Decision::yes, ""};
+  return {Decision::unknown, "E[T² σ′²] was not shown to be finite"};
+}
+
+std::vector<double> shown_overlaps(double start) {
+  std::vector<double> shown{start};
+  for (int i = 1; i < 10; ++i)
+    if (i / 10.0 > start) shown.push_back(i / 10.0);
+  return shown;
+}
+
+/// Half the largest rate, to two digits.
+double chosen_rate(double largest) {
+  if (!(largest > 0 && std::isfinite(largest)))
+    throw InputError(
+        "no rate makes progress from this start: the activation and the transform do not "
+        "correlate positively");
+  const double unit = std::pow(10.0, 1 - std::floor(std::log10(largest / 2)));
+  return std::round(largest / 2 * unit) / unit;
+}
+
+SgdCurve solve(const Bands& bands, const SgdSetting& setting, const CurveQuestion& question,
+               Budget& budget) {
+  const double start = setting.start;
+  const double target = std::sqrt(*question.overlap2);
+  const auto d = static_cast<double>(setting.d);
+  const auto between = [](const Ball& a, const Ball& b) { return Quantity(Estimated{hull(a, b)}); };
+  SgdCurve result;
+  const double surely = largest_rate(bands, -1, start, target, budget);
+  const double perhaps = largest_rate(bands, 1, start, target, budget);
+  if (perhaps > 0) result.largest_rate = between(surely, perhaps);
+  result.rate =
+      setting.rate ? *setting.rate : chosen_rate(largest_rate(bands, 0, start, target, budget));
+
+  const Drift lower(bands.pull, bands.push, result.rate, -1, budget);
+  const Drift upper(bands.pull, bands.push, result.rate, 1, budget);
+  const Path slow(lower, start, result.rate);
+  const Path fast(upper, start, result.rate);
+  result.final_overlap = between(slow.rest(), fast.rest());
+  for (const double a : shown_overlaps(start))
+    result.drift.emplace_back(
+        a, between(result.rate * Ball(lower.at(a)), result.rate * Ball(upper.at(a))));
+  for (const double alpha : question.alphas)
+    result.curve.overlap2.push_back(
+        between(slow.overlap_after(alpha * d), fast.overlap_after(alpha * d)).map(numeric::square));
+  if (slow.rest() > target)
+    result.curve.alpha_needed = between(slow.steps_to(target) / d, fast.steps_to(target) / d);
+  if (result.curve.alpha_needed.ball().is_finite()) return result;
+  result.curve.reached = fast.rest() <= target;
+  result.curve.why_not = result.curve.reached
+                             ? "at this rate the drift ends below that overlap"
+                             : "within its errors the drift may end at that overlap";
+  return result;
+}
+
+/// The least number of right digits among the results, where a zero counts its decimals.
+double least_digits(const SgdCurve& result) {
+  std::vector<Quantity> all = result.curve.overlap2;
+  all.insert(all.end(), {result.largest_rate, result.final_overlap, result.curve.alpha_needed});
+  double least = result.curve.reached ? HUGE_VAL : 0;
+  for (const Quantity& quantity : all) {
+    const Ball& ball = quantity.ball();
+    if (!ball.is_finite() || ball.is_zero()) continue;
+    const Ball share = ball.contains_zero() ? ball : ball.radius() / ball.midpoint();
+    least = std::min(least, -share.log2_magnitude() * std::log10(2.0));
+  }
+  return least;
+}
 
 }  // namespace
 
 SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
                    const CurveQuestion& question) {
+  const syntax::Expr& formula = setting.transform.formula;
   if (!analysis::has_limit(model) || !model.norm_seen ||
-      (setting.transform.formula && (uses_symbol(setting.transform.formula, "r") ||
-                                     uses_symbol(setting.transform.formula, "d"))))
+      (formula && (uses_symbol(formula, "r") || uses_symbol(formula, "d"))))
     throw InputError(
         "the drift of SGD is for Gaussian input with its norm, and a model and transform free of r "
         "and d");
-  const double target = std::sqrt(question.overlap2.value());
-  if (target <= setting.start) throw InputError("the overlap to reach must be above the start");
-  const auto d = static_cast<double>(setting.d);
-  SgdCurve result;
-  if (setting.rate) {
-    result.rate = *setting.rate;
-  } else {
-    const double half = Drift(model, setting, 1).largest_rate(setting.start, target) / 2;
-    if (!(half > 0))
-      throw InputError(
-          "no rate makes progress from this start: the activation and the transform do not "
-          "correlate positively");
-    const double unit = std::pow(10.0, 1 - std::floor(std::log10(half)));
-    result.rate = std::round(half * unit) / unit;
+  if (std::sqrt(question.overlap2.value()) <= setting.start)
+    throw InputError("the overlap to reach must be above the start");
+
+  Budget budget = Budget::of(work::hard_answer);
+  const WeightedModel of_slope(calculus::derivative(setting.activation));
+  TypedMoments slope(of_slope);
+  if (!formula && !slope.degree(2))
+    throw InputError("an activation that is no polynomial needs a typed --transform, such as y");
+  const auto weighted = formula ? std::optional(WeightedModel(model, {}, formula)) : std::nullopt;
+  if (const auto [decision, reason] = has_drift(weighted, of_slope, budget);
+      decision != Decision::yes) {
+    SgdCurve none;
+    none.curve = {.threshold = {},
+                  .overlap2 = std::vector<Quantity>(question.alphas.size()),
+                  .alpha_needed = {},
+                  .why_not = reason,
+                  .reached = decision == Decision::no};
+    none.rate = setting.rate.value_or(NAN);
+    return none;
   }
-  std::vector<double> shown{setting.start};
-  for (int i = 1; i < 10; ++i)
-    if (i / 10.0 > setting.start) shown.push_back(i / 10.0);
-  const auto values = settle(
-      [&](int refinement) {
-        const Drift drift(model, setting, refinement);
-        const Path path(drift, setting.start, result.rate);
-        const double largest = drift.largest_rate(setting.start, target);
-        std::vector<double> pass{largest > 0 ? largest : NAN,
-                                 path.rest == drift.highest ? NAN : path.rest,
-                                 path.rest > target ? path.steps_to(target) / d : NAN};
-        for (const double a : shown) pass.push_back(drift.at(a, result.rate));
-        for (const double alpha : question.alphas)
-          pass.push_back(std::pow(path.overlap_after(alpha * d), 2));
-        return pass;
-      },
-      question.digits);
-  auto next = values.begin();
-  result.largest_rate = *next++;
-  result.final_overlap = *next++;
-  result.curve.alpha_needed = *next++;
-  for (const double a : shown) result.drift.emplace_back(a, *next++);
-  result.curve.overlap2.assign(next, values.end());
-  for (auto& overlap2 : result.curve.overlap2)
-    overlap2 = overlap2.as_estimate(1e-11 * abs(overlap2.ball()) + 1e-24);
-  if (!result.curve.alpha_needed.ball().is_finite())
-    result.curve.why_not = "at this rate the drift ends below that overlap";
-  return result;
+  std::unique_ptr<Moments> weights;
+  if (weighted) {
+    weights = std::make_unique<TypedMoments>(*weighted);
+  } else {
+    weights = std::make_unique<PosteriorMoments>(model, setting.degree);
+  }
+
+  std::optional<SgdCurve> best;
+  bool ends = false;
+  for (const Stage& stage : stages) {
+    if (ends && stage.terms > stages[0].terms) continue;
+    try {
+      const Bands bands = bands_for(*weights, slope, static_cast<double>(setting.d), stage, budget);
+      ends = bands.ends;
+      SgdCurve result = solve(bands, setting, question, budget);
+      if (!best || least_digits(result) > least_digits(*best)) best = std::move(result);
+    } catch (const NotReached&) {
+      if (!best) throw;
+      break;
+    }
+    if (least_digits(*best) > std::min(question.digits, coefficient_digits - 3)) break;
+  }
+  return *best;
 }
 
 }  // namespace gegen::theory

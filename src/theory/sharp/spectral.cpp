@@ -1,238 +1,215 @@
-#include <algorithm>
-#include <cmath>
+#include "theory/sharp/spectral.hpp"
 
+#include <fmt/core.h>
+
+#include "analysis/symmetry.hpp"
+#include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
-#include "calculus/program.hpp"
-#include "theory/sharp/curve.hpp"
-#include "theory/sharp/joint_rule.hpp"
-#include "theory/single_index/posterior.hpp"
+#include "calculus/asymptotic.hpp"
+#include "channel/channel.hpp"
+#include "theory/sharp/moments.hpp"
 #include "theory/single_index/spectrum.hpp"
 
 namespace gegen::theory {
 namespace {
 
+using calculus::Decision;
 using numeric::Ball;
 
-/// A node of a rule for what the learner sees.
-struct Seen {
-  double mass;
-  double weight;  ///< T
-  double first;   ///< E[g | ·]
-  double excess;  ///< E[g² − 1 | ·] = u − 1
-};
+/// The nodes of a pass are doubles, which leave a solution this many digits.
+constexpr int most_digits_on_nodes = 12;
+/// What the output shows by default. In a small dimension they are too dear to give unasked.
+constexpr int shown_digits = 10;
+constexpr std::int64_t least_cheap_dimension = 64;
 
-/// u − 1 = ξ_2 times the root of this.
-double excess_factor(Dimension d) { return d ? 2 * (*d - 1.0) / (*d + 2.0) : 2; }
-
-bool has_joint_rule(const model::Model& model, const Transform& transform) {
-  return transform.formula && analysis::has_limit(model) && !uses_symbol(transform.formula, "r") &&
-         !uses_symbol(transform.formula, "d");
+Curve without_values(const CurveQuestion& question, std::string why_not, bool reached) {
+  return {.threshold = {},
+          .overlap2 = std::vector<Quantity>(question.alphas.size()),
+          .alpha_needed = {},
+          .why_not = std::move(why_not),
+          .reached = reached};
 }
 
-std::vector<Seen> seen_rule(const model::Model& model, Dimension d, const Transform& transform,
-                            int refinement) {
-  std::vector<Seen> rule;
-  if (has_joint_rule(model, transform)) {
-    for (const auto& [g, law] : joint_rule(model, transform.formula, refinement))
-      for (const auto& [mass, weight] : law)
-        rule.push_back({g.mass * mass, weight, g.at, g.at * g.at - 1});
-    return rule;
-  }
-  calculus::Evaluator<double> weigh;
-  if (transform.formula) {
-    if (!d) throw InputError("this transform or model needs a dimension: give -d");
-    weigh = calculus::Evaluator<double>(calculus::Program(
-        {substitute(substitute(transform.formula, "y", syntax::index()), "d", syntax::number(*d))},
-        {}));
-  }
-  for (const auto& [mass, y, r, xi] : posterior_atoms(model, d, 2, refinement)) {
-    const double excess = std::max(-1.0, xi[2] * std::sqrt(excess_factor(d)));
-    const double weight = transform.formula ? weigh(y, std::isnan(r) ? std::sqrt(*d) : r) : excess;
-    if (!std::isfinite(weight))
-      throw InputError("the transform is not finite at y = " + std::to_string(y));
-    rule.push_back({mass, weight, xi[1], excess});
-  }
-  return rule;
+/// The overlap is at most α s at either degree, where s is proved or found to be 0.
+Curve without_signal(const Quantity& signal, const std::string& subject,
+                     const CurveQuestion& question) {
+  const bool is_zero = signal.ball().is_zero();
+  Curve curve = without_values(question,
+                               is_zero ? subject + " no signal"
+                                       : fmt::format("{} no signal that was found: it is {}",
+                                                     subject, signal.value(1)->reason()),
+                               is_zero || !question.overlap2);
+  for (std::size_t i = 0; i < question.alphas.size(); ++i)
+    curve.overlap2[i] = is_zero ? signal : signal * Enclosure{2 * question.alphas[i]};
+  return curve;
 }
 
-template <class Function>
-double mean_over(const std::vector<Seen>& rule, Function f) {
-  checkpoint();
-  long double sum = 0;
-  for (const Seen& seen : rule) sum += seen.mass * f(seen);
-  return static_cast<double>(sum);
-}
-
-/// A pass holds the threshold, the α needed, and then the overlaps.
-Curve from_pass(std::vector<Quantity> pass) {
-  return {pass[0], {pass.begin() + 2, pass.end()}, pass[1]};
-}
-
-/// overlap² = α s/(α s + 1), with s = E[T g]²/E T².
+/// overlap² = α s/(α s + 1), with s = E[T Q_1]²/E T².
 Curve mean_curve(const Quantity& signal, const CurveQuestion& question) {
   Curve curve{Quantity::zero("any number of samples gives some overlap"), {}, {}};
   for (const double alpha : question.alphas)
-    curve.overlap2.push_back(signal.map([&](const Ball& s) { return 1 - 1 / (1 + alpha * s); }));
-  if (question.overlap2)
-    curve.alpha_needed =
-        Enclosure{*question.overlap2 / (1 - Ball(*question.overlap2, 256))} / signal;
+    curve.overlap2.push_back(
+        signal.map([&](const Ball& s) { return 1 / (1 + 1 / (as_typed(alpha) * s)); }));
+  if (question.overlap2) {
+    const Ball overlap2 = as_typed(*question.overlap2);
+    curve.alpha_needed = Enclosure{overlap2 / (1 - overlap2)} / signal;
+  }
   return curve;
 }
 
-/// overlap² = 1/(1 + β), where E[(u − 1)²/(1 + u/β)] = 1/α.
-std::vector<double> best_weights_pass(const std::vector<Seen>& rule,
-                                      const CurveQuestion& question) {
-  const auto inverse_alpha = [&](double overlap2) {
-    return mean_over(rule, [&](const Seen& s) {
-      return s.excess * s.excess * (1 - overlap2) / (1 + s.excess * overlap2);
-    });
+Curve typed_mean_curve(const WeightedModel& weighted, const CurveQuestion& question,
+                       Budget& budget) {
+  const auto [decision, reason] = has_moment(weighted, 2, budget);
+  if (decision != Decision::yes)
+    return without_values(question,
+                          (decision == Decision::no ? "E T² is infinite, as "
+                                                    : "E T² was not shown to be finite, as ") +
+                              reason,
+                          decision == Decision::no);
+  TypedMoments moments(weighted);
+  const int digits = std::max(question.digits, weighted.d ? 0 : shown_digits) + 1;
+  const Quantity square = moments.series(2, {0, digits, 0}, budget)[0];
+  if (square.ball().is_zero()) throw InputError("the transform is 0 at every label that occurs");
+  const Quantity correlation = moments.series(1, {1, digits, 0, 1}, budget)[1];
+  if (correlation.is_proved_zero())
+    return without_signal(correlation, "these weights have", question);
+  const Quantity signal = correlation.map(numeric::square) / square;
+  if (!signal.ball().is_finite()) throw OverBudget();
+  return correlation.ball().contains_zero() ? without_signal(signal, "these weights have", question)
+                                            : mean_curve(signal, question);
+}
+
+Curve unbounded(const CurveQuestion& question, Decision is_bounded) {
+  return without_values(
+      question,
+      is_bounded == Decision::no
+          ? "the weights are not bounded above, as the sharp theory needs; cap them, as in min(y, "
+            "3)"
+          : "the weights were not shown to be bounded above, as the sharp theory needs",
+      is_bounded == Decision::no);
+}
+
+Curve typed_eigenvector_curve(WeightedModel weighted, const CurveQuestion& question,
+                              Budget& budget) {
+  const auto [is_bounded, least, most] = largest_weight(weighted, 1, budget);
+  if (is_bounded != Decision::yes) return unbounded(question, is_bounded);
+  if (!most.is_positive())
+    throw InputError("the sharp theory needs a transform that is positive somewhere");
+  // Without noise the weights are a function of g, which no rounding of the label blurs.
+  const auto& components = weighted.model.components;
+  if (components.size() == 1 && components[0].law == model::Law::noise_free)
+    weighted = weighted.seen_through(*weighted.conditional_mean(1));
+  return any_weights_curve({weighted.model, weighted.d, weighted.weights, least, most}, question,
+                           budget);
+}
+
+/// The largest ξ_2 over the labels, with its error, and their number.
+std::pair<Ball, std::size_t> largest_xi(const model::Model& model, Dimension d, Budget& budget) {
+  std::size_t labels = 0;
+  const expectation::Problem problem(model, d, {2});
+  const auto pass = [&](expectation::Accuracy accuracy, long bits, Budget& work) {
+    accuracy.tail_depth = 150;
+    accuracy.is_uniform = true;
+    std::vector<expectation::Atom> atoms;
+    static_cast<void>(integrate(problem, accuracy, bits, work, &atoms));
+    double largest = 0;
+    for (const auto& atom : atoms) largest = std::max(largest, atom.xi[1]);
+    labels = atoms.size();
+    return std::vector<expectation::Estimate>{{largest, 0x1p-50 * (1 + largest), 0}};
   };
-  std::vector<double> pass{NAN, question.overlap2 ? 1 / inverse_alpha(*question.overlap2) : NAN};
-  constexpr double nearly_one = 1 - 1e-15;
-  for (const double alpha : question.alphas) {
-    const auto surplus = [&](double overlap2) { return alpha * inverse_alpha(overlap2) - 1; };
-    pass.push_back(surplus(0) <= 0            ? 0
-                   : surplus(nearly_one) >= 0 ? 1
-                                              : zero_between(surplus, 0, nearly_one));
-  }
-  return pass;
+  const Ball largest =
+      converge(pass, {.what = "the largest weight", .digits = 13, .squares = false}, problem.plan,
+               budget)[0];
+  return {largest, labels};
 }
 
-/// Lu and Li's solution, by the top eigenvalue λ > τ. The equation ψ = φ reads 1/α = gain(λ), and
-/// ψ′ > 0 reads gain(λ) > loss(λ). Along such λ, α increases.
-class AnyWeights {
- public:
-  AnyWeights(const std::vector<Seen>& rule, double top) : rule_(rule), top_(top) {
-    // From the far end of a geometric grid inwards, for as long as λ is informative.
-    double x = far;
-    while (x > near && margin(x) > 0) x -= 1;
-    if (x < far)
-      first_ = margin(x) > 0 ? x : zero_between([&](double at) { return margin(at); }, x, x + 1);
+/// The weights ξ_2 are bounded if the label rests on finitely many values. They are not if a large
+/// label, with no noise or normal noise, can only come from a large |g|.
+Curve xi_eigenvector_curve(const model::Model& typed, Dimension d, const CurveQuestion& question,
+                           Budget& budget) {
+  if (analysis::has_limit(typed)) d.reset();
+  const model::Model model = d ? analysis::at_dimension(typed, *d) : typed;
+  model::Model bare = model;
+  model::Component& first = bare.components[0];
+  const channel::Channel& law = channel::of(first);
+  const bool is_plain =
+      bare.components.size() == 1 && law.is_additive() && !uses_index(first.scale);
+  if (is_plain) first = {first.weight, model::Law::noise_free, first.location, syntax::number(0)};
+  const bool has_one_radius =
+      !d || !model.norm_seen || model.input.kind == model::InputLaw::Kind::sphere;
+  if (has_one_radius && !model.uses_symbol("r")) {
+    constexpr double far = 1e3;
+    if (const auto values = analysis::label_probabilities(bare, {256}, far, budget)) {
+      // Under noise, ξ is an average of those of the values.
+      const auto [most, count] = largest_xi(bare, d, budget);
+      const bool is_exact = !is_plain || law.support() == channel::Support::location;
+      if (count == values->size() && most.is_positive())
+        return any_weights_curve(
+            {model, d, nullptr, is_exact ? most.lower() : Ball(0), most.upper()}, question, budget);
+    }
   }
-
-  [[nodiscard]] std::vector<double> pass(const CurveQuestion& question) const {
-    std::vector<double> values(2 + question.alphas.size());
-    values[0] = first_ ? 1 / gain(*first_) : NAN;
-    values[1] = first_ && question.overlap2
-                    ? 1 / gain(solve([&](double x) { return overlap2(x) - *question.overlap2; }))
-                    : NAN;
-    for (std::size_t i = 0; i < question.alphas.size(); ++i)
-      if (question.alphas[i] > values[0])
-        values[2 + i] = overlap2(solve([&](double x) { return 1 - question.alphas[i] * gain(x); }));
-    return values;
-  }
-
- private:
-  /// λ = τ (1 + e^x).
-  static constexpr double near = -30;
-  static constexpr double far = 36;
-
-  template <class Function>
-  [[nodiscard]] double mean_at(double x, Function f) const {
-    const double gap = top_ * std::exp(x);
-    return mean_over(
-        rule_, [&](const Seen& s) { return f(s.weight / (gap + (top_ - s.weight)), s.excess); });
-  }
-  [[nodiscard]] double gain(double x) const {
-    return mean_at(x, [](double t, double excess) { return t * excess; });
-  }
-  [[nodiscard]] double margin(double x) const {
-    return mean_at(x, [](double t, double excess) { return t * (excess - t); });
-  }
-  /// ψ′/(ψ′ − φ′)
-  [[nodiscard]] double overlap2(double x) const {
-    const double slope = margin(x);
-    return slope /
-           (slope + mean_at(x, [](double t, double excess) { return t * t * (1 + excess); }));
-  }
-  [[nodiscard]] double solve(const std::function<double(double)>& increasing) const {
-    return increasing(*first_) >= 0 ? *first_
-           : increasing(far) <= 0   ? far
-                                    : zero_between(increasing, *first_, far);
-  }
-
-  const std::vector<Seen>& rule_;
-  double top_;
-  std::optional<double> first_;
-};
-
-double largest_weight(const std::vector<Seen>& rule) {
-  return std::ranges::max(rule, {}, &Seen::weight).weight;
+  const bool keeps_order = law.support() != channel::Support::line || law.shape().is_gaussian;
+  if (!d && bare.components.size() == 1 && keeps_order && !uses_index(first.scale) &&
+      std::isinf(std::max(-WeightedModel::bounds_of(first.location).low,
+                          WeightedModel::bounds_of(first.location).high)) &&
+      is_of_polynomial_growth(WeightedModel(first.location), 1) &&
+      largest_weight(WeightedModel(first.location), 2, budget).is_bounded == Decision::no)
+    return unbounded(question, Decision::no);
+  return unbounded(question, Decision::unknown);
 }
 
-Curve any_weights_curve(const model::Model& model, Dimension d, const Transform& transform,
-                        const CurveQuestion& question) {
-  double far_value = -HUGE_VAL;
-  if (has_joint_rule(model, transform)) {
-    far_value = largest_far_value(model, transform.formula);
-  } else {
-    // A finer rule reaches further into the tails.
-    const double coarse = largest_weight(seen_rule(model, d, transform, 0));
-    if (largest_weight(seen_rule(model, d, transform, 3)) > coarse + 0.05 * std::abs(coarse))
-      far_value = HUGE_VAL;
+Curve any_curve(const model::Model& model, Dimension d, int degree, const Transform& transform,
+                const CurveQuestion& question) {
+  Budget budget = Budget::of(work::hard_answer);
+  const std::string subject = fmt::format("at degree {} there is", degree);
+  if (transform.formula) {
+    const WeightedModel weighted(model, d, transform.formula);
+    if (const auto rule = analysis::Symmetry(weighted.model).zero_reason(degree))
+      return without_signal(Quantity::zero(*rule), subject, question);
+    return degree == 1 ? typed_mean_curve(weighted, question, budget)
+                       : typed_eigenvector_curve(weighted, question, budget);
   }
-  if (far_value == HUGE_VAL)
-    return {
-        {},
-        std::vector<Quantity>(question.alphas.size()),
-        {},
-        "the weights are not bounded above, as the sharp theory needs; cap them, as in min(y, 3)"};
-  Curve curve = from_pass(settle(
-      [&](int refinement) {
-        const auto rule = seen_rule(model, d, transform, refinement);
-        const double top = std::max(far_value, largest_weight(rule));
-        if (top <= 0)
-          throw InputError("the sharp theory needs a transform that is positive somewhere");
-        return AnyWeights(rule, top).pass(question);
-      },
-      question.digits));
-  if (!curve.threshold.ball().is_finite())
-    curve.why_not =
-        "these weights do not rise with g², so the top eigenvector misses the direction";
-  return curve;
+  const Quantity signal =
+      spectrum(model, d, {degree}, std::clamp(question.digits + 2, 12, 50), budget)[0];
+  if (!signal.ball().is_finite()) throw OverBudget();
+  if (!signal.ball().is_positive()) return without_signal(signal, subject, question);
+  if (degree == 1) return mean_curve(signal, question);
+  Budget for_curve = Budget::of(work::hard_answer);
+  return transform.kind == Transform::Kind::xi
+             ? xi_eigenvector_curve(model, d, question, for_curve)
+             : best_weights_curve(model, d, signal, question, for_curve);
 }
 
 }  // namespace
 
+Ball as_typed(double number) { return {numeric::from_decimal(fmt::format("{}", number)), 256}; }
+
+expectation::Goal goal_on_nodes(const std::string& what, Dimension d, int digits,
+                                std::size_t alphas, std::size_t others) {
+  if (digits >= shown_digits - 2 && d.value_or(least_cheap_dimension) >= least_cheap_dimension)
+    digits = std::max(digits, shown_digits);
+  digits = std::min(digits, most_digits_on_nodes);
+  // Just past a transition an overlap is a small difference of means of size 1.
+  std::vector<double> enough(alphas,
+                             std::pow(10.0, -std::min(digits + 2, most_digits_on_nodes + 1)));
+  enough.resize(alphas + others, 0);
+  return {.what = what + expectation::at_words(d),
+          .digits = digits,
+          .squares = false,
+          .deepest = 0,
+          .enough_error = std::move(enough),
+          .most_bits = expectation::triple_bits};
+}
+
 Curve spectral_curve(const model::Model& model, Dimension d, int degree, const Transform& transform,
                      const CurveQuestion& question) {
-  Budget budget = Budget::of(work::answer);
-  Quantity signal =
-      spectrum(model, d, {degree}, std::clamp(question.digits + 2, 12, 50), budget)[0];
-  if (!signal.ball().is_finite()) throw OverBudget();
-  if (degree == 1 && transform.formula && signal.ball().is_positive()) {
-    signal = settle(
-        [&](int refinement) {
-          const auto rule = seen_rule(model, d, transform, refinement);
-          const double correlation =
-              mean_over(rule, [](const Seen& s) { return s.weight * s.first; });
-          return std::vector{correlation * correlation /
-                             mean_over(rule, [](const Seen& s) { return s.weight * s.weight; })};
-        },
-        question.digits)[0];
-    signal = signal.as_estimate(1e-28);
-  }
-  if (!signal.ball().is_positive())
-    return {{},
-            std::vector(question.alphas.size(), signal),
-            {},
-            "there is no signal at degree " + std::to_string(degree)};
-  if (degree == 1) return mean_curve(signal, question);
-  if (transform.kind != Transform::Kind::optimal)
-    return any_weights_curve(model, d, transform, question);
-
-  Curve curve = from_pass(settle(
-      [&](int refinement) {
-        return best_weights_pass(seen_rule(model, d, transform, refinement), question);
-      },
-      question.digits));
-  curve.threshold = Enclosure{(d ? Ball(*d + 2, 256) / (*d - 1) : Ball(1)) / 2} / signal;
-  for (std::size_t i = 0; i < question.alphas.size(); ++i) {
-    // Near the threshold, rounding is not small against the overlap.
-    curve.overlap2[i] = curve.overlap2[i].as_estimate(1e-14);
-    if (question.alphas[i] < curve.threshold.ball())
-      curve.overlap2[i] = Quantity(Estimated{0}).with_reason("below the threshold");
-  }
+  Curve curve = any_curve(model, d, degree, transform, question);
+  const bool is_limit = transform.formula ? !WeightedModel(model, d, transform.formula).d
+                                          : degree == 2 && transform.kind == Transform::Kind::xi &&
+                                                analysis::has_limit(model);
+  if (d)
+    curve.notes.emplace_back(is_limit ? "The law of g is taken to be normal, as in the limit."
+                                      : "The means in the formula are taken at this d.");
   return curve;
 }
 

@@ -8,6 +8,7 @@
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
+#include "channel/channel.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "enclosure/projection.hpp"
@@ -23,14 +24,14 @@ constexpr int most_unproved_zeros = 24;
 
 bool is_two_valued(const model::Model& model) {
   const Law law = model.components[0].law;
-  return (law == Law::bernoulli || law == Law::signs) &&
+  return channel::of(law).support() == channel::Support::two_values &&
          std::ranges::all_of(model.components, [&](const auto& c) { return c.law == law; });
 }
 
 /// Additive normal or Laplace noise of one size changes no exponent.
 model::Model without_additive_noise(model::Model model) {
   auto& [weight, law, location, scale, orthogonal_below] = model.components[0];
-  if (model.components.size() == 1 && law <= Law::laplace && !uses_index(scale)) {
+  if (model.components.size() == 1 && channel::of(law).is_additive() && !uses_index(scale)) {
     law = Law::noise_free;
     scale = syntax::number(0);
   }
@@ -81,7 +82,7 @@ Exponents::Exponents(const model::Model& model, Budget& budget)
       mean_(analysis::label_mean(model)) {
   analysis::require_single_index(model);
   for (const auto& [weight, law, location, scale, orthogonal_below] : model_.components) {
-    if (law == Law::bernoulli || law == Law::signs) continue;
+    if (channel::of(law).support() == channel::Support::two_values) continue;
     for (const auto& part : {location, scale}) {
       try {
         if (const auto cause = enclosure::divergence(weight * part, budget))
@@ -126,7 +127,7 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
       // λ_k² = μ_k²/Var Y. Each factor of the variance is a probability, taken without
       // cancellation.
       const auto mean = analysis::label_mean(model_);
-      const auto least = syntax::number(model_.components[0].law == Law::signs ? -1 : 0);
+      const auto least = channel::of(model_.components[0]).outcomes(mean)[0].label;
       if (value_probabilities_.empty())
         value_probabilities_ = {enclosure::HermiteSeries(mean - least),
                                 enclosure::HermiteSeries(syntax::number(1) - mean)};

@@ -32,13 +32,15 @@ class Exponents {
   [[nodiscard]] std::vector<Quantity> lambda2(const std::vector<int>& degrees, int digits,
                                               Budget& budget);
 
+  /// The rule that proves λ_k = 0, if there is one.
+  [[nodiscard]] std::optional<std::string> zero_reason(int k);
+
   [[nodiscard]] Exponent information(Budget& budget);
   [[nodiscard]] Exponent generative(Budget& budget);
   /// A proof that λ_k ≠ 0, however small it is, if one is found.
   [[nodiscard]] std::optional<std::string> nonzero_reason(int k, Budget& budget);
 
  private:
-  [[nodiscard]] std::optional<std::string> zero_reason(int k);
   [[nodiscard]] std::optional<int> polynomial_exponent() const;
 
   model::Model model_;

@@ -36,9 +36,7 @@ std::vector<Atom> posterior_atoms(const model::Model& model, Dimension d, int ma
   const expectation::Problem problem(model, d, degrees_from(1, max_degree));
   Budget budget = Budget::of(work::hard_answer);
   std::vector<Atom> atoms;
-  static_cast<void>(in_double_if_possible([&](long bits) {
-    return expectation::integrate_spectrum(problem, accuracy, bits, budget, &atoms);
-  }));
+  static_cast<void>(integrate_once(problem, accuracy, budget, &atoms));
   return atoms;
 }
 
@@ -80,11 +78,12 @@ std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int
     };
     try {
       const auto balls =
-          expectation::refine(pass,
-                              {.digits = digits,
-                               .squares = false,
-                               .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1},
-                              budget);
+          expectation::converge(pass,
+                                {.what = "the transformation" + expectation::at_words(d),
+                                 .digits = digits,
+                                 .squares = false,
+                                 .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1},
+                                problem.plan, budget);
       auto next = balls.begin();
       for (auto& value : values)
         if (!value.ball().is_finite()) value = Estimated{*next++};

@@ -13,29 +13,35 @@ namespace {
 
 std::vector<Ball> spectrum_on_panels(const expectation::Problem& problem,
                                      const expectation::Goal& goal, Budget& budget) {
-  return expectation::refine(
+  return expectation::converge(
       [&](const expectation::Accuracy& accuracy, long bits, Budget& work) {
-        return expectation::integrate_spectrum(problem, accuracy, bits, work);
+        return expectation::integrate(problem, accuracy, bits, work);
       },
-      goal, budget);
+      goal, problem.plan, budget);
 }
 
 }  // namespace
 
 std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
                                const std::vector<int>& degrees, int digits, Budget& budget,
-                               const std::vector<Ball>& uninteresting_below) {
+                               const std::vector<Ball>& uninteresting_below,
+                               const expectation::Plan& plan) {
+  using expectation::Route;
   analysis::require_single_index(model);
   const analysis::Symmetry symmetry(d ? analysis::at_dimension(model, *d) : model);
   std::vector<Quantity> all(degrees.size());
   for (std::size_t i = 0; i < degrees.size(); ++i)
-    if (auto reason = symmetry.zero_reason(degrees[i])) all[i] = Quantity::zero(std::move(*reason));
+    if (auto reason = symmetry.zero_reason(degrees[i]); reason && plan.take(Route::zero_rules))
+      all[i] = Quantity::zero(std::move(*reason));
   const auto is_unknown = [](const Quantity& quantity) { return !quantity.ball().is_finite(); };
-  const model::Model plain = expectation::relabelled(model);
+  const model::Model plain =
+      plan.allows(Route::relabelled) ? expectation::relabelled(model) : model;
+  if (plain.expressions() != model.expressions()) plan.take(Route::relabelled);
   for (const auto method : {expectation::spectrum_on_one_grid, spectrum_on_panels}) {
     // Each two steps from ℓ up to the first λ_k ≠ 0 cost a factor d in ‖ξ‖², or d² without the
     // norm.
-    expectation::Goal goal{.digits = digits,
+    expectation::Goal goal{.what = "the spectrum" + expectation::at_words(d),
+                           .digits = digits,
                            .deepest = 12 + (d ? 6 * std::log10(static_cast<double>(*d)) : 0)};
     std::vector<int> open;
     for (std::size_t i = 0; i < degrees.size(); ++i) {
@@ -44,7 +50,7 @@ std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
       if (!uninteresting_below.empty()) goal.uninteresting_below.push_back(uninteresting_below[i]);
     }
     if (open.empty()) break;
-    expectation::Problem problem(plain, d, open);
+    expectation::Problem problem(plain, d, open, {}, plan);
     problem.mirror_if_odd();
     const auto balls = method(problem, goal, budget);
     auto next = balls.begin();

@@ -11,7 +11,8 @@ namespace gegen::theory {
 /// If `uninteresting_below` is given, a value under its entry there is not refined.
 [[nodiscard]] std::vector<Quantity> spectrum(
     const model::Model& model, Dimension d, const std::vector<int>& degrees, int digits,
-    Budget& budget, const std::vector<numeric::Ball>& uninteresting_below = {});
+    Budget& budget, const std::vector<numeric::Ball>& uninteresting_below = {},
+    const expectation::Plan& plan = {});
 
 /// first, first + 1, …, last.
 [[nodiscard]] std::vector<int> degrees_from(int first, int last);

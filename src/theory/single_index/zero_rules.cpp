@@ -4,12 +4,12 @@
 
 #include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
+#include "channel/channel.hpp"
 #include "enclosure/hermite_series.hpp"
 
 namespace gegen::theory {
 namespace {
 
-using model::Law;
 using syntax::Expr;
 
 /// With F = He_(k−1) φ, any E[T(F) He_k] is −∫ T(F) dF between zeros of F, which is 0.
@@ -41,7 +41,7 @@ std::optional<std::string> component_rule(model::Model model, const model::Compo
                           [&](const Expr& f) { return is_function_of_primitive(f, k); }))
     return "the label depends on g only through He_(k-1)(g) exp(-g^2/2)";
   if (uses_index(weight) || uses_index(scale)) return std::nullopt;
-  if ((law == Law::bernoulli || law == Law::signs) &&
+  if (channel::of(law).support() == channel::Support::two_values &&
       enclosure::HermiteSeries(location).zero_reason(k))
     return "the label has two values, and its mean's coefficient is 0";
   if (std::ranges::any_of(analysis::sufficient_parts(location),

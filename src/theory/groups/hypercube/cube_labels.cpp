@@ -5,7 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "numeric/gauss.hpp"
+#include "channel/channel.hpp"
+#include "expectation/label/sources.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -18,6 +19,11 @@ constexpr double most_likelihoods = 1 << 21;
 void require_table_size(double entries) {
   if (entries > most_likelihoods)
     throw NotReached("Γ on the hypercube is limited to 2^21 pairs of a label value and a corner");
+}
+
+void require_not_negative(const CubeFunction& f) {
+  if (std::ranges::any_of(f.values, [](const Exact& value) { return decided_sign(value) < 0; }))
+    throw InputError("a probability or a rate is out of range at a corner of the hypercube");
 }
 
 /// The subsets of a mask, in increasing order.
@@ -35,37 +41,33 @@ CubeLabels::CubeLabels(const model::Model& model, const std::vector<int>& orders
   const auto evaluate = [&](const syntax::Expr& expression) {
     return on_cube(expression, orders, symbols, budget);
   };
-  const auto one = syntax::number(1);
   for (const auto& [weight, law, location, scale, orthogonal_below] : model.components) {
-    if (law != Law::bernoulli && law != Law::signs) {
+    const channel::Channel& channel = channel::of(law);
+    for (const auto& requirement : channel.requirements(location))
+      require_not_negative(evaluate(requirement.margin));
+    if (channel.support() != channel::Support::two_values) {
       add_term(evaluate(weight), law, evaluate(location),
                evaluate(syntax::make(syntax::Op::abs, {scale})));
       continue;
     }
-    const syntax::Expr success =
-        law == Law::bernoulli ? location : (one + location) / syntax::number(2);
-    add_term(evaluate(weight * success), Law::noise_free, {{1}, {0}}, {{0}, {0}});
-    add_term(evaluate(weight * (one - success)), Law::noise_free,
-             {{law == Law::bernoulli ? 0 : -1}, {0}}, {{0}, {0}});
+    for (const auto& [label, probability] : channel.outcomes(location))
+      add_term(evaluate(weight * probability), Law::noise_free, evaluate(label), {{0}, {0}});
   }
 }
 
 void CubeLabels::add_term(const CubeFunction& weight, Law law, const CubeFunction& location,
                           const CubeFunction& scale) {
-  const auto is_negative = [](const Exact& value) { return decided_sign(value) < 0; };
-  if (std::ranges::any_of(weight.values, is_negative) ||
-      (law == Law::poisson && std::ranges::any_of(location.values, is_negative)))
-    throw InputError("a probability or a rate is out of range at a corner of the hypercube");
+  require_not_negative(weight);
   std::vector<std::uint32_t> locations;
   std::vector<std::uint32_t> scales;
   for (const Exact& value : location.values) locations.push_back(numbers_.intern(value));
   for (const Exact& value : scale.values) scales.push_back(numbers_.intern(value));
   const std::uint32_t zero = numbers_.intern(0);
+  const bool counts = channel::of(law).support() == channel::Support::counts;
   Term& term = terms_.emplace_back(Term{weight, std::vector<std::uint32_t>(points_)});
   for (std::size_t u = 0; u < points_; ++u) {
     Source source{law, locations[location[u]], scales[scale[u]]};
-    if ((law == Law::poisson ? source.location : source.scale) == zero)
-      source.law = Law::noise_free;
+    if ((counts ? source.location : source.scale) == zero) source.law = Law::noise_free;
     term.source[u] = sources_.try_emplace(source, sources_.size()).first->second;
   }
 }
@@ -99,79 +101,40 @@ bool CubeLabels::is_finite() const {
                              [](const auto& entry) { return entry.first.law == Law::noise_free; });
 }
 
-std::vector<CubeLabels::Outcome> CubeLabels::discrete_outcomes(int digits, long precision) const {
+std::vector<CubeLabels::Outcome> CubeLabels::outcomes(const LabelGrid& grid, long precision,
+                                                      Budget& budget) const {
   ValueTable labels = numbers_;
   std::map<std::uint32_t, Outcome> by_label;
+  std::vector<expectation::Source> random;
+  std::vector<std::uint32_t> numbers;
   for (const auto& [source, number] : sources_) {
-    if (source.law == Law::noise_free) by_label[source.location][number] = Ball(1, precision);
-    if (source.law != Law::poisson) continue;
-    const Ball rate = numbers_.values()[source.location].real(precision);
-    const double last = rate.to_double() + 4 * std::sqrt(digits * rate.to_double()) + 3 * digits;
-    require_table_size(last * sources_.size());
-    Ball probability = exp(-rate);
-    for (int count = 0; count <= last; probability *= rate / ++count)
-      by_label[labels.intern(count)][number] = probability;
+    if (source.law == Law::noise_free) {
+      by_label[source.location][number] = Ball(1, precision);
+      continue;
+    }
+    random.push_back({&channel::of(source.law), numbers_.values()[source.location].real(precision),
+                      numbers_.values()[source.scale].real(precision)});
+    numbers.push_back(number);
   }
-  std::vector<Outcome> outcomes;
-  for (auto& entry : by_label) outcomes.push_back(std::move(entry.second));
-  return outcomes;
-}
-
-std::vector<CubeLabels::Outcome> CubeLabels::continuous_outcomes(int digits, long precision) const {
-  struct Density {
-    std::uint32_t number;
-    Law law;
-    Ball location;
-    Ball scale;
-    double reach;  ///< In units of the scale.
-  };
-  std::vector<Density> densities;
-  std::vector<Ball> cuts;
-  for (const auto& [source, number] : sources_) {
-    if (source.law != Law::normal && source.law != Law::laplace) continue;
-    const double depth = 2.4 * digits + 4;
-    const auto& [n, law, location, scale, reach] = densities.emplace_back(
-        Density{number, source.law, numbers_.values()[source.location].real(precision),
-                numbers_.values()[source.scale].real(precision),
-                source.law == Law::normal ? std::sqrt(2 * depth) : depth});
-    // Cuts on a dyadic grid are shared among neighbouring sources.
-    const Ball spacing =
-        ldexp(Ball(1, precision), static_cast<long>(std::floor(scale.log2_magnitude())));
-    Ball first = (location - reach * scale) / spacing;
-    arb_floor(first.get(), first.midpoint().get(), precision);
-    for (int k = 0; k <= 2 * reach * (scale / spacing).to_double() + 2; ++k)
-      cuts.push_back(((first + k) * spacing).midpoint());
-    if (law == Law::laplace) cuts.push_back(location.midpoint());
-    require_table_size(1.0 * cuts.size() * digits);
-  }
-  std::ranges::sort(cuts, std::less());
-  const auto& rule = numeric::gauss_legendre(digits + 6, precision);
-  std::vector<Outcome> outcomes;
-  for (std::size_t i = 1; i < cuts.size(); ++i) {
-    const Ball half = (cuts[i] - cuts[i - 1]) / 2;
-    for (std::size_t k = 0; half.is_positive() && k < rule.nodes.size(); ++k) {
-      Outcome& outcome = outcomes.emplace_back();
-      for (const auto& [number, law, location, scale, reach] : densities) {
-        const Ball t = abs(cuts[i - 1] + half * (1 + rule.nodes[k]) - location) / scale;
-        if (t.to_double() < reach)
-          outcome[number] =
-              half * rule.weights[k] / scale *
-              (law == Law::normal ? exp(-square(t) / 2) / sqrt(2 * Ball::pi(precision))
-                                  : exp(-t) / 2);
-      }
-      require_table_size(1.0 * outcomes.size() * densities.size());
+  std::vector<Outcome> all;
+  if (!random.empty()) {
+    for (const auto& [count, shares] : expectation::rule_for_sources(
+             random, grid.accuracy, grid.bits, most_likelihoods, budget)) {
+      // A count may also be the label of a point mass.
+      Outcome& outcome = count ? by_label[labels.intern(*count)] : all.emplace_back();
+      for (const auto& [source, share] : shares) outcome[numbers[source]] = Ball(share, precision);
     }
   }
-  return outcomes;
+  for (auto& entry : by_label) all.push_back(std::move(entry.second));
+  return all;
 }
 
 std::vector<Likelihood> CubeLabels::likelihoods(std::uint32_t known, std::uint32_t hidden,
-                                                int digits, long precision, Budget& budget) const {
+                                                const LabelGrid& grid, long precision,
+                                                Budget& budget) const {
   const double corners = std::exp2(std::popcount(known | hidden));
   require_table_size(corners * sources_.size());
-  auto outcomes = discrete_outcomes(digits, precision);
-  for (auto& outcome : continuous_outcomes(digits, precision))
-    outcomes.push_back(std::move(outcome));
+  const auto outcomes = this->outcomes(grid, precision, budget);
   require_table_size(corners * outcomes.size());
   budget.spend(100 * corners * outcomes.size() * terms_.size());
   std::vector<std::vector<Ball>> weights;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "expectation/problem/problem.hpp"
 #include "model/model.hpp"
 #include "theory/groups/hypercube/cube_function.hpp"
 
@@ -8,9 +9,15 @@ namespace gegen::theory {
 /// P(y, known coordinates | hidden coordinates) for one outcome, by the hidden coordinates' bits.
 using Likelihood = std::vector<numeric::Ball>;
 
+/// One pass of the engine's rule for the label.
+struct LabelGrid {
+  expectation::Accuracy accuracy = {};
+  long bits = 0;
+};
+
 /// The law of the label at each corner of a cube, as a mixture of sources: point masses, and
-/// normal, Laplace and Poisson laws. Distinct sources are linearly independent, so seeing the
-/// label hides no Fourier coefficient that seeing its source would show.
+/// the random laws with constant parameters. Distinct sources are linearly independent, so seeing
+/// the label hides no Fourier coefficient that seeing its source would show.
 class CubeLabels {
  public:
   /// The arguments are those of on_cube().
@@ -23,10 +30,10 @@ class CubeLabels {
   /// Whether the label takes finitely many values, so that likelihoods() is exact.
   [[nodiscard]] bool is_finite() const;
 
-  /// One for each outcome that can occur. Other labels are put on a grid, which `digits` refines.
+  /// One for each outcome that can occur. Other labels are put on the grid.
   /// Bits in neither mask must be irrelevant. Throws NotReached past a limit on the size.
   [[nodiscard]] std::vector<Likelihood> likelihoods(std::uint32_t known, std::uint32_t hidden,
-                                                    int digits, long precision,
+                                                    const LabelGrid& grid, long precision,
                                                     Budget& budget) const;
 
  private:
@@ -46,8 +53,8 @@ class CubeLabels {
 
   void add_term(const CubeFunction& weight, model::Law law, const CubeFunction& location,
                 const CubeFunction& scale);
-  [[nodiscard]] std::vector<Outcome> discrete_outcomes(int digits, long precision) const;
-  [[nodiscard]] std::vector<Outcome> continuous_outcomes(int digits, long precision) const;
+  [[nodiscard]] std::vector<Outcome> outcomes(const LabelGrid& grid, long precision,
+                                              Budget& budget) const;
 
   std::size_t points_;
   ValueTable numbers_;

@@ -6,6 +6,8 @@
 
 #include "analysis/test_functions.hpp"
 #include "core/limits.hpp"
+#include "expectation/converge.hpp"
+#include "expectation/label/sources.hpp"
 #include "theory/equivariant/ball_gamma.hpp"
 
 namespace gegen::theory {
@@ -38,14 +40,21 @@ int coordinate_of(const numeric::ExactVector& direction) {
 }  // namespace
 
 GammaNorms on_label_grid(const CubeLabels& labels, int digits,
-                         const std::function<GammaNorms(int)>& compute) {
-  if (labels.is_finite()) return compute(0);
-  const GammaNorms coarse = compute(digits + 3);
-  GammaNorms fine = compute(3 * digits / 2 + 6);
-  for (const auto norm : {&GammaNorms::trace, &GammaNorms::frobenius, &GammaNorms::operator_norm}) {
-    fine.*norm = (fine.*norm).as_estimate((fine.*norm).ball() - (coarse.*norm).ball());
-  }
-  return fine;
+                         const std::function<GammaNorms(const LabelGrid&, Budget&)>& compute,
+                         Budget& budget) {
+  if (labels.is_finite()) return compute({}, budget);
+  const auto pass = [&](const expectation::Accuracy& accuracy, long bits, Budget& work) {
+    const auto [trace, frobenius, operator_norm] = compute({accuracy, bits}, work);
+    std::vector<expectation::Estimate> estimates;
+    for (const numeric::Ball& norm : {trace.ball(), frobenius.ball(), operator_norm.ball()})
+      estimates.push_back(expectation::estimate_on_sources(norm, accuracy, bits));
+    return estimates;
+  };
+  const expectation::Plan plan;
+  plan.take(expectation::Route::sources);
+  const auto norms =
+      converge(pass, {.what = "Γ on the corners of a cube", .digits = digits}, plan, budget);
+  return {Estimated{norms[0]}, Estimated{norms[1]}, Estimated{norms[2]}};
 }
 
 CubeStabiliser::CubeStabiliser(const GroupProblem& problem, Budget& budget)
@@ -95,13 +104,14 @@ GammaNorms CubeStabiliser::gamma(int degree, int digits, Budget& budget) {
   const long precision =
       gamma_precision(digits) + hidden() * std::bit_width(static_cast<std::uint64_t>(free_));
   const CubeLabels& labels = link_->labels.value();
-  return on_label_grid(labels, digits, [&](int grid_digits) {
-    auto& outcomes = likelihoods_[{grid_digits, precision}];
+  const auto compute = [&](const LabelGrid& grid, Budget& work) {
+    auto& outcomes =
+        likelihoods_[{grid.accuracy.digits, grid.accuracy.depth, grid.bits, precision}];
     if (outcomes.empty())
-      outcomes =
-          labels.likelihoods(known_, link_->relevant & ~known_, grid_digits, precision, budget);
-    return gamma_of(outcomes, degree, digits, precision, budget);
-  });
+      outcomes = labels.likelihoods(known_, link_->relevant & ~known_, grid, precision, work);
+    return gamma_of(outcomes, degree, digits + (labels.is_finite() ? 0 : 2), precision, work);
+  };
+  return on_label_grid(labels, digits, compute, budget);
 }
 
 Finding CubeStabiliser::step(const std::vector<Probe>& probes, Budget& /*budget*/) {

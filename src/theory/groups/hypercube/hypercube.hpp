@@ -5,10 +5,10 @@
 
 namespace gegen::theory {
 
-/// Calls `compute` on the likelihoods. If they lie on a grid it does so twice, for an error
-/// estimate.
-[[nodiscard]] GammaNorms on_label_grid(const CubeLabels& labels, int digits,
-                                       const std::function<GammaNorms(int grid_digits)>& compute);
+/// Calls `compute` on the likelihoods: once if they are exact, and else on ever finer grids.
+[[nodiscard]] GammaNorms on_label_grid(
+    const CubeLabels& labels, int digits,
+    const std::function<GammaNorms(const LabelGrid&, Budget&)>& compute, Budget& budget);
 
 /// What the groups of the hypercube share: their steps come from the label's Fourier support.
 class CubeStabiliser : public Stabiliser {
@@ -49,7 +49,8 @@ class CubeStabiliser : public Stabiliser {
   std::shared_ptr<const Link> link_;
   std::uint32_t known_ = 0;
   std::int64_t free_;
-  std::map<std::pair<int, long>, std::vector<Likelihood>> likelihoods_;
+  /// By the digits, the depth and the bits of the grid, and the precision.
+  std::map<std::tuple<double, double, long, long>, std::vector<Likelihood>> likelihoods_;
 };
 
 }  // namespace gegen::theory

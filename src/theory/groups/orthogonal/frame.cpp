@@ -8,6 +8,7 @@
 #include "calculus/derivative.hpp"
 #include "calculus/program.hpp"
 #include "calculus/shell.hpp"
+#include "channel/channel.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -235,7 +236,7 @@ Frame natural_frame(const model::Model& model, std::size_t size) {
 
 model::Model essence_of(model::Model model) {
   model::Component& only = model.components[0];
-  if (model.components.size() > 1 || only.law > model::Law::laplace ||
+  if (model.components.size() > 1 || !channel::of(only).is_additive() ||
       (only.law != model::Law::noise_free && !calculus::is_nonzero_number(only.scale)))
     return model;
   only = {number(1), model::Law::noise_free, calculus::without_shell(only.location), number(0)};

@@ -1,7 +1,6 @@
 #include "theory/groups/orthogonal/label_draws.hpp"
 
 #include <algorithm>
-#include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <numbers>
 
@@ -9,33 +8,12 @@
 #include "expectation/radial/radial_law.hpp"
 
 namespace gegen::theory {
-namespace {
-
-using model::Law;
-using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-
-double normal_quantile(double u) {
-  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * u, InDouble());
-}
-
-double poisson_quantile(double rate, double u) {
-  // From here on the normal law is within the resolution of the bins.
-  if (rate > 1e4) return std::round(rate + std::sqrt(rate) * normal_quantile(u));
-  double count = rate < 30 ? 0 : std::floor(rate - 5 * std::sqrt(rate));
-  double mass =
-      count == 0 ? std::exp(-rate) : boost::math::gamma_p_derivative(count + 1, rate, InDouble());
-  for (u -= mass; u > 0 && mass > 1e-18; u -= mass) mass *= rate / ++count;
-  return count;
-}
-
-}  // namespace
-
 LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget)
     : d_(d),
       split_(std::move(split)),
       evaluate_(calculus::Program(model.expressions(), {})),
       t_(split_.known.cols() + split_.hidden.cols()) {
-  for (const auto& component : model.components) laws_.push_back(component.law);
+  for (const auto& component : model.components) laws_.push_back(&channel::of(component));
   for (std::size_t j = 0; j < t_.size(); ++j) {
     // In dimension n, x = √(n − 1) artanh(Z) has a density proportional to sech^(n−1)(x/√(n − 1)).
     const double freedom = d ? static_cast<double>(*d - j) - 1 : 1;
@@ -98,7 +76,7 @@ const std::vector<LabelDraws::Label>& LabelDraws::draw(const numeric::Sobol& cub
     double coordinate = length * t_[j];
     if (d_) length *= std::sqrt(1 - t_[j] * t_[j]);
     if (j < known && split_.blur > 0)
-      coordinate += split_.blur * normal_quantile(cube(point, h + 2 + j)) *
+      coordinate += split_.blur * channel::normal_quantile(cube(point, h + 2 + j)) *
                     (d_ ? radius_ / std::sqrt(*d_) : 1);
     const double* axis = j < known ? &split_.known(0, j) : &split_.hidden(0, j - known);
     for (Eigen::Index i = 0; i < split_.hidden.rows(); ++i) g[i] += coordinate * axis[i];
@@ -114,18 +92,7 @@ const std::vector<LabelDraws::Label>& LabelDraws::draw(const numeric::Sobol& cub
     if (!std::isfinite(share + location + scale))
       throw NotReached(
           "the model is undefined, or too large for double precision, at a sampled input");
-    const Law law = laws_[c];
-    if (law == Law::noise_free) labels_.push_back({location, share});
-    if (law == Law::normal) labels_.push_back({location + scale * normal_quantile(u), share});
-    if (law == Law::laplace)
-      labels_.push_back(
-          {location + scale * (u < 0.5 ? std::log(2 * u) : -std::log(2 - 2 * u)), share});
-    if (law == Law::poisson) labels_.push_back({poisson_quantile(location, u), share});
-    if (law == Law::bernoulli)
-      labels_.insert(labels_.end(), {{1, share * location}, {0, share * (1 - location)}});
-    if (law == Law::signs)
-      labels_.insert(labels_.end(),
-                     {{1, share * (1 + location) / 2}, {-1, share * (1 - location) / 2}});
+    laws_[c]->draw(location, scale, u, share, labels_);
   }
   return labels_;
 }

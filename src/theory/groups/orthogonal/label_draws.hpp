@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "calculus/program.hpp"
+#include "channel/channel.hpp"
 #include "core/budget.hpp"
 #include "expectation/problem/problem.hpp"
 #include "numeric/sobol.hpp"
@@ -23,10 +24,7 @@ struct Split {
 /// logistic law, whose tails are wider than its own, so that weighted polynomials stay bounded.
 class LabelDraws {
  public:
-  struct Label {
-    double y;
-    double weight;
-  };
+  using Label = channel::Draw;
 
   /// The model is free of the symbol d.
   LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget);
@@ -61,7 +59,7 @@ class LabelDraws {
 
   Dimension d_;
   Split split_;
-  std::vector<model::Law> laws_;
+  std::vector<const channel::Channel*> laws_;
   calculus::Evaluator<double> evaluate_;
   std::vector<Axis> axes_;
   std::vector<double> radii_;

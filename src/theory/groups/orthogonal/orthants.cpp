@@ -78,9 +78,8 @@ std::optional<GammaNorms> orthant_gamma(const Frame& frame, const ExactSpace& kn
   std::map<std::uint32_t, Ball> squares;
   for (const auto& [odd, mean] : means) squares[odd] += square(mean);
   const CubeLabels labels(frame.model, orders, frame.constants, budget);
-  return on_label_grid(labels, digits, [&](int grid_digits) {
-    auto outcomes =
-        labels.likelihoods(*known_bits & *relevant_bits, hidden, grid_digits, precision, budget);
+  const auto compute = [&](const LabelGrid& grid, Budget& work) {
+    auto outcomes = labels.likelihoods(*known_bits & *relevant_bits, hidden, grid, precision, work);
     Balls plain(outcomes.size(), squares.size());
     Balls weighted = plain;
     for (std::size_t c = 0; c < outcomes.size(); ++c) {
@@ -92,8 +91,10 @@ std::optional<GammaNorms> orthant_gamma(const Frame& frame, const ExactSpace& kn
         ++column;
       }
     }
-    return norms_of_product(weighted, plain, digits, precision, budget);
-  });
+    return norms_of_product(weighted, plain, digits + (labels.is_finite() ? 0 : 2), precision,
+                            work);
+  };
+  return on_label_grid(labels, digits, compute, budget);
 }
 
 }  // namespace gegen::theory

@@ -1,0 +1,66 @@
+// y = location + scale × L, where L has the density exp(−|t|)/2.
+
+#include "channel/noise.hpp"
+
+namespace gegen::channel {
+namespace {
+
+using namespace syntax;
+
+template <class Real>
+class LaplaceKernel final : public NoiseKernel<Real> {
+ public:
+  [[nodiscard]] Real peak() const override { return 0.5; }
+  [[nodiscard]] Real log_shape(const Real& noise) const override {
+    using std::abs;
+    return -abs(noise);
+  }
+  [[nodiscard]] std::pair<Real, Real> range(const Spread<Real>& spread,
+                                            double exponent) const override {
+    return {spread.lowest - spread.widest * exponent, spread.highest + spread.widest * exponent};
+  }
+  [[nodiscard]] std::vector<Real> probes(const Spread<Real>& spread) const override {
+    return {spread.lowest, spread.highest};
+  }
+};
+
+class Laplace final : public Noise {
+ public:
+  [[nodiscard]] Shape shape() const override {
+    return {.is_symmetric = true, .has_kink = true, .is_exponential = true};
+  }
+  [[nodiscard]] Expr noise_density(const Expr& noise) const override {
+    return make(Op::exp, {-make(Op::abs, {noise})});
+  }
+  [[nodiscard]] Expr wave_mean(const Expr& t, const Expr& phase, const Expr& location,
+                               const Expr& scale) const override {
+    return make(Op::cos, {t * location + phase}) / (number(1) + power(t * scale, number(2)));
+  }
+  /// E exp(b y) = exp(b m)/(1 − b²s²).
+  [[nodiscard]] EnvelopeMean envelope_mean(const Envelope& envelope, const Expr& location,
+                                           const Expr& scale) const override {
+    const auto& [p, b, c] = envelope;
+    if (!is_literal(c, "0")) return {};
+    const Expr m = make(Op::max, {location, number(0)});
+    return {power(number(1) + m + scale, p) * make(Op::exp, {b * m}), number(1) - b * scale};
+  }
+  void draw(double location, double scale, double u, double share,
+            std::vector<Draw>& draws) const override {
+    draws.push_back({location + scale * (u < 0.5 ? std::log(2 * u) : -std::log(2 - 2 * u)), share});
+  }
+  [[nodiscard]] const Kernels& kernels() const override { return kernels_of<LaplaceKernel>(); }
+
+ private:
+  [[nodiscard]] numeric::Rational noise_moment(int n) const override {
+    return n % 2 == 0 ? numeric::factorial(n) : numeric::Integer(0);
+  }
+};
+
+}  // namespace
+
+const Channel& laplace() {
+  static const Laplace channel;
+  return channel;
+}
+
+}  // namespace gegen::channel

@@ -1,0 +1,135 @@
+#include "theory/sharp/weight_tail.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "channel/kernel.hpp"
+#include "expectation/radial/radial_law.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using calculus::Evaluator;
+using numeric::Ball;
+
+/// Under Gaussian input the cells go on to |g| = 1000. Beyond that the finiteness of E T² answers.
+constexpr double deepest_gaussian_cell = 2e5;
+constexpr int singular_halvings = 8;
+constexpr long cell_bits = 64;
+
+/// The edges of the cells: each is this much deeper than the last, and they grow apart faster past
+/// the depth that the engine can reach.
+std::vector<double> cell_depths(double last) {
+  std::vector<double> depths{0};
+  while (depths.back() < last)
+    depths.push_back(
+        std::ceil(depths.back() * (depths.back() < 2 * WeightTail::deepest ? 1.2 : 1.6)) + 1);
+  return depths;
+}
+
+/// The values of one output on an interval, less the parts where it is singular or undefined.
+std::optional<Ball> finite_hull(Evaluator<Ball>& evaluate, std::size_t output, const Ball& low,
+                                const Ball& high, const Ball& r, Budget& budget,
+                                int halvings = singular_halvings) {
+  budget.spend(evaluate.program().cost() * numeric::operation_cost(cell_bits));
+  evaluate(hull(low, high), r);
+  if (evaluate.output(output).is_finite()) return evaluate.output(output);
+  std::optional<Ball> all;
+  const auto add = [&](const std::optional<Ball>& part) {
+    if (part && part->is_finite()) all = all ? hull(*all, *part) : *part;
+  };
+  for (const Ball& end : {low, high}) {
+    evaluate(end, r);
+    add(evaluate.output(output));
+  }
+  if (halvings == 0 || !all) return all;
+  const Ball middle = ldexp(low + high, -1).midpoint();
+  add(finite_hull(evaluate, output, low, middle, r, budget, halvings - 1));
+  add(finite_hull(evaluate, output, middle, high, r, budget, halvings - 1));
+  return all;
+}
+
+}  // namespace
+
+WeightTail::WeightTail(const WeightedModel& weighted, Budget& budget)
+    : beyond_(static_cast<std::size_t>(deepest) + 1) {
+  const model::Model& model = weighted.model;
+  const bool is_gaussian = model.input.kind == model::InputLaw::Kind::gaussian;
+  const bool needs_radii = !is_gaussian || weighted.uses_radius();
+  const auto depths = cell_depths(needs_radii ? deepest : deepest_gaussian_cell);
+  const auto largest = largest_weight(weighted, 2, budget);
+  const auto add = [&](double from, double to, Ball square) {
+    if (largest.is_bounded == calculus::Decision::yes) square = min(square, largest.most);
+    beyond_[static_cast<std::size_t>(std::min(to, deepest))] +=
+        square.upper() * exp(Ball(-std::numbers::ln10 * from));
+  };
+  Evaluator<Ball> weights(
+      calculus::Program({power(weighted.weights, syntax::number(2))}, {cell_bits}));
+  Evaluator<Ball> parts(calculus::Program(model.expressions(), {cell_bits}));
+
+  double inner = 0;
+  for (std::size_t i = 0; i + 1 < depths.size(); ++i) {
+    double outer = std::sqrt(2 * std::numbers::ln10 * depths[i + 1]);
+    Ball r = 1;
+    if (needs_radii) {
+      const auto radii = expectation::radii_within(
+          model.input, *weighted.d, std::pow(10.0, -std::min(depths[i + 1], deepest)), budget);
+      r = hull(Ball(radii.low), radii.high);
+      outer = is_gaussian ? std::min(outer, radii.high) : radii.high;
+    }
+    // A cell of r is not a cell of g, so with r the cells of g are nested.
+    const double from = weighted.uses_radius() ? 0 : std::min(inner, outer);
+    for (const int side : {-1, 1}) {
+      const Ball low = side > 0 ? from : -outer;
+      const Ball high = side > 0 ? outer : -from;
+      for (std::size_t c = 0; c < model.components.size(); ++c) {
+        const channel::Channel& channel = channel::of(model.components[c]);
+        const auto location = finite_hull(parts, 3 * c + 1, low, high, r, budget);
+        const auto scale = finite_hull(parts, 3 * c + 2, low, high, r, budget);
+        if (!location || !scale) continue;
+        const auto add_labels = [&](double rare, double rarer, const Ball& least,
+                                    const Ball& most) {
+          if (const auto square = finite_hull(weights, 0, least, most, r, budget))
+            add(depths[i] + rare, depths[i + 1] + rarer, *square);
+        };
+        if (channel.support() == channel::Support::location) {
+          add_labels(0, 0, location->lower(), location->upper());
+        } else if (channel.support() == channel::Support::two_values) {
+          for (const auto& outcome : channel.outcomes(model.components[c].location)) {
+            const Ball label = calculus::constant_value(outcome.label, {cell_bits});
+            add_labels(0, 0, label, label);
+          }
+        } else {
+          const numeric::WidePrecision precision(cell_bits);
+          using numeric::Wide, numeric::to_real;
+          const auto& kernel = channel::kernel_of<Wide>(channel);
+          const Wide width =
+              kernel.width(to_real<Wide>(location->upper()), to_real<Wide>(abs(*scale).upper()));
+          const channel::Spread<Wide> spread{to_real<Wide>(location->lower()),
+                                             to_real<Wide>(location->upper()), width, width};
+          for (std::size_t j = 0; j + 1 < depths.size(); ++j) {
+            auto [least, most] = kernel.range(spread, std::numbers::ln10 * depths[j + 1]);
+            if (channel.support() == channel::Support::counts) least = std::max<Wide>(least, 0);
+            add_labels(depths[j], depths[j + 1], numeric::to_ball(least, cell_bits),
+                       numeric::to_ball(most, cell_bits));
+          }
+        }
+      }
+    }
+    inner = outer;
+  }
+  for (std::size_t depth = beyond_.size() - 1; depth-- > 0;) beyond_[depth] += beyond_[depth + 1];
+}
+
+Ball WeightTail::beyond(double depth) const {
+  return beyond_[static_cast<std::size_t>(std::clamp(depth, 0.0, deepest))].upper();
+}
+
+double WeightTail::depth_for(const Ball& allowed) const {
+  double depth = 0;
+  while (depth < deepest && !(beyond(depth) < allowed) && !beyond(depth).is_zero()) ++depth;
+  return depth;
+}
+
+}  // namespace gegen::theory

@@ -1,0 +1,173 @@
+#include "theory/sharp/weighted_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/validate.hpp"
+#include "calculus/algebra.hpp"
+#include "calculus/pieces.hpp"
+#include "channel/channel.hpp"
+#include "expectation/radial/radial_law.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using calculus::Decision;
+using calculus::Supremum;
+using calculus::with_index;
+using numeric::Ball;
+using namespace syntax;
+using Input = model::InputLaw::Kind;
+
+/// Past this degree the moments of a noise make too long an expression.
+constexpr int highest_spelled_moment = 16;
+constexpr long decision_bits = 256;
+
+void set_radius(WeightedModel& weighted, const Expr& r) {
+  weighted.weights = substitute(weighted.weights, "r", r);
+  for (auto& component : weighted.model.components)
+    for (Expr* part : {&component.weight, &component.location, &component.scale})
+      *part = substitute(*part, "r", r);
+}
+
+Expr is_positive(const Expr& x) {
+  if (!uses_index(x))
+    return number(calculus::constant_value(x, {decision_bits}).is_positive() ? 1 : 0);
+  return make(Op::greater, {x, number(0)});
+}
+
+/// The larger of two.
+void raise(Supremum& all, const Supremum& part) {
+  if (all.is_bounded == Decision::no || part.is_bounded == Decision::no) {
+    all.is_bounded = Decision::no;
+  } else if (part.is_bounded == Decision::unknown) {
+    all.is_bounded = Decision::unknown;
+  } else if (all.is_bounded == Decision::yes) {
+    all.most = max(all.most, part.most).upper();
+  }
+  if (part.least.is_finite()) all.least = max(all.least, part.least).lower();
+}
+
+/// Of max(f, 0), for a model that is free of r. A label that cannot occur counts as the weight 0.
+Supremum largest_at_one_radius(const model::Model& model, const Expr& f,
+                               const std::optional<Ball>& reach, Budget& budget) {
+  const auto low = reach ? std::optional(-*reach) : std::nullopt;
+  Supremum all{Decision::yes, 0, 0};
+  const auto over_g = [&](const Expr& h) { return calculus::supremum(h, low, reach, budget); };
+  for (const auto& [weight, law, location, scale, orthogonal_below] : model.components) {
+    const channel::Channel& channel = channel::of(law);
+    const Expr occurs = is_positive(weight);
+    for (const auto& [label, probability] : channel.outcomes(location))
+      raise(all, over_g(occurs * is_positive(probability) * with_index(f, label)));
+    const bool counts = channel.support() == channel::Support::counts;
+    if (!counts && channel.support() != channel::Support::line) continue;
+    const Expr is_random = is_positive(counts ? location : make(Op::abs, {scale}));
+    if (over_g(occurs * is_random).least.is_positive())
+      raise(all, counts ? calculus::supremum_at_counts(f, budget)
+                        : calculus::supremum(f, {}, {}, budget));
+    if (!is_literal(is_random, "1"))
+      raise(all, over_g(occurs * (number(1) - is_random) * with_index(f, location)));
+  }
+  return all;
+}
+
+}  // namespace
+
+WeightedModel::WeightedModel(const model::Model& typed, Dimension dimension, const Expr& formula)
+    : model(typed), d(dimension), weights(substitute(formula, "y", index())) {
+  if (analysis::has_limit(typed) && !uses_symbol(formula, "r") && !uses_symbol(formula, "d")) {
+    d.reset();
+    return;
+  }
+  if (!d) throw InputError("this transform or model needs a dimension: give -d");
+  model = analysis::at_dimension(typed, *d);
+  weights = substitute(weights, "d", number(*d));
+  const Expr length = make(Op::sqrt, {number(*d)});
+  if (!typed.norm_seen) weights = substitute(weights, "r", length);
+  if (model.input.kind == Input::sphere) set_radius(*this, length);
+  // The mean of typed weights is the same whether or not the learner sees the norm.
+  model.norm_seen = uses_radius();
+}
+
+WeightedModel::WeightedModel(const Expr& of_index)
+    : model{"g", {{number(1), model::Law::noise_free, index(), number(0)}}, 1, {}},
+      weights(of_index) {}
+
+bool WeightedModel::uses_radius() const {
+  return model.uses_symbol("r") || uses_symbol(weights, "r");
+}
+
+std::optional<Ball> WeightedModel::reach(Budget& budget) const {
+  if (!d) return std::nullopt;
+  if (model.input.kind != Input::radius)
+    return expectation::largest_radius(model.input, *d, decision_bits);
+  return expectation::end_of_typed_law(model.input, *d, decision_bits, budget);
+}
+
+WeightedModel WeightedModel::at_typical_radius(Budget& budget) const {
+  WeightedModel fixed = *this;
+  if (uses_radius())
+    set_radius(fixed, calculus::to_expression(
+                          Ball(expectation::radii_within(model.input, *d, 0.1, budget).typical)));
+  return fixed;
+}
+
+std::optional<Expr> WeightedModel::conditional_mean(int power) const {
+  const Expr f = syntax::power(weights, number(power));
+  std::optional<numeric::Polynomial> polynomial;
+  Expr mean = number(0);
+  for (const auto& [weight, law, location, scale, orthogonal_below] : model.components) {
+    const channel::Channel& channel = channel::of(law);
+    const auto outcomes = channel.outcomes(location);
+    for (const auto& [label, probability] : outcomes)
+      mean = mean + weight * probability * with_index(f, label);
+    if (!outcomes.empty()) continue;
+    if (!polynomial) polynomial = calculus::rational_polynomial(f);
+    if (!polynomial || polynomial->degree() > highest_spelled_moment) return std::nullopt;
+    for (int n = 0; n <= polynomial->degree(); ++n)
+      mean = mean + weight * calculus::to_expression((*polynomial)[n]) *
+                        channel.moment(n, location, scale);
+  }
+  return mean;
+}
+
+WeightedModel WeightedModel::seen_through(const Expr& of_index) const {
+  WeightedModel plain(of_index);
+  plain.d = d;
+  plain.model.input = model.input;
+  plain.model.norm_seen = plain.uses_radius();
+  return plain;
+}
+
+calculus::Interval WeightedModel::bounds_of(const Expr& f) {
+  return calculus::outer_bounds(f, [](const Expression& leaf) {
+    return calculus::Interval{leaf.op == Op::index ? -HUGE_VAL : 0, HUGE_VAL};
+  });
+}
+
+Supremum largest_weight(const WeightedModel& weighted, int power, Budget& budget) {
+  const WeightedModel fixed = weighted.at_typical_radius(budget);
+  const auto raised = [&](const Expr& f) { return syntax::power(f, number(power)); };
+  auto reach = weighted.reach(budget);
+  if (weighted.uses_radius())
+    reach = Ball(expectation::radii_within(weighted.model.input, *weighted.d, 0.1, budget).typical *
+                 (1 - 0x1p-40));
+  Supremum found = where_defined(
+      [&] { return largest_at_one_radius(fixed.model, raised(fixed.weights), reach, budget); });
+  if (!weighted.uses_radius() || found.is_bounded == Decision::no) return found;
+  // One radius gives a bound from below. From above, any label may go with any radius.
+  const double outer = WeightedModel::bounds_of(raised(weighted.weights)).high;
+  Supremum above{std::isfinite(outer) ? Decision::yes : Decision::unknown, 0, outer};
+  if (!uses_symbol(weighted.weights, "r")) {
+    try {
+      if (auto any = calculus::supremum(raised(weighted.weights), {}, {}, budget);
+          any.is_bounded == Decision::yes)
+        above = std::move(any);
+    } catch (const InputError&) {
+      // The weights need not be defined for labels that cannot occur.
+    }
+  }
+  return {above.is_bounded, found.least, above.most};
+}
+
+}  // namespace gegen::theory

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "calculus/supremum.hpp"
+#include "model/model.hpp"
+
+namespace gegen::theory {
+
+/// A model with typed weights T(y, r), and what follows from their expressions.
+struct WeightedModel {
+  /// The formula is in the symbols y, r and d. With Gaussian input, and neither r nor d in the
+  /// model or the formula, the dimension becomes the limit. Throws InputError if one is needed and
+  /// missing.
+  WeightedModel(const model::Model& typed, Dimension dimension, const syntax::Expr& formula);
+  /// The label is g itself, in the limit, and the weights are this function of it.
+  explicit WeightedModel(const syntax::Expr& of_index);
+
+  model::Model model;  ///< With the number d for the symbol, and for r where that is fixed.
+  Dimension d;
+  syntax::Expr weights;  ///< The index stands for the label.
+
+  [[nodiscard]] bool uses_radius() const;
+  /// The largest |g|, if there is one.
+  [[nodiscard]] std::optional<numeric::Ball> reach(Budget& budget) const;
+  /// The same with the commonest norm for r.
+  [[nodiscard]] WeightedModel at_typical_radius(Budget& budget) const;
+  /// E[T^power | x], where it is an expression: for finitely many labels, or a polynomial T.
+  [[nodiscard]] std::optional<syntax::Expr> conditional_mean(int power) const;
+  /// The same input with the label g, and this function of g and r as its weights.
+  [[nodiscard]] WeightedModel seen_through(const syntax::Expr& of_index) const;
+  /// Bounds on a function of the index and r, for every real index and every r > 0.
+  [[nodiscard]] static calculus::Interval bounds_of(const syntax::Expr& f);
+};
+
+/// The essential supremum of T^power over the labels that can occur.
+/// Throws InputError if T is undefined for some of them.
+[[nodiscard]] calculus::Supremum largest_weight(const WeightedModel& weighted, int power,
+                                                Budget& budget);
+
+/// Whether T has every moment that the input has, as it grows no faster than a polynomial.
+[[nodiscard]] bool is_of_polynomial_growth(const WeightedModel& weighted, int power);
+
+/// Whether E T^power is finite, for an even power. Throws InputError as largest_weight().
+[[nodiscard]] calculus::Finding has_moment(const WeightedModel& weighted, int power,
+                                           Budget& budget);
+
+/// Calls `decide`, which searches a function of the weights. If that is undefined somewhere, it
+/// throws an InputError in the user's terms.
+template <class Decide>
+[[nodiscard]] auto where_defined(Decide decide) {
+  try {
+    return decide();
+  } catch (const InputError&) {
+    throw InputError(
+        "the transform is not finite at some labels that occur: a root, a power or a logarithm has "
+        "a negative argument there");
+  }
+}
+
+}  // namespace gegen::theory
