@@ -125,6 +125,13 @@ class Refinement {
     return done;
   }
 
+  /// At this depth every value has an error that is small enough, or the bits have run out.
+  [[nodiscard]] double depth_that_is_enough() const {
+    const double least = goal_.enough_error.empty() ? 0 : std::ranges::min(goal_.enough_error);
+    const double digits_of_bits = static_cast<double>(goal_.most_bits) * std::log10(2.0) - 2;
+    return std::min(1 - std::log10(least), digits_of_bits) - goal_.digits;
+  }
+
   /// Raises the depth or the bits if that is what the open values lack, and says whether it did.
   /// Nothing if they are zeros that are not worth following any deeper.
   std::optional<bool> deepen(const std::vector<Estimate>& previous,
@@ -174,6 +181,7 @@ class Refinement {
           8 * current[i].omitted > best_[i].radius() && accuracy.refinement > 1)
         missing_digits = std::max(missing_digits, 1.0);
     }
+    depth = std::min(depth, std::max(accuracy.depth, depth_that_is_enough()));
     if (!open || (missing_digits > 0 && bits_ >= goal_.most_bits)) return std::nullopt;
     if (missing_digits > 0)
       bits_ =

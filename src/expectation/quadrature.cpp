@@ -219,6 +219,8 @@ class Quadrature {
     using Part = std::pair<Tally<Real>, Real>;
     problem_.plan.take(Route::radial_panels);
     const std::size_t count = problem_.rows();
+    // Of the rows that are no squares, whose terms at one radius may cancel.
+    std::vector<Real> sizes(count);
     const auto sample = [&](const numeric::Nodes<Real>& nodes) {
       const RadialNodes<Real> radii = radii_at(nodes);
       const std::size_t n = radii.mass.size();
@@ -240,16 +242,17 @@ class Quadrature {
       }
       const Loss<Real>& loss = result.payload.first.loss;
       result.noise = loss.quadratic + loss.lost + loss.dropped;
-      if (!problem_.is_squares())
-        result.relative_noise = pass_.accuracy.relative() + problem_.functional.noise;
+      const auto& own_sizes = result.payload.first.sizes;
+      for (std::size_t j = 0; j < own_sizes.size(); ++j) sizes[j] += own_sizes[j];
       rounding_ += result.payload.first.loss;
       return result;
     };
     const auto& law = radial_law();
     auto [parts, shortfall] = numeric::refine_panels<Real, Part>(
-        law.panels(cuts_at_kinks(law)), pass_.outer, sample,
-        [&](std::size_t /*row*/, const Real& sum) {
-          return 3 * pass_.tolerance(sum) + pass_.rounding(rounding_, sum);
+        law.panels(cuts_at_kinks(law)), pass_.outer, sample, [&](std::size_t row, const Real& sum) {
+          const Real size = std::max(sum, sizes[row] / 4);
+          return 3 * pass_.tolerance(size) + pass_.rounding(rounding_, size) +
+                 3 * pass_.tolerance_in_block(row, sizes);
         });
     tally += {.sums = {}, .shortfall = std::move(shortfall)};
     Real mass = 0;

@@ -73,7 +73,7 @@ auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& tot
   const std::size_t count = problem.degrees.size();
   const std::size_t rows = problem.rows();
   pass_.budget.spend(static_cast<double>(y.size() * radii_.mass.size() * std::max(rows, count)) *
-                     4 * numeric::operation_cost<Real>());
+                     (problem.is_squares() ? 4 : 16) * numeric::operation_cost<Real>());
   Sample sample{Matrix<Real>(rows, y.size()), 0, {Matrix<Real>(radii_.mass.size(), rows)}};
   Tally<Real>& tally = sample.payload;
   if (!problem.is_squares()) tally.sizes.resize(rows);
@@ -118,7 +118,7 @@ auto LabelIntegral<Real>::weigh_nodes(std::span<const Real> y, const Matrix<Real
   const Real error = weights_.relative_error(y);
   for (const Real& size : sample.payload.sizes)
     sample.payload.weight_errors.push_back(size * error);
-  sample.relative_noise = error + pass_.problem.functional.noise;
+  sample.relative_noise = error;
   return sample;
 }
 

@@ -158,7 +158,7 @@ bool PanelTree<Real>::integrates_well(const Node& node, std::span<const Real> fa
     return (in_part ? pass_->inner.partial_error(terms) : pass_->inner.error(terms)) <=
            error * scale;
   };
-  return is_within(node.plain, node.mass) && is_within(node.top, sqrt(node.mass * node.size));
+  return is_within(node.plain, node.mass) && is_within(node.top, sqrt(node.mass) * sqrt(node.size));
 }
 
 /// Whether the nodes show the weights, and the range of the location and the scale, reliably.

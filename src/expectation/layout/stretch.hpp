@@ -61,6 +61,16 @@ struct Pass {
     return problem.is_squares() ? loss.rounding(size)
                                 : (loss.linear + 32 * numeric::epsilon<Real>()) * size;
   }
+  /// The further error allowed in a row that is no square. Its terms may be nothing but the
+  /// rounding
+  /// of larger ones, so `sizes` has the sums of absolute values of all rows up to this one.
+  [[nodiscard]] Real tolerance_in_block(std::size_t row, const std::vector<Real>& sizes) const {
+    if (row == 0 || problem.is_squares()) return 0;
+    const Functional& functional = problem.functional;
+    const Real& first = sizes[row - (row - 1) % functional.block];
+    return accuracy.relative() / 100 * first + 32 * numeric::epsilon<Real>() * first +
+           (functional.noise.empty() ? 0 : functional.noise[row - 1]) * sizes[row];
+  }
   /// Series on the nodes of the inner rule.
   [[nodiscard]] const numeric::Expansion<Real>& expansion() {
     return series ? *series : series.emplace(inner);

@@ -36,7 +36,9 @@ struct Functional {
   std::vector<syntax::Expr> weights;
   std::shared_ptr<const Rows> rows;
 
-  double noise = 0;  ///< The relative rounding error of the rows themselves, if it is large.
+  /// For each row, or none: the share of it that its own rounding may take, which no finer rule
+  /// lowers. The caller accounts for it.
+  std::vector<double> noise = {};
 
   /// In these three, `degrees` counts the problem's degrees with 0.
   [[nodiscard]] static Functional squares(std::size_t degrees);

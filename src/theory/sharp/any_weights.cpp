@@ -127,7 +127,8 @@ class AnyWeights {
           }
         });
     functional.block = rows_a_guide;
-    functional.noise = 0x1p-51 / nearest;
+    for (const double gap : gaps_)
+      functional.noise.insert(functional.noise.end(), rows_a_guide, 0x1p-50 / gap);
 
     std::vector<expectation::Atom> atoms;
     const expectation::Problem problem(weights_.model, weights_.d, {2}, std::move(functional),

@@ -79,8 +79,9 @@ class BestWeights {
         });
     // ξ has an absolute error, which shows where it is small and where u is.
     const double error_in_xi = std::ldexp(16, static_cast<int>(-bits));
-    functional.noise = error_in_xi / std::sqrt(norm2_) + 0x1p-50 / guides_.back();
     small_xi_rounding_ = error_in_xi / std::sqrt(norm2_);
+    for (const double miss : guides_)
+      functional.noise.push_back(small_xi_rounding_ + 0x1p-50 / miss);
     expectation::Problem problem(model_, d_, {2}, std::move(functional), plan);
     problem.mirror_if_odd();
     rows_ = integrate(problem, accuracy, bits, *budget_, &atoms_);

@@ -21,6 +21,8 @@ using numeric::Ball;
 /// few coefficients rule the drift at a small overlap, and are still enclosed.
 constexpr int longest_enclosed_series = 64;
 constexpr int enclosed_head = 8;
+/// A longer series is for an overlap near 1, where its truncation outweighs the rounding of double.
+constexpr int longest_series_past_double = 256;
 /// A coefficient that no rule proves to be 0 is followed to this many digits below ‖T‖.
 constexpr double deepest_moment = 16;
 
@@ -38,7 +40,9 @@ expectation::Goal goal_for(const std::string& what, const Wanted& wanted, std::s
           .digits = wanted.digits,
           .squares = false,
           .deepest = deepest_moment,
-          .enough_error = std::move(enough)};
+          .enough_error = std::move(enough),
+          .most_bits = wanted.last > longest_series_past_double ? expectation::double_bits
+                                                                : expectation::Goal().most_bits};
 }
 
 /// The rule by which E[T^power Q_k] is 0, where T has this parity under y ↦ −y, if it has one.

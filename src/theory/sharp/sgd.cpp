@@ -27,8 +27,8 @@ struct Stage {
   int terms;
   double share_of_norm;
 };
-constexpr std::array stages{Stage{200, 1e-12}, Stage{1600, 1e-12}, Stage{200, 1e-24}};
-constexpr int coefficient_digits = 13;
+constexpr std::array stages{Stage{200, 1e-12}, Stage{1600, 1e-11}, Stage{200, 1e-24}};
+constexpr int coefficient_digits = 12;
 /// Terms that fall like k^−1.2 or faster leave at most this many times the last half of their sum.
 constexpr double tail_over_last_half = 8;
 
@@ -36,6 +36,18 @@ struct Bands {
   Band pull;
   Band push;
   bool ends = true;  ///< Whether both series do.
+
+  /// Whether the errors of the pull's first coefficients show at this overlap, or as it nears 0.
+  [[nodiscard]] bool has_small_terms(double a, int digits) const {
+    double value = 0;
+    double error = 0;
+    for (std::size_t k = 0; k < std::min<std::size_t>(pull.value.size(), stages[0].terms); ++k) {
+      value += pull.value[k] * std::pow(a, k);
+      error += pull.error[k] * std::pow(a, k);
+    }
+    return pull.error[0] > std::abs(pull.value[0]) ||
+           error > std::abs(value) * std::pow(10.0, -digits - 1);
+  }
 };
 
 std::optional<int> shorter(std::optional<int> a, std::optional<int> b) {
@@ -234,18 +246,20 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
 
   std::optional<SgdCurve> best;
   bool ends = false;
+  bool has_small_terms = true;
   for (const Stage& stage : stages) {
-    if (ends && stage.terms > stages[0].terms) continue;
+    if (stage.terms > stages[0].terms ? ends : !has_small_terms) continue;
     try {
       const Bands bands = bands_for(*weights, slope, static_cast<double>(setting.d), stage, budget);
       ends = bands.ends;
+      has_small_terms = bands.has_small_terms(setting.start, question.digits);
       SgdCurve result = solve(bands, setting, question, budget);
       if (!best || least_digits(result) > least_digits(*best)) best = std::move(result);
     } catch (const NotReached&) {
       if (!best) throw;
       break;
     }
-    if (least_digits(*best) > std::min(question.digits, coefficient_digits - 3)) break;
+    if (least_digits(*best) > std::min(question.digits, coefficient_digits - 2)) break;
   }
   return *best;
 }

@@ -36,6 +36,32 @@ Expr is_positive(const Expr& x) {
   return make(Op::greater, {x, number(0)});
 }
 
+/// Throws InputError if the weights are not finite at a label of positive probability.
+void require_finite_at_atoms(const WeightedModel& weighted) {
+  if (weighted.uses_radius()) return;
+  const auto require_at = [&](const Expr& label) {
+    if (!calculus::constant_value(with_index(weighted.weights, label), {decision_bits}).is_finite())
+      throw InputError("the transform is not finite at y = " + to_string(label));
+  };
+  Budget budget = Budget::to_try(work::glance);
+  for (const auto& component : weighted.model.components) {
+    const channel::Channel& channel = channel::of(component);
+    if (channel.support() == channel::Support::counts) require_at(number(0));
+    try {
+      // Every input law reaches |g| = 1, but for a typed one.
+      for (const auto& outcome : channel.outcomes(component.location))
+        for (const auto& piece :
+             calculus::split_into_pieces({outcome.label, component.weight * outcome.probability},
+                                         {decision_bits}, -1, 1, budget))
+          if (!uses_index(piece.formulas[0]) && !calculus::is_zero(piece.formulas[1]) &&
+              weighted.model.input.kind != Input::radius)
+            require_at(piece.formulas[0]);
+    } catch (const OverBudget&) {
+      // This is only for the message: the quadrature checks every label that it meets.
+    }
+  }
+}
+
 /// The larger of two.
 void raise(Supremum& all, const Supremum& part) {
   if (all.is_bounded == Decision::no || part.is_bounded == Decision::no) {
@@ -77,6 +103,7 @@ WeightedModel::WeightedModel(const model::Model& typed, Dimension dimension, con
     : model(typed), d(dimension), weights(substitute(formula, "y", index())) {
   if (analysis::has_limit(typed) && !uses_symbol(formula, "r") && !uses_symbol(formula, "d")) {
     d.reset();
+    require_finite_at_atoms(*this);
     return;
   }
   if (!d) throw InputError("this transform or model needs a dimension: give -d");
@@ -87,6 +114,7 @@ WeightedModel::WeightedModel(const model::Model& typed, Dimension dimension, con
   if (model.input.kind == Input::sphere) set_radius(*this, length);
   // The mean of typed weights is the same whether or not the learner sees the norm.
   model.norm_seen = uses_radius();
+  require_finite_at_atoms(*this);
 }
 
 WeightedModel::WeightedModel(const Expr& of_index)
