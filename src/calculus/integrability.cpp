@@ -6,6 +6,7 @@
 
 #include "calculus/expand.hpp"
 #include "calculus/pieces.hpp"
+#include "calculus/turns.hpp"
 
 namespace gegen::calculus {
 namespace {
@@ -36,6 +37,11 @@ bool is_plainly_bounded(const Expr& f, const Range& g) {
     return nullptr;
   });
   return !may_be_undefined && range_over(f, g).is_finite();
+}
+
+bool may_be_singular(const Expr& f) {
+  const Expr critical = is_switch(f->op) ? nullptr : critical_argument(f);
+  return (critical && uses_index(critical)) || std::ranges::any_of(f->args, may_be_singular);
 }
 
 class IntegrabilityTest {
@@ -116,12 +122,7 @@ class IntegrabilityTest {
   }
 
   void check_far_points(int side, Ball start) {
-    const auto may_be_singular = [](const syntax::Expression& part) {
-      const Expr operation = std::make_shared<const syntax::Expression>(part);
-      const Expr critical = is_switch(part.op) ? nullptr : critical_argument(operation);
-      return critical && uses_index(critical);
-    };
-    if (!find(f_, may_be_singular)) return;
+    if (!may_be_singular(f_)) return;
     for (; !is_settled() && !is_locally_bounded({side}, start); start = next_start(start)) {
       const Range stretch = Range(start, next_start(start)) * side;
       if (is_last_start(start) || !check_between(stretch.low(), stretch.high()) ||
@@ -143,7 +144,45 @@ class IntegrabilityTest {
 Finding is_integrable(const Expr& f, const std::optional<Ball>& low,
                       const std::optional<Ball>& high, Budget& budget,
                       const std::string& variable) {
+  // Each period adds at most a constant times the largest |h| in it. As h has a bound that is
+  // monotone from some point on, these have a finite sum if that bound has a finite integral.
+  if (!low || !high) {
+    const auto h = without_periodic_poles(
+        f, [](const Expr&, const Ball&) { return syntax::number(1); }, budget);
+    if (h && !may_be_singular(*h) &&
+        IntegrabilityTest(*h, low, high, budget, variable).run().decision == Decision::yes)
+      return {Decision::yes, {}};
+  }
   return IntegrabilityTest(f, low, high, budget, variable).run();
+}
+
+std::optional<Expr> without_periodic_poles(
+    const Expr& f, const std::function<Expr(const Expr&, const Ball&)>& size, Budget& budget) {
+  const auto is_wave = [](const syntax::Expression& part) {
+    return part.op == Op::sin || part.op == Op::cos;
+  };
+  if (!find(f, is_wave) || !may_be_singular(f) || range_over(f, Range::whole_line()).is_finite())
+    return std::nullopt;
+  if (const auto period = period_of(f)) {
+    bool is_finite = false;
+    // It may be undefined where another factor is switched off.
+    try {
+      is_finite = is_integrable(f, 0, (2 * *period).upper(), budget).decision == Decision::yes;
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+    return is_finite ? std::optional(size(f, *period)) : std::nullopt;
+  }
+  if (f->op == Op::negate) return without_periodic_poles(f->args[0], size, budget);
+  if (f->op < Op::add || f->op > Op::divide) return std::nullopt;
+  const auto a = without_periodic_poles(f->args[0], size, budget);
+  const auto b =
+      f->op == Op::divide ? std::nullopt : without_periodic_poles(f->args[1], size, budget);
+  // A product of two may not be integrable.
+  if ((!a && !b) || (a && b && f->op == Op::multiply)) return std::nullopt;
+  return syntax::make(f->op == Op::subtract ? Op::add : f->op,
+                      {a.value_or(syntax::make(Op::abs, {f->args[0]})),
+                       b.value_or(syntax::make(Op::abs, {f->args[1]}))});
 }
 
 }  // namespace gegen::calculus

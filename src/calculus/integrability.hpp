@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -24,5 +25,10 @@ struct Finding {
 [[nodiscard]] Finding is_integrable(const Expr& f, const std::optional<Ball>& low,
                                     const std::optional<Ball>& high, Budget& budget,
                                     const std::string& variable = "g");
+
+/// For f = Σ p_i h_i, where some p_i are periodic with singular points that can be integrated, as
+/// log|sin g| is: Σ c_i |h_i|, with c_i = size(p_i, its period). Nothing for any other f.
+[[nodiscard]] std::optional<Expr> without_periodic_poles(
+    const Expr& f, const std::function<Expr(const Expr&, const Ball&)>& size, Budget& budget);
 
 }  // namespace gegen::calculus

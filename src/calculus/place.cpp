@@ -27,7 +27,7 @@ void collect_suspects(const Expr& f, const Range& fence, std::vector<Expr>& susp
 /// The fraction in a ball whose denominator is too small to be there by chance, if there is one.
 std::optional<Rational> simple_fraction(const Ball& x) {
   if (x.contains_zero()) return 0;
-  const double most_bits = -x.radius().log2_magnitude() / 3;
+  const double most_bits = -(x.radius() + ldexp(abs(x), -x.precision())).log2_magnitude() / 3;
   Ball rest = x;
   std::pair<numeric::Integer, numeric::Integer> before{0, 1};
   std::pair<numeric::Integer, numeric::Integer> last{1, 0};

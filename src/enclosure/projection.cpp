@@ -1,6 +1,7 @@
 #include "enclosure/projection.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "calculus/enclose.hpp"
 #include "calculus/expand.hpp"
@@ -40,13 +41,28 @@ Ball hermite_bound(const Ball& size, int degree) {
   return bound;
 }
 
+/// What stands for a periodic factor with poles in the estimate of a tail. The margin covers a pole
+/// of order 0.9999, which holds 10^4 times the values beside it.
+Expr estimated_size(const Expr& periodic, const Ball& period) {
+  constexpr int points = 64;
+  constexpr int margin = 1'000'000;
+  Evaluator<Ball> f(Program({periodic}, {128}));
+  Ball largest = 1;
+  for (int k = 0; k < points; ++k)
+    if (const Ball value = f(period * (k + std::numbers::inv_pi) / points); value.is_finite())
+      largest = max(largest, abs(value)).upper();
+  return calculus::to_expression(largest * margin);
+}
+
 class Projector {
  public:
   Projector(const Expr& f, int degree, long bits, Budget& budget)
       : f_(f), degree_(degree), bits_(bits), precision_(bits + 2 * degree + 48), budget_(budget) {}
 
   Projection run() {
-    const Program rough({f_}, {128});
+    const auto smoothed = calculus::without_periodic_poles(f_, estimated_size, budget_);
+    in_tails_ = smoothed.value_or(f_);
+    const Program rough({in_tails_}, {128});
     const auto [first, by_germ] = first_known_tail(rough);
     std::vector<Piece> pieces;
     Ball tail;
@@ -64,7 +80,7 @@ class Projector {
         break;
     }
     if (!tail.is_finite()) throw NotReached("no bound is known on the tails of an integral");
-    result_ = {std::vector(degree_ + 1, Ball(0, precision_)), true};
+    result_ = {std::vector(degree_ + 1, Ball(0, precision_)), !smoothed};
     widen(tail);
     if (tolerance_.is_zero()) tolerance_ = ldexp(Ball(1), -4 * bits_);
     for (int k = 0; k <= degree_; ++k) roots_.push_back(sqrt(Ball(k, precision_)));
@@ -90,7 +106,7 @@ class Projector {
     return sum * hermite_bound(reach, degree) / pow(Ball(reach), degree);
   }
   Ball germ_bound(double reach, int degree) {
-    const Expr moment = times_gaussian(f_ * power(syntax::index(), syntax::number(degree)));
+    const Expr moment = times_gaussian(in_tails_ * power(syntax::index(), syntax::number(degree)));
     Ball sum;
     for (const int side : {-1, 1})
       sum += abs(calculus::integral_beyond(moment, {side}, reach, budget_)).upper();
@@ -202,6 +218,7 @@ class Projector {
   }
 
   const Expr& f_;
+  Expr in_tails_;  ///< What stands for f in the bounds on its tails.
   int degree_;
   long bits_;
   long precision_;

@@ -16,7 +16,8 @@ namespace gegen::enclosure {
 
 struct Projection {
   std::vector<numeric::Ball> coefficients;
-  /// False if the neighbourhood of a singular point could only be estimated.
+  /// False if the neighbourhood of a singular point, or a tail with periodic ones, could only be
+  /// estimated.
   bool certified = false;
 };
 

@@ -19,7 +19,8 @@ TEST_CASE("Means at the border of integrability are decided") {
   for (const char* text :
        {"He(40,g)", "exp(5*g)", "exp(g^2/4)^2/(1+g^2)", "abs(g)^-0.999", "sin(g)/g", "g/(exp(g)-1)",
         "abs(g^2-2)^-0.5", "abs(tanh(g)-0.5)^-0.5", "1/(2+sin(g))", "exp(-1/g^2)/g^5", "sin(1/g)",
-        "where(g>0,log(g),0)", "1/sqrt(ndtr(g))", "1/(g^2+1e-40)", "exp(g*sin(g))"}) {
+        "where(g>0,log(g),0)", "1/sqrt(ndtr(g))", "1/(g^2+1e-40)", "exp(g*sin(g))",
+        "g - g^2*log(abs(cos(g)))", "abs(sin(2*g))^-0.5"}) {
     INFO(text);
     CHECK(gaussian_mean_of(text).decision == Decision::yes);
   }
@@ -31,6 +32,8 @@ TEST_CASE("Means at the border of integrability are decided") {
            {"1/(g^2-2)", "it has a pole at g = -1.414"},
            {"1/(tanh(g)-0.5)", "it has a pole at g = 0.5493"},
            {"1/he(14,g)", "it has a pole at g = -6.087"},
+           {"abs(sin(g))^-0.5*abs(g)^-0.5", "it has a pole at g = 0"},
+           {"abs(cos(g))^-0.5*(g*abs(cos(g))^-0.5)", "it has a pole at g = -14.14"},
            {"sin(1/g)/g", "it has a pole at g = 0"},
            {"exp(g^2/4)^2", "it grows too fast as g → +∞"},
            {"exp(g^2/2)*sin(g)/g", "it grows too fast as g → +∞"},

@@ -35,17 +35,18 @@ TEST_CASE("Every change of sign has a zero, and a simple zero has a narrow ball"
 }
 
 TEST_CASE("Zeros that are multiple or close together are all found") {
-  const auto [text, count] =
-      GENERATE(table<std::string, std::size_t>({{"1 - cos(g)", 3},
-                                                {"sin(g) - g", 1},
-                                                {"cosh(g - 1) - 1 - 1e-30", 2},
-                                                {"He(30, g)", 22},
-                                                {"exp(g) - 1 - g + 1e-30", 0},
-                                                {"sin(100*g)*(g - pi)", 445},
-                                                {"(g^2 - 2)^4", 2}}));
-  Budget budget = Budget::to_try(work::side);
-  INFO(text);
-  CHECK(zeros(parsed(text), {192}, -7, 7, budget).size() == count);
+  for (const auto& [text, count] :
+       std::initializer_list<std::pair<const char*, std::size_t>>{{"1 - cos(g)", 3},
+                                                                  {"sin(g) - g", 1},
+                                                                  {"cosh(g - 1) - 1 - 1e-30", 2},
+                                                                  {"He(30, g)", 22},
+                                                                  {"exp(g) - 1 - g + 1e-30", 0},
+                                                                  {"sin(100*g)*(g - pi)", 445},
+                                                                  {"(g^2 - 2)^4", 2}}) {
+    Budget budget = Budget::to_try(work::side);
+    INFO(text);
+    CHECK(zeros(parsed(text), {192}, -7, 7, budget).size() == count);
+  }
 }
 
 TEST_CASE("Pieces fill the interval, and each has the values of the function without a switch") {

@@ -55,6 +55,16 @@ TEST_CASE("A tail that falls like a power is in the error") {
   CHECK_THROWS_AS(projection_of(parsed("exp(g^2/2)/(1+g^2)"), 1), NotReached);
 }
 
+// log|2 sin g| = −Σ cos(2kg)/k, and E cos(2kG) = exp(−2k²).
+TEST_CASE("Periodic singular points leave an estimate") {
+  const auto [coefficients, certified] = projection_of(parsed("log(abs(2*sin(g)))"), 0);
+  Ball mean;
+  for (int k = 1; k < 8; ++k) mean -= exp(Ball(-2 * k * k, 128)) / k;
+  CHECK_FALSE(certified);
+  CHECK(coefficients[0].overlaps(mean));
+  CHECK(coefficients[0].radius() < 1e-12);
+}
+
 TEST_CASE("A divergence has its reason, and one that is not decided is not reached") {
   Budget budget = Budget::to_try(work::side);
   CHECK(divergence(parsed("1/(g-1000)"), budget) == "it has a pole at g = 1000");
