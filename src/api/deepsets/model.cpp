@@ -36,7 +36,7 @@ double checked_time_limit(const std::optional<double>& time, const theory::DeepS
 }
 
 DeepSetsQuantiles quantile_values(const verify::ThreeQuantiles& quantiles) {
-  return {quantiles[0].value(10), quantiles[1].value(10), quantiles[2].value(10)};
+  return {sampled_value(quantiles[0]), sampled_value(quantiles[1]), sampled_value(quantiles[2])};
 }
 
 void add_assumptions(const theory::DeepSetsAssumptions& assumptions, int digits,
@@ -130,7 +130,7 @@ DeepSetsModelResult deepsets_model(const DeepSetsModelRequest& request, const Co
         "nor so far above it that no start passes through the goal.");
   const auto statistics = verify::statistics_of(
       over_starts(link.s, setup, seed, delta, epsilon, budget), result.time_limit);
-  result.chance_in_time = statistics.chance_in_time.value(digits);
+  result.chance_in_time = sampled_value(statistics.chance_in_time);
   result.r0_quantiles = quantile_values(statistics.r);
   result.time_quantiles = quantile_values(statistics.time);
   return result;
@@ -159,7 +159,7 @@ DeepSetsSurveyResult deepsets_survey(const DeepSetsSurveyRequest& request, const
                             setup.width,
                             {},
                             law.never,
-                            law.chance_in_time.value(digits),
+                            sampled_value(law.chance_in_time),
                             quantile_values(law.delta),
                             quantile_values(law.r),
                             quantile_values(law.time)});
@@ -172,7 +172,7 @@ DeepSetsSurveyResult deepsets_survey(const DeepSetsSurveyRequest& request, const
           "At N = {}, whether the accuracy is reached is not decided for {} of the seeds.", n,
           law.undecided));
   }
-  result.time_exponent = verify::time_exponent(request.sizes, all).value(digits);
+  result.time_exponent = sampled_value(verify::time_exponent(request.sizes, all));
   return result;
 }
 
