@@ -1,6 +1,7 @@
 #include "theory/sharp/weight_tail.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -13,18 +14,21 @@ namespace {
 using calculus::Evaluator;
 using numeric::Ball;
 
-/// Under Gaussian input the cells go on to |g| = 1000. Beyond that the finiteness of E T² answers.
-constexpr double deepest_gaussian_cell = 2e5;
+/// Under Gaussian input the cells go on to |g| = 300. Beyond that the finiteness of E T² answers.
+constexpr double deepest_gaussian_cell = 2e4;
 constexpr int singular_halvings = 8;
 constexpr long cell_bits = 64;
 
-/// The edges of the cells: each is this much deeper than the last, and they grow apart faster past
-/// the depth that the engine can reach.
-std::vector<double> cell_depths(double last) {
+/// A cell's bound pairs its commonest event with its largest weight, so weights that grow almost as
+/// fast as the density falls need the narrower cells.
+constexpr std::array cell_ratios{1.25, 1.05};
+/// Cells are narrow enough once the deepest hold less than this share.
+constexpr double share_of_the_deepest = 1e-40;
+
+/// The edges of the cells, each deeper than the last by the ratio.
+std::vector<double> cell_depths(double last, double ratio) {
   std::vector<double> depths{0};
-  while (depths.back() < last)
-    depths.push_back(
-        std::ceil(depths.back() * (depths.back() < 2 * WeightTail::deepest ? 1.2 : 1.6)) + 1);
+  while (depths.back() < last) depths.push_back(std::floor(depths.back() * ratio) + 1);
   return depths;
 }
 
@@ -52,13 +56,21 @@ std::optional<Ball> finite_hull(Evaluator<Ball>& evaluate, std::size_t output, c
 
 }  // namespace
 
-WeightTail::WeightTail(const WeightedModel& weighted, Budget& budget)
-    : beyond_(static_cast<std::size_t>(deepest) + 1) {
+WeightTail::WeightTail(const WeightedModel& weighted, Budget& budget) {
+  const auto largest = largest_weight(weighted, 2, budget);
+  for (const double ratio : cell_ratios) {
+    add_cells(weighted, largest, ratio, budget);
+    if (!(beyond(deepest) > share_of_the_deepest * beyond(0))) return;
+  }
+}
+
+void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Supremum& largest,
+                           double ratio, Budget& budget) {
+  beyond_.assign(static_cast<std::size_t>(deepest) + 1, 0);
   const model::Model& model = weighted.model;
   const bool is_gaussian = model.input.kind == model::InputLaw::Kind::gaussian;
   const bool needs_radii = !is_gaussian || weighted.uses_radius();
-  const auto depths = cell_depths(needs_radii ? deepest : deepest_gaussian_cell);
-  const auto largest = largest_weight(weighted, 2, budget);
+  const auto depths = cell_depths(needs_radii ? deepest : deepest_gaussian_cell, ratio);
   const auto add = [&](double from, double to, Ball square) {
     if (largest.is_bounded == calculus::Decision::yes) square = min(square, largest.most);
     beyond_[static_cast<std::size_t>(std::min(to, deepest))] +=

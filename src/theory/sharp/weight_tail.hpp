@@ -22,6 +22,9 @@ class WeightTail {
   [[nodiscard]] double depth_for(const numeric::Ball& allowed) const;
 
  private:
+  void add_cells(const WeightedModel& weighted, const calculus::Supremum& largest, double ratio,
+                 Budget& budget);
+
   std::vector<numeric::Ball> beyond_;  ///< By whole depths.
 };
 
