@@ -31,14 +31,14 @@ std::vector<Check> spectrum_checks(const Effort& effort) {
     const auto model = model::parse_model(text, model::parse_input_law(input), norm_seen);
     Budget budget = Budget::of(work::hard_answer);
     const auto predicted = theory::spectrum(model, d, theory::degrees_from(1, last), 5, budget);
-    const sim::Trials trials = effort.trials(256, checks.size());
+    const sim::Trials trials = effort.trials(128, checks.size());
     const auto sampled =
-        sim::sample_spectrum(model, static_cast<double>(d), false, last, 8192, trials);
+        sim::sample_spectrum(model, static_cast<double>(d), false, last, 32768, trials);
     for (int k = 0; k < last; ++k)
       checks.push_back(
           {fmt::format("{}, {}{}, d = {}", text, input, norm_seen ? "" : ", norm hidden", d),
            fmt::format("‖ξ_{}‖²", k + 1), predicted[k], sampled[k].signal, sampled[k].bias,
-           static_cast<double>(trials.count)});
+           sim::spectrum_groups});
   }
   return checks;
 }

@@ -216,6 +216,18 @@ class SpectrumSampler {
   Circuit polynomials_;
 };
 
+/// Neighbouring trials have neighbouring radii, so their spread overstates the error of their mean.
+/// Many trials are dealt out to groups, each of which then spans the radii.
+Estimate mean_over_strata(const std::vector<double>& values) {
+  const double mean = mean_of(values).value;
+  const std::size_t groups = std::min(values.size(), spectrum_groups);
+  std::vector<double> means(groups, mean);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    means[i % groups] +=
+        (values[i] - mean) * static_cast<double>(groups) / static_cast<double>(values.size());
+  return mean_of(means);
+}
+
 SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_radii) {
   const auto n = static_cast<double>(trials.size());
   Chances means{};
@@ -240,7 +252,7 @@ SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_ra
   // What the tilt gains may be false: the bulk may give the same labels, more rarely than it is
   // drawn.
   const double bias = shortfall + std::abs(means[fine] - means[plain]);
-  Estimate signal = mean_of(values);
+  Estimate signal = mean_over_strata(values);
   signal.error = std::min(std::max(signal.error, unseen_radii) + bias,
                           std::max(signal.value, 1 - signal.value));
   return {signal, bias, {}};

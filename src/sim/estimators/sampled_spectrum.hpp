@@ -9,6 +9,9 @@
 
 namespace gegen::sim {
 
+/// The standard error of a signal rests on at most this many independent values.
+inline constexpr std::size_t spectrum_groups = 32;
+
 struct SampledDegree {
   /// E[E(Q | y, r)²], as the mean product of Q at samples whose labels are neighbours.
   Estimate signal;
