@@ -69,7 +69,7 @@ TEST_CASE("A file of runs is resumed however its numbers were spelled, and not w
 
 TEST_CASE("The sampled spectrum reaches tails that plain draws never meet") {
   const auto degrees = [](const std::string& model, int last) {
-    return gegen::sampled_spectrum({{model}, 50, 2000, last}).degrees;
+    return gegen::sampled_spectrum({{model}, 50, 8000, last}).degrees;
   };
   // E[1(g > t) g] is the density at t.
   const double density = std::exp(-18) / std::sqrt(2 * M_PI);

@@ -71,8 +71,10 @@ double upper_end(const std::vector<double>& sorted, double level, double reach) 
   for (auto rank = middle + 1; rank < std::ssize(sorted); ++rank)
     scale += (sorted[std::min(rank, last)] - sorted[middle]) / static_cast<double>(last - middle);
   const double passed = bisect(0, level, [&](double p) { return lies_above(last, p); });
-  const double widening =
-      student_deviations(static_cast<double>(last - first + 1)) / error_deviations;
+  // Where the sample ends early, its scale is too small as well. This allows for few terms, and for
+  // two deviations of a mean of exponentials, whose cube root is nearly normal.
+  const double widening = student_deviations(static_cast<double>(last - first + 1)) /
+                          error_deviations / std::pow(1 - 2 / (3 * std::sqrt(last - middle)), 3);
   return sorted[last] + std::max(reach, widening * scale * std::log((1 - passed) / (1 - level)));
 }
 
