@@ -83,9 +83,9 @@ Ball Operations<Ball>::apply(Op op, const Ball& a, const Ball& b) {
     case Op::sqrt: return a.contains_zero() ? real_power(a, 0.5) : sqrt(a);
     case Op::sin: return a.is_finite() ? sin(a) : plus_or_minus(Ball(1));
     case Op::cos: return a.is_finite() ? cos(a) : plus_or_minus(Ball(1));
-    case Op::tanh: return bounded(numeric::tanh, a, -1, 1);
-    case Op::atan: return bounded(numeric::atan, a, -2, 2);
-    case Op::erf: return bounded(numeric::erf, a, -1, 1);
+    case Op::tanh: return bounded([](const Ball& x) { return tanh(x); }, a, -1, 1);
+    case Op::atan: return bounded([](const Ball& x) { return atan(x); }, a, -2, 2);
+    case Op::erf: return bounded([](const Ball& x) { return erf(x); }, a, -1, 1);
     case Op::sigmoid: return bounded([](const Ball& x) { return 1 / (1 + exp(-x)); }, a, 0, 1);
     case Op::softplus:
       return monotone([](const Ball& x) { return max(x, 0) + log1p(exp(-abs(x))); }, a);

@@ -2,9 +2,9 @@
 #include <hwy/aligned_allocator.h>
 
 #include <array>
-#include <mutex>
 #include <utility>
 
+#include "core/blas_turn.hpp"
 #include "numeric/batch.hpp"
 
 // Highway compiles this file once for each instruction set.
@@ -268,9 +268,7 @@ void add_product(const Matrix<double>& a, const Matrix<double>& b, std::span<dou
   if (sums.size() * a.columns() < 1'000'000) return HWY_DYNAMIC_DISPATCH(product_lanes)(a, b, sums);
   const auto inner = static_cast<int>(a.columns());
   const auto columns = static_cast<int>(b.rows());
-  // The serial OpenBLAS hands out its work buffers without a lock, so two threads would share one.
-  static std::mutex blas;
-  const std::lock_guard lock(blas);
+  const BlasTurn turn;
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, static_cast<int>(a.rows()), columns, inner,
               1, a.all().data(), inner, b.all().data(), inner, 1, sums.data(), columns);
 }

@@ -1,6 +1,7 @@
-#include <Eigen/Eigenvalues>
+#include <utility>
 
 #include "expectation/radial/radial_law.hpp"
+#include "numeric/dense.hpp"
 
 namespace gegen::expectation {
 
@@ -13,19 +14,18 @@ RadialNodes<Real> chi_rule(std::int64_t d, int n) {
   const Real half = Real(d) / 2;
   std::vector<Real> alpha;
   std::vector<Real> beta;
-  Eigen::VectorXd diagonal(n);
-  Eigen::VectorXd beside(n - 1);
+  std::vector<double> diagonal(n);
+  std::vector<double> beside(n - 1);
   for (int k = 0; k <= n; ++k) {
     alpha.push_back(2 * k / sqrt(half));
     beta.push_back(sqrt(k * (1 + (k - 1) / half)));
     if (k < n) diagonal[k] = static_cast<double>(alpha[k]);
     if (k > 0 && k < n) beside[k - 1] = static_cast<double>(beta[k]);
   }
-  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
-  solver.computeFromTridiagonal(diagonal, beside, Eigen::EigenvaluesOnly);
+  const std::vector<double> guesses = numeric::tridiagonal_eigenvalues(diagonal, beside);
   RadialNodes<Real> rule;
   for (int i = 0; i < n; ++i) {
-    Real x = solver.eigenvalues()[i];
+    Real x = guesses[i];
     Real squares;
     for (long right_bits = 40; right_bits < 2 * numeric::bits_of<Real>(); right_bits *= 2) {
       Real previous = 0;

@@ -1,7 +1,5 @@
 #include "sim/deepsets/descent.hpp"
 
-#include <Eigen/Cholesky>
-#include <Eigen/QR>
 #include <algorithm>
 #include <deque>
 #include <numbers>
@@ -12,75 +10,73 @@
 namespace gegen::sim {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXcd;
-using Eigen::VectorXcd;
-
 /// A, less its rows of zeros at the end.
-MatrixXcd matrix_of(const DeepSetsProblem& problem) {
+ComplexColumns matrix_of(const DeepSetsProblem& problem) {
   std::size_t rows = problem.scales.size();
   while (rows > problem.instance.teacher.size() && problem.scales[rows - 1] == 0) --rows;
-  MatrixXcd a(rows, problem.instance.turns.size());
-  for (Index m = 0; m < a.cols(); ++m)
-    for (Index k = 0; k < a.rows(); ++k)
-      a(k, m) = problem.scales[k] *
-                std::polar(1.0, 2 * std::numbers::pi * problem.instance.turns[m] * (k + 1));
+  ComplexColumns a;
+  for (const double turn : problem.instance.turns) {
+    a.emplace_back(rows);
+    for (std::size_t k = 0; k < rows; ++k)
+      a.back()[k] = problem.scales[k] * std::polar(1.0, 2 * std::numbers::pi * turn * (k + 1));
+  }
   return a;
 }
 
-VectorXcd padded(const std::vector<model::Complex>& entries, Index size) {
-  VectorXcd vector = VectorXcd::Zero(size);
-  std::ranges::copy(entries, vector.begin());
-  return vector;
+ComplexVector padded(ComplexVector entries, std::size_t size) {
+  entries.resize(size);
+  return entries;
 }
 
-Statistics statistics_of(const VectorXcd& student, const VectorXcd& teacher) {
-  const std::complex<double> m = teacher.dot(student);
-  return {m, student.squaredNorm() - std::norm(m)};
+Statistics statistics_of(const ComplexVector& student, const ComplexVector& teacher) {
+  const std::complex<double> m = inner(teacher, student);
+  return {m, norm2(student) - std::norm(m)};
 }
 
 /// The polynomial through the last few passes, by their steps.
 class Extrapolation {
  public:
-  void add(std::int64_t step, const VectorXcd& value) {
+  void add(std::int64_t step, const ComplexVector& value) {
     passes_.emplace_back(step, value);
     if (passes_.size() > 4) passes_.pop_front();
   }
-  [[nodiscard]] VectorXcd at(std::int64_t step) const {
-    VectorXcd sum = VectorXcd::Zero(passes_[0].second.size());
+  [[nodiscard]] ComplexVector at(std::int64_t step) const {
+    ComplexVector sum(passes_[0].second.size());
     for (const auto& [own, value] : passes_) {
       double weight = 1;
       for (const auto& other : passes_)
         weight *=
             other.first == own ? 1 : static_cast<double>(step - other.first) / (own - other.first);
-      sum += weight * value;
+      sum = plus(std::move(sum), weight, value);
     }
     return sum;
   }
 
  private:
-  std::deque<std::pair<std::int64_t, VectorXcd>> passes_;
+  std::deque<std::pair<std::int64_t, ComplexVector>> passes_;
 };
 
 }  // namespace
 
 DeepSetsData::DeepSetsData(const DeepSetsProblem& problem, std::size_t samples, Stream stream)
     : link_(problem.link), samples_(samples) {
-  const MatrixXcd a = matrix_of(problem);
+  const ComplexColumns a = matrix_of(problem);
   // Scaling by rows would change the range, so rows of zeros are what sets the rank.
-  const Index width = std::min<Index>(a.cols(), (a.col(0).array() != 0.0).count());
-  const MatrixXcd q =
-      Eigen::HouseholderQR<MatrixXcd>(a).householderQ() * MatrixXcd::Identity(a.rows(), width);
-  const VectorXcd h = padded(problem.instance.teacher, a.rows());
-  teacher_ = q.adjoint() * h;
-  delta_ = (h - q * teacher_).squaredNorm();
-  start_ = (q.adjoint() * (a * padded(problem.instance.start, a.cols()))).normalized();
+  const std::size_t rows = a[0].size();
+  const std::size_t width = std::min<std::size_t>(a.size(), rows - std::ranges::count(a[0], 0.0));
+  const ComplexColumns q = orthonormal_basis(a, width);
+  const ComplexVector h = padded(problem.instance.teacher, rows);
+  teacher_ = adjoint_times(q, h);
+  delta_ = norm2(plus(h, -1, times(q, teacher_)));
+  start_ = adjoint_times(q, times(a, padded(problem.instance.start, a.size())));
+  start_ = plus(ComplexVector(width), 1 / length(start_), start_);
 
-  const Eigen::MatrixXcf columns = q.cast<std::complex<float>>();
+  std::vector<std::vector<std::complex<float>>> columns;
+  for (const ComplexVector& column : q) columns.emplace_back(column.begin(), column.end());
   const std::vector<std::complex<float>> teacher(problem.instance.teacher.begin(),
                                                  problem.instance.teacher.end());
-  HaarTraces haar(problem.n, a.rows());
-  std::vector<ComplexBatch<float>> p(a.rows());
+  HaarTraces haar(problem.n, rows);
+  std::vector<ComplexBatch<float>> p(rows);
   features_.reserve((samples / batch_size + 1) * width);
   for (std::size_t first = 0; first < samples; first += batch_size) {
     checkpoint();
@@ -90,8 +86,7 @@ DeepSetsData::DeepSetsData(const DeepSetsProblem& problem, std::size_t samples, 
       for (std::size_t i = 0; i < batch_size; ++i)
         p[k].re[i] = traces[k].re[i] * scale, p[k].im[i] = traces[k].im[i] * scale;
     }
-    for (Index j = 0; j < width; ++j)
-      features_.push_back(linear_form(p, {&columns(0, j), p.size()}));
+    for (const auto& column : columns) features_.push_back(linear_form(p, column));
     ComplexBatch<float>& label = labels_.emplace_back(linear_form(p, teacher));
     for (std::size_t i = 0; i < batch_size; ++i) {
       std::complex<double> y = 0;
@@ -103,20 +98,21 @@ DeepSetsData::DeepSetsData(const DeepSetsProblem& problem, std::size_t samples, 
 }
 
 /// conj(mean of conj(y) g′(⟨u, p⟩) p), which is minus the gradient of the correlation term.
-VectorXcd DeepSetsData::pull(const VectorXcd& u, Coefficients slope) const {
+ComplexVector DeepSetsData::pull(const ComplexVector& u, Coefficients slope) const {
   constexpr std::size_t batches_in_float = 256;
   const std::vector<std::complex<float>> student(u.begin(), u.end());
-  VectorXcd total = VectorXcd::Zero(u.size());
+  ComplexVector total(u.size());
   for (std::size_t first = 0; first < labels_.size(); first += batches_in_float) {
     checkpoint();
     std::vector<ComplexBatch<float>> sums(student.size());
     for (std::size_t b = first; b < std::min(labels_.size(), first + batches_in_float); ++b)
       add_pull({&features_[b * sums.size()], sums.size()}, labels_[b], student, slope, sums);
-    for (Index j = 0; j < u.size(); ++j)
+    for (std::size_t j = 0; j < u.size(); ++j)
       for (std::size_t i = 0; i < batch_size; ++i)
         total[j] += std::complex<double>(sums[j].re[i], -sums[j].im[i]);
   }
-  return total / samples_;
+  for (auto& entry : total) entry /= static_cast<double>(samples_);
+  return total;
 }
 
 std::vector<Statistics> DeepSetsData::descend(const Descent& descent) const {
@@ -132,52 +128,55 @@ std::vector<Statistics> DeepSetsData::descend(const Descent& descent) const {
     decay.push_back(j * (descent.whole_link ? alpha * alpha : std::abs(alpha)));
     if (alpha != 0 && !descent.whole_link) break;
   }
-  VectorXcd u = start_;
+  ComplexVector u = start_;
   std::vector<Statistics> record{statistics_of(u, teacher_)};
   Extrapolation history;
   std::int64_t next_pass = 0;
   double gap = 1;
   bool at_rest = false;
-  for (std::int64_t step = 0; step < descent.steps && u.squaredNorm() < 1e6;) {
+  for (std::int64_t step = 0; step < descent.steps && norm2(u) < 1e6;) {
+    const double size2 = norm2(u);
     double shrink = 0;
-    for (std::size_t j = decay.size(); j-- > 0;) shrink = shrink * u.squaredNorm() + decay[j];
+    for (std::size_t j = decay.size(); j-- > 0;) shrink = shrink * size2 + decay[j];
     if (step == next_pass && !at_rest) {
-      const VectorXcd exact = pull(u, slope);
+      const ComplexVector exact = pull(u, slope);
       // An error of the fourth order in the gap.
       if (step >= 4)
         gap = std::max(
-            1.0, gap * std::clamp(0.8 * std::pow(descent.tolerance * exact.norm() /
-                                                     ((history.at(step) - exact).norm() + 1e-300),
-                                                 0.25),
-                                  0.3, 1.5));
+            1.0, gap * std::clamp(
+                           0.8 * std::pow(descent.tolerance * length(exact) /
+                                              (length(plus(history.at(step), -1, exact)) + 1e-300),
+                                          0.25),
+                           0.3, 1.5));
       history.add(step, exact);
       next_pass += static_cast<std::int64_t>(gap);
-      at_rest = (exact - shrink * u).norm() < descent.tolerance * exact.norm();
+      at_rest = length(plus(exact, -shrink, u)) < descent.tolerance * length(exact);
     }
-    if (!at_rest) u += descent.rate * (history.at(step) - shrink * u);
+    if (!at_rest) u = plus(u, descent.rate, plus(history.at(step), -shrink, u));
     if (++step % descent.record_every == 0 || step == descent.steps)
       record.push_back(statistics_of(u, teacher_)), checkpoint();
   }
-  if (!(u.squaredNorm() < 1e6) && record.size() > 1) record.pop_back();
+  if (!(norm2(u) < 1e6) && record.size() > 1) record.pop_back();
   return record;
 }
 
 std::pair<Statistics, Statistics> population_flow(const DeepSetsProblem& problem, int s,
                                                   double time, int steps) {
-  const MatrixXcd a = matrix_of(problem);
-  const VectorXcd h = padded(problem.instance.teacher, a.rows());
-  const auto gram = (a.adjoint() * a).llt();
-  const auto velocity = [&](const VectorXcd& w) -> VectorXcd {
-    const VectorXcd student = a * w;
-    return gram.solve(a.adjoint() * (std::pow(std::conj(h.dot(student)), s - 1) * h -
-                                     std::pow(student.squaredNorm(), s - 1) * student));
+  const ComplexColumns a = matrix_of(problem);
+  const ComplexVector h = padded(problem.instance.teacher, a[0].size());
+  const NormalEquations gram(a);
+  const auto velocity = [&](const ComplexVector& w) -> ComplexVector {
+    const ComplexVector student = times(a, w);
+    const ComplexVector drive =
+        plus(ComplexVector(h.size()), std::pow(std::conj(inner(h, student)), s - 1), h);
+    return gram.solve(adjoint_times(a, plus(drive, -std::pow(norm2(student), s - 1), student)));
   };
-  VectorXcd w = padded(problem.instance.start, a.cols());
-  w /= (a * w).norm();
-  const Statistics start = statistics_of(a * w, h);
+  ComplexVector w = padded(problem.instance.start, a.size());
+  w = plus(ComplexVector(w.size()), 1 / length(times(a, w)), w);
+  const Statistics start = statistics_of(times(a, w), h);
   for (int step = 0; step < steps; ++step)
-    w += time / steps * velocity(w + time / (2 * steps) * velocity(w));
-  return {start, statistics_of(a * w, h)};
+    w = plus(w, time / steps, velocity(plus(w, time / (2 * steps), velocity(w))));
+  return {start, statistics_of(times(a, w), h)};
 }
 
 }  // namespace gegen::sim

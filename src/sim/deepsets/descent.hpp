@@ -1,10 +1,10 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <vector>
 
 #include "model/deepsets.hpp"
 #include "sim/deepsets/complex_kernels.hpp"
+#include "sim/deepsets/complex_linear.hpp"
 #include "sim/kernels/random.hpp"
 
 namespace gegen::sim {
@@ -41,12 +41,12 @@ class DeepSetsData {
   [[nodiscard]] std::vector<Statistics> descend(const Descent& descent) const;
 
  private:
-  [[nodiscard]] Eigen::VectorXcd pull(const Eigen::VectorXcd& u, Coefficients slope) const;
+  [[nodiscard]] ComplexVector pull(const ComplexVector& u, Coefficients slope) const;
 
   std::vector<double> link_;
   std::size_t samples_;
-  Eigen::VectorXcd teacher_;
-  Eigen::VectorXcd start_;
+  ComplexVector teacher_;
+  ComplexVector start_;
   double delta_;
   std::vector<ComplexBatch<float>> features_;
   std::vector<ComplexBatch<float>> labels_;

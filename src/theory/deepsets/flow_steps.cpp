@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <array>
 #include <boost/math/tools/toms748_solve.hpp>
-#include <boost/numeric/odeint/stepper/runge_kutta_fehlberg78.hpp>
 #include <numeric>
+#include <ostream>
+#include <utility>
 
 #include "numeric/real.hpp"
+#include "theory/deepsets/fehlberg.hpp"
 #include "theory/deepsets/flow.hpp"
 
 // What Boost's root finder asks of a number type.
@@ -85,8 +87,8 @@ class Integrator {
       };
   }
 
-  /// The derivative, as Odeint asks for it.
-  void operator()(const State& y, State& slope, const Real& /*variable*/) const {
+  /// Sets the derivative.
+  void operator()(const State& y, State& slope) const {
     const Real r = radius(y);
     const Real u = q_of(y) + r * r / a_;
     Real x = mirrored_ ? -a_ : a_;  // a conj(m)^(j−1)
@@ -169,18 +171,17 @@ class Integrator {
 
   [[nodiscard]] State derivative(const State& y) const {
     State slope;
-    (*this)(y, slope, 0);
+    (*this)(y, slope);
     return slope;
   }
   [[nodiscard]] Real residual(const State& y) const {
     return radius(derivative(y)) / max<Real>(radius(y), smallest()) + q_of(y);
   }
 
-  State stepped(State y, const Real& h, State& error) {
+  State stepped(const State& y, const Real& h, State& error) {
     budget_.spend(13 * (20 + 15.0 * weights_.size()) *
                   (numeric::is_wide<Real> ? 2 * numeric::operation_cost(precision_) : 4));
-    stepper_.do_step(std::cref(*this), y, Real(0), h, error);
-    return y;
+    return stepper_.step(*this, y, h, error);
   }
   State halved(const State& y, const Real& h) {
     State error;
@@ -269,9 +270,7 @@ class Integrator {
   State fine_;
   State coarse_;
   long steps_ = 0;
-  boost::numeric::odeint::runge_kutta_fehlberg78<State, Real, State, Real,
-                                                 boost::numeric::odeint::array_algebra>
-      stepper_;
+  Fehlberg<Real, 4> stepper_;
 };
 
 }  // namespace

@@ -1,16 +1,15 @@
 #include "theory/deepsets/student.hpp"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <limits>
 #include <numbers>
 
+#include "numeric/dense.hpp"
 #include "numeric/real.hpp"
 
 namespace gegen::theory {
 namespace {
 
-using Eigen::Index;
 using model::Complex;
 using numeric::Ball;
 using numeric::ComplexBall;
@@ -36,17 +35,15 @@ Ball largest_eigenvalue(ComplexMatrix& matrix) {
   Ball trace;
   for (long i = 0; i < size; ++i) arb_add(trace.get(), trace.get(), acb_realref(matrix(i, i)), 64);
   if (trace.accurate_bits() < 50) return Ball::whole_line();
-  Eigen::MatrixXcd scaled(size, size);
+  std::vector<Complex> scaled(size * size);
   ComplexBall entry;
   Ball squared_radii;
   for (long i = 0; i < size * size; ++i) {
     acb_div_arb(entry.get(), matrix(i / size, i % size), trace.get(), 64);
     squared_radii += square(entry.real().radius()) + square(entry.imaginary().radius());
-    scaled(i / size, i % size) = {entry.real().to_double(), entry.imaginary().to_double()};
+    scaled[i] = {entry.real().to_double(), entry.imaginary().to_double()};
   }
-  const double top = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXcd>(scaled, Eigen::EigenvaluesOnly)
-                         .eigenvalues()
-                         .maxCoeff();
+  const double top = numeric::largest_eigenvalue(scaled, size);
   // By Weyl, the eigenvalue moves by no more than the matrix: by the entries' radii, by their
   // rounding, and by the solver's backward error, which is of the order size × ε × top.
   return trace * Ball(top).widen(sqrt(squared_radii) + double_epsilon * (1 + size * top));
@@ -117,22 +114,26 @@ Quantity delta_of_few_rows(const InstanceAt& instance_at, const std::vector<long
 /// row to a column. Orthogonalising as it goes avoids the conditioning of A itself.
 double delta_by_krylov(const std::vector<double>& ratios, const std::vector<double>& turns,
                        const std::vector<Complex>& teacher) {
-  Eigen::MatrixXcd basis(ratios.size(), turns.size());
-  Eigen::VectorXcd next = Eigen::VectorXcd::Unit(basis.rows(), 0);
-  const auto orthogonalise = [&](Index count) {
-    for (int pass = 0; pass < 2; ++pass)
-      next -= basis.leftCols(count) * (basis.leftCols(count).adjoint() * next);
+  std::vector<Complex> basis;
+  std::vector<Complex> next(ratios.size());
+  next[0] = 1;
+  // Returns the squared length of what is left.
+  const auto orthogonalise = [&] {
+    for (int pass = 0; pass < 2; ++pass) numeric::project_off(basis, next);
+    double length2 = 0;
+    for (const Complex& entry : next) length2 += std::norm(entry);
+    return length2;
   };
-  for (Index m = 0; m < basis.cols(); ++m) {
-    const Complex a = std::polar(1.0, 2 * std::numbers::pi * turns[m]);
-    for (Index k = 1; k < basis.rows(); ++k) next[k] += a * ratios[k] * next[k - 1];
-    orthogonalise(m);
-    basis.col(m) = next = next.normalized();
+  for (const double turn : turns) {
+    const Complex a = std::polar(1.0, 2 * std::numbers::pi * turn);
+    for (std::size_t k = 1; k < next.size(); ++k) next[k] += a * ratios[k] * next[k - 1];
+    if (const double length = std::sqrt(orthogonalise()); length > 0)
+      for (Complex& entry : next) entry /= length;
+    basis.insert(basis.end(), next.begin(), next.end());
   }
-  next.setZero();
-  std::ranges::copy(teacher, next.begin());
-  orthogonalise(basis.cols());
-  return next.squaredNorm();
+  next = teacher;
+  next.resize(ratios.size());
+  return orthogonalise();
 }
 
 }  // namespace

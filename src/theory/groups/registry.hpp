@@ -1,6 +1,7 @@
 #pragma once
 
-#include "theory/equivariant/stabiliser.hpp"
+#include "theory/groups/hypercube/permutations.hpp"
+#include "theory/groups/orthogonal/orthogonal.hpp"
 
 namespace gegen::theory {
 
@@ -11,13 +12,6 @@ struct Group {
   /// Throws InputError past a limit.
   std::shared_ptr<Stabiliser> (*start)(const GroupProblem&, Budget&);
 };
-
-[[nodiscard]] std::shared_ptr<Stabiliser> orthogonal_group(const GroupProblem& problem,
-                                                           Budget& budget);
-[[nodiscard]] std::shared_ptr<Stabiliser> permutation_group(const GroupProblem& problem,
-                                                            Budget& budget);
-[[nodiscard]] std::shared_ptr<Stabiliser> signed_permutation_group(const GroupProblem& problem,
-                                                                   Budget& budget);
 
 /// The first that suits an input law is its default.
 [[nodiscard]] inline std::vector<Group> groups() {

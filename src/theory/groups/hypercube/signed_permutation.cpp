@@ -1,6 +1,6 @@
 #include "theory/equivariant/ball_gamma.hpp"
 #include "theory/groups/hypercube/hypercube.hpp"
-#include "theory/groups/registry.hpp"
+#include "theory/groups/hypercube/permutations.hpp"
 
 namespace gegen::theory {
 namespace {

@@ -49,12 +49,12 @@ void BallBasis::evaluate(std::span<const double> t, std::span<double> values) {
   }
 }
 
-Eigen::MatrixXd BallBasis::top_parts() const {
-  const auto count = static_cast<Eigen::Index>(size());
-  Eigen::MatrixXd parts = Eigen::MatrixXd::Identity(count, count);
+numeric::Dense BallBasis::top_parts() const {
+  const auto count = static_cast<long>(size());
+  numeric::Dense parts = numeric::Dense::identity(count);
   if (!n_) return parts;
   const double root = std::sqrt(*n_);
-  for (Eigen::Index a = 0; a < count; ++a) {
+  for (long a = 0; a < count; ++a) {
     // ρ^k Q_k(u_j/ρ) has a recurrence in ρ², whose top part is −(u_1² + … + u_(j−1)²).
     std::map<Powers, double> part{{{}, 1}};
     int m = degree_;
@@ -72,7 +72,7 @@ Eigen::MatrixXd BallBasis::top_parts() const {
       }
       for (auto& term : part) term.second *= norm;
     }
-    for (Eigen::Index row = 0; row < count; ++row) {
+    for (long row = 0; row < count; ++row) {
       parts(row, a) = part[powers_[row]];
       for (const int power : powers_[row]) parts(row, a) *= std::sqrt(std::tgamma(power + 1));
     }

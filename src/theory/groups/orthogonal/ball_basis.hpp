@@ -1,9 +1,9 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <span>
 
 #include "expectation/problem/problem.hpp"
+#include "numeric/dense.hpp"
 #include "theory/groups/orthogonal/tensors.hpp"
 
 namespace gegen::theory {
@@ -25,7 +25,7 @@ class BallBasis {
 
   /// Column α holds the top-degree part of Y_α in the basis (√n u)^β/√β!, which in the limit is its
   /// own.
-  [[nodiscard]] Eigen::MatrixXd top_parts() const;
+  [[nodiscard]] numeric::Dense top_parts() const;
 
  private:
   struct Factor {

@@ -1,6 +1,5 @@
 #include "theory/groups/orthogonal/frame.hpp"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <random>
 
@@ -9,6 +8,7 @@
 #include "calculus/program.hpp"
 #include "calculus/shell.hpp"
 #include "channel/channel.hpp"
+#include "numeric/dense.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -131,7 +131,7 @@ Rational nearby_fraction(double x) {
 
 /// The projector on the directions along which no gradient points, of the model or of a jump's
 /// argument.
-Eigen::MatrixXd flat_directions(const model::Model& model, std::size_t size) {
+numeric::Dense flat_directions(const model::Model& model, std::size_t size) {
   std::vector<Expr> parts = model.expressions();
   for (const Expr& expression : model.expressions()) {
     std::ignore = find(expression, [&](const Expression& part) {
@@ -141,33 +141,35 @@ Eigen::MatrixXd flat_directions(const model::Model& model, std::size_t size) {
       return false;
     });
   }
-  const auto n = static_cast<Eigen::Index>(size);
-  Eigen::MatrixXd spread = Eigen::MatrixXd::Zero(n, n);
+  const auto n = static_cast<long>(size);
+  numeric::Dense spread(n, n);
   std::mt19937_64 generator(1);
   for (const Expr& part : parts) {
     std::vector<Expr> slopes;
     for (int j = 0; j < n; ++j) slopes.push_back(calculus::derivative(part, j));
     calculus::Evaluator<double> evaluate(calculus::Program(slopes, {}));
     for (int trial = 0; trial < 64; ++trial) {
-      Eigen::VectorXd g(n);
+      std::vector<double> g(n);
       for (double& entry : g) entry = std::ldexp(static_cast<double>(generator()), -62) - 2;
       evaluate.run([&](long order) { return order < 0 ? 6.0 : g[order]; });
-      for (int j = 0; j < n; ++j) g[j] = evaluate.output(j);
-      if (g.allFinite()) spread += g.stableNormalized() * g.stableNormalized().transpose();
+      double length = 0;
+      for (int j = 0; j < n; ++j) length = std::hypot(length, g[j] = evaluate.output(j));
+      if (!std::isfinite(length) || length == 0) continue;
+      for (double& entry : g) entry /= length;
+      for (int j = 0; j < n; ++j) spread.add_to_column(j, g[j], g);
     }
   }
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(spread);
-  const Eigen::MatrixXd flat =
-      solver.eigenvectors().leftCols((solver.eigenvalues().array() < 1e-11).count());
-  return flat * flat.transpose();
+  const numeric::Eigensystem axes = eigensystem(spread);
+  const numeric::Dense flat = axes.vectors.first_columns(n - axes.count_above(1e-11));
+  return flat * flat.transposed();
 }
 
 /// The gradients propose directions, and only those count whose shift provably changes nothing.
 ExactSpace relevant_space(const Frame& frame) {
   const std::size_t size = frame.axes.size();
-  const Eigen::MatrixXd flat = flat_directions(frame.numerical(frame.model), size);
+  const numeric::Dense flat = flat_directions(frame.numerical(frame.model), size);
   std::vector<std::vector<Rational>> candidates;
-  for (Eigen::Index j = 0; j < flat.cols(); ++j) {
+  for (long j = 0; j < flat.cols(); ++j) {
     candidates.emplace_back(size)[j] = 1;
     if (flat(j, j) < 1e-3) continue;
     candidates.emplace_back();

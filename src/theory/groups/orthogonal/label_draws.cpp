@@ -58,28 +58,28 @@ double LabelDraws::place(std::size_t j, double u) {
 
 double LabelDraws::condition(const numeric::Sobol& cube, std::size_t point) {
   double weight = 1;
-  for (Eigen::Index j = 0; j < split_.known.cols(); ++j) weight *= place(j, cube(point, j));
+  for (long j = 0; j < split_.known.cols(); ++j) weight *= place(j, cube(point, j));
   if (norm_is_outer_) radius_ = radius_at(cube(point, split_.known.cols()));
   return weight;
 }
 
 const std::vector<LabelDraws::Label>& LabelDraws::draw(const numeric::Sobol& cube,
                                                        std::size_t point) {
-  const Eigen::Index known = split_.known.cols();
-  const Eigen::Index h = split_.hidden.cols();
+  const long known = split_.known.cols();
+  const long h = split_.hidden.cols();
   double weight = 1;
-  for (Eigen::Index j = 0; j < h; ++j) weight *= place(known + j, cube(point, j));
+  for (long j = 0; j < h; ++j) weight *= place(known + j, cube(point, j));
   if (!radii_.empty() && !norm_is_outer_) radius_ = radius_at(cube(point, h + 1));
   std::array<double, limits::leap_indices> g{};
   double length = radius_;
-  for (Eigen::Index j = 0; j < known + h; ++j) {
+  for (long j = 0; j < known + h; ++j) {
     double coordinate = length * t_[j];
     if (d_) length *= std::sqrt(1 - t_[j] * t_[j]);
     if (j < known && split_.blur > 0)
       coordinate += split_.blur * channel::normal_quantile(cube(point, h + 2 + j)) *
                     (d_ ? radius_ / std::sqrt(*d_) : 1);
     const double* axis = j < known ? &split_.known(0, j) : &split_.hidden(0, j - known);
-    for (Eigen::Index i = 0; i < split_.hidden.rows(); ++i) g[i] += coordinate * axis[i];
+    for (long i = 0; i < split_.hidden.rows(); ++i) g[i] += coordinate * axis[i];
   }
   evaluate_.run([&](long order) { return order < 0 ? radius_ : g[order]; });
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <span>
 #include <vector>
 
@@ -8,14 +7,15 @@
 #include "channel/channel.hpp"
 #include "core/budget.hpp"
 #include "expectation/problem/problem.hpp"
+#include "numeric/dense.hpp"
 #include "numeric/sobol.hpp"
 
 namespace gegen::theory {
 
 /// Orthonormal columns in the frame of the model.
 struct Split {
-  Eigen::MatrixXd known;
-  Eigen::MatrixXd hidden;
+  numeric::Dense known;
+  numeric::Dense hidden;
   /// The learner sees the known coordinates through normal noise of this size.
   double blur = 0;
 };

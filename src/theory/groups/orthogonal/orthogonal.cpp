@@ -1,10 +1,11 @@
+#include "theory/groups/orthogonal/orthogonal.hpp"
+
 #include <algorithm>
 
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "basis/harmonics.hpp"
 #include "theory/groups/orthogonal/subspaces.hpp"
-#include "theory/groups/registry.hpp"
 #include "theory/single_index/complexity.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/spectrum.hpp"

@@ -1,6 +1,5 @@
 #include "theory/groups/orthogonal/sampled_gamma.hpp"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 
 #include "numeric/batch.hpp"
@@ -9,7 +8,7 @@
 namespace gegen::theory {
 namespace {
 
-using Eigen::MatrixXd;
+using numeric::Dense;
 
 constexpr std::size_t replicate_count = 16;
 /// The independent point sets in a replicate.
@@ -45,30 +44,35 @@ struct Bins {
       if (atom || (filled * count >= pilot.size() && end < pilot.size())) cut(y + margin(y), atom);
     }
   }
-  [[nodiscard]] Eigen::Index of(double y) const {
-    return std::ranges::upper_bound(edges, y) - edges.begin();
+  [[nodiscard]] long of(double y) const {
+    // A bisection without branches, since the processor cannot guess a random label's bin.
+    if (edges.empty()) return 0;
+    std::size_t low = 0;
+    for (std::size_t count = edges.size(); count > 1; count -= count / 2)
+      low += static_cast<std::size_t>(edges[low + count / 2] <= y) * (count / 2);
+    return static_cast<long>(low) + (edges[low] <= y ? 1 : 0);
   }
 };
 
 /// For each set, a column for each bin: the sums of weight × Y_α, and below them that of the
 /// weights.
-using BinSums = std::array<MatrixXd, set_count>;
+using BinSums = std::array<Dense, set_count>;
 
 /// Adds Σ_bins mass × ζ ζᵀ. With sums a and masses w, ζ ζᵀ = Σ a_A a_Bᵀ/Σ w_A w_B over pairs of
 /// sets.
-void add_products(const BinSums& sums, double weight, bool divide, MatrixXd& gamma) {
-  const Eigen::Index size = gamma.rows();
-  const Eigen::Index bins = sums[0].cols();
+void add_products(const BinSums& sums, double weight, bool divide, Dense& gamma) {
+  const long size = gamma.rows();
+  const long bins = sums[0].cols();
   numeric::Matrix<double> left(size, (set_count - 1) * bins);
   numeric::Matrix<double> right = left;
-  for (Eigen::Index bin = 0; bin < bins; ++bin) {
+  for (long bin = 0; bin < bins; ++bin) {
     double mass = 0;
     double pairs = 0;
-    for (const MatrixXd& set : sums) pairs += mass * set(size, bin), mass += set(size, bin);
+    for (const Dense& set : sums) pairs += mass * set(size, bin), mass += set(size, bin);
     const double scale = !divide     ? 2.0 / (set_count * (set_count - 1))
                          : pairs > 0 ? mass / (set_count * pairs)
                                      : 0;
-    for (Eigen::Index i = 0; i < size; ++i) {
+    for (long i = 0; i < size; ++i) {
       double before = 0;
       for (std::size_t set = 1; set < set_count; ++set) {
         left(i, (set - 1) * bins + bin) = before += sums[set - 1](i, bin);
@@ -76,7 +80,7 @@ void add_products(const BinSums& sums, double weight, bool divide, MatrixXd& gam
       }
     }
   }
-  numeric::add_product(left, right, std::span(gamma.data(), gamma.size()));
+  numeric::add_product(left, right, gamma.all());
 }
 
 class GammaSampler {
@@ -85,7 +89,7 @@ class GammaSampler {
                Purpose purpose, Budget& budget)
       : draws_(model, d, split, budget),
         basis_(d ? Dimension(*d - split.known.cols()) : d, split.hidden.cols(), degree),
-        size_(static_cast<Eigen::Index>(basis_.size())),
+        size_(static_cast<long>(basis_.size())),
         correlation_(query == Query::correlation),
         conditions_(draws_.outer_axes() == 0  ? 1
                     : split.known.cols() == 0 ? 4
@@ -103,10 +107,10 @@ class GammaSampler {
         budget_(budget) {}
 
   SampledMatrix run() {
-    SampledMatrix result{{}, MatrixXd::Zero(size_, size_)};
+    SampledMatrix result{{}, Dense(size_, size_)};
     for (std::size_t replicate = 0; replicate < replicate_count; ++replicate) {
-      MatrixXd fine = MatrixXd::Zero(size_, size_);
-      MatrixXd coarse = fine;
+      Dense fine(size_, size_);
+      Dense coarse = fine;
       double total = 0;
       outer_.scramble(generator_);
       for (std::size_t point = 0; point < conditions_; ++point) {
@@ -115,33 +119,33 @@ class GammaSampler {
         total += weight;
         correlation_ ? add_correlation(weight, fine) : add_binned(weight, fine, coarse);
       }
-      result.replicates.emplace_back((fine + fine.transpose()) / (2 * total));
-      result.coarse += (coarse + coarse.transpose()) / (2 * total * replicate_count);
+      result.replicates.emplace_back((fine + fine.transposed()) / (2 * total));
+      result.coarse += (coarse + coarse.transposed()) / (2 * total * replicate_count);
     }
     if (!correlation_) return result;
     if (!(largest_square_ <= 0.05 * squares_))
       throw NotReached("the label's tails are too heavy to sample its correlations, if it has any");
     result.coarse = result.mean();
-    return result.map([&](const MatrixXd& gamma) {
-      return MatrixXd(gamma * (replicate_count * conditions_ / (squares_ + 1e-300)));
+    return result.map([&](const Dense& gamma) {
+      return gamma * (replicate_count * conditions_ / (squares_ + 1e-300));
     });
   }
 
  private:
   /// `place(label)` gives its column, and the factor on its weight.
   template <class Place>
-  BinSums sum_over_sets(Eigen::Index columns, Place place) {
+  BinSums sum_over_sets(long columns, Place place) {
     BinSums sums;
-    Eigen::VectorXd values = Eigen::VectorXd::Ones(size_ + 1);
-    for (MatrixXd& sum : sums) {
-      sum.setZero(size_ + 1, columns);
+    std::vector<double> values(size_ + 1, 1.0);
+    for (Dense& sum : sums) {
+      sum = Dense(size_ + 1, columns);
       inner_.scramble(generator_);
       for (std::size_t i = 0; i < points_; ++i) {
         const auto& labels = draws_.draw(inner_, i);
         basis_.evaluate(draws_.hidden_coordinates(), std::span(values.data(), size_));
         for (const auto& label : labels) {
           const auto [column, factor] = place(label);
-          sum.col(column) += (factor * label.weight / points_) * values;
+          sum.add_to_column(column, factor * label.weight / points_, values);
         }
       }
     }
@@ -156,7 +160,7 @@ class GammaSampler {
     return labels;
   }
 
-  void add_binned(double weight, MatrixXd& fine, MatrixXd& coarse) {
+  void add_binned(double weight, Dense& fine, Dense& coarse) {
     std::vector<double> labels;
     for (const auto& label : pilot()) labels.push_back(label.y);
     const Bins bins(labels, bin_count_);
@@ -166,14 +170,14 @@ class GammaSampler {
     add_products(sums, weight, true, fine);
     BinSums wide;
     for (std::size_t set = 0; set < set_count; ++set) {
-      wide[set].setZero(size_ + 1, bins.coarse.back() + 1);
-      for (Eigen::Index bin = 0; bin < sums[set].cols(); ++bin)
-        wide[set].col(bins.coarse[bin]) += sums[set].col(bin);
+      wide[set] = Dense(size_ + 1, static_cast<long>(bins.coarse.back()) + 1);
+      for (long bin = 0; bin < sums[set].cols(); ++bin)
+        wide[set].add_to_column(bins.coarse[bin], 1, sums[set].col(bin));
     }
     add_products(wide, weight, true, coarse);
   }
 
-  void add_correlation(double weight, MatrixXd& gamma) {
+  void add_correlation(double weight, Dense& gamma) {
     double mass = 0;
     double centre = 0;
     for (const auto& label : pilot()) mass += label.weight, centre += label.weight * label.y;
@@ -192,7 +196,7 @@ class GammaSampler {
 
   LabelDraws draws_;
   BallBasis basis_;
-  Eigen::Index size_;
+  long size_;
   bool correlation_;
   std::size_t conditions_;  ///< Values of what is known, in a replicate.
   std::size_t points_;      ///< In a set, for each of those.
@@ -207,58 +211,53 @@ class GammaSampler {
 
 /// Four such errors cover a bias that falls as slowly as the square root of the bins' width.
 Quantity with_bin_bias(const SampledMatrix& matrix, double standard_error,
-                       double (*norm)(const MatrixXd&)) {
+                       double (*norm)(const Dense&)) {
   const double value = norm(matrix.mean());
   return Sampled{value, std::hypot(standard_error, (value - norm(matrix.coarse)) / 2, 1e-12)};
 }
 
 }  // namespace
 
-MatrixXd SampledMatrix::mean() const {
-  MatrixXd sum = MatrixXd::Zero(coarse.rows(), coarse.cols());
+Dense SampledMatrix::mean() const {
+  Dense sum(coarse.rows(), coarse.cols());
   for (const auto& replicate : replicates) sum += replicate;
   return sum / replicates.size();
 }
 
-SampledMatrix SampledMatrix::map(const std::function<MatrixXd(const MatrixXd&)>& linear) const {
+SampledMatrix SampledMatrix::map(const std::function<Dense(const Dense&)>& linear) const {
   SampledMatrix image{{}, linear(coarse)};
   for (const auto& replicate : replicates) image.replicates.push_back(linear(replicate));
   return image;
 }
 
 double SampledMatrix::standard_error() const {
-  const MatrixXd centre = mean();
+  const Dense centre = mean();
   double squares = 0;
-  for (const auto& replicate : replicates) squares += (replicate - centre).squaredNorm();
+  for (const auto& replicate : replicates) squares += std::pow((replicate - centre).norm(), 2);
   return std::sqrt(squares / (replicates.size() * (replicates.size() - 1.0)));
 }
 
 Quantity SampledMatrix::trace() const {
   const double error =
-      map([](const MatrixXd& a) { return MatrixXd::Constant(1, 1, a.trace()); }).standard_error();
-  return with_bin_bias(*this, error, [](const MatrixXd& a) { return a.trace(); });
+      map([](const Dense& a) { return Dense::identity(1) * a.trace(); }).standard_error();
+  return with_bin_bias(*this, error, [](const Dense& a) { return a.trace(); });
 }
 
 Quantity SampledMatrix::frobenius() const {
-  return with_bin_bias(*this, standard_error(), [](const MatrixXd& a) { return a.norm(); });
+  return with_bin_bias(*this, standard_error(), [](const Dense& a) { return a.norm(); });
 }
 
 Quantity SampledMatrix::top_eigenvalue() const {
   // Noise moves the top by its part among the eigenvalues near the top, and the rest to second
   // order.
   const double noise = standard_error();
-  const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(mean());
-  const MatrixXd near = solver.eigenvectors().rightCols(
-      (solver.eigenvalues().array() >= solver.eigenvalues().maxCoeff() - 20 * noise).count());
-  const double error = map([&](const MatrixXd& a) {
-                         return MatrixXd(near.transpose() * a * near);
-                       }).standard_error() +
-                       noise / 20;
-  return with_bin_bias(*this, error, [](const MatrixXd& a) {
-    return Eigen::SelfAdjointEigenSolver<MatrixXd>(a, Eigen::EigenvaluesOnly)
-        .eigenvalues()
-        .maxCoeff();
-  });
+  const numeric::Eigensystem axes = eigensystem(mean());
+  const Dense near =
+      axes.vectors.last_columns(std::max(1L, axes.count_above(axes.values.back() - 20 * noise)));
+  const double error =
+      map([&](const Dense& a) { return near.transposed() * a * near; }).standard_error() +
+      noise / 20;
+  return with_bin_bias(*this, error, [](const Dense& a) { return eigensystem(a).values.back(); });
 }
 
 SampledMatrix sample_gamma(const model::Model& model, Dimension d, const Split& split, int degree,

@@ -7,13 +7,13 @@ namespace gegen::theory {
 
 /// Independent estimates of a symmetric matrix.
 struct SampledMatrix {
-  std::vector<Eigen::MatrixXd> replicates;
-  Eigen::MatrixXd coarse;  ///< Their mean, had the bins of the label been four times as wide.
+  std::vector<numeric::Dense> replicates;
+  numeric::Dense coarse;  ///< Their mean, had the bins of the label been four times as wide.
 
-  [[nodiscard]] Eigen::MatrixXd mean() const;
+  [[nodiscard]] numeric::Dense mean() const;
   /// The image under a linear map.
   [[nodiscard]] SampledMatrix map(
-      const std::function<Eigen::MatrixXd(const Eigen::MatrixXd&)>& linear) const;
+      const std::function<numeric::Dense(const numeric::Dense&)>& linear) const;
   /// The standard error of the mean, in the Frobenius norm. It bounds that of an eigenvalue too.
   [[nodiscard]] double standard_error() const;
 

@@ -5,9 +5,9 @@
 namespace gegen::theory {
 
 struct SampledSpan {
-  Eigen::MatrixXd basis;  ///< Orthonormal columns, in the hidden coordinates.
-  double angle_error;     ///< A standard error.
-  double unseen;          ///< No direction outside it has a larger signal.
+  numeric::Dense basis;  ///< Orthonormal columns, in the hidden coordinates.
+  double angle_error;    ///< A standard error.
+  double unseen;         ///< No direction outside it has a larger signal.
 };
 
 /// The directions with a significant signal in the probe's tensor. `gamma` has the probe's order

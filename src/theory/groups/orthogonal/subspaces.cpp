@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 
 #include "basis/harmonics.hpp"
@@ -14,21 +13,20 @@
 namespace gegen::theory {
 namespace {
 
-using Eigen::MatrixXd;
 using numeric::combination;
+using numeric::Dense;
 
-MatrixXd as_columns(const std::vector<ExactVector>& vectors, std::size_t size) {
-  MatrixXd matrix(size, vectors.size());
-  for (Eigen::Index j = 0; j < matrix.cols(); ++j)
-    for (Eigen::Index i = 0; i < matrix.rows(); ++i)
-      matrix(i, j) = vectors[j][i].real(80).to_double();
+Dense as_columns(const std::vector<ExactVector>& vectors, std::size_t size) {
+  Dense matrix(size, vectors.size());
+  for (long j = 0; j < matrix.cols(); ++j)
+    for (long i = 0; i < matrix.rows(); ++i) matrix(i, j) = vectors[j][i].real(80).to_double();
   return matrix;
 }
 
 /// What a probe finds, in the hidden coordinates.
 struct Span {
   std::optional<ExactSpace> exact;
-  MatrixXd basis;
+  Dense basis;
   double angle_error = 0;
   Evidence evidence = {};
 };
@@ -227,14 +225,12 @@ class SubspaceStabiliser final : public Stabiliser {
       return exactly(both);
     }
     const double error = std::hypot(a.angle_error, b.angle_error);
-    const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(a.basis * a.basis.transpose() +
-                                                         b.basis * b.basis.transpose());
-    const auto count =
-        (solver.eigenvalues().array() > std::clamp(50 * error * error, 1e-12, 0.5)).count();
+    const auto axes = eigensystem(a.basis * a.basis.transposed() + b.basis * b.basis.transposed());
+    const long count = axes.count_above(std::clamp(50 * error * error, 1e-12, 0.5));
     if (count == hidden()) return exactly(ExactSpace::whole(hidden()));
     if (count == a.basis.cols() && a.exact) return a;
     if (count == b.basis.cols() && b.exact) return b;
-    return {std::nullopt, solver.eigenvectors().rightCols(count), error};
+    return {std::nullopt, axes.vectors.last_columns(count), error};
   }
 
   void advance_exactly(const ExactSpace& span, Step& step) {
@@ -260,19 +256,18 @@ class SubspaceStabiliser final : public Stabiliser {
   }
 
   void advance_roughly(const Span& span, Step& step) const {
-    const Eigen::Index count = span.basis.cols();
-    const MatrixXd axes =
-        split_.hidden *
-        Eigen::SelfAdjointEigenSolver<MatrixXd>(span.basis * span.basis.transpose()).eigenvectors();
-    Split split{MatrixXd(size(), split_.known.cols() + count), axes.leftCols(hidden() - count)};
-    split.known << split_.known, axes.rightCols(count);
+    const long count = span.basis.cols();
+    const Dense axes = split_.hidden * eigensystem(span.basis * span.basis.transposed()).vectors;
+    Split split{split_.known.beside(axes.last_columns(count)),
+                axes.first_columns(hidden() - count)};
     const double error = std::hypot(angle_error_, span.angle_error, 1e-12);
-    const MatrixXd typed = as_columns(frame_->axes, size()) * axes.rightCols(count);
-    for (const auto& column : typed.colwise()) {
+    const Dense typed = as_columns(frame_->axes, size()) * axes.last_columns(count);
+    for (long j = 0; j < count; ++j) {
+      const auto column = typed.col(j);
+      const auto [least, largest] = std::ranges::minmax(column);
       step.basis.emplace_back();
       for (const double entry : column)
-        step.basis.back().push_back(
-            Sampled{column.maxCoeff() + column.minCoeff() < 0 ? -entry : entry, error});
+        step.basis.back().push_back(Sampled{least + largest < 0 ? -entry : entry, error});
     }
     step.next = std::make_shared<SubspaceStabiliser>(*this, std::move(split), error);
   }
