@@ -4,7 +4,7 @@ project(gegen VERSION 0.1.0 LANGUAGES CXX
 
 option(GEGEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GEGEN_PYTHON "Build the Python package" OFF)
-option(GEGEN_UNITY "Compile each layer as one file, which is faster unless you edit the code" ON)
+option(GEGEN_UNITY "Compile many sources as one file, which is faster unless you edit the code" ON)
 option(GEGEN_SANITIZE "Check addresses and undefined behaviour, and with Clang, allow fuzzing" OFF)
 option(GEGEN_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
@@ -31,12 +31,12 @@ add_library(gegen_internal INTERFACE)
 target_include_directories(gegen_internal INTERFACE include src)
 target_compile_options(gegen_internal INTERFACE -Wall -Wextra -ffp-contract=off -fno-semantic-interposition
                        $<$<BOOL:${GEGEN_WARNINGS_AS_ERRORS}>:-Werror>)
-# A parent project with no build type still gets a fast gegen.
-target_compile_options(gegen_internal INTERFACE $<$<CONFIG:>:-O2>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 reports overlapping copies inside std::string, and unset values inside
   # std::optional, that cannot happen (its bugs 105329 and 80635).
   target_compile_options(gegen_internal INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+  # The compiler collects its garbage only beyond 1 GB, which saves a sixth of its time.
+  target_compile_options(gegen_internal INTERFACE --param=ggc-min-heapsize=1000000)
 endif()
 set(GEGEN_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 if(GEGEN_SANITIZE)
@@ -47,29 +47,26 @@ endif()
 target_link_libraries(gegen_internal INTERFACE gegen_dependencies)
 
 # The simulator is a library of its own, which must link without FLINT.
-file(GLOB_RECURSE base_sources CONFIGURE_DEPENDS src/core/*.cpp src/syntax/*.cpp src/model/*.cpp
-     src/sim/*.cpp)
-add_library(gegen_simulator OBJECT ${base_sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.cpp)
+list(REMOVE_ITEM sources cli/main.cpp)
+set(base_sources ${sources})
+list(FILTER base_sources INCLUDE REGEX "^(core|syntax|model|sim)/")
+list(REMOVE_ITEM sources ${base_sources})
+add_library(gegen_simulator OBJECT)
+gegen_add_sources(gegen_simulator ${base_sources})
 target_link_libraries(gegen_simulator PRIVATE gegen_internal)
-target_compile_options(gegen_simulator PRIVATE $<$<CONFIG:Release>:-O3>)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(REMOVE_ITEM sources ${base_sources} ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
-add_library(gegen_library STATIC ${sources} $<TARGET_OBJECTS:gegen_simulator>)
+add_library(gegen_library STATIC $<TARGET_OBJECTS:gegen_simulator>)
+gegen_add_sources(gegen_library ${sources})
 add_library(gegen::gegen ALIAS gegen_library)
 set_target_properties(gegen_library PROPERTIES OUTPUT_NAME gegen_static)
 target_compile_features(gegen_library PUBLIC cxx_std_20)
 target_include_directories(gegen_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(gegen_library PRIVATE gegen_internal gegen_flint)
-set_source_files_properties(src/numeric/batch_triple.cpp PROPERTIES COMPILE_OPTIONS -O3)
-set_source_files_properties(src/command/registry.cpp PROPERTIES
-                            COMPILE_DEFINITIONS GEGEN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gegen_library PRIVATE GEGEN_VERSION="${PROJECT_VERSION}")
 
 include(cmake/table_specs.cmake)
 target_include_directories(gegen_library PRIVATE ${PROJECT_BINARY_DIR}/generated)
-
-gegen_group_by_layer(gegen_simulator ${base_sources})
-gegen_group_by_layer(gegen_library ${sources})
 
 add_executable(gegen src/cli/main.cpp)
 target_link_libraries(gegen PRIVATE gegen_library gegen_internal)

@@ -1,16 +1,71 @@
-# Parsing the standard, Boost and FLINT headers takes most of the time of the compiler and of
-# clang-tidy, so each layer is one unit. Names that are private to a file must differ within its layer.
-# The spectrum takes as long as the rest of the theory, and so is a unit of its own.
-function(gegen_group_by_layer target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GEGEN_UNITY} UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS ARGN)
+# How the sources are grouped into units, and how far each is optimised.
+#
+# Parsing headers and instantiating the standard containers take most of the compiler's time, and a
+# unit pays for them once. So a release has a few large units, and another build has one for each
+# folder. Names that are private to a file must therefore differ within their namespace.
+
+# The unit of a release and its optimisation, by the first pattern that matches a path within src/.
+# Time is spent in the loops over samples and nodes; the rest mostly calls FLINT or builds text.
+set(vectorised "-O2 -ftree-vectorize")
+set(GEGEN_UNITS
+    "^(core|syntax|model)/"                           base   -O1
+    "^sim/"                                           sim    ${vectorised}
+    "^numeric/(triple|wide|dense)|^basis/characters"  loops  ${vectorised}
+    "^calculus/real_operations|/cube_function"        loops  ${vectorised}
+    "/(ball_basis|label_draws|sampled_gamma)"         loops  ${vectorised}
+    "^(channel|expectation)/"                         engine -O1
+    "^(numeric|basis|calculus|analysis)/"             exact  -O1
+    "^(enclosure|theory)/"                            theory -O1
+    "."                                               glue   -Og)
+
+# A parent project with no build type gets a release of gegen too.
+if(CMAKE_BUILD_TYPE MATCHES "^(Release|)$")
+  set(GEGEN_IS_RELEASE ON)
+endif()
+
+# Writes the unit `name`, which includes the other arguments, and sets `result` to its path.
+function(gegen_write_unit result name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
+  string(JOIN "" text ${lines})
+  set(${result} ${PROJECT_BINARY_DIR}/units/${name}.cpp PARENT_SCOPE)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/units/${name}.cpp CONTENT "@text@" @ONLY)
+endfunction()
+
+function(gegen_add_unit target file)
+  target_sources(${target} PRIVATE ${file})
+  if(GEGEN_IS_RELEASE)
+    set_source_files_properties(${file} PROPERTIES COMPILE_FLAGS "$<$<CONFIG:Release,>:${ARGN}>")
+  endif()
+endfunction()
+
+# Adds these sources, named from src/, to the target.
+function(gegen_add_sources target)
+  set(units "")
+  foreach(path IN LISTS ARGN)
+    set(table ${GEGEN_UNITS})
+    set(pattern "^$")
+    while(NOT path MATCHES "${pattern}")
+      list(POP_FRONT table pattern unit level)
+    endwhile()
     # A Highway kernel includes its own file, once for each instruction set.
-    file(STRINGS ${source} dispatches REGEX "hwy/foreach_target.h")
-    if(NOT dispatches)
-      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src OUTPUT_VARIABLE path)
-      string(REGEX MATCH "^(theory/[^/]+|[^/]+)" layer ${path})
-      string(MAKE_C_IDENTIFIER ${layer} group)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    file(STRINGS src/${path} dispatches REGEX "hwy/foreach_target.h")
+    if(dispatches)
+      gegen_add_unit(${target} src/${path} -O3)
+    elseif(NOT GEGEN_UNITY)
+      gegen_add_unit(${target} src/${path} ${level})
+    else()
+      if(NOT GEGEN_IS_RELEASE)
+        string(REGEX MATCH "^(theory/[^/]+|[^/]+)" folder ${path})
+        string(MAKE_C_IDENTIFIER ${folder} unit)
+      endif()
+      list(APPEND units ${unit})
+      list(APPEND paths_of_${unit} ${path})
+      set(level_of_${unit} ${level})
     endif()
+  endforeach()
+  list(REMOVE_DUPLICATES units)
+  foreach(unit IN LISTS units)
+    gegen_write_unit(file ${unit} ${paths_of_${unit}})
+    gegen_add_unit(${target} ${file} ${level_of_${unit}})
   endforeach()
 endfunction()
