@@ -1,56 +1,113 @@
-"""Checks every #include against the layers of docs/architecture.md."""
+"""Checks every #include against the rooms of docs/architecture.md.
+
+Each folder of src/ with sources is a room. It may include its own headers, the public ones, and
+those of the rooms that it rests on, directly or through others.
+"""
 
 import re
 import sys
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 RESTS_ON = {
-    "core": [],
-    "syntax": ["core"],
-    "model": ["syntax"],
-    "numeric": ["core"],
-    "calculus": ["syntax", "numeric"],
-    "basis": ["numeric"],
-    "theory": ["model", "calculus", "basis"],
-    "sim": ["model"],
-    "verify": ["theory", "sim"],
-    "report": ["core"],
-    "api": ["verify", "report"],
-    "cli": ["api"],
+    "core": "",
+    "syntax": "core",
+    "model": "syntax",
+    "numeric": "core",
+    "calculus": "syntax numeric",
+    "basis": "numeric",
+    "channel": "model calculus",
+    "analysis": "channel",
+    "expectation/problem": "analysis",
+    "expectation/radial": "expectation/problem",
+    "expectation/layout": "expectation/radial",
+    "expectation/label": "expectation/layout",
+    "expectation": "expectation/label",
+    "enclosure": "basis expectation/radial",
+    "theory/single_index": "enclosure expectation",
+    "theory/sharp": "theory/single_index",
+    "theory/equivariant": "theory/single_index",
+    "theory/groups/hypercube": "theory/equivariant",
+    "theory/groups/orthogonal": "theory/groups/hypercube",
+    "theory/groups": "theory/groups/orthogonal",
+    "theory/deepsets": "theory/groups/orthogonal",
+    "sim/kernels": "core",
+    "sim/data": "model sim/kernels",
+    "sim/run": "sim/data",
+    "sim/estimators": "sim/run",
+    "sim/deepsets": "model sim/kernels",
+    "algorithms": "theory/sharp theory/groups sim/estimators",
+    "verify": "algorithms theory/deepsets sim/deepsets",
+    "api": "verify",
+    "api/single_index": "api",
+    "api/multi_index": "api/single_index",
+    "api/simulation": "api",
+    "api/deepsets": "api",
+    "report": "core",
+    "present": "model report",
+    "present/multi_index": "present",
+    "present/single_index": "present/multi_index",
+    "present/simulation": "present",
+    "present/deepsets": "present",
+    "command": "api present/single_index",
+    "command/single_index": "command",
+    "command/simulation": "command api/simulation present/simulation",
+    "command/deepsets": "command/simulation command/single_index present/deepsets",
+    "command/table": "command",
+    "cli": "command",
 }
 STANDARD_HEADER = re.compile(r"[a-z_]+")
 FLINT_HEADER = re.compile(r"flint/|calcium/|arb|acb|gmp|mpfr")
-INCLUDE = re.compile(r'^\s*#\s*include\s+([<"])(.+)[>"]', re.MULTILINE)
+INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)[>"]', re.MULTILINE)
 
 
-def reachable(layer: str) -> set[str]:
-    return {layer}.union(*(reachable(lower) for lower in RESTS_ON[layer]))
+def visible_rooms(rests_on: dict[str, str]) -> dict[str, set[str]]:
+    """What each room may include. Raises CycleError, or KeyError for an unknown room."""
+    below = {room: lower.split() for room, lower in rests_on.items()}
+    visible: dict[str, set[str]] = {}
+    for room in TopologicalSorter(below).static_order():
+        visible[room] = {room}.union(*(visible[lower] for lower in below[room]))
+    return visible
 
 
-def is_allowed(layer: str, header: str, ours: bool) -> bool:
-    if ours:
-        folder = header.split("/")[0]
-        if header.endswith(".inc"):  # made by the build
-            return True
-        return folder == "gegen" or (layer != "public" and folder in reachable(layer))
-    if layer in ("public", "core"):
+def is_allowed(root: Path, rooms: set[str], bracket: str, header: str) -> bool:
+    """For a file that sees these rooms. A public header sees none."""
+    folder = header.rpartition("/")[0]
+    if folder == "gegen":
+        return True
+    if bracket == '"' or (root / "src" / header).is_file():
+        return folder in rooms or (bool(rooms) and not folder and header.endswith(".inc"))
+    if rooms <= {"core"}:
         return STANDARD_HEADER.fullmatch(header) is not None
-    return "numeric" in reachable(layer) or FLINT_HEADER.match(header) is None
+    return "numeric" in rooms or FLINT_HEADER.match(header) is None
+
+
+def faults(root: Path, rests_on: dict[str, str]) -> Iterator[str]:
+    try:
+        visible = visible_rooms(rests_on)
+    except CycleError as cycle:
+        yield f"these rooms rest on each other: {' < '.join(cycle.args[1])}"
+        return
+    except KeyError as unknown:
+        yield f"a room rests on {unknown}, which is no room"
+        return
+    visible["../include/gegen"] = set()
+    for path in sorted([*root.glob("include/**/*.hpp"), *root.glob("src/**/*.[ch]pp")]):
+        name = path.relative_to(root)
+        room = f"../{name.parent.as_posix()}".removeprefix("../src/")
+        if room not in visible:
+            yield f"{name}: its folder is no room; say in check_layers.py what it rests on"
+            continue
+        for bracket, header in INCLUDE.findall(path.read_text()):
+            if not is_allowed(root, visible[room], bracket, header):
+                yield f"{name}: its room may not include {header}"
 
 
 def main() -> int:
-    root = Path(__file__).resolve().parent.parent
-    files = [(path, "public") for path in root.glob("include/gegen/*.hpp")]
-    for folder in root.glob("src/*"):
-        files += [(path, folder.name) for path in folder.rglob("*.[ch]pp")]
-    faults = [
-        f"{path.relative_to(root)}: the {layer} layer may not include {header}"
-        for path, layer in files
-        for bracket, header in INCLUDE.findall(path.read_text())
-        if not is_allowed(layer, header, bracket == '"')
-    ]
-    print("\n".join(faults) or f"layering: {len(files)} files in order")
-    return 1 if faults else 0
+    found = list(faults(Path(__file__).resolve().parent.parent, RESTS_ON))
+    print("\n".join(found) or f"layering: {len(RESTS_ON)} rooms in order")
+    return 1 if found else 0
 
 
 if __name__ == "__main__":
