@@ -1,16 +1,19 @@
 # Sourced by the other scripts. Installs Debian packages that are missing, and builds targets.
 
 build_packages=(g++ cmake ninja-build ccache python3 libflint-dev libboost1.81-dev libmpfr-dev
-  libeigen3-dev libopenblas-serial-dev libspectra-dev libhwy-dev libtbb-dev libcli11-dev
+  libopenblas-serial-dev libhwy-dev libtbb-dev libcli11-dev
   nlohmann-json3-dev libtomlplusplus-dev libcsv-dev libfmt-dev)
 test_packages=(catch2 librandom123-dev gnuplot-nox python3-dev python3-venv texlive-latex-base
   texlive-latex-recommended)
+lint_packages=(clang-format git)
 
 # FLINT 3 includes Arb and Calcium, and systems that have it have a newer Boost.
 if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
   build_packages+=(libflint-arb-dev libcalcium-dev libantic-dev)
+  lint_packages+=(clang-tidy-22)
 else
   build_packages=("${build_packages[@]/libboost1.81-dev/libboost-dev}")
+  lint_packages+=(clang-tidy)
 fi
 
 need() {
@@ -37,7 +40,7 @@ use_python_tools() {
   source build/venv/bin/activate
   if ! cmp -s requirements-dev.txt build/venv/installed.txt; then
     echo "Installing with pip into build/venv: requirements-dev.txt" >&2
-    pip install --quiet --disable-pip-version-check -r requirements-dev.txt >&2
+    pip install --quiet --no-compile --disable-pip-version-check -r requirements-dev.txt >&2
     cp requirements-dev.txt build/venv/installed.txt
   fi
 }
@@ -51,6 +54,22 @@ build() {
     cmake -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=Release "$@" >&2
   fi
   cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${targets[@]}" >&2
+}
+
+# Builds the program while pip installs, and then the tests and the Python package.
+build_tests() {
+  use_python_tools &
+  local pip=$! options=(-DGEGEN_TESTS=ON ${CI:+-DGEGEN_WARNINGS_AS_ERRORS=ON})
+  cmp -s requirements-dev.txt build/venv/installed.txt ||
+    build gegen -- "${options[@]}" -DGEGEN_PYTHON=OFF -UPython_EXECUTABLE
+  wait $pip
+  use_python_tools
+  build gegen gegen_tests gegen_python -- "${options[@]}" -DGEGEN_PYTHON=ON \
+    -DPython_EXECUTABLE="$(command -v python)"
+}
+
+run_tests() {
+  ctest --test-dir build --output-on-failure --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"
 }
 
 # Builds targets in build/sanitized, with Clang's address and undefined-behaviour sanitizers.
