@@ -1,7 +1,5 @@
 // y is Poisson with the location as its mean.
 
-#include <boost/math/special_functions/gamma.hpp>
-
 #include "channel/kernel.hpp"
 
 namespace gegen::channel {
@@ -110,12 +108,11 @@ class Poisson final : public Channel {
 
  private:
   static double quantile(double rate, double u) {
-    using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
     // From here on the normal law is within the resolution of the bins that the draws go into.
     if (rate > 1e4) return std::round(rate + std::sqrt(rate) * normal_quantile(u));
     double count = rate < 30 ? 0 : std::floor(rate - 5 * std::sqrt(rate));
-    double mass =
-        count == 0 ? std::exp(-rate) : boost::math::gamma_p_derivative(count + 1, rate, InDouble());
+    double mass = count == 0 ? std::exp(-rate)
+                             : std::exp(count * std::log(rate) - rate - std::lgamma(count + 1));
     for (u -= mass; u > 0 && mass > 1e-18; u -= mass) mass *= rate / ++count;
     return count;
   }

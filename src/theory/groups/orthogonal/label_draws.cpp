@@ -1,13 +1,26 @@
 #include "theory/groups/orthogonal/label_draws.hpp"
 
 #include <algorithm>
-#include <boost/math/special_functions/gamma.hpp>
 #include <numbers>
 
 #include "core/limits.hpp"
 #include "expectation/radial/radial_law.hpp"
 
 namespace gegen::theory {
+namespace {
+
+/// Γ(x + 1/2)/Γ(x). In double the difference of the logarithms would cancel at large x.
+double half_step_of_gamma(double x) {
+  constexpr long precision = 160;
+  numeric::Ball above = numeric::Ball(x, precision) + 0.5;
+  numeric::Ball below(x, precision);
+  arb_lgamma(above.get(), above.get(), precision);
+  arb_lgamma(below.get(), below.get(), precision);
+  return exp(above - below).to_double();
+}
+
+}  // namespace
+
 LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget)
     : d_(d),
       split_(std::move(split)),
@@ -18,8 +31,7 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
     // In dimension n, x = √(n − 1) artanh(Z) has a density proportional to sech^(n−1)(x/√(n − 1)).
     const double freedom = d ? static_cast<double>(*d - j) - 1 : 1;
     const double root = std::sqrt(freedom);
-    const double height = d ? 1 / (root * boost::math::tgamma_delta_ratio(freedom / 2, 0.5))
-                            : 1 / std::numbers::sqrt2;
+    const double height = d ? half_step_of_gamma(freedom / 2) / root : 1 / std::numbers::sqrt2;
     axes_.push_back(
         {d ? std::max(0.75, 1.3 / root) : 0.75, height * std::numbers::inv_sqrtpi, root});
   }
