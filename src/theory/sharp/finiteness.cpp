@@ -263,10 +263,10 @@ bool is_of_polynomial_growth(const WeightedModel& weighted, int power) {
          (input.kind != Input::student || up < calculus::constant_value(input.parameter, {}));
 }
 
-Finding has_moment(const WeightedModel& weighted, int power, Budget& budget) {
+calculus::Finding has_moment(const WeightedModel& weighted, int power, Budget& budget) {
   if (is_of_polynomial_growth(weighted, power)) return is_finite;
   const WeightedModel fixed = weighted.at_typical_radius(budget);
-  const Finding finding = where_defined([&] {
+  const calculus::Finding finding = where_defined([&] {
     return Finiteness(fixed, syntax::power(fixed.weights, number(power)), weighted.reach(budget),
                       budget)
         .decide();
