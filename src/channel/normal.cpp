@@ -14,8 +14,10 @@ template <class Real>
 class NormalKernel final : public NoiseKernel<Real> {
  public:
   [[nodiscard]] Real peak() const override {
+    // So that only the last conversion rounds.
+    constexpr int guard_bits = 16;
     const auto compute = [] {
-      const long precision = std::max(numeric::bits_of<Real>(), numeric::Triple::bits) + 16;
+      const long precision = std::max(numeric::bits_of<Real>(), numeric::Triple::bits) + guard_bits;
       return numeric::to_real<Real>(1 / sqrt(2 * numeric::Ball::pi(precision)));
     };
     if constexpr (numeric::is_wide<Real>) return compute();
@@ -30,8 +32,10 @@ class NormalKernel final : public NoiseKernel<Real> {
     return {spread.lowest - margin, spread.highest + margin};
   }
   [[nodiscard]] std::vector<Real> probes(const Spread<Real>& spread) const override {
-    return {spread.lowest - 2 * spread.widest, (spread.lowest + spread.highest) / 2,
-            spread.highest + 2 * spread.widest};
+    // From this far outside, a panel sees the kernel's steep flank while that still has mass.
+    constexpr int tail_widths = 2;
+    return {spread.lowest - tail_widths * spread.widest, (spread.lowest + spread.highest) / 2,
+            spread.highest + tail_widths * spread.widest};
   }
 
  private:

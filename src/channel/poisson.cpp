@@ -26,8 +26,11 @@ class PoissonKernel final : public Kernel<Real> {
   [[nodiscard]] Real sensitivity(const Real& rate, const Real& /*scale*/, const Real& error,
                                  const Real& /*scale_error*/) const override {
     using std::abs, std::sqrt;
+    // The kernel's own arithmetic counts as this many roundings of the rate.
+    constexpr int kernel_roundings = 4;
     if (error == 0) return 0;
-    return error / sqrt(rate + error) + 4 * numeric::epsilon<Real>() * abs(rate) / sqrt(rate + 1);
+    return error / sqrt(rate + error) +
+           kernel_roundings * numeric::epsilon<Real>() * abs(rate) / sqrt(rate + 1);
   }
   /// By Bernstein's inequality.
   [[nodiscard]] std::pair<Real, Real> range(const Spread<Real>& spread,
@@ -37,8 +40,11 @@ class PoissonKernel final : public Kernel<Real> {
   }
   [[nodiscard]] std::vector<Real> probes(const Spread<Real>& spread) const override {
     using std::round;
-    return {round(std::max<Real>(spread.lowest - 2 * spread.widest, 0)),
-            round((spread.lowest + spread.highest) / 2), round(spread.highest + 2 * spread.widest)};
+    // From this far outside, a panel sees the kernel's steep flank while that still has mass.
+    constexpr int tail_widths = 2;
+    return {round(std::max<Real>(spread.lowest - tail_widths * spread.widest, 0)),
+            round((spread.lowest + spread.highest) / 2),
+            round(spread.highest + tail_widths * spread.widest)};
   }
   [[nodiscard]] Real width(const Real& rate, const Real& /*scale*/) const override {
     using std::sqrt;
@@ -109,11 +115,19 @@ class Poisson final : public Channel {
  private:
   static double quantile(double rate, double u) {
     // From here on the normal law is within the resolution of the bins that the draws go into.
-    if (rate > 1e4) return std::round(rate + std::sqrt(rate) * normal_quantile(u));
-    double count = rate < 30 ? 0 : std::floor(rate - 5 * std::sqrt(rate));
+    constexpr double normal_rate = 1e4;
+    // From this rate on the sum starts so many deviations below it, which leaves out less than 3 ×
+    // 10^−7.
+    constexpr int skipping_rate = 30;
+    constexpr int skipped_deviations = 5;
+    // Ends the sum where rounding, or the part left out, has kept u above 0.
+    constexpr double least_mass = 1e-18;
+    if (rate > normal_rate) return std::round(rate + std::sqrt(rate) * normal_quantile(u));
+    double count =
+        rate < skipping_rate ? 0 : std::floor(rate - skipped_deviations * std::sqrt(rate));
     double mass = count == 0 ? std::exp(-rate)
                              : std::exp(count * std::log(rate) - rate - std::lgamma(count + 1));
-    for (u -= mass; u > 0 && mass > 1e-18; u -= mass) mass *= rate / ++count;
+    for (u -= mass; u > 0 && mass > least_mass; u -= mass) mass *= rate / ++count;
     return count;
   }
 };

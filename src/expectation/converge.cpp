@@ -2,24 +2,20 @@
 
 #include <algorithm>
 
+#include "expectation/problem/tuning.hpp"
+
 namespace gegen::expectation {
 namespace {
 
 using numeric::Ball;
-
-constexpr int most_passes = 24;
-/// After these, the general routes are the cheaper way.
-constexpr int most_shortcut_passes = 4;
-
-/// Tolerances are doubles, which ends their range.
-constexpr double most_digits_in_all = 280;
 
 double log10_of(const Ball& x) { return x.log2_magnitude() * std::log10(2.0); }
 
 /// The finer of two passes, with twice their difference, and its own errors, as the radius.
 Ball compared(const Estimate& coarse, const Estimate& fine) {
   Ball ball = fine.value;
-  return ball.widen(2 * (coarse.value - fine.value)).widen(fine.rounding + fine.omitted);
+  return ball.widen(tuning::difference_factor * (coarse.value - fine.value))
+      .widen(fine.rounding + fine.omitted);
 }
 
 class Refinement {
@@ -33,12 +29,14 @@ class Refinement {
         bits_(std::max(double_bits, least_bits)) {}
 
   void run(int digits, Budget& budget) {
-    Accuracy accuracy{.digits = digits + 0.5, .depth = 0.5};
+    Accuracy accuracy{.digits = digits + tuning::spare_digits, .depth = tuning::first_depth};
     raise_bits_for(accuracy);
     std::vector<Estimate> previous;
     double first_cost = 0;
     budget.allow_overtime(best_.empty() || lacks_digits());
-    for (int count = 0; count < (goal_.is_shortcut ? most_shortcut_passes : most_passes); ++count) {
+    for (int count = 0;
+         count < (goal_.is_shortcut ? tuning::most_shortcut_passes : tuning::most_passes);
+         ++count) {
       const double before = budget.seconds_left();
       auto current = attempt(accuracy, budget);
       last_cost_ = before - budget.seconds_left();
@@ -58,10 +56,11 @@ class Refinement {
         if (!next) return;
         // Work that cannot end within the budget is not begun.
         const double least_cost = *next ? 2 * first_cost : std::min(last_cost_, 2 * first_cost);
-        if (least_cost * (was_double && bits_ > double_bits ? 4 : 1) > budget.seconds_left())
+        if (least_cost * (was_double && bits_ > double_bits ? tuning::cost_beyond_double : 1) >
+            budget.seconds_left())
           throw OverBudget();
         if (*next) {
-          accuracy = {.digits = digits + 0.5, .depth = accuracy.depth};
+          accuracy = {.digits = digits + tuning::spare_digits, .depth = accuracy.depth};
           previous.clear();
           continue;
         }
@@ -74,8 +73,10 @@ class Refinement {
  private:
   /// Double is tried for as long as it might do; its rounding error then tells whether it did.
   void raise_bits_for(const Accuracy& accuracy) {
-    const double wanted = goal_.digits + 0.5 + accuracy.depth;
-    if (wanted > 14.6) bits_ = std::max(bits_, numeric::bits_for(static_cast<int>(wanted)) - 20);
+    const double wanted = goal_.digits + tuning::spare_digits + accuracy.depth;
+    if (wanted > tuning::most_digits_in_double)
+      bits_ = std::max(bits_,
+                       numeric::bits_for(static_cast<int>(wanted)) - tuning::spared_bits_at_first);
     if (bits_ > double_bits)
       bits_ = std::max(bits_, bits_ > two_part_bits ? triple_bits : two_part_bits);
   }
@@ -128,7 +129,8 @@ class Refinement {
   /// At this depth every value has an error that is small enough, or the bits have run out.
   [[nodiscard]] double depth_that_is_enough() const {
     const double least = goal_.enough_error.empty() ? 0 : std::ranges::min(goal_.enough_error);
-    const double digits_of_bits = static_cast<double>(goal_.most_bits) * std::log10(2.0) - 2;
+    const double digits_of_bits =
+        static_cast<double>(goal_.most_bits) * std::log10(2.0) - tuning::unusable_digits;
     return std::min(1 - std::log10(least), digits_of_bits) - goal_.digits;
   }
 
@@ -139,53 +141,62 @@ class Refinement {
                              const Budget& budget) {
     const int digits = goal_.digits;
     const double power = goal_.squares ? 2 : 1;
-    const double deepest = std::min(goal_.deepest, (most_digits_in_all - digits) / 2);
+    const double deepest = std::min(goal_.deepest, (tuning::most_digits_in_all - digits) / 2);
     double depth = accuracy.depth;
     double missing_digits = 0;
     bool open = false;
     // Where passes are costly, the values that are known not to be zero get their digits first.
     const bool zeros_wait =
-        lacks_digits() && last_cost_ * (bits_ == double_bits ? 200 : 15) > budget.seconds_left();
+        lacks_digits() &&
+        last_cost_ * (bits_ == double_bits ? tuning::zero_chase_passes_in_double
+                                           : tuning::zero_chase_passes_beyond_double) >
+            budget.seconds_left();
     for (std::size_t i = 0; i < best_.size(); ++i) {
       open |= previous[i].value.is_finite() != current[i].value.is_finite() &&
-              accuracy.refinement < most_shortcut_passes;
+              accuracy.refinement < tuning::passes_to_settle_existence;
       if (is_done(i) || !current[i].value.is_finite() || (zeros_wait && best_[i].contains_zero()))
         continue;
       const Ball& rounding = current[i].rounding;
-      const bool rounding_matters = 8 * rounding > best_[i].radius();
+      const bool rounding_matters = tuning::dominant_error_divisor * rounding > best_[i].radius();
       if (best_[i].contains_zero()) {
         const double reached = -log10_of(best_[i]) / power;
-        if (reached < accuracy.depth + 2) {
+        if (reached < accuracy.depth + tuning::zero_depth_margin) {
           open = true;
           if (rounding_matters)
-            missing_digits = std::max(missing_digits, 0.3 * static_cast<double>(bits_));
+            missing_digits =
+                std::max(missing_digits, tuning::digits_per_bit * static_cast<double>(bits_));
         } else if (accuracy.depth < deepest && reached < deepest + digits / power) {
           open = true;
           // A value on which both passes roughly agree is likely to be real, whatever they omit.
           const Ball& value = current[i].value;
           const bool is_likely = abs(value - previous[i].value) * 2 < value && rounding < value;
-          const double next = is_likely ? -log10_of(value) / power : 1.5 * accuracy.depth;
+          const double next =
+              is_likely ? -log10_of(value) / power : tuning::depth_growth * accuracy.depth;
           depth = std::max(depth, std::min(deepest, std::max({reached, next, accuracy.depth + 1})));
           if (is_likely)
-            missing_digits = std::max(missing_digits, log10_of(rounding / value) + digits + 0.6);
+            missing_digits = std::max(missing_digits, log10_of(rounding / value) + digits +
+                                                          tuning::rounding_spare_digits);
         }
         continue;
       }
       open = true;
-      depth =
-          std::max(depth, std::min(-log10_of(best_[i]) / power, (most_digits_in_all - digits) / 2));
-      const double short_by = log10_of(rounding / best_[i].midpoint()) + digits + 0.6;
+      depth = std::max(
+          depth, std::min(-log10_of(best_[i]) / power, (tuning::most_digits_in_all - digits) / 2));
+      const double short_by =
+          log10_of(rounding / best_[i].midpoint()) + digits + tuning::rounding_spare_digits;
       if (short_by > 0 && rounding_matters) missing_digits = std::max(missing_digits, short_by);
       // Panels that fall as short in the finer pass have met the rounding of their nodes.
       if (2 * current[i].omitted > previous[i].omitted &&
-          8 * current[i].omitted > best_[i].radius() && accuracy.refinement > 1)
+          tuning::dominant_error_divisor * current[i].omitted > best_[i].radius() &&
+          accuracy.refinement > 1)
         missing_digits = std::max(missing_digits, 1.0);
     }
     depth = std::min(depth, std::max(accuracy.depth, depth_that_is_enough()));
     if (!open || (missing_digits > 0 && bits_ >= goal_.most_bits)) return std::nullopt;
     if (missing_digits > 0)
-      bits_ =
-          std::max(bits_ + numeric::bits_for(static_cast<int>(missing_digits)) - 8, bits_ * 3 / 2);
+      bits_ = std::max(bits_ + numeric::bits_for(static_cast<int>(missing_digits)) -
+                           tuning::spared_bits_when_raised,
+                       bits_ * tuning::least_bits_halves / 2);
     if (depth < accuracy.depth + 1 && missing_digits == 0) return false;
     accuracy.depth = depth;
     raise_bits_for(accuracy);
@@ -209,17 +220,15 @@ bool Goal::is_met(const Ball& ball, std::size_t i) const {
 }
 
 Ball Goal::with_least_error(const Ball& ball) const {
-  const Ball least = abs(ball.midpoint()) * 0.4 / pow(Ball(10), Ball(digits));
+  const Ball least = abs(ball.midpoint()) * tuning::least_error_share / pow(Ball(10), Ball(digits));
   return ball.radius() < least ? ball.midpoint().widen(least) : ball;
 }
 
 std::vector<Ball> converge(const PassFunction& pass, const Goal& goal, const Plan& plan,
                            Budget& budget) {
   // A rough answer is kept in reserve: before costly work, or after work that has run out.
-  constexpr int rough_digits = 4;
-  constexpr int double_digits = 12;
   std::vector<Ball> best;
-  Budget reserve = budget.share(0.25);
+  Budget reserve = budget.share(tuning::reserve_share);
   Integration record{.what = goal.what, .routes = {}};
   const double spent_before = budget.seconds_spent();
   const auto run = [&](int digits, Budget& available) {
@@ -231,11 +240,12 @@ std::vector<Ball> converge(const PassFunction& pass, const Goal& goal, const Pla
     record.converged &= digits == goal.digits;
   };
   try {
-    if (goal.digits > double_digits) run(double_digits - 2, budget);
+    if (goal.digits > tuning::double_digits)
+      run(tuning::double_digits - tuning::secured_digits_short, budget);
     run(goal.digits, budget);
   } catch (const OverBudget&) {
     try {
-      if (best.empty()) run(std::min(rough_digits, goal.digits - 1), reserve);
+      if (best.empty()) run(std::min(tuning::rough_digits, goal.digits - 1), reserve);
     } catch (const OverBudget&) {
       if (best.empty()) throw;
     }

@@ -4,29 +4,30 @@
 #include <numeric>
 
 #include "expectation/layout/stretch.hpp"
+#include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
 namespace {
 
-constexpr int most_grid_digits = 11;
-
+/// Of a panel in the first pass. Fewer would need more panels, and more would be wasted on easy
+/// ones.
 constexpr int first_nodes = 16;
-/// Past these, panels that grow on demand are the cheaper way.
-constexpr std::size_t most_grid_panels = 48;
-constexpr double most_noise_widths = 150;
+
+/// The grid cannot be deepened, so it allows for ‖ξ‖ down to 10^−this from the start.
+constexpr int grid_depth = 1;
 
 class OneGrid {
  public:
   OneGrid(const Problem& problem, const Goal& goal, Budget& budget)
       : problem_(problem),
-        pass_(problem, {.digits = goal.digits + 0.5, .depth = 1}, budget),
+        pass_(problem, {.digits = goal.digits + tuning::spare_digits, .depth = grid_depth}, budget),
         views_(problem, pass_.accuracy, budget) {}
 
   /// Lays out the panels, and says whether the short cut applies.
   bool plan() {
     if (!look(0)) return false;
     reach_ = view_.reach;
-    constexpr long precision = double_bits + 32;
+    constexpr long precision = double_bits + tuning::guard_bits;
     layout_ = lay_out(problem_, {precision}, Ball(reach_, precision), pass_.budget);
     if (std::ranges::any_of(layout_, [](const Segment& segment) {
           return segment.kind != Segment::Kind::density || segment.piece.low.singular ||
@@ -40,14 +41,21 @@ class OneGrid {
       for (const auto& panel : stretch.panels())
         if (!divide(stretch, panel, rule)) return false;
     }
-    return highest_ - lowest_ < most_noise_widths * noise_;
+    return highest_ - lowest_ < tuning::most_noise_widths * noise_;
   }
 
   /// Each pass has more nodes in g, more radii and a shorter step in y.
   std::vector<Estimate> integrate(int pass) {
+    // In noise widths. On one kernel the trapezoid rule errs by e^(−2π²/step²), but ξ's poles make
+    // it slower.
+    constexpr double first_step = 0.38;
+    // Each step is this much shorter: enough to change the error, at little more cost.
+    constexpr double step_ratio = 0.88;
+    // A part's kernel is followed for a factor e beyond where it is negligible.
+    constexpr int spare_exponent = 2;
     if (pass > 0 && !look(pass)) throw OutOfRange("one grid needs too many radii");
-    const auto rule = numeric::PanelRule<double>::of(first_nodes + 4 * pass);
-    const double step = 0.38 * std::pow(0.88, pass) * noise_;
+    const auto rule = numeric::PanelRule<double>::of(first_nodes + tuning::node_step * pass);
+    const double step = first_step * std::pow(step_ratio, pass) * noise_;
     const double margin = noise_ * std::sqrt(-2 * std::log(pass_.accuracy.negligible()));
     const double centre = problem_.mirrored ? 0 : (lowest_ + highest_) / 2;
     const auto half =
@@ -75,7 +83,7 @@ class OneGrid {
           std::reduce(plain.begin(), plain.end()) + std::reduce(squared.begin(), squared.end());
       loss.add(size, part.rounding);
       const double near =
-          noise_ * std::sqrt(2 * std::log(size / pass_.accuracy.negligible() + 1) + 2);
+          noise_ * std::sqrt(2 * std::log(size / pass_.accuracy.negligible() + 1) + spare_exponent);
       const auto [least, most] = std::ranges::minmax(values.location);
       const std::span<const double> labels(std::ranges::lower_bound(y, least - near),
                                            std::ranges::upper_bound(y, most + near));
@@ -97,9 +105,13 @@ class OneGrid {
   };
 
   bool look(int pass) {
+    // A shortcut may fail, so it starts with fewer radii than are sure to do, and adds to them
+    // slowly.
+    constexpr double first_share = 0.88;
+    constexpr double share_per_pass = 0.03;
     if (!problem_.d) {
       view_ = views_.limit();
-    } else if (const auto radii = views_.gauss_radii(0.88 + 0.03 * pass, pass)) {
+    } else if (const auto radii = views_.gauss_radii(first_share + share_per_pass * pass, pass)) {
       view_ = problem_.model.norm_seen ? views_.seen(*radii) : views_.hidden(*radii);
     } else {
       return false;
@@ -111,6 +123,14 @@ class OneGrid {
   /// stands in for the weights. False if that takes too many panels.
   bool divide(Stretch<double>& stretch, const numeric::Panel<double>& panel,
               const numeric::PanelRule<double>& rule) {
+    // The first rule need only be likely to do, as the passes judge the result.
+    constexpr int tolerances_per_panel = 30;
+    // A panel that needs more has a feature that suits panels grown on demand.
+    constexpr int most_halvings = 6;
+    // In noise widths. Wider parts make larger products, with more negligible entries.
+    constexpr int widest_part = 6;
+    // The location may go beyond its range at the nodes, by that range divided by this.
+    constexpr int overshoot_divisor = 16;
     auto [g, weight] = rule.place(panel);
     const auto values = stretch.values(g);
     noise_ = values.scale[0];
@@ -134,8 +154,10 @@ class OneGrid {
     const double allowed =
         std::reduce(weight.begin(), weight.end(), 0.0,
                     [](double a, double b) { return std::abs(a) + std::abs(b); }) *
-        std::min(1e-3, 30 * pass_.accuracy.relative() / size) / noise_;
-    bool resolved = most - least < 0.75 * noise_ * first_nodes;
+        std::min(tuning::loosest_relative_error,
+                 tolerances_per_panel * pass_.accuracy.relative() / size) /
+        noise_;
+    bool resolved = most - least < tuning::widest_sweep * noise_ * first_nodes;
     Matrix<double> kernel =
         stretch.kernel().at(stretch.kernel().probes({least, most, noise_, noise_}), values);
     for (std::size_t probe = 0; resolved && probe < kernel.rows(); ++probe) {
@@ -145,26 +167,30 @@ class OneGrid {
     }
     if (!resolved) {
       const auto [left, right] = panel.split();
-      return panel.depth < 6 && divide(stretch, left, rule) && divide(stretch, right, rule);
+      return panel.depth < most_halvings && divide(stretch, left, rule) &&
+             divide(stretch, right, rule);
     }
     const std::size_t middle = g.size() / 2;
     const auto errors = stretch.rounding_errors(g[middle]);
     if (parts_.empty() || parts_.back().stretch != &stretch ||
-        std::abs(values.location.back() - parts_.back().first_label) > 6 * noise_)
+        std::abs(values.location.back() - parts_.back().first_label) > widest_part * noise_)
       parts_.push_back({&stretch, {}, values.location.front()});
     Part& part = parts_.back();
     part.panels.push_back(panel);
     part.rounding = std::max(
         part.rounding,
-        numeric::epsilon<double>() * (3 + (problem_.degrees.back() + g[middle] * g[middle]) / 2) +
+        numeric::epsilon<double>() *
+                (tuning::weight_roundings + (problem_.degrees.back() + g[middle] * g[middle]) / 2) +
             stretch.kernel().sensitivity(std::max(-least, most), noise_, errors[0], errors[1]));
-    lowest_ = std::min(lowest_, least - (most - least) / 16);
-    highest_ = std::max(highest_, most + (most - least) / 16);
-    return ++panel_count_ <= most_grid_panels && part.rounding < pass_.accuracy.relative();
+    lowest_ = std::min(lowest_, least - (most - least) / overshoot_divisor);
+    highest_ = std::max(highest_, most + (most - least) / overshoot_divisor);
+    return ++panel_count_ <= tuning::most_grid_panels && part.rounding < pass_.accuracy.relative();
   }
 
   /// Σ mass × step × N_ℓ²/N_0 over the radii and the labels.
   [[nodiscard]] std::vector<double> squares(Matrix<double>& moments, double step) const {
+    // The moments are squared, which must not underflow.
+    constexpr double least_density = 1e-140;
     const std::size_t count = problem_.degrees.size();
     std::vector<double> sums(count);
     for (std::size_t i = problem_.mirrored ? moments.rows() / 2 : 0; i < moments.rows(); ++i) {
@@ -172,7 +198,7 @@ class OneGrid {
         add_mirror_image<double>(problem_, moments.row(moments.rows() - 1 - i), moments.row(i));
       for (std::size_t radius = 0; radius < view_.radii.mass.size(); ++radius) {
         const auto row = moments.row(i).subspan(radius * count, count);
-        if (!(row[0] > 1e-140)) continue;
+        if (!(row[0] > least_density)) continue;
         const double factor = step * view_.radii.mass[radius] / row[0];
         for (std::size_t j = 0; j < count; ++j) sums[j] += row[j] * row[j] * factor;
       }
@@ -184,11 +210,13 @@ class OneGrid {
                                                 const Loss<double>& loss) const {
     // Degree 0 must give 1.
     const double defect = std::abs(sums[0] - 1);
-    const double missed = defect > 100 * pass_.accuracy.relative() ? defect : 0;
+    const double missed =
+        defect > tuning::tolerated_defect * pass_.accuracy.relative() ? defect : 0;
     std::vector<Estimate> all;
     for (const double value : std::span(sums).subspan(1))
-      all.push_back({Ball(value, double_bits + 32), loss.rounding(value),
-                     missed + value * defect + 20 * pass_.accuracy.negligible()});
+      all.push_back(
+          {Ball(value, double_bits + tuning::guard_bits), loss.rounding(value),
+           missed + value * defect + tuning::omitted_negligibles * pass_.accuracy.negligible()});
     return all;
   }
 
@@ -212,7 +240,7 @@ class OneGrid {
 std::vector<Ball> spectrum_on_one_grid(const Problem& problem, const Goal& goal, Budget& budget) {
   std::vector<Ball> balls(problem.degrees.size() - 1, Ball::whole_line());
   const auto& components = problem.model.components;
-  if (goal.digits > most_grid_digits || components.size() > 1 ||
+  if (goal.digits > tuning::most_grid_digits || components.size() > 1 ||
       !channel::of(components[0]).shape().is_gaussian || !problem.is_squares() ||
       !problem.plan.allows(Route::one_grid) || problem.plan.least_bits() > double_bits ||
       uses_index(components[0].scale))

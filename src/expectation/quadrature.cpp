@@ -6,6 +6,7 @@
 
 #include "expectation/label/label_integral.hpp"
 #include "expectation/layout/weight_table.hpp"
+#include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -15,11 +16,8 @@ using numeric::to_real;
 using syntax::Expr;
 using Input = model::InputLaw::Kind;
 
-/// Beside a pole |y|^−p of a weight, the last panel misses 1/(1 − p) times what its rule sees.
-constexpr int unseen_in_a_singular_panel = 100;
-
-/// Below this the kernels in double and Triple give 0.
-constexpr double least_kernel = 1e-200;
+/// Radii are many, so one is left out only below a negligible share divided by this.
+constexpr int light_radius_divisor = 100;
 
 /// The largest parts of an expression that depend on r and not on g.
 void collect_radial_parts(const Expr& expression, std::vector<Expr>& parts) {
@@ -33,30 +31,6 @@ bool is_continuous(const Segment& segment) {
   return segment.kind == branch || segment.kind == density;
 }
 
-/// Whether the continuous labels are better integrated with r innermost. A few wide panels in g
-/// serve all labels at one radius, unless their kernels have kinks or are narrow.
-template <class Real>
-bool suits_radial_average(std::vector<Stretch<Real>>& stretches, bool is_forced) {
-  using Kind = Segment::Kind;
-  using std::abs;
-  Real noise_widths = 0;
-  bool has_kinks = false;
-  for (auto& stretch : stretches) {
-    const Segment& segment = stretch.segment();
-    has_kinks |=
-        segment.channel->shape().has_kink || (segment.kind == Kind::branch && stretches.size() > 1);
-    if (segment.kind == Kind::branch) continue;
-    const auto& formulas = segment.piece.formulas;
-    if (uses_index(formulas[Segment::scale]) || uses_index(formulas[Segment::weight])) return false;
-    const Real bulk = 3 * stretch.view().unit;
-    const Real low = std::max<Real>(stretch.low().at, -bulk);
-    const Real high = std::min<Real>(stretch.high().at, bulk);
-    if (low < high)
-      noise_widths += abs(stretch.at(high).first - stretch.at(low).first) / stretch.at(low).second;
-  }
-  return is_forced || has_kinks || noise_widths > (numeric::is_double<Real> ? 100 : 3000);
-}
-
 /// The outermost integral, over r.
 template <class Real>
 class Quadrature {
@@ -65,13 +39,16 @@ class Quadrature {
       : problem_(problem), pass_(problem, accuracy, budget), views_(problem, accuracy, budget) {}
 
   std::vector<Estimate> means(std::vector<Atom>* atoms) {
+    // A defect within this many times the estimated rounding is put down to rounding.
+    constexpr int defect_roundings = 4;
     pass_.keep_atoms = atoms != nullptr;
     Tally<Real> tally{Matrix<Real>(1, problem_.rows())};
     Real mass = 1;
     if (!problem_.d || has_one_radius() || !problem_.model.norm_seen) {
       tally += observe(std::nullopt).integrate();
-    } else if (const auto radii = pass_.accuracy.refinement < 2 ? gauss_radii() : std::nullopt) {
-      // If two Gauss rules have not agreed, the integrand has a layer in r, which needs panels.
+    } else if (const auto radii = pass_.accuracy.refinement < tuning::gauss_radii_passes
+                                      ? gauss_radii()
+                                      : std::nullopt) {
       tally += observe(views_.seen(*radii)).integrate();
     } else if (const Labels left = add_radial_averages(tally); left != Labels::none) {
       mass = add_radial_panels(tally, left);
@@ -82,15 +59,18 @@ class Quadrature {
     // The probabilities must add up to 1. A defect beyond the tolerance is mass that was missed.
     using std::abs;
     const Real defect = abs(tally.sums(0, 0) / mass - 1);
-    const Real missed =
-        defect > 100 * pass_.accuracy.relative() + 4 * tally.loss.linear ? defect : Real(0);
+    const Real missed = defect > tuning::tolerated_defect * pass_.accuracy.relative() +
+                                     defect_roundings * tally.loss.linear
+                            ? defect
+                            : Real(0);
     std::vector<Estimate> estimates;
     for (std::size_t j = 1; j < problem_.rows(); ++j) {
       const Real value = tally.sums(0, j) / mass;
       if (problem_.is_squares()) {
-        estimates.push_back(estimate(value, tally.loss.rounding(value),
-                                     tally.shortfall[j] + tally.loss.dropped + missed +
-                                         value * defect + 20 * pass_.accuracy.negligible()));
+        estimates.push_back(
+            estimate(value, tally.loss.rounding(value),
+                     tally.shortfall[j] + tally.loss.dropped + missed + value * defect +
+                         tuning::omitted_negligibles * pass_.accuracy.negligible()));
         continue;
       }
       using std::isfinite;
@@ -99,31 +79,35 @@ class Quadrature {
       const Real size = (tally.sizes[j] + tally.sizes[first_of_block]) / mass;
       estimates.push_back(
           estimate(value, pass_.rounding(tally.loss, size) + tally.weight_errors[j] / mass,
-                   unseen_in_a_singular_panel * tally.shortfall[j] / mass + size * missed));
+                   tuning::unseen_in_a_singular_panel * tally.shortfall[j] / mass + size * missed));
     }
     return estimates;
   }
 
   std::vector<Estimate> posterior(const Ball& radius, const std::vector<Ball>& labels) {
     using std::abs;
+    // The label is moved by this many times its error, to be sure to bracket the true one.
+    constexpr int label_errors = 2;
+    // The roundings allowed for in summing two moments and dividing them.
+    constexpr int ratio_roundings = 16;
     auto integral = observe(to_real<Real>(radius));
     std::vector<Estimate> estimates;
     for (const auto& label : labels) {
       const Real y = to_real<Real>(label);
       const auto moments = integral.moments_at(y);
       // Where the link saturates, ξ changes within the rounding of the label.
-      const Real shift = 2 * integral.label_error(y);
+      const Real shift = label_errors * integral.label_error(y);
       const auto below = shift > 0 ? integral.moments_at(y - shift) : moments;
       const auto above = shift > 0 ? integral.moments_at(y + shift) : moments;
       if (!numeric::is_wide<Real> && shift > 0 && (below[0] > 0) != (above[0] > 0))
         throw OutOfRange("a label is within rounding of the end of its range");
       for (std::size_t j = 0; j < moments.size(); ++j) {
         const Real xi = moments[j] / moments[0];
-        estimates.push_back(
-            estimate(xi,
-                     (1 + abs(xi)) * (integral.loss().linear + 16 * numeric::epsilon<Real>()) +
-                         abs(above[j] / above[0] - below[j] / below[0]),
-                     0));
+        estimates.push_back(estimate(
+            xi,
+            (1 + abs(xi)) * (integral.loss().linear + ratio_roundings * numeric::epsilon<Real>()) +
+                abs(above[j] / above[0] - below[j] / below[0]),
+            0));
       }
     }
     return estimates;
@@ -132,13 +116,13 @@ class Quadrature {
  private:
   enum class Labels { none, discrete, all };
 
-  [[nodiscard]] static long precision() { return numeric::bits_of<Real>() + 32; }
+  [[nodiscard]] static long precision() { return numeric::bits_of<Real>() + tuning::guard_bits; }
 
   [[nodiscard]] static Estimate estimate(const Real& value, const Real& rounding,
                                          const Real& omitted) {
     using std::isfinite;
     return {isfinite(rounding) ? to_ball(value, precision()) : Ball::whole_line(),
-            to_ball(rounding, 64), to_ball(omitted, 64)};
+            to_ball(rounding, tuning::error_bits), to_ball(omitted, tuning::error_bits)};
   }
 
   [[nodiscard]] bool has_one_radius() const {
@@ -146,7 +130,11 @@ class Quadrature {
   }
 
   std::optional<RadialNodes<Real>> gauss_radii() {
-    return views_.gauss_radii(1.25 * std::pow(1.08, pass_.accuracy.refinement),
+    // More radii than the estimate asks for, since a failure here leads to panels.
+    constexpr double first_share = 1.25;
+    // So that a long rule too differs from the last pass's by more than a node.
+    constexpr double growth = 1.08;
+    return views_.gauss_radii(first_share * std::pow(growth, pass_.accuracy.refinement),
                               pass_.accuracy.refinement);
   }
 
@@ -184,6 +172,8 @@ class Quadrature {
   /// Takes the continuous labels with r innermost, where that is the better order. Returns the
   /// labels that are left.
   Labels add_radial_averages(Tally<Real>& tally) {
+    // The error allowed in the view below, which gives no digit of the result.
+    constexpr double rough_error = 1e-5;
     const bool is_forced = problem_.plan.forces(Route::radius_innermost);
     if (problem_.uses_radius || (views_.can_share_grid() && !is_forced) || pass_.keep_atoms ||
         !problem_.is_squares() || !problem_.plan.allows(Route::radius_innermost))
@@ -191,7 +181,7 @@ class Quadrature {
     auto& law = radial_law();
     // This view only tells where the labels lie, and how much rounding matters.
     auto view = views_.hidden(law, pass_.outer);
-    view.leniency = 1e-5 / pass_.accuracy.absolute();
+    view.leniency = rough_error / pass_.accuracy.absolute();
     const auto continuous = [&](const std::vector<Segment>& layout) {
       auto stretches = clip(layout, layout_reach_, view, pass_);
       std::erase_if(stretches, [](const auto& one) { return !is_continuous(one.segment()); });
@@ -217,6 +207,10 @@ class Quadrature {
   /// Returns the total mass of the radii.
   Real add_radial_panels(Tally<Real>& tally, Labels labels) {
     using Part = std::pair<Tally<Real>, Real>;
+    // The sizes also count panels that were split later, and so overstate the row.
+    constexpr int sampled_size_divisor = 4;
+    // Each sample has the error of an integral over the label, which no panel in r lowers.
+    constexpr int inner_tolerances = 3;
     problem_.plan.take(Route::radial_panels);
     const std::size_t count = problem_.rows();
     // Of the rows that are no squares, whose terms at one radius may cancel.
@@ -234,7 +228,8 @@ class Quadrature {
           some.mass.push_back(radii.mass[i]);
           result.payload.second += radii.mass[i];
         }
-        if (std::ranges::max(some.mass) < pass_.accuracy.negligible() / 100) continue;
+        if (std::ranges::max(some.mass) < pass_.accuracy.negligible() / light_radius_divisor)
+          continue;
         Tally<Real> part = observe(views_.seen(std::move(some)), labels).integrate();
         for (std::size_t i = 0; i < batch; ++i)
           for (std::size_t j = 0; j < count; ++j) result.terms(j, first + i) = part.sums(i, j);
@@ -250,9 +245,9 @@ class Quadrature {
     const auto& law = radial_law();
     auto [parts, shortfall] = numeric::refine_panels<Real, Part>(
         law.panels(cuts_at_kinks(law)), pass_.outer, sample, [&](std::size_t row, const Real& sum) {
-          const Real size = std::max(sum, sizes[row] / 4);
-          return 3 * pass_.tolerance(size) + pass_.rounding(rounding_, size) +
-                 3 * pass_.tolerance_in_block(row, sizes);
+          const Real size = std::max(sum, sizes[row] / sampled_size_divisor);
+          return inner_tolerances * pass_.tolerance(size) + pass_.rounding(rounding_, size) +
+                 inner_tolerances * pass_.tolerance_in_block(row, sizes);
         });
     tally += {.sums = {}, .shortfall = std::move(shortfall)};
     Real mass = 0;
@@ -265,8 +260,15 @@ class Quadrature {
 
   /// A fixed rule in r for sums inside the square, where no error can be estimated on the way.
   RadialNodes<Real> fixed_radii() {
+    // A panel in log r is at most length_scale/√(L + degree_offset) long. Shorter ones follow
+    // Q_L(g/r) better, at the cost of more radii.
+    constexpr double length_scale = 2.5;
+    constexpr double degree_offset = 6.0;
+    // A light panel needs fewer digits, and gains that length again for each so many decades of
+    // mass.
+    constexpr int decades_per_length = 4;
     if (const auto radii = gauss_radii()) return *radii;
-    const double longest = 2.5 / std::sqrt(problem_.degrees.back() + 6.0);
+    const double longest = length_scale / std::sqrt(problem_.degrees.back() + degree_offset);
     RadialNodes<Real> all;
     Real total = 0;
     for (auto panels = radial_law().panels(); !panels.empty();) {
@@ -274,12 +276,13 @@ class Quadrature {
       panels.pop_back();
       const auto [radius, mass] = radii_at(pass_.inner.place(panel));
       if (panel.high - panel.low >
-          longest * (1 - std::log10(static_cast<double>(std::ranges::max(mass))) / 4)) {
+          longest *
+              (1 - std::log10(static_cast<double>(std::ranges::max(mass))) / decades_per_length)) {
         for (const auto& half : panel.split()) panels.push_back(half);
         continue;
       }
       for (std::size_t i = 0; i < mass.size(); ++i) {
-        if (mass[i] < pass_.accuracy.negligible() / 100) continue;
+        if (mass[i] < pass_.accuracy.negligible() / light_radius_divisor) continue;
         all.radius.push_back(radius[i]);
         total += all.mass.emplace_back(mass[i]);
       }
@@ -356,7 +359,8 @@ class Quadrature {
 
   /// The link may be undefined just beyond the largest radius, which Real has rounded.
   [[nodiscard]] Ball inside_layout() const {
-    return to_ball(layout_reach_ * (1 - 4 * numeric::epsilon<Real>()), precision());
+    return to_ball(layout_reach_ * (1 - tuning::inward_roundings * numeric::epsilon<Real>()),
+                   precision());
   }
 
   const Problem& problem_;
@@ -393,7 +397,7 @@ std::vector<Estimate> integrate(const Problem& problem, Accuracy accuracy, long 
     // The terms cancel over the label as well as over g, and any of them may be the largest.
     accuracy.digits += std::exchange(accuracy.depth, 0);
     accuracy.is_uniform = true;
-    if (bits <= triple_bits && accuracy.negligible() < least_kernel)
+    if (bits <= triple_bits && accuracy.negligible() < tuning::least_kernel)
       throw OutOfRange("the labels that matter are too rare");
   }
   return with_bits(problem, accuracy, bits, budget,

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "expectation/problem/tuning.hpp"
+
 namespace gegen::expectation {
 
 /// All densities of y are multiplied by |f′(g)| dg, which keeps them finite where f′ is 0.
@@ -11,6 +13,13 @@ template <class Real>
 auto BranchIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::Nodes<Real>& nodes)
     -> Sample {
   using std::abs;
+  // Branches whose labels come this close, relatively, count as meeting. That can only raise the
+  // error.
+  constexpr double overlap_margin = 1e-6;
+  // An estimate of the rounding costs an evaluation in balls, so neighbours share one.
+  constexpr int nodes_per_estimate = 3;
+  // A panel's error within this many times its estimated rounding is not worth a split.
+  constexpr int noise_factor = 4;
   const auto is_this = [&](const Branch<Real>& other) { return &other == &branch; };
   const auto [labels, roots] = branch.at_nodes(nodes);
   std::vector<Real> sizes;
@@ -20,7 +29,7 @@ auto BranchIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::No
   bool meets_level = false;
   bool meets_label = !densities_.empty() && !branch.has_level();
   const auto [least, most] = branch.labels();
-  const Real margin = 1e-6 * (most - least + abs(most));
+  const Real margin = overlap_margin * (most - least + abs(most));
   for (const auto& other : branches_) {
     if (is_this(other) || other.labels().first > most + margin ||
         other.labels().second < least - margin)
@@ -31,17 +40,18 @@ auto BranchIntegral<Real>::sample_branch(Branch<Real>& branch, const numeric::No
   const bool is_linear = pass_.problem.is_linear();
   Real delta = 0;
   for (std::size_t i = 0; i < n; ++i) {
-    if (i % 3 == 0) {
+    if (i % nodes_per_estimate == 0) {
       const Real& g = nodes.x[std::min(i + 1, n - 1)];
-      const Real x = std::min<Real>(abs(g) / branch.stretch().view().unit, 30);
-      delta = numeric::epsilon<Real>() * (3 + (pass_.problem.degrees.back() + x * x) / 2);
+      const Real x = std::min<Real>(abs(g) / branch.stretch().view().unit, tuning::farthest_units);
+      delta = numeric::epsilon<Real>() *
+              (tuning::weight_roundings + (pass_.problem.degrees.back() + x * x) / 2);
       if (meets_label && !is_linear) delta += branch.error_of_other_roots(g);
       if (meets_level && !is_linear) delta += branch.level().error_of_other_roots(g);
     }
     sample.payload.loss.add(sizes[i], delta);
   }
-  sample.noise = 4 * sample.payload.loss.linear;
-  if (!pass_.problem.is_squares()) sample.relative_noise += 4 * delta;
+  sample.noise = noise_factor * sample.payload.loss.linear;
+  if (!pass_.problem.is_squares()) sample.relative_noise += noise_factor * delta;
   return sample;
 }
 
@@ -51,6 +61,8 @@ template <class Real>
 void BranchIntegral<Real>::add_pooled(const BranchTest& is_pooled, const Landmarks<Real>& landmarks,
                                       Tally<Real>& tally) {
   using std::abs;
+  // The roundings allowed for in a root and its weight, apart from those that grow with the degree.
+  constexpr int root_roundings = 40;
   std::vector<Real> ends;
   Real label_error = 0;
   for (auto& branch : branches_) {
@@ -59,6 +71,8 @@ void BranchIntegral<Real>::add_pooled(const BranchTest& is_pooled, const Landmar
     label_error = std::max(label_error, branch.error_at_turns());
   }
   std::ranges::sort(ends);
+  // A panel's error within this many times its estimated rounding is not worth a split.
+  constexpr int pooled_noise_factor = 2;
   const auto sample = [&](const numeric::Nodes<Real>& nodes) {
     const LabelNodes<Real> labels{nodes.x, nodes.weight};
     Roots own;
@@ -70,11 +84,11 @@ void BranchIntegral<Real>::add_pooled(const BranchTest& is_pooled, const Landmar
       const Real& y = nodes.x[i];
       const auto above = std::lower_bound(ends.begin() + 1, ends.end() - 1, y);
       const Real to_end = std::min<Real>(abs(*above - y), abs(y - *(above - 1)));
-      part.payload.loss.add(sizes[i],
-                            numeric::epsilon<Real>() * (40 + pass_.problem.degrees.back()) +
-                                (label_error + numeric::epsilon<Real>() * abs(y)) / (2 * to_end));
+      part.payload.loss.add(
+          sizes[i], numeric::epsilon<Real>() * (root_roundings + pass_.problem.degrees.back()) +
+                        (label_error + numeric::epsilon<Real>() * abs(y)) / (2 * to_end));
     }
-    part.noise = 2 * part.payload.loss.linear;
+    part.noise = pooled_noise_factor * part.payload.loss.linear;
     return part;
   };
   integrate_panels(
@@ -105,12 +119,13 @@ void BranchIntegral<Real>::add_to(Tally<Real>& tally, double heaviest_pooled,
                                       : branch.size_lost_in_layers(of_labels.inner_ends),
                    1);
 
-  constexpr std::size_t least_pool = 8;
   std::set<const Branch<Real>*> pool;
   for (auto& branch : branches_)
-    if (branches_.size() > least_pool && branch.is_plain() && branch.rough_size() < heaviest_pooled)
+    if (branches_.size() > tuning::least_pool && branch.is_plain() &&
+        branch.rough_size() < heaviest_pooled)
       pool.insert(&branch);
-  if (pool.size() < least_pool || !pass_.problem.plan.take(Route::pooled_branches)) pool.clear();
+  if (pool.size() < tuning::least_pool || !pass_.problem.plan.take(Route::pooled_branches))
+    pool.clear();
   const auto is_pooled = [&](const Branch<Real>& branch) { return pool.contains(&branch); };
   if (!pool.empty()) add_pooled(is_pooled, of_labels, tally);
 

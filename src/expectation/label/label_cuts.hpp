@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "expectation/label/panel_tree.hpp"
+#include "expectation/problem/tuning.hpp"
 
 /// Where the panels of an integral over the label must meet.
 namespace gegen::expectation {
@@ -12,12 +13,14 @@ namespace gegen::expectation {
 template <class Real>
 void resolve_features(const Real& low, const Real& high, const std::vector<Feature<Real>>& features,
                       std::vector<Cut<Real>>& cuts, Budget& budget) {
+  // Away from a core, a panel may be this many times as long as its distance from it.
+  constexpr int length_per_distance = 2;
   budget.spend(static_cast<double>(features.size()) * 10 * numeric::operation_cost<Real>());
   std::vector<Feature<Real>> unresolved;
   for (const auto& feature : features) {
     const Real distance = std::max(feature.core_low - high, low - feature.core_high);
     if (feature.low < high && feature.high > low &&
-        high - low > std::max<Real>(feature.resolution, 2 * distance))
+        high - low > std::max<Real>(feature.resolution, length_per_distance * distance))
       unresolved.push_back(feature);
   }
   if (unresolved.empty() || numeric::Panel<Real>{low, high}.is_tiny()) return;
@@ -34,13 +37,17 @@ void resolve_features(const Real& low, const Real& high, const std::vector<Featu
 /// hides from a rule's estimate, unless the panels are short enough to leave nothing else.
 template <class Real>
 void add_gap_features(std::vector<Feature<Real>>& features) {
+  // Panels in a gap are this many times shorter than on either side.
+  constexpr int gap_refinement = 4;
+  // In those panels. A longer gap would take many, and has next to no mass where ξ switches.
+  constexpr int longest_gap = 30;
   std::ranges::sort(features, {}, &Feature<Real>::core_low);
   Feature<Real> left = features.front();
   for (const auto& right : std::vector(features)) {
     const Real low = std::max(left.core_high, right.low);
     const Real high = std::min(left.high, right.core_low);
-    const Real resolution = std::min(left.resolution, right.resolution) / 4;
-    if (high - low > resolution && high - low < 30 * resolution)
+    const Real resolution = std::min(left.resolution, right.resolution) / gap_refinement;
+    if (high - low > resolution && high - low < longest_gap * resolution)
       features.push_back({low, high, low, high, resolution});
     if (right.core_high >= left.core_high) left = right;
   }
@@ -49,7 +56,7 @@ void add_gap_features(std::vector<Feature<Real>>& features) {
 template <class Real>
 bool is_near(const Real& a, const Real& b) {
   using std::abs;
-  return abs(a - b) <= 64 * numeric::epsilon<Real>() * abs(a);
+  return abs(a - b) <= tuning::same_point_roundings * numeric::epsilon<Real>() * abs(a);
 }
 
 template <class Real>
@@ -65,6 +72,11 @@ template <class Real>
 std::vector<Real> steps_from_close_ends(const std::vector<Real>& ends, const Real& least,
                                         const Real& most) {
   using std::pow;
+  // Past this ratio of the room to the gap, the factor grows so that most_steps are enough.
+  constexpr double widest_ratio = 1e100;
+  // A larger factor gives fewer panels, each with the layer closer to its end.
+  constexpr int usual_growth = 16;
+  // Bounds the panels that one pair adds on each side.
   constexpr double most_steps = 100;
   std::vector<Real> steps;
   for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
@@ -73,9 +85,9 @@ std::vector<Real> steps_from_close_ends(const std::vector<Real>& ends, const Rea
     const Real above = (i + 2 < ends.size() ? ends[i + 2] : most) - ends[i + 1];
     // In Wide, a gap can be smaller than the room around it by millions of digits.
     const Real room = std::max(below, above);
-    const Real growth = room > 1e100 * gap
+    const Real growth = room > widest_ratio * gap
                             ? pow(room, Real(1 / most_steps)) / pow(gap, Real(1 / most_steps))
-                            : Real(16);
+                            : Real(usual_growth);
     for (Real step = growth * gap; growth * step < room; step *= growth) {
       if (growth * step < below) steps.push_back(ends[i] - step);
       if (growth * step < above) steps.push_back(ends[i + 1] + step);

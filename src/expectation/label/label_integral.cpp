@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <functional>
-#include <numbers>
 
+#include "expectation/label/label_integral_counts.hpp"
 #include "expectation/problem/rows.hpp"
+#include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -13,10 +14,8 @@ using Kind = Segment::Kind;
 using numeric::Panel;
 using std::abs;
 
-/// Negative unless the label is a count.
-double count_of(const Label& label) {
-  return label.exact && label.exact->get_den() == 1 ? label.exact->get_d() : -1;
-}
+/// Labels arrive as doubles, so an atom is recognised to that precision.
+constexpr double label_resolution = 0x1p-52;
 
 }  // namespace
 
@@ -69,6 +68,8 @@ Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y)
 template <class Real>
 auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& total,
                                 const Matrix<Real>& own, std::span<const Real> factor) -> Sample {
+  // Near the end of double's range a density loses digits, and its inverse overflows.
+  constexpr double least_density = 1e-295;
   const Problem& problem = pass_.problem;
   const std::size_t count = problem.degrees.size();
   const std::size_t rows = problem.rows();
@@ -84,7 +85,8 @@ auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& tot
     for (std::size_t radius = 0; radius < radii_.mass.size(); ++radius) {
       const auto row = total.row(i).subspan(radius * count, count);
       const Real mass = factor[i] * radii_.mass[radius] * own(i, radius * count);
-      if (!(mass > 0) || !(row[0] > 0) || (!numeric::is_wide<Real> && row[0] < 1e-295)) continue;
+      if (!(mass > 0) || !(row[0] > 0) || (!numeric::is_wide<Real> && row[0] < least_density))
+        continue;
       if (!weights) weights = weights_.at(y[i]);
       const Real inverse = 1 / row[0];
       for (std::size_t j = 0; j < count; ++j) xi[j] = row[j] * inverse;
@@ -143,62 +145,6 @@ std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
   const auto at_low = std::ranges::find(cuts, low, &Cut<Real>::at);
   const Cut<Real> first = at_low != cuts.end() ? *at_low : Cut<Real>{low};
   return numeric::panels_between<Real>(first, {high}, std::move(cuts));
-}
-
-template <class Real>
-double LabelIntegral<Real>::first_smooth_count() {
-  // Counts below this are all summed, and weights that change within this many are not smooth.
-  constexpr int few_counts = 150;
-  constexpr int shortest_smooth_stretch = 16;
-  double start = std::ceil(pass_.accuracy.digits + pass_.accuracy.depth);
-  for (const auto& atom : atoms_) start = std::max(start, count_of(atom) + 1);
-  std::vector<Feature<Real>> features;
-  std::vector<Cut<Real>> kinks;
-  for (auto& tree : counts_) tree.describe(features, kinks);
-  Real last = 0;
-  for (const auto& one : features) last = std::max(last, one.high);
-  if (last < few_counts) return std::max(start, std::ceil(static_cast<double>(last)));
-  Real before = 1;
-  for (const auto& [at, kind] : weights_.cuts(before, last))
-    if (at - std::exchange(before, at) <= shortest_smooth_stretch || kind != End::smooth)
-      start = std::max(start, std::ceil(static_cast<double>(at)) + shortest_smooth_stretch);
-  return start;
-}
-
-// For large counts the summand is smooth on a scale above 1, so its sum is its integral (Poisson's
-// summation formula). A smooth step c hands over: Σ c h + ∫ (1 − c) h.
-template <class Real>
-void LabelIntegral<Real>::add_counts(std::vector<bool>& atom_counted, Tally<Real>& tally) {
-  using std::erfc;
-  const double steepness = std::sqrt(-std::log(pass_.accuracy.relative() / 1000));
-  const double width = 1.2 * steepness / std::numbers::pi;
-  const double start = first_smooth_count();
-  pass_.budget.spend(1e3 * start);
-  const double middle = start + steepness * width;
-
-  std::vector<Real> y;
-  std::vector<Real> factor;
-  for (int count = 0; count < middle + steepness * width; ++count) {
-    y.emplace_back(count);
-    factor.push_back(erfc((y.back() - middle) / width) / 2);
-  }
-  Matrix<Real> sums = moments(counts_, y);
-  for (std::size_t atom = 0; atom < atoms_.size(); ++atom) {
-    const double count = count_of(atoms_[atom]);
-    atom_counted[atom] = count >= 0;
-    for (std::size_t j = 0; count >= 0 && j < columns_; ++j)
-      sums(static_cast<std::size_t>(count), j) += atom_moments_[atom][j];
-  }
-  tally += weigh(y, sums, sums, factor).payload;
-
-  const auto sample = [&](numeric::Nodes<Real> nodes) {
-    for (std::size_t i = 0; i < nodes.x.size(); ++i)
-      nodes.weight[i] *= erfc((middle - nodes.x[i]) / width) / 2;
-    const Matrix<Real> smooth = moments(counts_, nodes.x);
-    return weigh_nodes(nodes.x, smooth, smooth, nodes.weight);
-  };
-  integrate_panels(label_panels(counts_, {{middle}, {2 * middle - start}}, start), sample, pass_,
-                   loss_, tally);
 }
 
 template <class Real>
@@ -306,16 +252,16 @@ auto LabelIntegral<Real>::weigh_over_radii(const LabelNodes<Real>& labels, const
 
 template <class Real>
 void LabelIntegral<Real>::add_branches(Tally<Real>& tally) {
-  // In a small dimension panels crowd towards the ends, where pooling leaves fewer digits.
   const double heaviest_pooled = !weights_.empty()        ? 0
-                                 : over_radii_ != nullptr ? 1e-4
-                                 : branches_.size() > 48  ? 1
-                                                          : 0.01;
+                                 : over_radii_ != nullptr ? tuning::heaviest_pooled_over_radii
+                                 : branches_.size() > tuning::many_branches
+                                     ? 1
+                                     : tuning::heaviest_pooled;
   std::vector<Cut<Real>> cuts;
   for (const auto& branch : branches_) {
     // The weights may be undefined just beyond the labels, whose ends are rounded.
     const auto [least, most] = branch.labels();
-    const Real margin = 64 * numeric::epsilon<Real>();
+    const Real margin = tuning::same_point_roundings * numeric::epsilon<Real>();
     for (const auto& cut :
          weights_.cuts(least + margin * (abs(least) + std::min<Real>(most - least, 1)),
                        most - margin * (abs(most) + std::min<Real>(most - least, 1))))
@@ -372,9 +318,8 @@ std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
   const std::span<const Real> label(&y, 1);
   Matrix<Real> sums = y >= 0 && y == round(y) ? moments(counts_, label) : Matrix<Real>(1, columns_);
   const std::vector<Real> labels = atom_labels();
-  // Labels arrive as doubles, so an atom is recognised to that precision.
   for (std::size_t atom = 0; atom < labels.size(); ++atom)
-    for (std::size_t j = 0; abs(y - labels[atom]) <= 0x1p-52 * abs(y) && j < columns_; ++j)
+    for (std::size_t j = 0; abs(y - labels[atom]) <= label_resolution * abs(y) && j < columns_; ++j)
       sums(0, j) += atom_moments_[atom][j];
   // A probability outweighs any density.
   if (!(sums(0, 0) > 0)) {
@@ -387,7 +332,7 @@ std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
 template <class Real>
 Real LabelIntegral<Real>::label_error(const Real& y) {
   for (const Real& atom : atom_labels())
-    if (abs(y - atom) <= 0x1p-52 * abs(y)) return 0;
+    if (abs(y - atom) <= label_resolution * abs(y)) return 0;
   Real error = 0;
   for (auto& branch : branches_) {
     const Real rounding = numeric::epsilon<Real>() * abs(y);

@@ -1,6 +1,9 @@
 #include "expectation/label/level_sets.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
 
@@ -9,13 +12,17 @@ using std::abs;
 template <class Real>
 Branch<Real>::Branch(Stretch<Real> stretch) : stretch_(std::move(stretch)) {
   using std::isfinite;
+  // More points give Newton's method a better start, and make the table longer to search.
+  constexpr int points_per_panel = 4;
   const auto add = [&](const Real& g) { table_.push_back({stretch_.at(g).first, g}); };
   for (const auto& panel : stretch_.panels())
-    for (int i = 0; i < 4; ++i) add(panel.low + (panel.high - panel.low) * i / 4);
+    for (int i = 0; i < points_per_panel; ++i)
+      add(panel.low + (panel.high - panel.low) * i / points_per_panel);
   add(stretch_.high().at);
   // The model may be undefined at |g| = r itself.
   for (Point* end : {&table_.front(), &table_.back()})
-    if (!isfinite(end->y)) end->y = stretch_.at(end->g *= 1 - 4 * numeric::epsilon<Real>()).first;
+    if (!isfinite(end->y))
+      end->y = stretch_.at(end->g *= 1 - tuning::inward_roundings * numeric::epsilon<Real>()).first;
   if (!std::ranges::all_of(table_, [](const Point& point) { return isfinite(point.y); }))
     throw OutOfRange("the model is undefined or too large for some g");
   if (table_.front().y > table_.back().y) std::ranges::reverse(table_);
@@ -77,13 +84,17 @@ std::pair<LabelNodes<Real>, Crossings<Real>> Branch<Real>::at_nodes(
 // change over a unit of g, or over the distance to the branch's end, where f′ may vanish.
 template <class Real>
 Real Branch<Real>::error_of_other_roots(const Real& g) {
+  // The distance to an end counts as at least a unit divided by this, which keeps the estimate
+  // finite.
+  constexpr int nearest_end_divisor = 100;
   const Real& unit = stretch_.view().unit;
   const Values<Real> values = stretch_.values({&g, 1});
   const Real shift =
       (stretch_.rounding_errors(g)[0] + numeric::epsilon<Real>() * abs(values.location[0])) /
       abs(values.slope[0]);
   const Real to_end = std::min(g - stretch_.low().at, stretch_.high().at - g);
-  return shift * ((1 + std::min<Real>(abs(g) / unit, 30)) / unit + 1 / (to_end + unit / 100));
+  return shift * ((1 + std::min<Real>(abs(g) / unit, tuning::farthest_units)) / unit +
+                  1 / (to_end + unit / nearest_end_divisor));
 }
 
 template <class Real>
@@ -96,18 +107,24 @@ Real Branch<Real>::error_at_turns() {
 
 template <class Real>
 bool Branch<Real>::is_plain() {
+  // Where the slope is tested: mostly near the ends, where a flat turn would be.
+  constexpr std::array<double, 5> shares{0.002, 0.1, 0.5, 0.9, 0.998};
+  // Over a narrower range, rounding y would cost more than three digits.
+  constexpr double least_relative_range = 1e-3;
+  // A slope below its mean × the share of the way, divided by this, shows a flat spot.
+  constexpr int slope_divisor = 4;
   const auto& [low, low_kind] = stretch_.low();
   const auto& [high, high_kind] = stretch_.high();
   const auto [least, most] = labels();
   if (!stretch_.segment().cuts.empty() || low_kind != End::smooth || high_kind != End::smooth ||
-      (low < 0 && high > 0) || !(most - least > 1e-3 * abs(most)))
+      (low < 0 && high > 0) || !(most - least > least_relative_range * abs(most)))
     return false;
   // Near a turn the slope of half a wave is about 5 × its mean × the share of the way.
   const Real width = high - low;
-  for (const double share : {0.002, 0.1, 0.5, 0.9, 0.998}) {
+  for (const double share : shares) {
     const Real g = low + width * share;
     if (!(abs(stretch_.values({&g, 1}).slope[0]) * width >
-          (most - least) * std::min(share, 1 - share) / 4))
+          (most - least) * std::min(share, 1 - share) / slope_divisor))
       return false;
   }
   return true;
@@ -116,13 +133,17 @@ bool Branch<Real>::is_plain() {
 // Two branches that end a gap apart leave a layer with roots on only one, where ξ is of order 1.
 template <class Real>
 Real Branch<Real>::size_lost_in_layers(const std::vector<Real>& other_ends) {
+  // As a share of the branch's labels. Wider gaps are left to the errors of the roots.
+  constexpr double widest_layer = 1e-6;
   Real lost = 0;
   for (const Point& own : {table_.front(), table_.back()}) {
     if (abs(own.g) == stretch_.view().reach) continue;
     for (const Real& end : other_ends) {
       const Real gap = abs(end - own.y);
       const Real rounding = numeric::epsilon<Real>() * abs(own.y);
-      if (!(gap > 64 * rounding && gap < 1e-6 * (table_.back().y - table_.front().y))) continue;
+      if (!(gap > tuning::same_point_roundings * rounding &&
+            gap < widest_layer * (table_.back().y - table_.front().y)))
+        continue;
       if (const auto g = root(end))
         lost += rough_size(own.g, *g) *
                 std::min<Real>(1, (rounding + stretch_.rounding_errors(own.g)[0]) / gap);

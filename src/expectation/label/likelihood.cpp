@@ -1,10 +1,19 @@
 #include "expectation/label/likelihood.hpp"
 
 #include "channel/noise.hpp"
+#include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
 
 using std::abs;
+
+namespace {
+
+/// The short rule has the inner rule's nodes divided by this. With fewer it holds only from further
+/// away.
+constexpr int short_rule_divisor = 4;
+
+}  // namespace
 
 template <class Real>
 Likelihood<Real>::Likelihood(const std::vector<Stretch<Real>>& stretches, Pass<Real>& pass,
@@ -12,7 +21,8 @@ Likelihood<Real>::Likelihood(const std::vector<Stretch<Real>>& stretches, Pass<R
     : pass_(pass),
       loss_(loss),
       branches_(stretches.begin(), stretches.end()),
-      short_rule_(numeric::PanelRule<Real>::of(static_cast<int>(pass.inner.size()) / 4 + 1)),
+      short_rule_(numeric::PanelRule<Real>::of(
+          static_cast<int>(pass.inner.size()) / short_rule_divisor + 1)),
       interpolation_(short_rule_.size(), pass.inner.size()) {
   const auto few = short_rule_.place({0, 1}).x;
   const auto many = pass.inner.place({0, 1}).x;
@@ -29,11 +39,15 @@ Likelihood<Real>::Likelihood(const std::vector<Stretch<Real>>& stretches, Pass<R
 // from r is then off by about (p choose m) × (width/4D)^m.
 template <class Real>
 void Likelihood<Real>::add_short_rule(Arc<Real>& arc) const {
+  // A rule that holds only beyond this many times 1 + |g| would serve too few radii to repay making
+  // it.
+  constexpr int farthest_use = 4;
   const auto m = static_cast<double>(short_rule_.size());
   const double power = static_cast<double>(*pass_.problem.d) / 2 + 2 * pass_.problem.degrees.back();
-  arc.far = arc.outer + (arc.outer - arc.inner) / 4 * (1 + 2 * power / m) *
-                            std::pow(pass_.accuracy.absolute() / 10, -1 / m);
-  if (arc.far > 4 * arc.outer + 4) return;
+  arc.far = arc.outer +
+            (arc.outer - arc.inner) / 4 * (1 + 2 * power / m) *
+                std::pow(pass_.accuracy.absolute() / tuning::series_tolerance_divisor, -1 / m);
+  if (arc.far > farthest_use * arc.outer + farthest_use) return;
   Matrix<Real> weights(1, arc.nodes.x.size());
   std::ranges::copy(arc.nodes.weight, weights.all().begin());
   arc.few_nodes = {short_rule_.place({arc.inner, arc.outer}).x,
@@ -86,7 +100,7 @@ void Likelihood<Real>::add_arcs(std::size_t index, const Real& y, double mirror,
   if (!continues(index + 1)) panels.back().right = End::edge;
   Task task{stretch, y, mirror, 1 / scale, factor * constants.weight[0] * kernel.peak() / scale};
   for (auto& panel : panels) {
-    const Real centre = panel.low + (panel.high - panel.low) * 0.4871;
+    const Real centre = panel.low + (panel.high - panel.low) * tuning::off_centre;
     const Real location = stretch.at(centre).first;
     if (!(location > low && location < high)) continue;
     task.noise = kernel.sensitivity(location, scale, stretch.rounding_errors(centre)[0], 0);
@@ -102,6 +116,14 @@ void Likelihood<Real>::add_arcs(std::size_t index, const Real& y, double mirror,
 template <class Real>
 void Likelihood<Real>::add_fitted(const Task& task, const numeric::Panel<Real>& panel,
                                   std::vector<Arc<Real>>& arcs) {
+  // No fit can get below the rounding of its values, so it is asked for no less than this many
+  // times that.
+  constexpr int fit_noise_margin = 16;
+  // What the series leaves out oscillates, and so counts for little in an integral.
+  constexpr int series_leniency = 4;
+  // An arc this small against its panel, about five halvings, gets no cuts in r for its smooth
+  // ends.
+  constexpr double minor_share = 0.03;
   auto nodes = pass_.inner.place(panel);
   const std::size_t n = nodes.x.size();
   const Values<Real> values = task.stretch.values_on(panel, nodes.x);
@@ -120,13 +142,12 @@ void Likelihood<Real>::add_fitted(const Task& task, const numeric::Panel<Real>& 
   const auto share = static_cast<double>((panel.high - panel.low) / task.width);
   const double size =
       static_cast<double>(std::ranges::max(kernel)) * (panel.touches_edge() ? share : 1);
-  const Real error =
-      std::max<Real>(pass_.accuracy.allowed_on(size), 16 * (task.noise + numeric::epsilon<Real>()));
+  const Real error = std::max<Real>(pass_.accuracy.allowed_on(size),
+                                    fit_noise_margin * (task.noise + numeric::epsilon<Real>()));
   Real mass = 0;
   for (std::size_t k = 0; k < n; ++k) mass += nodes.weight[k] *= task.height * kernel[k];
-  // What the series leaves out oscillates, and so counts for little in an integral.
   auto series = pass_.inner.error(nodes.weight) <= error * mass
-                    ? pass_.expansion().fit(std::move(logarithm), 4 * error)
+                    ? pass_.expansion().fit(std::move(logarithm), series_leniency * error)
                     : std::nullopt;
   if (!series) {
     if (panel.is_tiny()) return loss_.add(mass, 1);
@@ -139,7 +160,7 @@ void Likelihood<Real>::add_fitted(const Task& task, const numeric::Panel<Real>& 
                   .outer = abs(is_negative ? panel.low : panel.high),
                   .is_sharp_inside = (is_negative ? panel.right : panel.left) != End::smooth,
                   .is_sharp_outside = (is_negative ? panel.left : panel.right) != End::smooth,
-                  .is_minor = share < 0.03,
+                  .is_minor = share < minor_share,
                   .sign = is_negative ? -task.mirror : task.mirror,
                   .height = task.height,
                   .series = std::move(*series),

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "expectation/label/panel_tree_kinks.hpp"
+#include "expectation/problem/tuning.hpp"
+
 namespace gegen::expectation {
 namespace {
 
@@ -13,10 +16,6 @@ using std::isfinite;
 using std::sqrt;
 
 bool has_width(Kind kind) { return kind != Kind::atom && kind != Kind::binary; }
-
-/// The noise widths by which the location may move over a panel, for each node. No peak of the
-/// kernel can then hide between the nodes.
-constexpr double widest_sweep = 0.75;
 
 /// Past this relative error in the kernel, a panel is left out and counted as lost.
 constexpr double hopeless_noise = 2e-3;
@@ -52,10 +51,11 @@ auto PanelTree<Real>::bare_node(const numeric::Panel<Real>& panel) -> Node {
 template <class Real>
 Spread<Real> PanelTree<Real>::spread_of(const numeric::Panel<Real>& panel,
                                         const Values<Real>& values) {
+  // Between the nodes a location that is not known to be monotone may go a little further.
+  constexpr int overshoot_divisor = 32;
   auto [lowest, highest] = std::ranges::minmax(values.location);
   auto [narrowest, widest] = std::ranges::minmax(values.scale);
-  // Between the nodes a location that is not known to be monotone may go a little further.
-  const Real margin = shape_.has_kink ? Real(0) : (highest - lowest) / 32;
+  const Real margin = shape_.has_kink ? Real(0) : (highest - lowest) / overshoot_divisor;
   for (const Real& end : {panel.low, panel.high}) {
     if (const Real value = stretch_.at(end).first; isfinite(value)) {
       lowest = std::min(lowest, value);
@@ -70,22 +70,26 @@ Spread<Real> PanelTree<Real>::spread_of(const numeric::Panel<Real>& panel,
 template <class Real>
 void PanelTree<Real>::set_labels(Node& node) const {
   using std::log;
+  // The density is only an estimate, so the kernel is followed for a further factor e².
+  constexpr int spare_exponent = 2;
   const Real density =
       node.size * std::max<Real>(1, stretch_.view().unit / (node.panel.high - node.panel.low));
   const auto exponent = static_cast<double>(log(density / pass_->accuracy.negligible() + 1));
-  node.labels = stretch_.kernel().range(node.spread, exponent + 2);
+  node.labels = stretch_.kernel().range(node.spread, exponent + spare_exponent);
 }
 
 /// A part of a panel whose shape is known. While it is far too long for the kernel, it only has to
 /// tell which labels it can produce, and a few values do for that.
 template <class Real>
 auto PanelTree<Real>::child_node(const Node& parent, const numeric::Panel<Real>& panel) -> Node {
+  // Shallow panels are few, and are measured so that the sizes that rough ones inherit are sound.
+  constexpr int deepest_always_measured = 5;
   const Real width = panel.high - panel.low;
-  if (has_width(kind_) && panel.depth > 5 && !panel.touches_edge()) {
+  if (has_width(kind_) && panel.depth > deepest_always_measured && !panel.touches_edge()) {
     const std::vector<Real> g{panel.low + width / 4, panel.low + width / 2, panel.high - width / 4};
     Node node{.panel = panel, .spread = spread_of(panel, stretch_.values(g)), .size = parent.size};
     if (node.spread.highest - node.spread.lowest >
-        widest_sweep * node.spread.widest * pass_->inner.size()) {
+        tuning::widest_sweep * node.spread.widest * pass_->inner.size()) {
       node.size *= width / (parent.panel.high - parent.panel.low);
       set_labels(node);
       node.is_rough = true;
@@ -117,16 +121,17 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
 
   const Real width = panel.high - panel.low;
   const auto locations = std::ranges::minmax(location);
-  const Real centre = panel.low + width * 0.4871;
+  const Real centre = panel.low + width * tuning::off_centre;
   const auto [location_error, scale_error, weight_error] = stretch_.rounding_errors(centre);
   const auto [here, spread_here] = stretch_.at(centre);
   const Real largest_weight = std::ranges::max(weight);
-  const Real x = std::min<Real>(abs(centre) / stretch_.view().unit, 30);
+  const Real x = std::min<Real>(abs(centre) / stretch_.view().unit, tuning::farthest_units);
   node.noise = stretch_.kernel().sensitivity(std::clamp(here, locations.min, locations.max),
                                              spread_here, location_error, scale_error);
   if (!residue.empty() && node.noise < hopeless_with_residues)
     node.noise = stretch_.with_residues(node.noise) + scale_error / spread_here;
-  node.noise += epsilon<Real>() * (3 + (pass_->problem.degrees.back() + x * x) / 2);
+  node.noise +=
+      epsilon<Real>() * (tuning::weight_roundings + (pass_->problem.degrees.back() + x * x) / 2);
   if (weight_error > 0) node.noise += weight_error / (largest_weight + weight_error);
   if (!(node.noise < 1)) node.noise = 1;
   // A weight that has been rounded to zero still has its mass.
@@ -137,14 +142,18 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
 template <class Real>
 Real PanelTree<Real>::allowed_error(const Node& node, const Real& size) const {
   const double allowed = pass_->accuracy.allowed_on(static_cast<double>(size));
-  return std::max<Real>(std::min(allowed * stretch_.view().leniency, 1e-3), 8 * node.noise);
+  return std::max<Real>(
+      std::min(allowed * stretch_.view().leniency, tuning::loosest_relative_error),
+      tuning::noise_margin * node.noise);
 }
 
 template <class Real>
 Real PanelTree<Real>::allowed_kernel_error(const Node& node) const {
+  // The height of a kernel of unit width: 1/√(2π) for the normal law.
+  constexpr double typical_peak = 0.4;
   // Many narrow panels must each be accurate, unless they shrink towards a singular end.
   const Real share = (node.panel.high - node.panel.low) / stretch_.view().unit;
-  const Real peak = has_width(kind_) ? 0.4 / node.spread.narrowest : Real(1);
+  const Real peak = has_width(kind_) ? typical_peak / node.spread.narrowest : Real(1);
   return peak * allowed_error(
                     node, node.panel.touches_edge() || share > 1 ? node.size : node.size / share);
 }
@@ -164,25 +173,39 @@ bool PanelTree<Real>::integrates_well(const Node& node, std::span<const Real> fa
 /// Whether the nodes show the weights, and the range of the location and the scale, reliably.
 template <class Real>
 bool PanelTree<Real>::has_plain_shape(const Node& node) const {
+  // A panel without a width is tested again with its kernel, and a hopeless one gives only its
+  // size. Both need fewer digits here.
+  constexpr double loosest_shape_error = 1e-4;
+  constexpr double shape_leniency = 1e4;
+  // One width stands for the panel's in the tests of its kernel, so they may differ only so far.
+  constexpr int most_width_ratio = 4;
+  // A range that grows by more when the ends are added has a part that the nodes miss.
+  constexpr int most_range_ratio = 2;
+  // The location need only be resolved well enough for its range to be trusted.
+  constexpr double location_error = 1e-6;
   std::vector<Real> factor(node.plain.size(), Real(1));
   if (!has_width(kind_) || node.noise > hopeless_noise) {
     return integrates_well(
-        node, factor, std::min<Real>(1e-4, allowed_error(node, node.size) * 1e4) + 8 * node.noise);
+        node, factor,
+        std::min<Real>(loosest_shape_error, allowed_error(node, node.size) * shape_leniency) +
+            tuning::noise_margin * node.noise);
   }
   const auto& [lowest, highest, narrowest, widest] = node.spread;
-  if (kind_ != Kind::counts && !(widest <= 4 * narrowest)) return false;
+  if (kind_ != Kind::counts && !(widest <= most_width_ratio * narrowest)) return false;
   if (!integrates_well(node, factor, allowed_error(node, node.size))) return false;
   const auto [least, most] = std::ranges::minmax(node.values.location);
-  if (highest - lowest > 2 * (most - least) + narrowest) return false;
+  if (highest - lowest > most_range_ratio * (most - least) + narrowest) return false;
   for (std::size_t i = 0; i < factor.size(); ++i)
     factor[i] = (node.values.location[i] - least) / (most - least + narrowest);
-  return integrates_well(node, factor, 1e-6 + 8 * node.noise);
+  return integrates_well(node, factor, location_error + tuning::noise_margin * node.noise);
 }
 
 template <class Real>
 bool PanelTree<Real>::resolves_kernel(const Node& node) const {
+  // The test of far labels splits many panels, so the first pair of passes does without.
+  constexpr int passes_before_far_labels = 2;
   const auto& [lowest, highest, narrowest, widest] = node.spread;
-  if (has_width(kind_) && highest - lowest > widest_sweep * narrowest * pass_->inner.size())
+  if (has_width(kind_) && highest - lowest > tuning::widest_sweep * narrowest * pass_->inner.size())
     return false;
   const auto probes = stretch_.kernel().probes(node.spread);
   const Matrix<Real> kernel = stretch_.kernel().at(probes, node.values);
@@ -192,20 +215,23 @@ bool PanelTree<Real>::resolves_kernel(const Node& node) const {
   for (std::size_t i = 0; i < probes.size(); ++i)
     if (!integrates_well(node, kernel.row(i), error)) return false;
   // Passes that have not agreed may be ruled by labels far out in the tail of the noise.
-  return !has_width(kind_) || !pass_->accuracy.is_uniform || pass_->accuracy.refinement < 2 ||
-         resolves_far_labels(node);
+  return !has_width(kind_) || !pass_->accuracy.is_uniform ||
+         pass_->accuracy.refinement < passes_before_far_labels || resolves_far_labels(node);
 }
 
 /// Whether the kernel keeps its relative accuracy at the last labels that the panel can produce.
 template <class Real>
 bool PanelTree<Real>::resolves_far_labels(const Node& node) const {
   using std::round;
+  // The last labels are negligible themselves, and stand for nearer ones that are easier.
+  constexpr int far_leniency = 1000;
   std::vector<Real> far{node.labels.first, node.labels.second};
   if (kind_ == Kind::counts) far = {round(std::max<Real>(far[0], 0)), round(far[1])};
   const Matrix<Real> kernel = stretch_.kernel().at(far, node.values);
   for (std::size_t i = 0; i < far.size(); ++i)
-    if (!integrates_well(node, kernel.row(i),
-                         1000 * allowed_error(node, node.size) * std::ranges::max(kernel.row(i))))
+    if (!integrates_well(
+            node, kernel.row(i),
+            far_leniency * allowed_error(node, node.size) * std::ranges::max(kernel.row(i))))
       return false;
   return true;
 }
@@ -215,11 +241,16 @@ bool PanelTree<Real>::resolves_far_labels(const Node& node) const {
 /// on the layer at an extremum, whose share of the mass is 1/√sweep.
 template <class Real>
 Real PanelTree<Real>::lasting_noise(const Node& node) const {
+  // Over fewer noise widths, nothing is taken to cancel.
+  constexpr int least_cancelling_sweep = 4;
+  // The cancelling is a model and no bound, so it is trusted only up to this factor.
+  constexpr double most_cancellation = 16.0;
   if (!has_width(kind_)) return node.noise;
   const auto& [lowest, highest, narrowest, widest] = node.spread;
   const auto sweep = static_cast<double>((highest - lowest) / widest);
   if (node.values.residue.empty())
-    return node.noise / std::clamp(std::pow(sweep / 4, 0.25), 1.0, 16.0);
+    return node.noise /
+           std::clamp(std::pow(sweep / least_cancelling_sweep, 0.25), 1.0, most_cancellation);
   // With residues only the labels are rounded, which shows in that layer alone.
   return node.noise +
          epsilon<Real>() * std::max(abs(lowest), abs(highest)) / narrowest / std::sqrt(1 + sweep);
@@ -227,12 +258,17 @@ Real PanelTree<Real>::lasting_noise(const Node& node) const {
 
 template <class Real>
 bool PanelTree<Real>::needs_residues(const Node& node) const {
+  // Residues cost an evaluation in Triple at each node, and are kept for noise this narrow.
+  constexpr int least_sweep = 100;
+  // They are kept once rounding would take a fifth of the error that is allowed.
+  constexpr double spare_digits = 0.7;
   // The errors of many short stretches add up.
   const Real crowding =
       std::max<Real>(1, stretch_.view().unit / (stretch_.high().at - stretch_.low().at));
   return numeric::is_double<Real> && kind_ == Kind::density && node.values.residue.empty() &&
-         node.spread.highest - node.spread.lowest > 100 * node.spread.widest &&
-         crowding * node.size * lasting_noise(node) > std::pow(10.0, -pass_->accuracy.aim() - 0.7);
+         node.spread.highest - node.spread.lowest > least_sweep * node.spread.widest &&
+         crowding * node.size * lasting_noise(node) >
+             std::pow(10.0, -pass_->accuracy.aim() - spare_digits);
 }
 
 template <class Real>
@@ -319,99 +355,29 @@ void PanelTree<Real>::multiply(const Node& node, const Labels& labels) {
   if (!labels.y.empty()) multiply(node, labels, stretch_.kernel().at(labels.y, node.values));
 }
 
-/// The density has a kink where the location passes y. A panel is cut there for the first
-/// few labels; with exponential sides, more are worth one that can do without.
-/// Returns false if its halves must take them.
-template <class Real>
-bool PanelTree<Real>::add_with_kinks(Node& node, const Labels& labels) {
-  const auto& panel = node.panel;
-  const bool cuts = !shape_.is_exponential || (node.kinks += labels.y.size()) <= 4 ||
-                    panel.is_tiny() || node.size < pass_->accuracy.negligible();
-  if (!cuts && !node.interpolates) node.interpolates = interpolates_kernel(node);
-  if (!cuts && !*node.interpolates) return false;
-  const bool rising = node.values.location.back() > node.values.location.front();
-  const auto [below, above] =
-      rising ? std::pair(panel.low, panel.high) : std::pair(panel.high, panel.low);
-  const auto& [lowest, highest, narrowest, widest] = node.spread;
-  std::vector<Real> kinks;
-  for (const Real& y : labels.y)
-    kinks.push_back(stretch_.invert(y, below, above,
-                                    below + (above - below) * (y - lowest) / (highest - lowest)));
-  for (std::size_t i = 0; cuts && i < kinks.size(); ++i)
-    add_by_cutting(node, labels.part(i, 1), kinks[i]);
-  if (!cuts) add_by_shares(node, labels, kinks);
-  return true;
-}
-
-template <class Real>
-void PanelTree<Real>::add_by_cutting(const Node& node, const Labels& label, const Real& kink) {
-  const auto& panel = node.panel;
-  if (!(kink > panel.low && kink < panel.high)) return multiply(node, label);
-  // A part that stops just short of a singular end is nearly singular, so parts grow from there.
-  std::vector<Cut<Real>> cuts{{kink}};
-  for (const auto& [end, kind] : {std::pair(panel.low, panel.left), {panel.high, panel.right}})
-    for (Real step = 4 * (kink - end); kind != End::smooth && abs(step) < panel.high - panel.low;
-         step *= 4)
-      cuts.push_back({end + step});
-  for (const auto& part :
-       numeric::panels_between<Real>({panel.low, panel.left}, {panel.high, panel.right}, cuts))
-    multiply(bare_node(part), label);
-}
-
-/// Whether both halves of the kernel, continued past the kink, are polynomials to the nodes. They
-/// grow there, and their rounding with them.
-template <class Real>
-bool PanelTree<Real>::interpolates_kernel(const Node& node) const {
-  const auto& [lowest, highest, narrowest, widest] = node.spread;
-  const auto sweep = static_cast<double>((highest - lowest) / narrowest);
-  if (node.panel.touches_edge() || sweep > 2.5) return false;
-  const Matrix<Real> kernel =
-      stretch_.kernel().at(stretch_.kernel().probes(node.spread), node.values);
-  const Real error = allowed_kernel_error(node) * std::exp(-sweep);
-  return integrates_well(node, kernel.row(0), error, true) &&
-         integrates_well(node, kernel.row(1), error, true);
-}
-
-/// Each side of the kink is a partial integral of a smooth function. So a node gives part of its
-/// weight to the continuation e^|u| of the other side's kernel, in place of its own e^−|u|.
-template <class Real>
-void PanelTree<Real>::add_by_shares(const Node& node, const Labels& labels,
-                                    std::span<const Real> kinks) {
-  const auto& [location, scale, weight, slope, residue] = node.values;
-  const std::size_t n = location.size();
-  pass_->budget.spend(static_cast<double>(kinks.size() * n * (n + 40)) / 2 *
-                      numeric::batch_cost<Real>());
-  std::vector<Real> x;
-  for (const Real& kink : kinks)
-    x.push_back(2 * (kink - node.panel.low) / (node.panel.high - node.panel.low) - 1);
-  const Matrix<Real> below = pass_->expansion().shares_below(x);
-  Matrix<Real> kernel = stretch_.kernel().at(labels.y, node.values);
-  const bool rising = location.back() > location.front();
-  for (std::size_t k = 0; k < n; ++k) {
-    const Real peak_squared = 0.25 / (scale[k] * scale[k]);
-    for (std::size_t i = 0; i < x.size(); ++i) {
-      const Real across = (location[k] < labels.y[i]) == rising ? 1 - below(k, i) : below(k, i);
-      kernel(i, k) += across * (peak_squared / kernel(i, k) - kernel(i, k));
-    }
-  }
-  multiply(node, labels, kernel);
-}
-
 template <class Real>
 void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
                                std::vector<Cut<Real>>& kinks) {
+  // The feature that a stretch's end leaves is followed until the kernel is e^−this, 10^−13, of its
+  // peak.
+  constexpr int end_exponent = 30;
+  // A first panel in y may span this many ranges of a panel in g, over which the density is plain.
+  constexpr int ranges_per_panel = 2;
   const Real nodes = static_cast<double>(pass_->outer.size());
   for (const auto& node : roots_) {
     const auto& [lowest, highest, narrowest, widest] = node.spread;
     features.push_back({lowest, highest, node.labels.first, node.labels.second,
-                        std::max<Real>(0.4 * nodes * narrowest, 2 * (highest - lowest))});
+                        std::max<Real>(tuning::label_widths_per_node * nodes * narrowest,
+                                       ranges_per_panel * (highest - lowest))});
     for (const auto& end : {stretch_.low(), stretch_.high()}) {
       const bool is_truncation = abs(end.at) == stretch_.view().reach && end.kind == End::smooth;
       if (is_truncation || (end.at != node.panel.low && end.at != node.panel.high)) continue;
       const Real value = stretch_.at(end.at).first;
       if (!isfinite(value)) continue;
-      const auto [low, high] = stretch_.kernel().range({value, value, narrowest, widest}, 30);
-      features.push_back({value, value, low, high, 0.4 * nodes * narrowest});
+      const auto [low, high] =
+          stretch_.kernel().range({value, value, narrowest, widest}, end_exponent);
+      features.push_back(
+          {value, value, low, high, tuning::label_widths_per_node * nodes * narrowest});
       if (shape_.has_kink) kinks.push_back({value, End::root});
     }
     // The kernel's kink also meets that of the weights.
@@ -419,19 +385,8 @@ void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
         stretch_.view().centre != End::smooth)
       kinks.push_back({stretch_.at(0).first, End::edge});
   }
-  // Under wide Laplace noise, all that tells of g lies in a range that nodes might step over.
+  // Under wide noise with a kink, all that tells of g lies in a range that nodes might step over.
   if (const auto all = kinked_spread()) kinks.insert(kinks.end(), {{all->lowest}, {all->highest}});
-}
-
-template <class Real>
-std::optional<Spread<Real>> PanelTree<Real>::kinked_spread() const {
-  if (!shape_.has_kink || roots_.empty()) return std::nullopt;
-  Spread<Real> all = roots_.front().spread;
-  for (const auto& node : roots_) {
-    all.lowest = std::min(all.lowest, node.spread.lowest);
-    all.highest = std::max(all.highest, node.spread.highest);
-  }
-  return all;
 }
 
 template class PanelTree<double>;

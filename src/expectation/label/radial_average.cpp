@@ -2,20 +2,32 @@
 
 #include <algorithm>
 
+#include "expectation/problem/tuning.hpp"
 #include "numeric/adaptive.hpp"
 
 namespace gegen::expectation {
 
 using std::abs;
 
+namespace {
+
+/// Panels in r are short, and take a step fewer nodes than those in y, but enough to estimate an
+/// error.
+constexpr int least_radial_nodes = 12;
+/// A near arc's series is in t², which needs more nodes: so many quarters of the inner rule's.
+constexpr int near_rule_quarters = 5;
+
+}  // namespace
+
 template <class Real>
 RadialAverage<Real>::RadialAverage(const Views<Real>& views, RadialLaw<Real>& law, Pass<Real>& pass)
     : views_(views),
       law_(law),
       pass_(pass),
-      rule_(numeric::PanelRule<Real>::for_digits(std::max(12, pass.accuracy.outer_nodes() - 4),
-                                                 pass.accuracy.digits)),
-      near_rule_(numeric::PanelRule<Real>::of(pass.accuracy.inner_nodes() * 5 / 4 +
+      rule_(numeric::PanelRule<Real>::for_digits(
+          std::max(least_radial_nodes, pass.accuracy.outer_nodes() - tuning::node_step),
+          pass.accuracy.digits)),
+      near_rule_(numeric::PanelRule<Real>::of(pass.accuracy.inner_nodes() * near_rule_quarters / 4 +
                                               pass.problem.degrees.back() / 2)
                      .place({0, 1})),
       largest_(pass.problem.degrees.size()) {
@@ -25,6 +37,18 @@ RadialAverage<Real>::RadialAverage(const Views<Real>& views, RadialLaw<Real>& la
 template <class Real>
 std::vector<numeric::Panel<Real>> RadialAverage<Real>::panels(const Sources<Real>& own,
                                                               const Sources<Real>& others) const {
+  // A smooth cut within this factor past a source's end would begin a nearly singular panel.
+  constexpr double just_past = 1.1;
+  // Steps from a narrow source start at so many widths, and grow by this factor. Larger ones give
+  // fewer panels, which are more often split.
+  constexpr int first_step = 4;
+  constexpr int growth = 8;
+  // A cut within an arc's width, divided by this, of its smooth end serves for that end.
+  constexpr int slack_divisor = 3;
+  // Roots that are relatively closer than 1/this get steps. Wider gaps are left to bisection.
+  constexpr int close_roots_divisor = 1000;
+  // Roots within this many roundings are one root.
+  constexpr int distinct_roundings = 16;
   std::vector<Real> roots;
   std::vector<Real> ends;
   std::vector<Real> singular;
@@ -55,7 +79,7 @@ std::vector<numeric::Panel<Real>> RadialAverage<Real>::panels(const Sources<Real
   std::ranges::sort(singular);
   for (const auto& cut : law_cuts_) {
     const auto above = std::ranges::upper_bound(ends, cut.at);
-    const bool is_just_past_end = above != ends.begin() && cut.at < *(above - 1) * 1.1;
+    const bool is_just_past_end = above != ends.begin() && cut.at < *(above - 1) * just_past;
     if (cut.kind != End::smooth || !is_just_past_end) cuts.push_back(cut);
   }
   std::ranges::sort(cuts, {}, &Cut<Real>::at);
@@ -70,19 +94,21 @@ std::vector<numeric::Panel<Real>> RadialAverage<Real>::panels(const Sources<Real
   const auto grow_from = [&](const Real& end, const Real& width) {
     const auto next = std::ranges::upper_bound(ends, end);
     const Real room = next != ends.end() ? std::min<Real>(*next - end, end) : end;
-    for (Real step = 4 * width; 2 * step < room; step *= 8) cut_near(end + step, step / 2);
+    for (Real step = first_step * width; 2 * step < room; step *= growth)
+      cut_near(end + step, step / 2);
   };
   for (const auto* arc : arcs) {
     if (arc->is_minor) continue;
     const Real width = arc->outer - arc->inner;
-    cut_near(arc->inner, width / 3);
-    cut_near(arc->outer, width / 3);
+    cut_near(arc->inner, width / slack_divisor);
+    cut_near(arc->outer, width / slack_divisor);
     grow_from(arc->outer, width);
   }
   std::ranges::sort(roots);
   for (std::size_t i = 1; i < roots.size(); ++i)
     if (const Real gap = roots[i] - roots[i - 1];
-        gap < roots[i] / 1000 && gap > 16 * numeric::epsilon<Real>() * roots[i])
+        gap < roots[i] / close_roots_divisor &&
+        gap > distinct_roundings * numeric::epsilon<Real>() * roots[i])
       grow_from(roots[i], gap);
   auto all = numeric::panels_between(start.at > law_cuts_.front().at ? start : law_cuts_.front(),
                                      law_cuts_.back(), std::move(cuts));
@@ -170,11 +196,15 @@ template <class Real>
 Matrix<Real> RadialAverage<Real>::terms(const Sources<Real>& own, const Sources<Real>& others,
                                         const numeric::Nodes<Real>& nodes, Real& size) {
   using std::log;
+  // Below this many digits, double will do for what does not cancel.
+  constexpr int rough_digits = 14;
+  // Near the end of double's range a density loses digits, and its inverse overflows.
+  constexpr double least_share = 1e-280;
   const std::size_t n = nodes.x.size();
   const std::size_t count = pass_.problem.degrees.size();
   pass_.budget.spend(static_cast<double>((20 + 2 * count) * n) * numeric::operation_cost<Real>());
   // What all degrees and sources share needs only the digits of the result.
-  const bool is_rough = pass_.accuracy.digits < 14;
+  const bool is_rough = pass_.accuracy.digits < rough_digits;
   std::vector<Real> inverse(n);
   std::vector<Real> density(n);
   for (std::size_t i = 0; i < n; ++i) {
@@ -191,7 +221,7 @@ Matrix<Real> RadialAverage<Real>::terms(const Sources<Real>& own, const Sources<
     const auto as = [](const Real& x) { return static_cast<Number>(x); };
     for (std::size_t i = 0; i < n; ++i) {
       const Number share = as(ours(0, i));
-      const bool is_possible = share > (numeric::is_wide<Number> ? 0 : 1e-280);
+      const bool is_possible = share > (numeric::is_wide<Number> ? 0 : least_share);
       const Number mass = share * as(nodes.weight[i]) * as(density[i]) * as(inverse[i]);
       const Number scale = 1 / (as(sums(0, i)) + share);
       for (std::size_t j = 0; j < count; ++j) {
@@ -210,12 +240,21 @@ Matrix<Real> RadialAverage<Real>::terms(const Sources<Real>& own, const Sources<
 template <class Real>
 auto RadialAverage<Real>::operator()(const Sources<Real>& own, const Sources<Real>& others)
     -> Sums {
+  // The roundings in a term, apart from those that grow with d and with the degree.
+  constexpr int base_roundings = 8;
+  // A light label needs no more than the tolerance of the heaviest so far, divided by this.
+  constexpr int light_label_divisor = 100;
+  // The outer integral has thousands of nodes, and must not take these errors for its own. So the
+  // tolerance and the negligible share are divided by these.
+  constexpr int tolerance_divisor = 4;
+  constexpr int negligible_divisor = 1000;
   const std::size_t count = pass_.problem.degrees.size();
   Sums total{std::vector<Real>(count)};
   auto first_panels = panels(own, others);
   if (first_panels.empty()) return total;
-  const Real delta = numeric::epsilon<Real>() *
-                     static_cast<double>(8 + *pass_.problem.d + pass_.problem.degrees.back());
+  const Real delta =
+      numeric::epsilon<Real>() *
+      static_cast<double>(base_roundings + *pass_.problem.d + pass_.problem.degrees.back());
   Loss<Real> loss;
   const auto [parts, shortfall] = numeric::refine_panels<Real, Sums>(
       std::move(first_panels), rule_,
@@ -227,10 +266,10 @@ auto RadialAverage<Real>::operator()(const Sources<Real>& own, const Sources<Rea
         loss.add(sample.payload.size, delta);
         return sample;
       },
-      // The outer integral has thousands of nodes, and must not take these errors for its own.
       [&](std::size_t degree, const Real& sum) -> Real {
-        return pass_.accuracy.relative() * (sum + largest_[degree] / 100) / 4 +
-               pass_.accuracy.negligible() / 1000 + loss.rounding(sum);
+        return pass_.accuracy.relative() * (sum + largest_[degree] / light_label_divisor) /
+                   tolerance_divisor +
+               pass_.accuracy.negligible() / negligible_divisor + loss.rounding(sum);
       });
   for (const Sums& part : parts) {
     for (std::size_t j = 0; j < count; ++j) total.squares[j] += part.squares[j];
@@ -241,6 +280,34 @@ auto RadialAverage<Real>::operator()(const Sources<Real>& own, const Sources<Rea
   return total;
 }
 
+template <class Real>
+bool suits_radial_average(std::vector<Stretch<Real>>& stretches, bool is_forced) {
+  using Kind = Segment::Kind;
+  // Nearly all of the mass lies within this many typical sizes of g.
+  constexpr int bulk_units = 3;
+  Real noise_widths = 0;
+  bool has_kinks = false;
+  for (auto& stretch : stretches) {
+    const Segment& segment = stretch.segment();
+    has_kinks |=
+        segment.channel->shape().has_kink || (segment.kind == Kind::branch && stretches.size() > 1);
+    if (segment.kind == Kind::branch) continue;
+    const auto& formulas = segment.piece.formulas;
+    if (uses_index(formulas[Segment::scale]) || uses_index(formulas[Segment::weight])) return false;
+    const Real bulk = bulk_units * stretch.view().unit;
+    const Real low = std::max<Real>(stretch.low().at, -bulk);
+    const Real high = std::min<Real>(stretch.high().at, bulk);
+    if (low < high)
+      noise_widths += abs(stretch.at(high).first - stretch.at(low).first) / stretch.at(low).second;
+  }
+  return is_forced || has_kinks ||
+         noise_widths > (numeric::is_double<Real> ? tuning::innermost_sweep_in_double
+                                                  : tuning::innermost_sweep_beyond_double);
+}
+
+template bool suits_radial_average(std::vector<Stretch<double>>&, bool);
+template bool suits_radial_average(std::vector<Stretch<numeric::Triple>>&, bool);
+template bool suits_radial_average(std::vector<Stretch<numeric::Wide>>&, bool);
 template class RadialAverage<double>;
 template class RadialAverage<numeric::Triple>;
 template class RadialAverage<numeric::Wide>;

@@ -58,4 +58,9 @@ class RadialAverage {
   numeric::Cosines<Real> cosines_;   ///< Kept for its memory.
 };
 
+/// Whether the continuous labels are better integrated with r innermost. A few wide panels in g
+/// serve all labels at one radius, unless their kernels have kinks or are narrow.
+template <class Real>
+[[nodiscard]] bool suits_radial_average(std::vector<Stretch<Real>>& stretches, bool is_forced);
+
 }  // namespace gegen::expectation

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "expectation/label/label_cuts.hpp"
+#include "expectation/problem/tuning.hpp"
 #include "numeric/adaptive.hpp"
 
 namespace gegen::expectation {
@@ -14,6 +15,9 @@ using numeric::Wide;
 
 /// The sources may lie anywhere, so the rule is always in Wide, with this many bits to spare.
 constexpr long spare_source_bits = 64;
+
+/// The precision of the ball that holds a probability. Its midpoint keeps all the bits of Wide.
+constexpr int share_bits = 64;
 
 class SourceRule {
  public:
@@ -57,6 +61,8 @@ class SourceRule {
   }
 
   void add_counts(std::vector<SourceNode>& all) {
+    // Counts must fit an int.
+    constexpr double largest_count = 1e9;
     std::map<int, SourceNode> counts;
     double shares = 0;
     for (std::size_t s = 0; s < laws_.size(); ++s) {
@@ -64,7 +70,7 @@ class SourceRule {
       const double first = std::floor(std::max(0.0, static_cast<double>(laws_[s].labels.first)));
       const auto last = static_cast<double>(laws_[s].labels.second);
       require_room(shares += last - first);
-      if (last > 1e9) throw NotReached("a count is too large");
+      if (last > largest_count) throw NotReached("a count is too large");
       std::vector<Wide> y;
       for (auto count = static_cast<int>(first); count <= last; ++count) y.emplace_back(count);
       const Matrix<Wide> p = likelihood(laws_[s], y);
@@ -72,7 +78,7 @@ class SourceRule {
         const int count = static_cast<int>(first) + static_cast<int>(i);
         SourceNode& node = counts[count];
         node.count = count;
-        node.shares.emplace_back(s, numeric::to_ball(p(i, 0), 64));
+        node.shares.emplace_back(s, numeric::to_ball(p(i, 0), share_bits));
       }
     }
     for (auto& entry : counts) all.push_back(std::move(entry.second));
@@ -93,7 +99,7 @@ class SourceRule {
         if (!(share > 0)) continue;
         part.terms(0, i) += share;
         part.terms(1, i) += share * share;
-        part.payload[i].shares.emplace_back(s, numeric::to_ball(share, 64));
+        part.payload[i].shares.emplace_back(s, numeric::to_ball(share, share_bits));
       }
       require_room(sampled_ += static_cast<double>(n) / 2);  // Splitting discards half at most.
     }
@@ -110,7 +116,8 @@ class SourceRule {
     for (const Law& law : laws_) {
       if (!law.is_on_line()) continue;
       const Wide& at = law.values.location[0];
-      features.push_back({at, at, law.labels.first, law.labels.second, 0.4 * size * law.width});
+      features.push_back({at, at, law.labels.first, law.labels.second,
+                          tuning::label_widths_per_node * size * law.width});
       if (law.channel->shape().has_kink) cuts.push_back({at});
     }
     if (features.empty()) return {};
@@ -122,7 +129,9 @@ class SourceRule {
         numeric::panels_between<Wide>({low}, {high}, std::move(cuts)),
         numeric::PanelRule<Wide>::of(size),
         [&](const numeric::Nodes<Wide>& nodes) { return sample(nodes); },
-        [&](std::size_t /*row*/, const Wide& /*sum*/) { return Wide(accuracy_.absolute() / 10); });
+        [&](std::size_t /*row*/, const Wide& /*sum*/) {
+          return Wide(accuracy_.absolute() / tuning::series_tolerance_divisor);
+        });
     if (shortfall[0] > 0) throw OutOfRange("the noise is too narrow for its labels");
     std::vector<SourceNode> all;
     for (auto& part : parts) std::ranges::move(part, std::back_inserter(all));
@@ -154,7 +163,7 @@ std::vector<SourceNode> rule_for_sources(const std::vector<Source>& sources,
 Estimate estimate_on_sources(const numeric::Ball& square, const Accuracy& accuracy, long bits) {
   const Ball delta = ldexp(Ball(1), -bits - spare_source_bits / 2);
   return {square.midpoint(), square.radius() + delta * (2 * sqrt(abs(square).upper()) + delta),
-          20 * accuracy.negligible()};
+          tuning::omitted_negligibles * accuracy.negligible()};
 }
 
 }  // namespace gegen::expectation

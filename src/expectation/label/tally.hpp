@@ -39,12 +39,13 @@ struct Tally {
 template <class Real, class Sampler>
 void integrate_panels(std::vector<numeric::Panel<Real>> panels, const Sampler& sample,
                       const Pass<Real>& pass, const Loss<Real>& loss, Tally<Real>& tally) {
+  // The rule's estimate is too low at the weak singularities that ξ has in y.
+  constexpr int estimate_shortfall = 10;
   std::vector<Real> sizes(pass.problem.rows());
   auto [parts, shortfall] = numeric::refine_panels<Real, Tally<Real>>(
       std::move(panels), pass.outer, sample, [&](std::size_t row, const Real& sum) {
         sizes[row] = sum;
-        // The rule's estimate is too low at the weak singularities that ξ has in y.
-        return pass.tolerance(sum / 10) + pass.rounding(loss, sum) +
+        return pass.tolerance(sum / estimate_shortfall) + pass.rounding(loss, sum) +
                pass.tolerance_in_block(row, sizes);
       });
   if (!parts.empty()) parts[0].shortfall = std::move(shortfall);

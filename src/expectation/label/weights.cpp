@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "expectation/problem/tuning.hpp"
+
 namespace gegen::expectation {
 
 template <class Real>
 Weights<Real>::Weights(Pass<Real>& pass, const Real& radius)
     : pass_(pass),
-      scope_{numeric::bits_of<Real>() + 32},
+      scope_{numeric::bits_of<Real>() + tuning::guard_bits},
       values_(pass.problem.functional.weights.size()) {
   if (empty()) return;
   if (pass.problem.weights_use_radius) scope_.r = numeric::to_ball(radius, scope_.precision);
@@ -38,6 +40,8 @@ std::span<const Real> Weights<Real>::at(const Real& y) {
 
 template <class Real>
 Real Weights<Real>::relative_error(std::span<const Real> y) {
+  // Only two of the labels are sampled, and others may be worse.
+  constexpr int safety_factor = 2;
   if (empty() || y.empty()) return 0;
   pass_.budget.spend(evaluate_.program().cost() *
                      (4 * numeric::operation_cost(scope_.precision) +
@@ -60,17 +64,20 @@ Real Weights<Real>::relative_error(std::span<const Real> y) {
   for (std::size_t k = 0; k < values_.size(); ++k)
     if (const Ball share = errors[k] / (sizes[k] + errors[k]); !errors[k].is_zero())
       largest = std::max(largest, share.is_finite() ? share.to_double() : 1);
-  return 2 * largest;
+  return safety_factor * largest;
 }
 
 template <class Real>
 std::vector<Cut<Real>> Weights<Real>::cuts(const Real& low, const Real& high) {
+  // Enough for any range of labels that double can hold.
+  constexpr double most_extra_bits = 1024.0;
   if (empty() || !(low < high)) return {};
   const Ball from = numeric::to_ball(low, scope_.precision);
   const Ball to = numeric::to_ball(high, scope_.precision);
   // Bisection must get from the range of the labels down to the scale of the weights.
   calculus::Scope scope = scope_;
-  scope.precision += static_cast<long>(std::clamp((to - from).log2_magnitude(), 0.0, 1024.0));
+  scope.precision +=
+      static_cast<long>(std::clamp((to - from).log2_magnitude(), 0.0, most_extra_bits));
   std::vector<Cut<Real>> cuts;
   for (const auto& piece : calculus::split_into_pieces(pass_.problem.functional.weights, scope,
                                                        from, to, pass_.budget)) {

@@ -1,12 +1,14 @@
 #include "expectation/layout/layout.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/shell.hpp"
 #include "channel/kernel.hpp"
 #include "expectation/layout/relabel.hpp"
+#include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -18,7 +20,9 @@ using syntax::number;
 using Kind = Segment::Kind;
 
 Label label_of(const Expr& constant, const calculus::Scope& scope) {
-  return {calculus::constant_value(constant, {std::max(scope.precision, 1024L), scope.r}),
+  // Labels that are not rational are compared as balls, to the 300 digits that Label states.
+  constexpr long label_bits = 1024L;
+  return {calculus::constant_value(constant, {std::max(scope.precision, label_bits), scope.r}),
           calculus::rational_value(constant)};
 }
 
@@ -35,6 +39,7 @@ bool is_sharp(const channel::Channel& channel, const Piece& piece, const calculu
   calculus::Evaluator<double> values(calculus::Program(piece.formulas, scope));
   const double low = piece.low.at.to_double();
   const double high = piece.high.at.to_double();
+  // A rough count will do. A prime is unlikely to keep step with a periodic link.
   constexpr int points = 37;
   double travel = 0;
   double previous = 0;
@@ -45,23 +50,29 @@ bool is_sharp(const channel::Channel& channel, const Piece& piece, const calculu
     if (i > 0) travel += std::abs((location - previous) / scale);
     previous = location;
   }
-  return !(travel < 60) || piece.low.singular || piece.high.singular;
+  return !(travel < tuning::sharp_sweep) || piece.low.singular || piece.high.singular;
 }
 
 bool cancels_in_double(const Piece& piece, const calculus::Program& program) {
+  // Spread over the range, and not round, as steps may be exact at round numbers.
+  constexpr std::array<double, 3> shares{0.21, 0.52, 0.83};
+  // Only the g within about this distance of 0 have enough mass to be worth Triple.
+  constexpr int bulk = 3;
+  // Steps may lose this factor more than the ends, under two digits, before Triple is paid for.
+  constexpr int tolerated_loss = 50;
   constexpr long bits = std::numeric_limits<double>::digits;
   const long precision = piece.low.at.precision();
   const double low =
-      std::max(piece.low.at.to_double(), std::min(piece.high.at.to_double(), 0.0) - 3);
-  const double high = std::min(piece.high.at.to_double(), std::max(low, 0.0) + 3);
+      std::max(piece.low.at.to_double(), std::min(piece.high.at.to_double(), 0.0) - bulk);
+  const double high = std::min(piece.high.at.to_double(), std::max(low, 0.0) + bulk);
   calculus::Evaluator<Ball> enclose(program);
   std::array<Ball, 3> excess;
-  for (const double share : {0.21, 0.52, 0.83}) {
+  for (const double share : shares) {
     const Ball g(low + (high - low) * share, precision);
     const auto by_steps = rounding_bounds(enclose, g, bits, false);
     const auto by_ends = rounding_bounds(enclose, g, bits, true);
     for (std::size_t k = 0; k < excess.size(); ++k)
-      excess.at(k) += by_steps.at(k) - 50 * by_ends.at(k);
+      excess.at(k) += by_steps.at(k) - tolerated_loss * by_ends.at(k);
   }
   return std::ranges::any_of(excess, &Ball::is_positive);
 }
@@ -148,7 +159,10 @@ class Planner {
 // gets a full mantissa, or sums that floating point rounds would be exact.
 std::vector<Ball> rounding_bounds(calculus::Evaluator<Ball>& enclose, const Ball& g, long bits,
                                   bool has_exact_steps, std::size_t outputs) {
-  enclose(has_exact_steps ? Ball(g).widen(ldexp(g, -bits)) : g + ldexp(g / 3, -bits - 4));
+  // The filling starts this far below the last of `bits`, so that it does not move the point.
+  constexpr int filling_bits = 4;
+  enclose(has_exact_steps ? Ball(g).widen(ldexp(g, -bits))
+                          : g + ldexp(g / 3, -bits - filling_bits));
   std::vector<Ball> errors(outputs);
   for (std::size_t k = 0; k < errors.size(); ++k) {
     const Ball& value = enclose.output(k);

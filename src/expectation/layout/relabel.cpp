@@ -1,6 +1,7 @@
 #include "expectation/layout/relabel.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
@@ -19,16 +20,21 @@ using syntax::Op;
 
 /// Under input with tails no heavier than the Gaussian's, no quadrature looks beyond this |g|.
 constexpr int light_tail_reach = 64;
+/// Enough bits to tell turns apart. Where they are too few, the label stays as it is.
 const calculus::Scope relabel_scope{128};
 
 bool uses_only_index(const Expr& x) { return !uses_symbol(x, "r") && !uses_symbol(x, "d"); }
 
 /// A quick test on a few points, which spares most links the proof.
 bool looks_monotone_in(const Expr& f, const Expr& part) {
+  // A grid over |g| < 6 that avoids round numbers, where links have kinks and poles.
+  constexpr int points_per_side = 20;
+  constexpr double spacing = 0.29;
+  constexpr double shift = 0.011;
   calculus::Evaluator<double> evaluate(calculus::Program({part, f}, relabel_scope));
   std::vector<std::pair<double, double>> points;
-  for (int i = -20; i <= 20; ++i) {
-    const double inner = evaluate(0.29 * i + 0.011);
+  for (int i = -points_per_side; i <= points_per_side; ++i) {
+    const double inner = evaluate(spacing * i + shift);
     if (!std::isfinite(inner + evaluate.output(1))) return false;
     points.emplace_back(inner, evaluate.output(1));
   }
@@ -105,6 +111,13 @@ bool has_location(const Component& c) { return channel::of(c).is_additive(); }
 
 /// A number to which the typical labels of all laws with a location are relatively close.
 Expr common_offset(const model::Model& model) {
+  // Values of g of both signs. Any offset is valid, so a few will do.
+  constexpr std::array<double, 4> typical{0.29, -1.09, 1.37, -0.17};
+  // An offset is worth removing if it is this many times the labels' spread, and so costs three
+  // digits.
+  constexpr int least_ratio = 1000;
+  // The offset is rounded to double, so it must lie well within that range.
+  constexpr int largest_exponent = 500;
   const bool has_counts = !std::ranges::all_of(model.components, has_location);
   std::optional<Ball> offset;
   for (const auto& c : model.components) {
@@ -113,11 +126,11 @@ Expr common_offset(const model::Model& model) {
     // A label of positive probability might be one of the counts, before the shift or after it.
     if (has_counts && (uses_index(c.scale) || calculus::is_zero(c.scale))) return nullptr;
     calculus::Evaluator<Ball> evaluate(calculus::Program({c.location, c.scale}, relabel_scope));
-    for (const double g : {0.29, -1.09, 1.37, -0.17}) {
+    for (const double g : typical) {
       const Ball location = evaluate(Ball(g, relabel_scope.precision));
       if (!offset) offset = location.midpoint();
-      if (!(1000 * (abs(location - *offset) + abs(evaluate.output(1))) < abs(*offset)) ||
-          std::abs(offset->log2_magnitude()) > 500)
+      if (!(least_ratio * (abs(location - *offset) + abs(evaluate.output(1))) < abs(*offset)) ||
+          std::abs(offset->log2_magnitude()) > largest_exponent)
         return nullptr;
     }
   }

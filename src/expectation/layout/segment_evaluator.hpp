@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "expectation/layout/layout.hpp"
+#include "expectation/problem/tuning.hpp"
 #include "numeric/real.hpp"
 
 namespace gegen::expectation {
@@ -33,8 +34,9 @@ class SegmentEvaluator {
 
   const numeric::Triple& in_triple(const numeric::Triple& g) {
     if (!precise_)
-      precise_.emplace(calculus::Program(segment_->piece.formulas,
-                                         {numeric::Triple::bits + 32, segment_->radius}));
+      precise_.emplace(
+          calculus::Program(segment_->piece.formulas,
+                            {numeric::Triple::bits + tuning::guard_bits, segment_->radius}));
     return (*precise_)(g);
   }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "expectation/problem/tuning.hpp"
+
 namespace gegen::expectation {
 
 using numeric::epsilon;
@@ -24,15 +26,18 @@ Stretch<Real>::Stretch(const Segment& segment, const View<Real>& view, Pass<Real
 
 template <class Real>
 std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> cuts) const {
+  // Of the panels beside a nearly singular end. A larger factor gives fewer, each harder to
+  // integrate.
+  constexpr int growth = 8;
   std::vector<Real> features{low_.at, high_.at};
   for (const auto& cut : segment_->cuts)
     cuts.push_back({features.emplace_back(to_real<Real>(cut))});
   if (view_->centre != End::smooth) cuts.push_back({0, view_->centre});
-  const Real step = 3 * view_->unit;
+  const Real step = tuning::panel_units * view_->unit;
   // An end just short of the root at ±r is nearly singular, far more than a rule's estimate says.
   if (view_->end == End::root && pass_->problem.d.value_or(1) % 2 == 0)
     for (const Real& end : {low_.at, high_.at})
-      for (Real gap = 8 * (view_->reach - abs(end)); gap > 0 && gap < step / 2; gap *= 8)
+      for (Real gap = growth * (view_->reach - abs(end)); gap > 0 && gap < step / 2; gap *= growth)
         cuts.push_back({end > 0 ? view_->reach - gap : gap - view_->reach});
   for (Real g = 0; g < view_->reach; g += std::max<Real>(step, g / 2)) {
     for (const Real& at : {g, Real(-g)})
@@ -46,6 +51,8 @@ std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> c
 template <class Real>
 Values<Real> Stretch<Real>::values(std::span<const Real> g) {
   using std::isfinite;
+  // A value that leaves its range by less is clamped: constants typed to double's digits may do so.
+  constexpr double range_slack = 1e-14;
   pass_->budget.spend(static_cast<double>(g.size()) * (10 + 3 * segment_->program.cost()) *
                       evaluate_.operation_cost());
   Values<Real> all;
@@ -62,8 +69,8 @@ Values<Real> Stretch<Real>::values(std::span<const Real> g) {
           fmt::format("the model is undefined or too large at g = {:.4g}", static_cast<double>(x)));
     if (weight < 0 || (positive && location < 0) || (bounded && location > 1)) {
       const Ball exact = enclose_(numeric::to_ball(x, segment_->piece.low.at.precision()));
-      if (enclose_.output(Segment::weight) < -1e-14 || (positive && exact < -1e-14) ||
-          (bounded && exact > 1 + 1e-14))
+      if (enclose_.output(Segment::weight) < -range_slack || (positive && exact < -range_slack) ||
+          (bounded && exact > 1 + range_slack))
         throw InputError(fmt::format("a probability or rate is out of its range at g = {:.4g}",
                                      static_cast<double>(x)));
       if (positive)
@@ -102,6 +109,8 @@ std::pair<Real, Real> Stretch<Real>::at(const Real& g) {
 
 template <class Real>
 std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
+  // In the range of double, tiny values are lost whole.
+  constexpr double underflow_error = 1e-290;
   const long precision = segment_->piece.low.at.precision();
   pass_->budget.spend(1000 + segment_->program.cost() * numeric::operation_cost(precision));
   const auto bounds = rounding_bounds(enclose_, numeric::to_ball(g, precision),
@@ -111,19 +120,22 @@ std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
     const Ball& value = enclose_.output(k);
     errors.at(k) = value.is_finite() ? to_real<Real>(bounds.at(k))
                                      : Real(std::numeric_limits<double>::infinity());
-    // In the range of double, tiny values are lost whole.
-    if (!numeric::is_wide<Real> && !value.is_zero()) errors.at(k) += 1e-290;
+    if (!numeric::is_wide<Real> && !value.is_zero()) errors.at(k) += underflow_error;
   }
   return errors;
 }
 
 template <class Real>
 double Stretch<Real>::root_in_double(double y, double g) {
-  for (int steps = 0; steps < 12; ++steps) {
+  // Newton's method doubles its digits at each step, so one that needs more is not converging.
+  constexpr int most_steps = 12;
+  // After a relative step this small, the next would be below rounding.
+  constexpr double last_step = 1e-12;
+  for (int steps = 0; steps < most_steps; ++steps) {
     const double miss = roughly_(g) - y;
     const double step = miss / roughly_.output(Segment::slope);
     g -= step;
-    if (!(abs(step) > 1e-12 * abs(g))) break;
+    if (!(abs(step) > last_step * abs(g))) break;
   }
   return g;
 }
@@ -131,13 +143,27 @@ double Stretch<Real>::root_in_double(double y, double g) {
 template <class Real>
 Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
   using std::sqrt;
+  // A bracket whose ends differ by more than this factor is halved in scale.
+  constexpr int widest_ratio = 16;
+  // Bisection takes one step for each bit, and Newton's failed steps come between.
+  constexpr int steps_per_bit = 4;
+  // A step or a miss within this many roundings is noise.
+  constexpr int settled_roundings = 2;
+  // Newton's steps must shrink by this factor, to be faster than bisection.
+  constexpr double least_shrinking = 2.5;
+  // Above least_shrinking, so that after a bisection any step inside the bracket is taken.
+  constexpr int fresh_start = 4;
+  // Steps that shrink this fast are taken to converge quadratically.
+  constexpr double quadratic_ratio = 1e-3;
+  // The foretold step must be this many times smaller than a rounding.
+  constexpr int forecast_margin = 64;
   const auto is_inside = [&](const Real& g) {
     return (g > below && g < above) || (g < below && g > above);
   };
   // Towards an end at or near 0 the root may be of any size, so the bracket is halved in scale.
   const auto middle = [&]() -> Real {
     const auto [small, large] = std::minmax<Real>({abs(below), abs(above)});
-    if (below * above < 0 || large < 16 * small) return (below + above) / 2;
+    if (below * above < 0 || large < widest_ratio * small) return (below + above) / 2;
     const Real size = sqrt(large) * sqrt(std::max<Real>(small, large * epsilon<Real>()));
     return below + above > 0 ? size : -size;
   };
@@ -149,17 +175,17 @@ Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
   Real last_step = abs(above - below);
   bool last_was_newton = false;
   long steps = 0;
-  for (; steps < 4 * numeric::bits_of<Real>(); ++steps) {
+  for (; steps < steps_per_bit * numeric::bits_of<Real>(); ++steps) {
     const Real miss = evaluate_(g) - y;
     if (miss == 0) break;
     (miss < 0 ? below : above) = g;
     Real next = g - miss / evaluate_.output(Segment::slope);
-    if (abs(next - g) <= 2 * epsilon<Real>() * abs(g)) break;
-    if (!is_inside(next) || 2.5 * abs(next - g) > last_step) {
-      if (abs(miss) <= 2 * epsilon<Real>() * abs(y)) break;
+    if (abs(next - g) <= settled_roundings * epsilon<Real>() * abs(g)) break;
+    if (!is_inside(next) || least_shrinking * abs(next - g) > last_step) {
+      if (abs(miss) <= settled_roundings * epsilon<Real>() * abs(y)) break;
       next = middle();
       if (!is_inside(next)) break;
-      last_step = 4 * abs(above - below);
+      last_step = fresh_start * abs(above - below);
       last_was_newton = false;
       g = next;
       continue;
@@ -168,7 +194,8 @@ Real Stretch<Real>::invert(const Real& y, Real below, Real above, Real guess) {
     const Real step = abs(next - g);
     const Real ratio = step / last_step;
     g = next;
-    if (last_was_newton && ratio < 1e-3 && 64 * step * ratio * ratio < epsilon<Real>() * abs(g) &&
+    if (last_was_newton && ratio < quadratic_ratio &&
+        forecast_margin * step * ratio * ratio < epsilon<Real>() * abs(g) &&
         step * step < epsilon<Real>() * g * g)
       break;
     last_step = step;
@@ -215,21 +242,26 @@ Real Stretch<Real>::size_in_fences() {
 template <class Real>
 std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& layout_reach,
                                 const View<Real>& view, Pass<Real>& pass) {
+  // The layout ends tuning::inward_roundings inside its reach, and that end is rounded again.
+  constexpr int reach_roundings = 8;
+  // A singular end is cut off by a sliver this many times thinner than a negligible share.
+  constexpr int sliver_divisor = 1000;
   const auto end_at = [&](const calculus::Fence& fence, int inwards) -> Cut<Real> {
     const Real at = to_real<Real>(fence.at);
-    if (abs(at) >= std::min<Real>(view.reach, layout_reach * (1 - 8 * epsilon<Real>())))
+    if (abs(at) >=
+        std::min<Real>(view.reach, layout_reach * (1 - reach_roundings * epsilon<Real>())))
       return {at > 0 ? view.reach : -view.reach, view.end};
     if (!fence.singular) return {at, at == 0 ? view.centre : End::smooth};
-    const Real margin =
-        std::max<Real>(4 * epsilon<Real>() * abs(at) + to_real<Real>(fence.at.radius()),
-                       pass.accuracy.negligible() * view.unit / 1000);
+    const Real margin = std::max<Real>(
+        tuning::inward_roundings * epsilon<Real>() * abs(at) + to_real<Real>(fence.at.radius()),
+        pass.accuracy.negligible() * view.unit / sliver_divisor);
     return {at + inwards * margin, End::root};
   };
   std::vector<Stretch<Real>> stretches;
   for (const auto& segment : layout) {
     const auto low = end_at(segment.piece.low, 1);
     const auto high = end_at(segment.piece.high, -1);
-    if (high.at - low.at > 64 * epsilon<Real>() * abs(high.at))
+    if (high.at - low.at > tuning::same_point_roundings * epsilon<Real>() * abs(high.at))
       stretches.emplace_back(segment, view, pass, low, high);
   }
   return stretches;

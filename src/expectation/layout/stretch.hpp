@@ -5,6 +5,7 @@
 
 #include "channel/kernel.hpp"
 #include "expectation/layout/segment_evaluator.hpp"
+#include "expectation/problem/tuning.hpp"
 #include "expectation/radial/view.hpp"
 #include "numeric/expansion.hpp"
 
@@ -53,22 +54,24 @@ struct Pass {
 
   /// The error allowed in a row with this sum of absolute values, or in a part of it.
   [[nodiscard]] Real tolerance(const Real& value) const {
-    return accuracy.relative() * value + 10 * accuracy.negligible();
+    return accuracy.relative() * value + tuning::tolerance_floor * accuracy.negligible();
   }
 
   /// The error that rounding may cause in a row with this sum of absolute values.
   [[nodiscard]] Real rounding(const Loss<Real>& loss, const Real& size) const {
-    return problem.is_squares() ? loss.rounding(size)
-                                : (loss.linear + 32 * numeric::epsilon<Real>()) * size;
+    return problem.is_squares()
+               ? loss.rounding(size)
+               : (loss.linear + tuning::row_roundings * numeric::epsilon<Real>()) * size;
   }
   /// The further error allowed in a row that is no square. Its terms may be nothing but the
-  /// rounding
-  /// of larger ones, so `sizes` has the sums of absolute values of all rows up to this one.
+  /// rounding of larger ones, so `sizes` has the sums of absolute values of all rows up to this
+  /// one.
   [[nodiscard]] Real tolerance_in_block(std::size_t row, const std::vector<Real>& sizes) const {
     if (row == 0 || problem.is_squares()) return 0;
     const Functional& functional = problem.functional;
     const Real& first = sizes[row - (row - 1) % functional.block];
-    return accuracy.relative() / 100 * first + 32 * numeric::epsilon<Real>() * first +
+    return accuracy.relative() / tuning::block_tolerance_divisor * first +
+           tuning::row_roundings * numeric::epsilon<Real>() * first +
            (functional.noise.empty() ? 0 : functional.noise[row - 1]) * sizes[row];
   }
   /// Series on the nodes of the inner rule.
@@ -120,7 +123,13 @@ class Stretch {
   }
   /// What is left of the kernel's sensitivity with residues: a kink is still misplaced.
   [[nodiscard]] Real with_residues(const Real& sensitivity) const {
-    return sensitivity * (segment_->channel->shape().has_kink ? sensitivity / 4 : Real(1e-12));
+    // A misplaced kink errs to second order: by the squared sensitivity, divided by this.
+    constexpr int kink_divisor = 4;
+    // A residue is a double itself, and so removes all but a small share. This leaves it four
+    // digits of room.
+    constexpr double smooth_remainder = 1e-12;
+    return sensitivity * (segment_->channel->shape().has_kink ? sensitivity / kink_divisor
+                                                              : Real(smooth_remainder));
   }
   /// The location and the scale, which may not be finite.
   [[nodiscard]] std::pair<Real, Real> at(const Real& g);

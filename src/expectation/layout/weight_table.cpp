@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "expectation/problem/tuning.hpp"
+
 namespace gegen::expectation {
 
 /// Series of log w_0 and of w_ℓ/w_0 in |g|, which keep the relative accuracy far into the tails.
@@ -14,11 +16,13 @@ class WeightTable {
       : view_(std::move(view)), pass_(pass), root_{0, static_cast<double>(view_.reach)} {}
 
   Matrix<Real> weights(std::span<const Real> g, std::span<const Real> factor) {
+    // A fit costs one rule's nodes and may fail, so it waits until this many times that was asked.
+    constexpr int fits_asked = 3;
     Matrix<Real> all(pass_.problem.degrees.size(), g.size());
     for (std::size_t first = 0, count = 0; first < g.size(); first += count) {
       Cell& cell = cell_of(g[first]);
       for (count = 1; first + count < g.size() && &cell_of(g[first + count]) == &cell;) ++count;
-      if (!cell.series && (cell.asked += count) > 3 * pass_.inner.size()) fit(cell);
+      if (!cell.series && (cell.asked += count) > fits_asked * pass_.inner.size()) fit(cell);
       const auto some = g.subspan(first, count);
       const Matrix<Real> part = cell.series ? from_series(cell, some, factor.subspan(first, count))
                                             : view_.weights(some, factor.subspan(first, count));
@@ -46,6 +50,8 @@ class WeightTable {
 
   void fit(Cell& cell) {
     using std::log;
+    // Relative to |g|. A narrower cell that still fails holds a kink or an edge, and is not halved.
+    constexpr double narrowest_cell = 1e-6;
     const auto g = pass_.inner.place({cell.low, cell.high}).x;
     Matrix<Real> values = view_.weights(g, std::vector<Real>(g.size(), Real(1)));
     if (std::ranges::all_of(values.row(0), [](const Real& density) { return density > 0; })) {
@@ -55,11 +61,12 @@ class WeightTable {
         for (std::size_t j = 1; j < values.rows(); ++j) values(j, i) /= values(0, i);
         values(0, i) = log(values(0, i));
       }
-      cell.series = pass_.expansion().fit(std::move(values), pass_.accuracy.absolute() / 10);
+      cell.series = pass_.expansion().fit(
+          std::move(values), pass_.accuracy.absolute() / tuning::series_tolerance_divisor);
     }
     cell.asked = 0;
     const double middle = (cell.low + cell.high) / 2;
-    if (!cell.series && cell.high - cell.low > 1e-6 * cell.high)
+    if (!cell.series && cell.high - cell.low > narrowest_cell * cell.high)
       cell.halves = {{cell.low, middle}, {middle, cell.high}};
   }
 

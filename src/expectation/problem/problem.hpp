@@ -9,6 +9,7 @@
 
 #include "expectation/problem/functional.hpp"
 #include "expectation/problem/plan.hpp"
+#include "expectation/problem/tuning.hpp"
 #include "gegen/errors.hpp"
 #include "model/model.hpp"
 
@@ -53,34 +54,40 @@ void add_mirror_image(const Problem& problem, std::span<const Real> image,
 
 /// What one pass of the quadrature aims at.
 struct Accuracy {
-  double digits = 10;     ///< Of each ‖ξ‖².
-  double depth = 0;       ///< The smallest ‖ξ‖ is taken to be 10^−depth.
+  double digits = 10;     ///< Of each row of the functional.
+  double depth = 0;       ///< The smallest row is taken to be 10^−depth, or its square.
   int refinement = 0;     ///< Each step adds nodes, so that no two passes share a rule.
   double tail_depth = 0;  ///< Widens every range without tightening the tolerances.
 
   /// Whether rare labels need as many digits as common ones, as they may have large weights.
   bool is_uniform = false;
 
-  [[nodiscard]] Accuracy finer() const { return {digits + 1.5, depth, refinement + 1}; }
+  [[nodiscard]] Accuracy finer() const {
+    return {digits + tuning::digits_per_pass, depth, refinement + 1};
+  }
 
   /// The digits of the first pass, which are those that are wanted.
-  [[nodiscard]] double aim() const { return digits - 1.5 * refinement; }
+  [[nodiscard]] double aim() const { return digits - tuning::digits_per_pass * refinement; }
   [[nodiscard]] double relative() const { return std::pow(10.0, -digits); }
-  /// The error allowed in ξ.
+  /// The error allowed in ξ, and so in a row that is linear in it.
   [[nodiscard]] double absolute() const { return std::pow(10.0, -digits - depth); }
   /// A share of E Q_ℓ² that may be left out.
   [[nodiscard]] double negligible() const {
-    return std::pow(10.0, std::max(-digits - 2 * depth - tail_depth - 2, -290.0));
+    return std::pow(10.0,
+                    std::max(-digits - 2 * depth - tail_depth - tuning::negligible_spare_digits,
+                             -tuning::deepest_negligible_digits));
   }
-  /// The relative error δ allowed on a part of this size. It moves ‖ξ‖² by size × (2 ξ δ + δ²).
+  /// The relative error δ allowed on a part of this size. Unless it is uniform, it is chosen for
+  /// squares: it moves ‖ξ‖² by size × (2 ξ δ + δ²).
   /// A first pass takes ξ to be evenly small. Later ones allow that all of a small ‖ξ‖² comes from
-  /// this part, where then ξ = min(1, ‖ξ‖/√size); their extra digits cover a factor 30 of that.
+  /// this part, where then ξ = min(1, ‖ξ‖/√size); their extra digits cover a part of that.
   [[nodiscard]] double allowed_on(double size) const {
     if (is_uniform) return absolute();
     const double excess =
         refinement > 0 && depth > 1 ? std::min(std::pow(10.0, depth), 1 / std::sqrt(size)) : 1;
-    return std::min({absolute() / size / std::max(1.0, excess / 30),
-                     std::sqrt(100 * negligible() / size), 1e-3});
+    return std::min({absolute() / size / std::max(1.0, excess / tuning::factor_of_a_pass),
+                     std::sqrt(tuning::second_order_allowance * negligible() / size),
+                     tuning::loosest_relative_error});
   }
   /// A panel's nodes in g, where terms cancel.
   [[nodiscard]] int inner_nodes() const { return nodes_for(digits + depth); }
@@ -89,7 +96,11 @@ struct Accuracy {
 
  private:
   [[nodiscard]] int nodes_for(double wanted) const {
-    return 4 * (2 + static_cast<int>(std::ceil((wanted - 1.5 * refinement) / 4)) + refinement);
+    return tuning::node_step *
+           (tuning::least_node_steps +
+            static_cast<int>(
+                std::ceil((wanted - tuning::digits_per_pass * refinement) / tuning::node_step)) +
+            refinement);
   }
 };
 

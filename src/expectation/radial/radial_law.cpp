@@ -14,6 +14,9 @@ using Density = std::function<Ball(const Ball&)>;
 /// Typed laws are searched for their mass within e^±this.
 constexpr int searched_log_radius = 60;
 
+/// The rule only normalises the density, which a range of radii does not need.
+constexpr int range_only_nodes = 4;
+
 /// The mode of log r for a named law.
 Expr named_mode(const model::InputLaw& input, std::int64_t d) {
   const Expr& nu = input.parameter;
@@ -47,10 +50,19 @@ std::vector<Cut<Ball>> landmarks(const Expr& function, bool is_density, long pre
 /// The local maxima of a density, from a grid that takes in its landmarks.
 std::vector<Ball> find_modes(const Density& density, const std::vector<Cut<Ball>>& cuts,
                              long precision) {
+  // Of log r. Narrower modes are found through the landmarks.
+  constexpr int points_per_unit = 4;
+  // Keeps the grid off round radii such as 1, where a typed density may be singular.
+  constexpr double grid_offset = 0.013;
+  // A landmark may be a jump, so the density is taken 2^−this to either side.
+  constexpr int nudge_bits = 90;
+  // Places a mode to more bits than a peak of width 1/d needs, for any d that fits an integer.
+  constexpr int halvings = 70;
   std::vector<Ball> grid;
-  for (int i = -4 * searched_log_radius; i <= 4 * searched_log_radius; ++i)
-    grid.emplace_back(i / 4.0 + 0.013, precision);
-  const Ball nudge = ldexp(Ball(1), -90);
+  for (int i = -points_per_unit * searched_log_radius; i <= points_per_unit * searched_log_radius;
+       ++i)
+    grid.emplace_back(i / static_cast<double>(points_per_unit) + grid_offset, precision);
+  const Ball nudge = ldexp(Ball(1), -nudge_bits);
   for (const auto& cut : cuts) grid.insert(grid.end(), {cut.at - nudge, cut.at + nudge});
   std::ranges::sort(grid, [](const Ball& a, const Ball& b) { return a.midpoint() < b.midpoint(); });
   std::vector<Ball> heights;
@@ -63,7 +75,7 @@ std::vector<Ball> find_modes(const Density& density, const std::vector<Cut<Ball>
     Ball best = grid[i];
     Ball step =
         max(grid[std::min(i + 1, grid.size() - 1)] - best, best - grid[i - (i > 0 ? 1 : 0)]);
-    for (int halving = 0; halving < 70; ++halving) {
+    for (int halving = 0; halving < halvings; ++halving) {
       step = ldexp(step, -1).midpoint();
       for (const Ball& t : {best - step, best + step})
         if (density(t) > density(best)) best = t.midpoint();
@@ -77,25 +89,37 @@ std::vector<Ball> find_modes(const Density& density, const std::vector<Cut<Ball>
 /// mass of a step is under `floor`.
 void march(const Density& density, Ball t, int side, const Ball& floor,
            std::vector<Cut<Ball>>& cuts, Budget& budget) {
+  // In log r, about a doubling of the radius.
+  constexpr double first_step = 0.75;
+  // The bits by which the density may fall in the first step. More gives fewer panels, but steeper
+  // ones.
+  constexpr int first_fall = 14;
+  // A fall that this many halvings do not tame is a jump.
+  constexpr int most_halvings = 80;
+  // The march gives up at this many times the searched range, where r still fits a double.
+  constexpr int reach_factor = 10;
+  // Steps may lengthen for each bit that the density has fallen, as light panels need fewer digits.
+  constexpr double step_per_bit = 0.1;
   const Ball peak = density(t);
   const auto fall = [&](const Ball& height) { return -(height / peak).log2_magnitude(); };
-  Ball step(0.75 * side, t.precision());
+  Ball step(first_step * side, t.precision());
   for (int halvings = 0;;) {
     budget.spend(2e4);
     const Ball next = density(t + step);
-    if (!(fall(next) < 14 + 2 * std::max(0.0, fall(density(t)))) && halvings < 80) {
+    if (!(fall(next) < first_fall + 2 * std::max(0.0, fall(density(t)))) &&
+        halvings < most_halvings) {
       step = ldexp(step, -1);
       ++halvings;
       continue;
     }
-    if (halvings == 80 && next.is_zero()) return cuts.push_back({t});
+    if (halvings == most_halvings && next.is_zero()) return cuts.push_back({t});
     t = (t + step).midpoint();
     cuts.push_back({t});
     if (next < floor) return;
-    if (abs(t) > 10 * searched_log_radius)
+    if (abs(t) > reach_factor * searched_log_radius)
       throw InputError(
           "the density of r has no finite mass, or its tail is too heavy to integrate");
-    const double longest = 0.75 + 0.1 * std::max(0.0, fall(next));
+    const double longest = first_step + step_per_bit * std::max(0.0, fall(next));
     step = min(abs(step) * 2, longest).midpoint() * side;
     halvings = std::max(0, halvings - 1);
   }
@@ -139,8 +163,14 @@ template <class Real>
 RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
                            const std::vector<Expr>& watched, double negligible,
                            const numeric::PanelRule<Real>& rule, Budget& budget) {
-  // r^d multiplies an error in r by d, and the mode of the ball lies within 1/d of its edge.
-  const long precision = numeric::bits_of<Real>() + 140;
+  // r^d multiplies an error in r by d, and the mode of the ball lies within 1/d of its edge. Each
+  // takes up to 63 bits.
+  constexpr int spare_bits = 140;
+  // The ball's mode is its edge, so the march starts 2^−this inside: far less than 1/d.
+  constexpr int inside_bits = 100;
+  // Within 2^−this a point is at an edge: less than 1/d, and more than the searches leave.
+  constexpr int edge_bits = 66;
+  const long precision = numeric::bits_of<Real>() + spare_bits;
   const Expr formula = radial_density(input, d);
   density_ = calculus::Evaluator<Ball>(calculus::Program({formula}, {precision}));
   const Density in_log = [&](const Ball& t) {
@@ -160,7 +190,7 @@ RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
   } else {
     const Ball mode = log(calculus::constant_value(named_mode(input, d), {precision})).midpoint();
     if (input.kind == Input::ball) cuts.push_back({mode, End::edge});
-    modes.push_back(mode - ldexp(Ball(1), -100));
+    modes.push_back(mode - ldexp(Ball(1), -inside_bits));
   }
   for (const auto& function : watched)
     for (auto& cut : landmarks(substitute(function, "r", index()), false, precision, budget))
@@ -177,7 +207,7 @@ RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
   }
   // A step that has crept up to an edge of the support gives way to the edge.
   const auto is_at = [](const Ball& t, const Cut<Ball>& cut) {
-    return cut.kind != End::smooth && abs(t - cut.at) < ldexp(Ball(1), -66);
+    return cut.kind != End::smooth && abs(t - cut.at) < ldexp(Ball(1), -edge_bits);
   };
   for (const auto& cut : cuts) {
     if (is_at(centre, cut)) centre = cut.at;
@@ -246,7 +276,8 @@ std::optional<Ball> end_of_typed_law(const model::InputLaw& input, std::int64_t 
 RadiusRange radii_within(const model::InputLaw& input, std::int64_t d, double negligible,
                          Budget& budget) {
   if (input.kind == Input::sphere) return {std::sqrt(d), std::sqrt(d), std::sqrt(d)};
-  const RadialLaw<double> law(input, d, {}, negligible, numeric::PanelRule<double>::of(4), budget);
+  const RadialLaw<double> law(input, d, {}, negligible,
+                              numeric::PanelRule<double>::of(range_only_nodes), budget);
   return {law.radius(law.cuts().front().at), law.radius(0), law.radius(law.cuts().back().at)};
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "expectation/problem/tuning.hpp"
+
 namespace gegen::expectation {
 namespace {
 
@@ -21,13 +23,15 @@ RadialNodes<Real> no_radius() {
 template <class Real>
 Views<Real>::Views(const Problem& problem, const Accuracy& accuracy, Budget& budget)
     : problem_(problem), accuracy_(accuracy), budget_(budget) {
+  // The logarithms below are of size d log d, under 2^69, and cancel to that extent.
+  constexpr int cancelled_bits = 74;
   const Real d(problem.d.value_or(0));
   for (int k = 0; k < problem.degrees.back(); ++k)
     q_.append(!problem.d ? sqrt(Real(k + 1))
               : k == 0   ? 1 / sqrt(d)
                          : sqrt((k + 1) * (k + d - 2) / ((2 * k + d) * (2 * k + d - 2))));
   // Γ(d/2)/(√π Γ((d−1)/2)). The logarithms cancel to the extent of their size.
-  const long precision = numeric::bits_of<Real>() + 74;
+  const long precision = numeric::bits_of<Real>() + cancelled_bits;
   const Ball half = ldexp(Ball(problem.d.value_or(2), precision), -1);
   const Ball ratio =
       problem.d ? exp(lgamma(half) - lgamma(half - 0.5)) : sqrt(Ball(0.5, precision));
@@ -39,29 +43,36 @@ Views<Real>::Views(const Problem& problem, const Accuracy& accuracy, Budget& bud
 template <class Real>
 bool Views<Real>::can_share_grid() const {
   return suits_fixed_radii() ||
-         static_cast<double>(*problem_.d) >=
-             (accuracy_.aim() + accuracy_.depth) / 2 + problem_.degrees.back() + 11;
+         static_cast<double>(*problem_.d) >= (accuracy_.aim() + accuracy_.depth) / 2 +
+                                                 problem_.degrees.back() +
+                                                 tuning::shared_grid_spare_dimensions;
 }
 
 template <class Real>
 bool Views<Real>::suits_fixed_radii() const {
-  return static_cast<double>(*problem_.d) >=
-         2 * (accuracy_.digits + accuracy_.depth) + problem_.degrees.back() + 6;
+  return static_cast<double>(*problem_.d) >= 2 * (accuracy_.digits + accuracy_.depth) +
+                                                 problem_.degrees.back() +
+                                                 tuning::fixed_radii_spare_dimensions;
 }
 
 // It converges like d^−n or faster, and a value of order d^−i is of degree 2i in r².
 template <class Real>
 std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extra) const {
+  // A model of the rate, which falls as the degree and the nodes pass these scales. It sets only
+  // where the passes start: too few nodes show in their difference.
+  constexpr double degree_scale = 4.0;
+  constexpr double node_scale = 4.5;
   if (problem_.model.input.kind != model::InputLaw::Kind::gaussian || problem_.uses_radius ||
       !suits_fixed_radii() || !problem_.plan.allows(Route::gauss_radii))
     return std::nullopt;
   // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
-  const double room = static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / 4.0);
+  const double room =
+      static_cast<double>(*problem_.d) / (2 + problem_.degrees.back() / degree_scale);
   const double wanted = accuracy_.digits + 2 * accuracy_.depth;
   double nodes = wanted / std::log10(room);
-  nodes = wanted / std::log10(1 + room / (1 + nodes / 4.5));
+  nodes = wanted / std::log10(1 + room / (1 + nodes / node_scale));
   const int n = static_cast<int>(nodes * share) + 1 + extra;
-  if (n > 120) return std::nullopt;
+  if (n > tuning::most_gauss_radii) return std::nullopt;
   auto radii = chi_rule<Real>(*problem_.d, n);
   // A link that varies only at |g| beyond the last radius would escape the rule altogether.
   if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy_.negligible())
@@ -78,13 +89,19 @@ std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extr
 /// the last zero of Q_L, from where the integrand only falls.
 template <class Real>
 double Views<Real>::cosine_reach(double mass) const {
+  // A reach beyond this saves nothing, and would end just short of the singularity at 1.
+  constexpr double nearly_one = 0.98;
+  // The product moves into the logarithm long before it can overflow.
+  constexpr double largest_product = 1e100;
+  // Steps to a unit in the last search. Finer ones would shorten the range by little.
+  constexpr int fine_steps = 4;
   const auto d = static_cast<double>(problem_.d.value_or(1));
   const double unit = 1 / std::sqrt(d);
   const double target = std::log(accuracy_.negligible() / mass);
   // By Cauchy and Schwarz, what a linear functional leaves out is bounded whatever the degree.
   const std::size_t top = problem_.is_linear() ? 0 : q_.b.size();
   const auto is_negligible = [&](double z) {
-    if (problem_.d && z >= 0.98) return true;
+    if (problem_.d && z >= nearly_one) return true;
     double log_size = log_normaliser_ + std::log(unit) +
                       (problem_.d ? (d - 3) / 2 * std::log1p(-z * z) : -z * z / 2);
     double ratio = 0;  // Q_(k+1)/Q_k
@@ -92,15 +109,15 @@ double Views<Real>::cosine_reach(double mass) const {
     for (std::size_t k = 0; k < top; ++k) {
       ratio = (z - (k == 0 ? 0 : static_cast<double>(q_.b[k - 1]) / ratio)) /
               static_cast<double>(q_.b[k]);
-      if ((product *= ratio) > 1e100) log_size += 2 * std::log(std::exchange(product, 1));
+      if ((product *= ratio) > largest_product) log_size += 2 * std::log(std::exchange(product, 1));
     }
     return log_size + 2 * std::log(product) < target;
   };
   double z = (2 * std::sqrt(top) + 1) * unit;
-  for (const double step : {2 * unit, unit / 4})
+  for (const double step : {2 * unit, unit / fine_steps})
     while (!is_negligible(z + step)) z += step;
-  z += unit / 4;
-  return problem_.d && z >= 0.98 ? 1 : z;
+  z += unit / fine_steps;
+  return problem_.d && z >= nearly_one ? 1 : z;
 }
 
 template <class Real>
@@ -142,19 +159,22 @@ View<Real> Views<Real>::limit() const {
 
 template <class Real>
 View<Real> Views<Real>::seen(RadialNodes<Real> radii) const {
+  // The mass is divided by, and may have underflowed in double.
+  constexpr double least_mass = 1e-300;
+  // The weak kinks at ±r within shared panels are far worse than a rule's estimate says.
+  constexpr double shared_leniency = 1e-2;
   View<Real> view{.radii = radii, .reach = 0, .weights = {}};
   for (std::size_t i = radii.mass.size(); i-- > 0;) {
     // The reach grows with the mass, so a smaller radius of less mass cannot set it.
     if (i + 1 < radii.mass.size() && radii.radius[i] < radii.radius[i + 1] &&
         radii.mass[i] < radii.mass[i + 1])
       continue;
-    const double z = cosine_reach(std::max(static_cast<double>(radii.mass[i]), 1e-300));
+    const double z = cosine_reach(std::max(static_cast<double>(radii.mass[i]), least_mass));
     if (radii.radius[i] * z <= view.reach) continue;
     view.reach = radii.radius[i] * z;
     view.end = z == 1 ? End::root : End::smooth;
   }
-  // The weak kinks at ±r within shared panels are far worse than a rule's estimate says.
-  if (radii.mass.size() > 1 && !suits_fixed_radii()) view.leniency = 1e-2;
+  if (radii.mass.size() > 1 && !suits_fixed_radii()) view.leniency = shared_leniency;
   const auto heaviest = std::ranges::max_element(radii.mass) - radii.mass.begin();
   view.unit = radii.radius[heaviest] / sqrt(Real(*problem_.d));
   view.weights = [this, radius = std::move(radii.radius)](std::span<const Real> g,
@@ -194,16 +214,24 @@ template <class Real>
 numeric::Cosines<Real> Views<Real>::cosines_beyond(const Real& g, RadialLaw<Real>& law,
                                                    const numeric::PanelRule<Real>& rule) const {
   using std::expm1;
+  // Keeps log |g| finite at g = 0, and its square within double.
+  constexpr double least_cosine = 1e-150;
+  // Q(e^−s) changes fastest near s = 0, so the first panels are short, and double in length.
+  constexpr double first_cut = 0.2;
+  constexpr double second_cut = 0.6;
+  constexpr double third_cut = 1.4;
+  // The wider types can spare three digits in e^s − 1, which saves calls of expm1.
+  constexpr double least_plain_s = 1e-3;
   const auto& cuts = law.cuts();
   const Real reference = law.radius(0);
-  const Real size = std::max<Real>(abs(g), reference * 1e-150);
+  const Real size = std::max<Real>(abs(g), reference * least_cosine);
   const Real log_size = log(size);
   const Real start = log(size / reference);
   numeric::Cosines<Real> cosines;
   if (start >= cuts.back().at) return cosines;
-  std::vector<Cut<Real>> inner{{0.2}, {0.6}, {1.4}};
+  std::vector<Cut<Real>> inner{{first_cut}, {second_cut}, {third_cut}};
   for (const auto& cut : cuts)
-    if (cut.kind != End::smooth || cut.at - start > 0.2)
+    if (cut.kind != End::smooth || cut.at - start > first_cut)
       inner.push_back({cut.at - start, cut.kind});
   const Cut<Real> first = start >= cuts.front().at
                               ? Cut<Real>{0, End::root}
@@ -220,7 +248,7 @@ numeric::Cosines<Real> Views<Real>::cosines_beyond(const Real& g, RadialLaw<Real
     numeric::exponentiate(density);
     cosines.sign.push_back(g < 0 ? -1 : 1);
     for (std::size_t k = 0; k < s.size(); ++k) {
-      const bool cancels = s[k] < (numeric::is_double<Real> ? 1 : 1e-3);
+      const bool cancels = s[k] < (numeric::is_double<Real> ? 1 : least_plain_s);
       cosines.depth.push_back((cancels ? expm1(s[k]) : growth[k] - 1) / growth[k]);
       cosines.factor.push_back(weight[k] * density[k]);
     }
