@@ -58,8 +58,7 @@ class Validator {
     for (const auto& expression : model_.expressions()) visit(expression);
     for (const auto& [scale, law, column] : model_.typed_scales)
       search({scale, column,
-              fmt::format("the {} must not be negative{}",
-                          law == Law::normal ? "standard deviation of normal" : "scale of laplace",
+              fmt::format("the {} must not be negative{}", channel::of(law).scale_name(),
                           uses_index(scale) ? " (put it in abs(…) if its size is meant)" : "")});
     for (const auto& [weight, law, location, scale, orthogonal_below] : model_.components) {
       const auto require = [&](const Expr& margin, const Expr& typed, const char* cause) {

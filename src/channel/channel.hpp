@@ -73,6 +73,8 @@ class Channel {
     return support() == Support::location || support() == Support::line;
   }
 
+  /// What a message calls the scale.
+  [[nodiscard]] virtual std::string scale_name() const { return "scale"; }
   /// The range of the location.
   [[nodiscard]] virtual std::vector<Requirement> requirements(const Expr& /*location*/) const {
     return {};

@@ -29,6 +29,7 @@ class Laplace final : public Noise {
   [[nodiscard]] Shape shape() const override {
     return {.is_symmetric = true, .has_kink = true, .is_exponential = true};
   }
+  [[nodiscard]] std::string scale_name() const override { return "scale of laplace"; }
   [[nodiscard]] Expr noise_density(const Expr& noise) const override {
     return make(Op::exp, {-make(Op::abs, {noise})});
   }

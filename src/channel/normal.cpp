@@ -48,6 +48,7 @@ class NormalKernel final : public NoiseKernel<Real> {
 class Normal final : public Noise {
  public:
   [[nodiscard]] Shape shape() const override { return {.is_symmetric = true, .is_gaussian = true}; }
+  [[nodiscard]] std::string scale_name() const override { return "standard deviation of normal"; }
   [[nodiscard]] Expr noise_density(const Expr& noise) const override {
     return make(Op::exp, {-(power(noise, number(2)) / number(2))});
   }

@@ -94,12 +94,13 @@ class Quadrature {
     std::vector<Estimate> estimates;
     for (const auto& label : labels) {
       const Real y = to_real<Real>(label);
-      const auto moments = integral.moments_at(y);
+      const auto atom = integral.atom_named(label);
+      const auto moments = integral.moments_at(y, atom);
       // Where the link saturates, ξ changes within the rounding of the label.
-      const Real shift = label_errors * integral.label_error(y);
+      const Real shift = atom ? Real(0) : label_errors * integral.label_error(y);
       const auto below = shift > 0 ? integral.moments_at(y - shift) : moments;
       const auto above = shift > 0 ? integral.moments_at(y + shift) : moments;
-      if (!numeric::is_wide<Real> && shift > 0 && (below[0] > 0) != (above[0] > 0))
+      if (!numeric::is_wide<Real> && shift > 0 && !(below[0] > 0 && above[0] > 0))
         throw OutOfRange("a label is within rounding of the end of its range");
       for (std::size_t j = 0; j < moments.size(); ++j) {
         const Real xi = moments[j] / moments[0];

@@ -80,3 +80,16 @@ TEST_CASE("A rough answer covers the precise one") {
   const auto high = value_at(ask("spectrum", arguments), "degrees.0.xi_norm2");
   CHECK(std::abs(std::stod(low.decimal()) - std::stod(high.decimal())) <= std::stod(low.error()));
 }
+
+TEST_CASE("The best transformation tells apart labels that double would round together") {
+  const auto xi = [](const char* model, const char* y) {
+    return gegen::run("transform", {{"model", model}, {"degree", "1"}, {"y", y}})
+        .data.at("points.0.xi");
+  };
+  // atanh(1 − ε) = log(2/ε)/2 + O(ε).
+  CHECK(xi("tanh(g)", "0.9999999999999999").number() == Approx(std::log(2e16) / 2).epsilon(1e-9));
+  CHECK(xi("min(g, 1)", "0.999999999999999").number() == Approx(1).epsilon(1e-9));
+  CHECK(xi("1 + 1e-20*(g - 0.5)", "1").number() == Approx(0.5).epsilon(1e-9));
+  CHECK(xi("1 + 1e-20*(g > 0)", "1").number() == Approx(-std::sqrt(2 / std::numbers::pi)));
+  CHECK(xi("1 + 1e-20*sign(g)", "1").is_null());
+}

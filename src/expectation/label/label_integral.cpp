@@ -14,9 +14,6 @@ using Kind = Segment::Kind;
 using numeric::Panel;
 using std::abs;
 
-/// Labels arrive as doubles, so an atom is recognised to that precision.
-constexpr double label_resolution = 0x1p-52;
-
 }  // namespace
 
 template <class Real>
@@ -313,14 +310,21 @@ std::vector<Real> LabelIntegral<Real>::atom_labels() const {
 }
 
 template <class Real>
-std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
+std::optional<std::size_t> LabelIntegral<Real>::atom_named(const Ball& label) const {
+  std::vector<std::size_t> near;
+  for (std::size_t atom = 0; atom < atoms_.size(); ++atom) {
+    if (atoms_[atom].value.overlaps(label)) return atom;
+    if (atoms_[atom].value.to_double() == label.to_double()) near.push_back(atom);
+  }
+  return near.size() == 1 ? std::optional(near[0]) : std::nullopt;
+}
+
+template <class Real>
+std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> atom) {
   using std::round;
   const std::span<const Real> label(&y, 1);
   Matrix<Real> sums = y >= 0 && y == round(y) ? moments(counts_, label) : Matrix<Real>(1, columns_);
-  const std::vector<Real> labels = atom_labels();
-  for (std::size_t atom = 0; atom < labels.size(); ++atom)
-    for (std::size_t j = 0; abs(y - labels[atom]) <= label_resolution * abs(y) && j < columns_; ++j)
-      sums(0, j) += atom_moments_[atom][j];
+  for (std::size_t j = 0; atom && j < columns_; ++j) sums(0, j) += atom_moments_[*atom][j];
   // A probability outweighs any density.
   if (!(sums(0, 0) > 0)) {
     sums = moments(densities_, label);
@@ -331,8 +335,6 @@ std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y) {
 
 template <class Real>
 Real LabelIntegral<Real>::label_error(const Real& y) {
-  for (const Real& atom : atom_labels())
-    if (abs(y - atom) <= label_resolution * abs(y)) return 0;
   Real error = 0;
   for (auto& branch : branches_) {
     const Real rounding = numeric::epsilon<Real>() * abs(y);

@@ -26,7 +26,9 @@ class LabelIntegral {
   /// noise must be as Likelihood needs it.
   [[nodiscard]] Tally<Real> integrate_with(RadialAverage<Real>& over_radii);
   /// N_ℓ(y) for each degree and radius; all zero if the label cannot occur.
-  [[nodiscard]] std::vector<Real> moments_at(const Real& y);
+  [[nodiscard]] std::vector<Real> moments_at(const Real& y, std::optional<std::size_t> atom = {});
+  /// The atom that is this label, or else the only one that rounds to the same double.
+  [[nodiscard]] std::optional<std::size_t> atom_named(const Ball& label) const;
   /// The labels of positive probability, other than counts.
   [[nodiscard]] std::vector<Real> atom_labels() const;
   /// How far rounding may move the label y against the noise-free links that give it.

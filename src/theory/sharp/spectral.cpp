@@ -93,6 +93,10 @@ Curve typed_eigenvector_curve(WeightedModel weighted, const CurveQuestion& quest
                               Budget& budget) {
   const auto [is_bounded, least, most] = largest_weight(weighted, 1, budget);
   if (is_bounded != Decision::yes) return unbounded(question, is_bounded);
+  if (!least.is_positive() && most.is_positive())
+    return without_values(
+        question, "the weights were not shown to be positive somewhere, as the sharp theory needs",
+        false);
   if (!most.is_positive())
     throw InputError("the sharp theory needs a transform that is positive somewhere");
   // Without noise the weights are a function of g, which no rounding of the label blurs.
