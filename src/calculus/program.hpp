@@ -48,7 +48,8 @@ class Program {
 
 /// The result of a step that is neither an input nor a constant.
 template <class Number>
-[[nodiscard]] Number apply_step(const Program::Step& step, const Number& a, const Number& b) {
+[[nodiscard]] [[gnu::always_inline]] inline Number apply_step(const Program::Step& step,
+                                                              const Number& a, const Number& b) {
   switch (step.op) {
     case Op::add: return a + b;
     case Op::subtract: return a - b;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <boost/core/noinit_adaptor.hpp>
+#include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
-#include <vector>
+#include <utility>
 
 namespace gegen::numeric {
 
@@ -13,13 +14,28 @@ class Matrix {
  public:
   Matrix() = default;
   Matrix(std::size_t rows, std::size_t columns)
-      : rows_(rows), columns_(columns), entries_(rows * columns, Number()) {}
+      : rows_(rows), columns_(columns), entries_(new Number[rows * columns]()) {}
+  Matrix(const Matrix& other) : Matrix(unset(other.rows_, other.columns_)) {
+    std::copy_n(other.entries_.get(), rows_ * columns_, entries_.get());
+  }
+  Matrix(Matrix&& other) noexcept
+      : rows_(std::exchange(other.rows_, 0)),
+        columns_(std::exchange(other.columns_, 0)),
+        entries_(std::move(other.entries_)) {}
+  Matrix& operator=(Matrix other) noexcept {
+    std::swap(rows_, other.rows_);
+    std::swap(columns_, other.columns_);
+    entries_.swap(other.entries_);
+    return *this;
+  }
+  ~Matrix() = default;
+
   /// For a caller that writes every entry.
   [[nodiscard]] static Matrix unset(std::size_t rows, std::size_t columns) {
     Matrix matrix;
     matrix.rows_ = rows;
     matrix.columns_ = columns;
-    matrix.entries_.resize(rows * columns);
+    matrix.entries_.reset(new Number[rows * columns]);
     return matrix;
   }
 
@@ -37,13 +53,13 @@ class Matrix {
   [[nodiscard]] std::span<const Number> row(std::size_t i) const {
     return all().subspan(i * columns_, columns_);
   }
-  [[nodiscard]] std::span<Number> all() { return entries_; }
-  [[nodiscard]] std::span<const Number> all() const { return entries_; }
+  [[nodiscard]] std::span<Number> all() { return {entries_.get(), rows_ * columns_}; }
+  [[nodiscard]] std::span<const Number> all() const { return {entries_.get(), rows_ * columns_}; }
 
  private:
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
-  std::vector<Number, boost::noinit_adaptor<std::allocator<Number>>> entries_;
+  std::unique_ptr<Number[]> entries_;  ///< A vector could not leave its entries unset.
 };
 
 }  // namespace gegen::numeric
