@@ -68,7 +68,9 @@ target_compile_definitions(gegen_library PRIVATE GEGEN_VERSION="${PROJECT_VERSIO
 include(cmake/table_specs.cmake)
 target_include_directories(gegen_library PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
-add_executable(gegen src/cli/main.cpp)
+# The objects in the order of cmake/unity.cmake. An archive would give them in the order of need.
+set(GEGEN_OBJECTS $<TARGET_OBJECTS:gegen_simulator> $<TARGET_OBJECTS:gegen_library>)
+add_executable(gegen src/cli/main.cpp ${GEGEN_OBJECTS})
 target_link_libraries(gegen PRIVATE gegen_library gegen_internal)
 
 if(GEGEN_PYTHON)

@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-add_library(gegen_shared SHARED $<TARGET_OBJECTS:gegen_library> $<TARGET_OBJECTS:gegen_simulator>)
+add_library(gegen_shared SHARED ${GEGEN_OBJECTS})
 target_link_libraries(gegen_shared PRIVATE gegen_internal gegen_flint)
 target_compile_features(gegen_shared PUBLIC cxx_std_20)
 set_target_properties(gegen_shared PROPERTIES OUTPUT_NAME gegen EXPORT_NAME gegen

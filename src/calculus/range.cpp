@@ -51,7 +51,7 @@ Range increasing(const Function& function, const Range& x, const Ball& first, co
 
 /// sin or cos, whose peaks lie at (first_peak + 2k)π.
 Range wave_range(Op op, const Range& x, double first_peak) {
-  const Range all(-1, 1);
+  Range all(-1, 1);
   if (!x.is_finite()) return all;
   const auto reaches = [&](double phase) {
     const auto turns = [&](const Ball& end) {

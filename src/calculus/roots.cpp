@@ -218,7 +218,7 @@ std::optional<Ball> find_negative(const Expr& f, const Scope& scope, const Ball&
     const Ball range = evaluate(hull(a, b));
     if (range.is_finite() && (range + ldexp(range.radius(), -24)).lower().to_double() >= 0)
       continue;
-    const Ball split = Ball(0.4871 * a.to_double() + 0.5129 * b.to_double(), scope.precision);
+    Ball split = Ball(0.4871 * a.to_double() + 0.5129 * b.to_double(), scope.precision);
     if (evaluate(split).is_negative()) return split;
     for (const auto& [from, to] : {std::pair(a, split), std::pair(split, b)})
       open.emplace(std::asinh(from.to_double()) - std::asinh(to.to_double()), std::pair(from, to));

@@ -6,7 +6,7 @@ namespace {
 
 /// E f(Z), by the midpoint rule in the angle, which is exact for polynomials at even d.
 template <class Function>
-double sphere_mean(int d, Function f) {
+double sphere_mean(int d, const Function& f) {
   constexpr int nodes = 200;
   double sum = 0;
   double mass = 0;

@@ -55,7 +55,7 @@ Matrix<Real> random_matrix(Dice& dice, std::size_t rows, std::size_t columns) {
 }
 
 TEST_CASE("The batched exponential and normal kernel agree with Arb") {
-  on_each_target_and_type([]<class Real>(Real) {
+  on_each_target_and_type([]<class Real>(const Real&) {
     Dice dice(3);
     WorstError plain;
     WorstError normal;
@@ -90,7 +90,7 @@ TEST_CASE("The batched exponential and normal kernel agree with Arb") {
 }
 
 TEST_CASE("Weighted rows of polynomials agree with Arb, from d = 2 to d = 10^12") {
-  on_each_target_and_type([]<class Real>(Real) {
+  on_each_target_and_type([]<class Real>(const Real&) {
     Dice dice(4);
     const auto p = legendre_recurrence<Real>();
     const std::array degrees{0, 1, 4, top_degree};
@@ -125,7 +125,7 @@ TEST_CASE("Weighted rows of polynomials agree with Arb, from d = 2 to d = 10^12"
 }
 
 TEST_CASE("Sums over cosines agree with Arb, also near ±1") {
-  on_each_target_and_type([]<class Real>(Real) {
+  on_each_target_and_type([]<class Real>(const Real&) {
     Dice dice(5);
     const auto p = legendre_recurrence<Real>();
     for (const int d : {2, 3, 4, 11}) {
@@ -160,7 +160,7 @@ TEST_CASE("Sums over cosines agree with Arb, also near ±1") {
 }
 
 TEST_CASE("Series values and matrix products agree with Arb") {
-  on_each_target_and_type([]<class Real>(Real) {
+  on_each_target_and_type([]<class Real>(const Real&) {
     Dice dice(6);
     const auto p = legendre_recurrence<Real>();
     WorstError series;

@@ -20,7 +20,7 @@ TEST_CASE("A Gauss rule of n nodes integrates the powers below 2n, and no more")
 }
 
 TEST_CASE("A panel with a root end integrates an inverse square root to full precision") {
-  in_each_type([]<class Real>(Real) {
+  in_each_type([]<class Real>(const Real&) {
     using std::sqrt;
     const PanelRule<Real> rule(12);
     WorstError error;
@@ -86,7 +86,7 @@ TEST_CASE("Panels are refined towards a singular edge and a peak") {
 }
 
 TEST_CASE("An expansion gives the values and the partial integrals of exp, and refuses a kink") {
-  in_each_type([]<class Real>(Real) {
+  in_each_type([]<class Real>(const Real&) {
     using std::abs, std::exp;
     Dice dice(9);
     const PanelRule<Real> rule(bits_of<Real>() / 4 + 10);

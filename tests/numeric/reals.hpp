@@ -51,7 +51,7 @@ class WorstError {
 /// Calls check(Real()) in double, in two and three parts of Triple, and in Wide.
 template <class Check>
 void in_each_type(const Check& check, bool with_wide = true) {
-  const auto in = [&](const std::string& type, auto zero) {
+  const auto in = [&](const std::string& type, const auto& zero) {
     INFO(type);
     check(zero);
   };

@@ -118,7 +118,7 @@ Arrival estimated_arrival(int s, const Ball& delta, const ComplexBall& m, const 
     return arrival_at(flow_by_steps({start, {epsilon}}, trial_digits, budget).end);
   };
   if (from == StepsFrom::centre) return from_corner(0);
-  const Arrival slow = from_corner(1);
+  Arrival slow = from_corner(1);
   const Arrival fast = from_corner(-1);
   if (slow.never && fast.never) return slow;
   const Ball both = hull(slow.time.ball(), fast.time.ball());

@@ -73,7 +73,7 @@ Degrees degrees_of(const Expr& f, bool inverse = false) {
 }
 
 /// The worse of two findings: one divergent part is enough.
-Finding worse(Finding a, Finding b) {
+Finding worse(const Finding& a, const Finding& b) {
   return a.decision == Decision::no || b.decision == Decision::yes ? a : b;
 }
 
@@ -125,7 +125,7 @@ class Finiteness {
       const Expr outer = with_index(h, number(side) * index());
       all = worse(
           all,
-          as_unknown(reach_ ? integrable(power(outer, number(4)), inner, *reach_)
+          as_unknown(reach_ ? integrable(power(outer, number(4)), inner, reach_)
                             : integrable(outer * expectation::radial_density(input, *weighted_.d),
                                          inner, {})));
     }
@@ -202,7 +202,7 @@ class Finiteness {
   Finding with_envelope(const model::Component& component, int side,
                         const channel::Envelope& envelope) {
     if (!grows(envelope)) return is_finite;
-    const Finding too_fast{Decision::no, "it grows too fast for the tail of the noise"};
+    Finding too_fast{Decision::no, "it grows too fast for the tail of the noise"};
     const auto [order, margin] = channel::of(component).envelope_mean(
         envelope, number(side) * component.location, make(Op::abs, {component.scale}));
     const Expr occurs = make(Op::greater, {component.weight, number(0)});
@@ -266,7 +266,7 @@ bool is_of_polynomial_growth(const WeightedModel& weighted, int power) {
 calculus::Finding has_moment(const WeightedModel& weighted, int power, Budget& budget) {
   if (is_of_polynomial_growth(weighted, power)) return is_finite;
   const WeightedModel fixed = weighted.at_typical_radius(budget);
-  const calculus::Finding finding = where_defined([&] {
+  calculus::Finding finding = where_defined([&] {
     return Finiteness(fixed, syntax::power(fixed.weights, number(power)), weighted.reach(budget),
                       budget)
         .decide();
