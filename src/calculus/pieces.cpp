@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "calculus/algebra.hpp"
+#include "calculus/exact_value.hpp"
 
 namespace gegen::calculus {
 namespace {
@@ -33,6 +34,29 @@ void replace(Piece& piece, const Expr& old_part, const Expr& new_part) {
                  ? number(0)
                  : nullptr;
     });
+}
+
+/// The formula with its constant switches taken, and 0 for each factor that is exactly 0. Without
+/// that, (r > 2)·g would pass for a function of g at a radius where it is none.
+Expr with_constants_settled(const Expr& formula, const Scope& scope) {
+  const auto is_constant = [&](const Expr& x) {
+    return !uses_index(x) && (scope.r || !uses_symbol(x, "r"));
+  };
+  const auto is_nothing = [&](const Expr& x) {
+    if (x->op == Op::number || !is_constant(x)) return is_literal(x, "0");
+    if (const auto value = rational_value(x)) return *value == 0;
+    const Ball value = constant_value(x, scope);
+    if (!value.contains_zero() || value.is_zero()) return value.is_zero();
+    const auto exact = exact_value(x);
+    return exact && exact->is_zero();
+  };
+  return rewrite(formula, [&](const Expr& part) -> Expr {
+    if (part->op == Op::multiply)
+      return uses_index(part) && std::ranges::any_of(part->args, is_nothing) ? number(0) : nullptr;
+    if (!is_switch(part->op) || !is_constant(part)) return nullptr;
+    const Ball side = constant_value(critical_argument(part), scope);
+    return side.contains_zero() ? nullptr : branch(part, side.is_positive() ? 1 : -1);
+  });
 }
 
 /// A formula that is constant on the piece, without its index.
@@ -134,6 +158,7 @@ std::vector<Piece> split_into_pieces(const std::vector<Expr>& functions, const S
   std::vector<Piece> pieces;
   std::vector<Task> tasks{
       {{{Ball(low, scope.precision)}, {Ball(high, scope.precision)}, functions}, {}}};
+  for (Expr& formula : tasks[0].piece.formulas) formula = with_constants_settled(formula, scope);
   while (!tasks.empty()) {
     auto [piece, settled] = std::move(tasks.back());
     tasks.pop_back();

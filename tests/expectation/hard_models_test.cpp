@@ -93,3 +93,11 @@ TEST_CASE("The best transformation tells apart labels that double would round to
   CHECK(xi("1 + 1e-20*(g > 0)", "1").number() == Approx(-std::sqrt(2 / std::numbers::pi)));
   CHECK(xi("1 + 1e-20*sign(g)", "1").is_null());
 }
+
+TEST_CASE("A factor that is 0 leaves no signal, however it is spelled") {
+  const std::string factor = GENERATE("(r > 2)", "(pi > 4)", "relu(r - 2)", "sin(pi)");
+  CAPTURE(factor);
+  const gegen::Arguments sphere{{"d", "3"}, {"input", "sphere"}};
+  CHECK(agree(signals(factor + "*g + sign(g - 0.5)", sphere), signals("sign(g - 0.5)", sphere),
+              2e-9));
+}
