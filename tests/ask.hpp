@@ -7,6 +7,7 @@
 
 #include "catch.hpp"
 #include "gegen/gegen.hpp"
+#include "theory/single_index/spectrum.hpp"
 
 /// The data of a command that must succeed.
 inline gegen::Node ask(const std::string& command, const gegen::Arguments& arguments) {
@@ -32,9 +33,21 @@ inline std::vector<double> column(const gegen::Node& data, const std::string& li
   return numbers;
 }
 
+/// ‖ξ_ℓ‖² to 10 digits at degrees 1 to 4, for the arguments d, input and no-norm.
 inline std::vector<double> signals(const std::string& model, gegen::Arguments arguments) {
-  arguments.insert({{"model", model}, {"max-degree", "4"}});
-  return column(ask("spectrum", arguments), "degrees", "xi_norm2");
+  arguments.insert({"input", "gaussian"});
+  gegen::Budget budget = gegen::Budget::of(gegen::work::answer, gegen::work::with_overtime);
+  std::vector<double> values;
+  for (const auto& signal : gegen::theory::spectrum(
+           gegen::model::parse_model(model, gegen::model::parse_input_law(arguments.at("input")),
+                                     !arguments.contains("no-norm")),
+           std::llround(std::stod(arguments.at("d"))), {1, 2, 3, 4}, 10, budget)) {
+    CAPTURE(model, values.size() + 1);
+    REQUIRE((signal.ball().contains_zero() ? abs(signal.ball()) < 1e-10
+                                           : has_digits(signal.ball(), 10)));
+    values.push_back(signal.ball().contains_zero() ? 0 : signal.ball().to_double());
+  }
+  return values;
 }
 
 /// Whether each number is within the relative tolerance of its partner.

@@ -59,7 +59,9 @@ std::optional<Value> Quantity::value(int digits) const {
     return Value::sampled(ball_.to_double(), ball_.radius().to_double() / 4).with_reason(reason_);
   const Value value = to_value(ball_, grade_, digits);
   if (grade_ == Grade::exact) return value.with_exact(exact_);
-  if (!ball_.contains_zero() || ball_.is_zero()) return value.with_reason(reason_);
+  if (ball_.is_zero())
+    return value.with_reason(reason_.empty() ? "computed as exactly 0" : reason_);
+  if (!ball_.contains_zero()) return value.with_reason(reason_);
   const double zero_digits = std::floor(-ball_.log2_magnitude() * std::log10(2.0));
   return value.with_reason(
       zero_digits < 1 ? "not resolved" : fmt::format("zero to {} digits, not proved", zero_digits));

@@ -40,6 +40,10 @@ struct Means {
   double loss = 0;
   double spread = 0;
   double gain_size = 0;  ///< E|t (u − 1)|
+  /// A relative error δ in T moves t by δ t (1 + t). These are the sizes of the two means, so
+  /// moved.
+  double gain_change = 0;
+  double loss_change = 0;
 };
 
 class AnyWeights {
@@ -155,20 +159,23 @@ class AnyWeights {
     long double gain = 0;
     long double loss = 0;
     long double spread = 0;
-    double gain_size = 0;
+    Means sizes;
     for (const auto& [mass, weight, excess] : nodes_) {
       const double t = ratio(weight, gap);
       gain += mass * t * excess;
       loss += mass * t * t;
       spread += mass * t * t * (1 + excess);
-      gain_size += mass * std::abs(t * excess);
+      sizes.gain_size += mass * std::abs(t * excess);
+      sizes.gain_change += mass * std::abs(t * excess) * (1 + std::abs(t));
+      sizes.loss_change += 2 * mass * t * t * (1 + std::abs(t));
     }
     return {static_cast<double>(gain), static_cast<double>(loss), static_cast<double>(spread),
-            gain_size};
+            sizes.gain_size,           sizes.gain_change,         sizes.loss_change};
   }
 
   /// One kind of error in gain and in loss, from the guides on either side.
-  [[nodiscard]] std::pair<double, double> errors(double x, Ball Estimate::*kind) const {
+  [[nodiscard]] std::pair<double, double> errors(double x, const Means& here,
+                                                 Ball Estimate::*kind) const {
     const double gap = std::exp(x);
     const std::size_t above = std::min<std::size_t>(
         std::ranges::lower_bound(gaps_, gap) - gaps_.begin(), gaps_.size() - 1);
@@ -185,12 +192,7 @@ class AnyWeights {
       const double largest = std::max(1.0, 1 / gap);
       return {of_gain + negligible_ * largest, of_loss + negligible_ * largest * largest};
     }
-    // A weight near τ is rounded by 2^−52, which is that share of t times t.
-    const Means here = means(x);
-    const double near_top = 0x1p-51 * (1 + 1 / gap);
-    return {of_gain + 0x1p-51 * (here.gain_size +
-                                 std::min(here.gain_size / gap, here.spread + here.loss)),
-            of_loss + near_top * here.loss};
+    return {of_gain + 0x1p-51 * here.gain_change, of_loss + 0x1p-51 * here.loss_change};
   }
 
   /// λ (gain − loss − κ E t²u), which is positive where overlap² exceeds κ/(1 + κ). The factor λ
@@ -199,22 +201,28 @@ class AnyWeights {
     const Means here = means(x);
     double noise = tolerance_ * (here.gain_size + here.loss + kappa * here.spread);
     for (const auto kind : {&Estimate::rounding, &Estimate::omitted}) {
-      const auto [of_gain, of_loss] = errors(x, kind);
+      const auto [of_gain, of_loss] = errors(x, here, kind);
       noise += of_gain + of_loss * (1 + kappa);
     }
     const double lambda = 1 + std::exp(x);
     return {lambda * (here.gain - here.loss - kappa * here.spread), lambda * noise};
   }
 
-  /// With s = e^x/(λ − T) ≤ 1, t′ = −t s and s′ = s (1 − s). So |(λt)″| ≤ λt² and |(λt²)″| ≤ 9λt².
+  /// With s = e^x/(λ − T) ≤ 1, t′ = −t s and s′ = s (1 − s). So |(λt)″| ≤ e^x t² and
+  /// |(λt²)″| ≤ (5 e^x + 6 λ s) t², where |t| falls with x and the rest rises.
   [[nodiscard]] double curvature(double low, double high, double kappa) const {
     budget_->spend(4 * static_cast<double>(nodes_.size()));
+    const double narrow = std::exp(low);
+    const double wide = std::exp(high);
     double sum = 0;
     for (const auto& [mass, weight, excess] : nodes_) {
-      const double t = ratio(weight, std::exp(low));
-      sum += mass * t * t * (std::abs(excess) + 9 * (1 + kappa * std::abs(1 + excess)));
+      const double t = ratio(weight, narrow);
+      const double s = wide / (wide + std::max(1 - weight, 0.0));
+      sum += mass * t * t *
+             (wide * std::abs(excess) +
+              (5 * wide + 6 * (1 + wide) * s) * (1 + kappa * std::abs(1 + excess)));
     }
-    return (1 + std::exp(high)) * sum;
+    return sum;
   }
 
   /// The α, in increasing order, at which overlap² passes the level: upwards first, then by turns.
@@ -229,11 +237,15 @@ class AnyWeights {
                                              : HUGE_VAL;
     std::vector<Estimate> alphas;
     if (signs.first > 0) {
-      // The eigenvalue leaves τ itself. What is missed nearer to it is at most the last step.
-      const double alpha = 1 / means(signs.first_known).gain;
-      alphas.push_back({alpha, alpha * alpha * errors(signs.first_known, &Estimate::rounding).first,
-                        alpha * alpha * errors(signs.first_known, &Estimate::omitted).first +
-                            std::abs(1 / means(signs.first_known + 2).gain - alpha)});
+      // The eigenvalue leaves τ itself, or some λ before the first whose sign is known. What is
+      // missed
+      // nearer to τ than the search goes is at most the change over its first step.
+      const Means here = means(near_);
+      const double alpha = 1 / here.gain;
+      alphas.push_back(
+          {alpha, alpha * alpha * errors(near_, here, &Estimate::rounding).first,
+           alpha * alpha * errors(near_, here, &Estimate::omitted).first +
+               std::abs(1 / means(std::max(signs.first_known, near_ + 1)).gain - alpha)});
     }
     for (const auto& change : signs.changes) {
       const double x = change.at;
@@ -244,7 +256,7 @@ class AnyWeights {
       const double rise = std::abs(means(x + step).gain - means(x - step).gain);
       const double alpha = 1 / means(x).gain;
       const auto error = [&](Ball Estimate::*kind) {
-        const auto [of_gain, of_loss] = errors(x, kind);
+        const auto [of_gain, of_loss] = errors(x, means(x), kind);
         return alpha * alpha * (of_gain + rise / slope * (of_gain + of_loss * (1 + kappa)));
       };
       alphas.push_back({alpha, error(&Estimate::rounding), error(&Estimate::omitted)});
@@ -272,7 +284,7 @@ class AnyWeights {
       return {Ball::whole_line(), 0, 0};
     const Means here = means(x);
     const auto error = [&, overlap2 = overlap2, x = x](Ball Estimate::*kind) {
-      const auto [of_gain, of_loss] = errors(x, kind);
+      const auto [of_gain, of_loss] = errors(x, here, kind);
       // Where there is no eigenvalue, the errors matter only if they could make one.
       if (overlap2 == 0 && alpha * (here.gain + 2 * (of_gain + of_loss)) < 1) return 0.0;
       const double share = std::min(alpha * (of_gain + (overlap2 == 0 ? of_loss : 0)), 0.5);
