@@ -85,3 +85,13 @@ TEST_CASE("The sampled spectrum reaches tails that plain draws never meet") {
   CHECK_FALSE(degrees("g > 100", 1)[0].mu);
   CHECK_FALSE(degrees("exp(g^2/2)", 1)[0].mu);
 }
+
+TEST_CASE("A label without a variance has no sampled mean") {
+  const auto result = gegen::run("simulate", {{"algorithm", "spectrum"},
+                                              {"model", "1/g"},
+                                              {"d", "20"},
+                                              {"m", "200"},
+                                              {"max-degree", "1"}});
+  CHECK(result.data.at("degrees.0.mu").is_null());
+  CHECK_FALSE(result.data.at("degrees.0.lambda2").is_null());
+}

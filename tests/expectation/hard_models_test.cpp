@@ -88,6 +88,7 @@ TEST_CASE("The best transformation tells apart labels that double would round to
   };
   // atanh(1 − ε) = log(2/ε)/2 + O(ε).
   CHECK(xi("tanh(g)", "0.9999999999999999").number() == Approx(std::log(2e16) / 2).epsilon(1e-9));
+  CHECK(xi("g + noise", "42").number() == Approx(21).epsilon(1e-9));
   CHECK(xi("min(g, 1)", "0.999999999999999").number() == Approx(1).epsilon(1e-9));
   CHECK(xi("1 + 1e-20*(g - 0.5)", "1").number() == Approx(0.5).epsilon(1e-9));
   CHECK(xi("1 + 1e-20*(g > 0)", "1").number() == Approx(-std::sqrt(2 / std::numbers::pi)));

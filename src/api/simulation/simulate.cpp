@@ -12,6 +12,7 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "sim/estimators/sampled_spectrum.hpp"
+#include "theory/sharp/weighted_model.hpp"
 
 namespace gegen {
 namespace {
@@ -224,13 +225,20 @@ SampledSpectrumResult sampled_spectrum(const SampledSpectrumRequest& request,
     return result;
   }
   const auto hermite = sample(true);
+  Budget budget = Budget::to_try(work::side);
+  const auto variance =
+      has_moment(theory::WeightedModel(model, {}, syntax::symbol("y")), 2, budget);
+  const bool has_error = variance.decision != calculus::Decision::no;
   for (auto& row : result.degrees) {
     const auto& [signal, bias, correlation] = hermite[row.degree - 1];
-    row.mu = sampled_value(correlation);
+    if (has_error) row.mu = sampled_value(correlation);
     row.lambda2 = sampled_value(signal);
     row.lambda2_bias = bias;
   }
-  if (!std::ranges::all_of(result.degrees, [](const auto& row) { return row.mu.has_value(); }))
+  if (!has_error)
+    result.notes.push_back("μ is null, since no sample bounds its error: E y² is infinite, as " +
+                           variance.reason + ".");
+  else if (!std::ranges::all_of(result.degrees, [](const auto& row) { return row.mu.has_value(); }))
     result.notes.emplace_back(
         "μ is null where the draws cannot bound its error: every label was 0, or its terms still "
         "grow where the draws end.");

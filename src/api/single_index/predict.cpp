@@ -39,7 +39,10 @@ class SingleIndexPrediction {
       add_algorithms();
       add_sharp_numbers(*search_.samples.degree);
     } else {
-      result_.notes.emplace_back("No degree is optimal, as none has a signal.");
+      result_.notes.emplace_back(
+          search_.samples.complete
+              ? "No degree is optimal, as none has a signal."
+              : "No degree is optimal, as no signal was found; one may be too small to resolve.");
     }
     return std::move(result_);
   }

@@ -26,6 +26,10 @@ LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialN
   for (auto& stretch : stretches) {
     const Segment& segment = stretch.segment();
     loss_.add(stretch.size_in_fences(), 1);
+    loss_.narrowest =
+        std::max<Real>(loss_.narrowest, numeric::epsilon<Real>() *
+                                            (abs(stretch.low().at) + abs(stretch.high().at)) /
+                                            (stretch.high().at - stretch.low().at));
     if (segment.kind == Kind::branch) {
       branches_.emplace_back(std::move(stretch));
     } else if (segment.labels.empty()) {

@@ -4,9 +4,24 @@
 
 #include <algorithm>
 
+#include "expectation/label/label_cuts.hpp"
 #include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
+
+namespace {
+
+/// Stands for any larger weight in a functional that saturates.
+constexpr double huge_weight = 1e300;
+
+/// The share of the distance between two points that their rounding may take.
+template <class Real>
+Real rounding_between(const Real& low, const Real& high) {
+  using std::abs;
+  return numeric::epsilon<Real>() * (abs(low) + abs(high)) / (high - low);
+}
+
+}  // namespace
 
 template <class Real>
 Weights<Real>::Weights(Pass<Real>& pass, const Real& radius)
@@ -29,11 +44,20 @@ std::span<const Real> Weights<Real>::at(const Real& y) {
     if (isfinite(values_[k] = evaluate_.output(k))) continue;
     // A step may overflow, as in 1/(1 + exp(y)), where the result does not.
     enclose_(numeric::to_ball(y, scope_.precision));
-    if (!enclose_.output(k).is_finite())
+    const Ball& value = enclose_.output(k);
+    if (value.is_finite() && isfinite(values_[k] = numeric::to_real<Real>(value))) continue;
+    // Past the range of a ball too, as exp(1e50) is, double still gives the sign of an overflow.
+    calculus::Evaluator<double> roughly(evaluate_.program());
+    roughly(static_cast<double>(y));
+    const double overflow = value.is_finite() ? value.to_double() : roughly.output(k);
+    if (pass_.problem.functional.saturates && std::isinf(overflow)) {
+      values_[k] = std::copysign(huge_weight, overflow);
+    } else if (value.is_finite()) {
+      throw OutOfRange("the transform is too large");
+    } else {
       throw InputError(
           fmt::format("the transform is not finite at y = {:.6g}", static_cast<double>(y)));
-    if (!isfinite(values_[k] = numeric::to_real<Real>(enclose_.output(k))))
-      throw OutOfRange("the transform is too large");
+    }
   }
   return values_;
 }
@@ -55,6 +79,8 @@ Real Weights<Real>::relative_error(std::span<const Real> y) {
     for (const bool has_exact_steps : {true, false}) {
       const auto bounds = rounding_bounds(enclose_, point, bits, has_exact_steps, values_.size());
       for (std::size_t k = 0; k < values_.size(); ++k) {
+        if (pass_.problem.functional.saturates && !(abs(enclose_.output(k)) < huge_weight))
+          continue;
         errors[k] += bounds[k];
         sizes[k] += abs(enclose_.output(k).midpoint());
       }
@@ -64,7 +90,10 @@ Real Weights<Real>::relative_error(std::span<const Real> y) {
   for (std::size_t k = 0; k < values_.size(); ++k)
     if (const Ball share = errors[k] / (sizes[k] + errors[k]); !errors[k].is_zero())
       largest = std::max(largest, share.is_finite() ? share.to_double() : 1);
-  return safety_factor * largest;
+  // The ends of a window between two kinks are rounded too, and all within it share that error.
+  const auto above = std::ranges::upper_bound(edges_, y[y.size() / 2]);
+  if (above == edges_.begin() || above == edges_.end()) return safety_factor * largest;
+  return safety_factor * (largest + rounding_between(*(above - 1), *above));
 }
 
 template <class Real>
@@ -79,15 +108,25 @@ std::vector<Cut<Real>> Weights<Real>::cuts(const Real& low, const Real& high) {
   scope.precision +=
       static_cast<long>(std::clamp((to - from).log2_magnitude(), 0.0, most_extra_bits));
   std::vector<Cut<Real>> cuts;
+  std::vector<Real> edges{low};
   for (const auto& piece : calculus::split_into_pieces(pass_.problem.functional.weights, scope,
                                                        from, to, pass_.budget)) {
     if (piece.low.at > from)
-      cuts.push_back(
-          {numeric::to_real<Real>(piece.low.at), piece.low.singular ? End::root : End::edge});
+      cuts.push_back({edges.emplace_back(numeric::to_real<Real>(piece.low.at)),
+                      piece.low.singular ? End::root : End::edge});
     for (const Ball& cut :
          feature_cuts(piece, calculus::Program(piece.formulas, scope), pass_.budget))
       cuts.push_back({numeric::to_real<Real>(cut)});
   }
+  if (edges.size() == 1) return cuts;
+  // Panels merge cuts that are this near, and the window between them would be lost.
+  constexpr double most_window_rounding = 1e-2;
+  for (std::size_t i = 2; i < edges.size(); ++i)
+    if (!(rounding_between(edges[i - 1], edges[i]) < most_window_rounding))
+      throw OutOfRange("two kinks of the transform are too close to tell apart");
+  edges.push_back(high);
+  edges_.insert(edges_.end(), edges.begin(), edges.end());
+  edges_ = sorted_and_distinct(std::move(edges_));
   return cuts;
 }
 

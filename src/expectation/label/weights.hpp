@@ -29,6 +29,7 @@ class Weights {
   calculus::Evaluator<Real> evaluate_;
   calculus::Evaluator<Ball> enclose_;
   std::vector<Real> values_;
+  std::vector<Real> edges_;  ///< The kinks that cuts() has found, and the ends of their ranges.
 };
 
 }  // namespace gegen::expectation

@@ -20,6 +20,10 @@ struct Loss {
   Real lost = 0;       ///< The size of the parts with δ = 1.
   Real dropped = 0;    ///< The size of what was left out on purpose.
 
+  /// The largest share of a stretch that the rounding of its ends may take. Large weights can make
+  /// that stretch all that counts.
+  Real narrowest = 0;
+
   void add(const Real& size, const Real& delta) {
     linear += delta < 1 ? size * delta : size;
     if (delta < 1) {
@@ -33,6 +37,7 @@ struct Loss {
     quadratic += other.quadratic;
     lost += other.lost;
     dropped += other.dropped;
+    narrowest = std::max(narrowest, other.narrowest);
     return *this;
   }
   /// The error that rounding may cause in a value of ‖ξ‖².
@@ -61,7 +66,8 @@ struct Pass {
   [[nodiscard]] Real rounding(const Loss<Real>& loss, const Real& size) const {
     return problem.is_squares()
                ? loss.rounding(size)
-               : (loss.linear + tuning::row_roundings * numeric::epsilon<Real>()) * size;
+               : (loss.linear + loss.narrowest + tuning::row_roundings * numeric::epsilon<Real>()) *
+                     size;
   }
   /// The further error allowed in a row that is no square. Its terms may be nothing but the
   /// rounding of larger ones, so `sizes` has the sums of absolute values of all rows up to this

@@ -40,6 +40,9 @@ struct Functional {
   /// lowers. The caller accounts for it.
   std::vector<double> noise = {};
 
+  /// Whether the rows have a limit as a weight grows, so that it may overflow.
+  bool saturates = false;
+
   /// In these three, `degrees` counts the problem's degrees with 0.
   [[nodiscard]] static Functional squares(std::size_t degrees);
   /// weight × ξ, for each weight and, within it, each degree.

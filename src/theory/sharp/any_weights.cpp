@@ -25,9 +25,12 @@ using numeric::Ball;
 constexpr double largest_useful_loss = 2;
 /// The gaps λ − τ down to which the search may have to go. The last is near the rounding of T.
 constexpr std::array nearest_gaps{1e-2, 1e-4, 1e-8, 1e-12};
-/// The rule is made for gaps this factor apart, up to the last; beyond it t is nearly T/λ.
+/// The rule is made for gaps this factor apart. Far beyond every |T|, t is T/λ and needs no more.
 constexpr double gap_step = 100;
-constexpr double last_guide_gap = 1e12;
+constexpr double first_widest_gap = 1e12;
+constexpr double widest_gap = 1e140;  ///< Its square is a double.
+/// Where the weights fall further than the gaps go, transitions are sought at least up to this α.
+constexpr double least_searched_alpha = 1e6;
 /// The search goes on until both means are below this share of 1/α for the largest α there can be.
 constexpr double least_mean = 1e-18;
 constexpr double farthest_x = 690;  ///< The range of double.
@@ -74,7 +77,7 @@ class AnyWeights {
   }
 
   expectation::Plan plan;
-  /// Of the last pass: past this α the sign of gain − loss is lost in its errors.
+  /// Of the last pass: past this α the sign of gain − loss is not known.
   double decided_to = HUGE_VAL;
   /// Whether what happens at a small α depends on where exactly the supremum lies.
   bool needs_top = false;
@@ -97,6 +100,9 @@ class AnyWeights {
         rarity_ = std::isfinite(rarity) ? rarity : 2 * rarity_ + 30;
       } else if (means(near_).loss < largest_useful_loss && stage_ + 1 < nearest_gaps.size()) {
         ++stage_;
+      } else if (const double needed = gap_for_the_question();
+                 outruns_guides() && needed > last_gap_ && last_gap_ < widest_gap) {
+        last_gap_ = std::min(needed * gap_step, widest_gap);
       } else {
         break;
       }
@@ -107,12 +113,32 @@ class AnyWeights {
     const double floor = least_mean * std::min(1.0, means(0).loss);
     for (far_ = 0; far_ < farthest_x && means(far_).gain_size + means(far_).loss > floor;)
       far_ += 3;
+    is_far_cut_ = outruns_guides() && far_ > std::log(gaps_.back());
+    if (is_far_cut_) far_ = std::log(gaps_.back());
+  }
+
+  /// Whether some weights are so far below 0 that t still changes its shape past the last guide.
+  [[nodiscard]] bool outruns_guides() const {
+    return std::ranges::any_of(
+        nodes_, [&](const Node& node) { return node.weight * gap_step < -last_gap_; });
+  }
+
+  /// A gap past which both means are below 1/α, for every α that is asked about.
+  [[nodiscard]] double gap_for_the_question() const {
+    double alpha = least_searched_alpha / std::min(1.0, means(0).loss);
+    if (question_.overlap2) alpha /= 1 - *question_.overlap2;
+    for (const double asked : question_.alphas) alpha = std::max(alpha, asked);
+    double gap = first_widest_gap;
+    while (gap < widest_gap &&
+           alpha * (means(std::log(gap)).gain_size + means(std::log(gap)).loss) > 1)
+      gap *= gap_step * gap_step;
+    return gap;
   }
 
   void integrate_for(double nearest, const expectation::Accuracy& accuracy, long bits) {
     near_ = std::log(nearest);
     gaps_.clear();
-    for (double gap = nearest; gap < 2 * last_guide_gap; gap *= gap_step) gaps_.push_back(gap);
+    for (double gap = nearest; gap < 2 * last_gap_; gap *= gap_step) gaps_.push_back(gap);
     using Functional = expectation::Functional;
     const double top = weights_.most.to_double();
     const bool is_typed = weights_.formula != nullptr;
@@ -131,6 +157,7 @@ class AnyWeights {
           }
         });
     functional.block = rows_a_guide;
+    functional.saturates = true;
     for (const double gap : gaps_)
       functional.noise.insert(functional.noise.end(), rows_a_guide, 0x1p-50 / gap);
 
@@ -232,9 +259,9 @@ class AnyWeights {
         sign_changes([&](double x) { return surplus(x, kappa); },
                      [&](double a, double b) { return curvature(a, b, kappa); }, near_, far_);
     if (level == 0)
-      decided_to = signs.first == 0          ? 0
-                   : signs.last_known < far_ ? 1 / means(signs.last_known).loss
-                                             : HUGE_VAL;
+      decided_to = signs.first == 0                         ? 0
+                   : signs.last_known < far_ || is_far_cut_ ? 1 / means(signs.last_known).loss
+                                                            : HUGE_VAL;
     std::vector<Estimate> alphas;
     if (signs.first > 0) {
       // The eigenvalue leaves τ itself, or some λ before the first whose sign is known. What is
@@ -280,7 +307,7 @@ class AnyWeights {
 
   [[nodiscard]] Estimate overlap2_at(double alpha) const {
     const auto [overlap2, x] = solve(1 / alpha);
-    if (needs_top && x == near_ && alpha * largest_useful_loss > 1)
+    if (x == far_ || (needs_top && x == near_ && alpha * largest_useful_loss > 1))
       return {Ball::whole_line(), 0, 0};
     const Means here = means(x);
     const auto error = [&, overlap2 = overlap2, x = x](Ball Estimate::*kind) {
@@ -301,6 +328,8 @@ class AnyWeights {
   bool is_top_known_;
   std::size_t stage_ = 0;
   double rarity_ = 0;  ///< −log10 of the loss at λ = 2τ.
+  double last_gap_ = first_widest_gap;
+  bool is_far_cut_ = false;
   double near_ = 0;
   double far_ = 0;
   double tolerance_ = 0;
@@ -327,6 +356,10 @@ Curve any_weights_curve(const BoundedWeights& weights, const CurveQuestion& ques
     curve.overlap2.push_back(
         Quantity(Estimated{balls[i]})
             .with_reason(balls[i].is_zero() ? "no eigenvalue leaves the bulk" : ""));
+  if (!std::ranges::all_of(std::span(balls).first(count), &Ball::is_finite)) {
+    curve.reached = false;
+    curve.why_not = "the top eigenvalue is beyond the range of double";
+  }
   if (any.needs_top) {
     curve.reached = false;
     curve.why_not = fmt::format(
@@ -339,17 +372,18 @@ Curve any_weights_curve(const BoundedWeights& weights, const CurveQuestion& ques
   for (std::size_t i = count + 1; i < balls.size() && balls[i].is_finite(); ++i)
     curve.transitions.push_back({Estimated{balls[i]}, curve.transitions.size() % 2 == 0});
   if (std::isfinite(any.decided_to))
-    curve.notes.push_back(fmt::format(
-        "Transitions were sought up to α = {:.1g}; beyond it, rounding hides whether there is one.",
-        any.decided_to));
+    curve.notes.push_back(fmt::format("Transitions were sought up to α = {:.1g}.", any.decided_to));
   if (curve.transitions.empty()) {
     curve.why_not = "no α gives an overlap, as these weights do not rise with g²";
     if (std::isfinite(any.decided_to)) curve.why_not = "no α that was searched gives an overlap";
     return curve;
   }
   curve.threshold = curve.transitions[0].alpha;
-  if (question.overlap2 && !curve.alpha_needed.ball().is_finite())
-    curve.why_not = "these weights never reach that overlap";
+  if (question.overlap2 && !curve.alpha_needed.ball().is_finite()) {
+    curve.reached &= !std::isfinite(any.decided_to);
+    curve.why_not = curve.reached ? "these weights never reach that overlap"
+                                  : "no α that was searched gives that overlap";
+  }
   return curve;
 }
 

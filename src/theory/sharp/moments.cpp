@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/symmetry.hpp"
+#include "basis/harmonics.hpp"
 #include "calculus/algebra.hpp"
 #include "expectation/layout/relabel.hpp"
 #include "theory/single_index/exponents.hpp"
@@ -88,6 +89,9 @@ const Ball& TypedMoments::norm(Budget& budget) {
   const auto power_of_two = [](const Ball& square) {
     return ldexp(Ball(1), std::lround(square.log2_magnitude() / 2));
   };
+  const NotReached too_heavy(
+      "the tail of T² is too heavy to bound within the events of probability 1e-280 or more");
+  if (tail.beyond(WeightTail::deepest) * 1e8 > tail.beyond(0)) throw NotReached(too_heavy);
   // From its bound downwards, until what is left out is small beside what is seen.
   for (Ball guess = tail.beyond(0); !guess.is_zero();) {
     if (!(std::abs(guess.log2_magnitude()) < 1e5)) throw NotReached("the weights grow too fast");
@@ -98,8 +102,7 @@ const Ball& TypedMoments::norm(Budget& budget) {
                                                         reaching({.digits = 3}, depth), budget)[0]
                                 .value);
     if (tail.beyond(depth) * 100 < seen) return norm_.emplace(power_of_two(seen));
-    if (depth >= WeightTail::deepest)
-      throw NotReached("E T² is not bounded outside the events of probability 1e-280 or more");
+    if (depth >= WeightTail::deepest) throw NotReached(too_heavy);
     guess = max(seen, min(guess / 1e8, tail.beyond(depth))).upper();
   }
   return norm_.emplace(0);
@@ -111,12 +114,22 @@ std::vector<Quantity> TypedMoments::by_quadrature(int power, const Wanted& wante
   if (scale.is_zero()) return std::vector(wanted.last + 1, Quantity(Estimated{0}));
   const auto problem = problem_for(power, wanted.last, scale, on_labels);
   const auto pass = [&](const Accuracy& accuracy, long bits, Budget& work) {
-    // By Cauchy and Schwarz, a part b of E T² that is left out takes at most √b from E[T Q].
-    const double depth = tail_->depth_for(square(scale * accuracy.absolute()));
+    // By Cauchy and Schwarz, a part b of E T² that is left out takes at most √(b × E Q²) from E[T
+    // Q],
+    // with E Q² over the same events. That is at most 1, and at most n times their probability.
+    const auto omitted_at = [&](double depth) -> Ball {
+      const Ball share = tail_->beyond(depth) / square(scale);
+      if (power == 2 && wanted.last == 0) return share;
+      if (!problem.d) return sqrt(share).upper();
+      return sqrt(share * min(Ball(basis::harmonic_dimension(*problem.d, wanted.last), 64) *
+                                  pow(Ball(10), Ball(-depth)),
+                              1))
+          .upper();
+    };
+    double depth = 0;
+    while (depth < WeightTail::deepest && !(omitted_at(depth) < accuracy.absolute() / 10)) ++depth;
     auto estimates = integrate(problem, reaching(accuracy, depth), bits, work);
-    const Ball share = tail_->beyond(depth) / square(scale);
-    for (Estimate& estimate : estimates)
-      estimate.omitted += power == 2 && wanted.last == 0 ? share : sqrt(share).upper();
+    for (Estimate& estimate : estimates) estimate.omitted += omitted_at(depth);
     return estimates;
   };
   const std::string what =

@@ -8,6 +8,7 @@
 #include "calculus/asymptotic.hpp"
 #include "channel/channel.hpp"
 #include "theory/sharp/moments.hpp"
+#include "theory/single_index/exponents.hpp"
 #include "theory/single_index/spectrum.hpp"
 
 namespace gegen::theory {
@@ -38,7 +39,7 @@ Curve without_signal(const Quantity& signal, const std::string& subject,
                                is_zero ? subject + " no signal"
                                        : fmt::format("{} no signal that was found: it is {}",
                                                      subject, signal.value(1)->reason()),
-                               is_zero || !question.overlap2);
+                               is_zero);
   for (std::size_t i = 0; i < question.alphas.size(); ++i)
     curve.overlap2[i] = is_zero ? signal : signal * Enclosure{2 * question.alphas[i]};
   return curve;
@@ -173,6 +174,9 @@ Curve any_curve(const model::Model& model, Dimension d, int degree, const Transf
     return degree == 1 ? typed_mean_curve(weighted, question, budget)
                        : typed_eigenvector_curve(weighted, question, budget);
   }
+  if (!d && analysis::has_limit(model))
+    if (const auto rule = Exponents(model, budget).zero_reason(degree))
+      return without_signal(Quantity::zero(*rule), subject, question);
   const Quantity signal =
       spectrum(model, d, {degree}, std::clamp(question.digits + 2, 12, 50), budget)[0];
   if (!signal.ball().is_finite()) throw OverBudget();

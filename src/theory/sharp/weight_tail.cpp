@@ -23,7 +23,7 @@ constexpr long cell_bits = 64;
 /// fast as the density falls need the narrower cells.
 constexpr std::array cell_ratios{1.25, 1.05};
 /// Cells are narrow enough once the deepest hold less than this share.
-constexpr double share_of_the_deepest = 1e-40;
+constexpr double share_of_the_deepest = 1e-70;
 
 /// The edges of the cells, each deeper than the last by the ratio.
 std::vector<double> cell_depths(double last, double ratio) {
@@ -69,8 +69,10 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
   beyond_.assign(static_cast<std::size_t>(deepest) + 1, 0);
   const model::Model& model = weighted.model;
   const bool is_gaussian = model.input.kind == model::InputLaw::Kind::gaussian;
-  const bool needs_radii = !is_gaussian || weighted.uses_radius();
-  const auto depths = cell_depths(needs_radii ? deepest : deepest_gaussian_cell, ratio);
+  const bool is_student = model.input.kind == model::InputLaw::Kind::student;
+  const bool needs_radii = !(is_gaussian || is_student) || weighted.uses_radius();
+  const auto depths =
+      cell_depths(needs_radii || is_student ? deepest : deepest_gaussian_cell, ratio);
   const auto add = [&](double from, double to, Ball square) {
     if (largest.is_bounded == calculus::Decision::yes) square = min(square, largest.most);
     beyond_[static_cast<std::size_t>(std::min(to, deepest))] +=
@@ -83,12 +85,18 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
   double inner = 0;
   for (std::size_t i = 0; i + 1 < depths.size(); ++i) {
     double outer = std::sqrt(2 * std::numbers::ln10 * depths[i + 1]);
+    if (is_student) {
+      // P(|g| > x) ≤ (1 + x²/(ν − 2))^(−ν/2)
+      const double nu = calculus::constant_value(model.input.parameter, {}).to_double();
+      outer = std::sqrt((nu - 2) *
+                        std::expm1(2 * std::numbers::ln10 * std::min(depths[i + 1], deepest) / nu));
+    }
     Ball r = 1;
     if (needs_radii) {
       const auto radii = expectation::radii_within(
           model.input, *weighted.d, std::pow(10.0, -std::min(depths[i + 1], deepest)), budget);
       r = hull(Ball(radii.low), radii.high);
-      outer = is_gaussian ? std::min(outer, radii.high) : radii.high;
+      outer = is_gaussian || is_student ? std::min(outer, radii.high) : radii.high;
     }
     // A cell of r is not a cell of g, so with r the cells of g are nested.
     const double from = weighted.uses_radius() ? 0 : std::min(inner, outer);

@@ -206,7 +206,7 @@ std::vector<LargeDLaw> measured_laws(const model::Model& model, const std::vecto
     for (auto next = open.begin(); open.size() > 2 && open.end() - next >= 2; next += 2)
       if (!climb({next, next + 2}, far_ladder, for_pairs).empty()) break;
   } catch (const InputError&) {
-    why_not = "the model is not valid at large d";
+    why_not = "at large d the model is invalid, or its constants are past the limit";
   }
   std::vector<LargeDLaw> laws;
   for (const int degree : degrees)

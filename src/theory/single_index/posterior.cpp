@@ -61,9 +61,14 @@ std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int
                                      Budget& budget) {
   const auto zero =
       analysis::Symmetry(d ? analysis::at_dimension(model, *d) : model).zero_reason(degree);
-  const expectation::Problem problem(model, d, zero ? std::vector<int>() : std::vector{degree});
   std::vector<Quantity> values(labels.size());
-  for (const double extra_depth : {4, 100}) {
+  // The labels that one range does not reach get the next. The last is past the range of the
+  // kernels in double.
+  for (const auto& range :
+       {std::pair(4.0, 0L), {100.0, 0L}, {220.0, expectation::first_wide_bits}}) {
+    const double extra_depth = range.first;
+    const expectation::Problem problem(model, d, zero ? std::vector<int>() : std::vector{degree},
+                                       {}, expectation::Plan({}, {}, range.second));
     std::vector<Ball> open;
     for (std::size_t i = 0; i < labels.size(); ++i)
       if (!values[i].ball().is_finite()) open.push_back(labels[i]);

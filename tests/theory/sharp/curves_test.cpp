@@ -60,6 +60,16 @@ TEST_CASE("The weighted mean follows its weights far into the tails") {
                square / std::pow(1 + bump * density(14) / std::sqrt(v), 2));
 }
 
+TEST_CASE("A narrow window of labels keeps its digits") {
+  // For y = g + noise and a window of half width w at 3, P = 2w φ(3/√2)/√2 and E[g | y] = 3/2.
+  const double w = GENERATE(1e-7, 1e-13, 1e-17);
+  const double p = std::numbers::sqrt2 * w * density(3 / std::numbers::sqrt2);
+  const std::string window = fmt::format("abs(y - 3) < {}", w);
+  check_covers(mean_curve("g + noise", window).data, "alpha_needed", 1 / (p * 2.25));
+  // At degree 2, u − 1 = 7/4 there.
+  check_covers(curve("spectral", "g + noise", window, {}).data, "threshold", 1 / (p * 1.75 * 1.75));
+}
+
 TEST_CASE("Weights without a variance have no curve, and their neighbours have one") {
   const auto [model, infinite, finite, input] =
       GENERATE(table<const char*, const char*, const char*, const char*>({
