@@ -149,8 +149,8 @@ class SupremumSearch {
     };
     if (bracket_.settles(range_over(formula, {low, high}))) return true;
     const auto take_turns = [&](Budget& own) {
-      const Expr turning = turning_function(formula);
-      if (is_zero(turning)) return;
+      const Expr turning = turning_function(formula, {low, high}, own);
+      if (!uses_index(turning)) return;
       for (const auto& turn : zeros(turning, {Range::precision}, low, high, own, is_settled))
         if (!(turn < low) && !(turn > high)) take(intersection(Range(turn), {low, high}));
     };

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "calculus/algebra.hpp"
+#include "calculus/cancel.hpp"
+#include "calculus/coefficient.hpp"
 #include "calculus/derivative.hpp"
+#include "calculus/roots.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen::calculus {
@@ -49,9 +52,25 @@ bool collect_rates(const Expr& f, std::vector<Expr>& rates) {
 
 }  // namespace
 
-Expr turning_function(const Expr& f) {
+Expr turning_function(const Expr& f, const Range& g, Budget& budget) {
   try {
-    return as_quotient(derivative(f)).above;
+    const Expr numerator = as_quotient(derivative(f)).above;
+    if (is_zero(numerator)) return syntax::number(0);
+    std::vector<Expr> factors;
+    collect_factors(numerator, factors);
+    std::vector<Expr> parts;
+    for (const auto& factor : factors) {
+      const bool is_sum = factor->op == Op::add || factor->op == Op::subtract;
+      const Expr plain = is_sum && !rational_polynomial(factor)
+                             ? without_cancelling_terms(factor, budget)
+                             : factor;
+      if (is_literal(plain, "0")) return plain;
+      collect_factors(plain, parts);
+    }
+    Expr product = syntax::number(1);
+    for (const auto& part : parts)
+      if (range_over(part, g).sign().value_or(0) == 0) product = product * part;
+    return product;
   } catch (const InputError& error) {
     throw NotReached(error.what());
   }

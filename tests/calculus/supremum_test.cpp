@@ -44,6 +44,28 @@ TEST_CASE("A supremum at a turn, at a fence or in a limit is found to the last b
   }
 }
 
+TEST_CASE("A supremum is sharp where the terms of the derivative cancel") {
+  for (const auto& [text, expected] : Suprema{{"exp(y)/(1+exp(y))", "1"},
+                                              {"(exp(y)-1)/(exp(y)+1)", "1"},
+                                              {"(exp(y)-exp(-y))/(exp(y)+exp(-y))", "1"},
+                                              {"exp(y)^2/(1+exp(2*y))", "1"},
+                                              {"2^y/(1+2^y)", "1"},
+                                              {"exp(y)/(1+exp(y))+tanh(y)", "2"},
+                                              {"exp(y)/(9+exp(y))^2", "1/36"},
+                                              {"y-softplus(y-3)", "3"},
+                                              {"y-log(1+exp(y))", "0"},
+                                              {"softplus(y)-softplus(y-1)", "1"},
+                                              {"y/sqrt(1+y^2)", "1"},
+                                              {"y/(1+y^4)^0.25", "1"}}) {
+    const Expr f = syntax::parse(text, {.symbols = {"y"}});
+    for (const char* label : {"g", "g^2", "abs(g)", "g^3-3*g"}) {
+      CAPTURE(text, label);
+      Budget budget = Budget::to_try(work::side);
+      check_supremum(supremum(substitute(f, "y", parsed(label)), {}, {}, budget), expected);
+    }
+  }
+}
+
 TEST_CASE("An end that is not exact may lie anywhere in its ball") {
   Budget budget = Budget::to_try(work::side);
   const Supremum found = supremum(parsed("-g"), Ball(1).widen(1e-3), {}, budget);
