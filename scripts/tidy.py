@@ -19,6 +19,7 @@ FOR_GCC_ALONE = [
     "unknown-warning-option",
     "ignored-optimization-argument",
     "unused-command-line-argument",
+    "deprecated-declarations",  # Clang reports one inside GCC 12's std::inplace_merge.
 ]
 
 

@@ -15,7 +15,8 @@ TEST_CASE("A sweep runs in the order of its spec, with the command's own columns
       "= '10:100:x10'");
   CHECK(column(result.data, "rows", "d") ==
         std::vector<double>{10, 10, 100, 100, 10, 10, 100, 100});
-  CHECK(result.data.at("rows.6.xi_norm2").number() == signals("sign(g)", {{"d", "100"}})[0]);
+  CHECK(result.data.at("rows.6.xi_norm2").number() ==
+        ask("spectrum", {{"model", "sign(g)"}, {"d", "100"}}).at("degrees.0.xi_norm2").number());
 }
 
 TEST_CASE("A row that fails says why, and the others still print") {

@@ -118,7 +118,7 @@ std::vector<Quantity> TypedMoments::by_quadrature(int power, const Wanted& wante
     // Q],
     // with E Q² over the same events. That is at most 1, and at most n times their probability.
     const auto omitted_at = [&](double depth) -> Ball {
-      const Ball share = tail_->beyond(depth) / square(scale);
+      Ball share = tail_->beyond(depth) / square(scale);
       if (power == 2 && wanted.last == 0) return share;
       if (!problem.d) return sqrt(share).upper();
       return sqrt(share * min(Ball(basis::harmonic_dimension(*problem.d, wanted.last), 64) *
