@@ -15,19 +15,20 @@ BUILD = ROOT / os.environ.get("BUILD", "build")
 PASSED = BUILD / "tidy"
 # Before version 22 clang-tidy also walks the system's headers, which takes most of its time.
 TIDY = shutil.which("clang-tidy-22") or "clang-tidy"
-FOR_GCC_ALONE = [
+SILENCED = [
     "unknown-warning-option",
     "ignored-optimization-argument",
     "unused-command-line-argument",
     "deprecated-declarations",  # Clang reports one inside GCC 12's std::inplace_merge.
 ]
+Unit = dict[str, str]
 
 
 def output_of(words: list[str], folder: str | Path = ROOT) -> str:
     return subprocess.run(words, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def fingerprint(unit: dict[str, str], linter: str) -> str:
+def fingerprint(unit: Unit, linter: str) -> str:
     """Of the linter, the unit's flags and every file that it reads."""
     words = shlex.split(unit["command"])
     words[words.index("-o") + 1] = "-"
@@ -38,17 +39,25 @@ def fingerprint(unit: dict[str, str], linter: str) -> str:
     return digest.hexdigest()
 
 
-def passes(unit: dict[str, str], linter: str) -> bool:
-    mark = PASSED / fingerprint(unit, linter)
-    if mark.exists():
-        return True
-    words = [TIDY, "-p", str(BUILD), "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-    words += [f"--extra-arg=-Wno-{warning}" for warning in FOR_GCC_ALONE]
-    done = subprocess.run([*words, unit["file"]], capture_output=True, text=True)
+def joined(units: list[Unit]) -> Unit:
+    """One unit that includes them all, and so parses their headers once. It has the flags of the
+    one with the most."""
+    file = PASSED / "library.cpp"
+    file.write_text("".join(f'#include "{unit["file"]}"\n' for unit in units))
+    return max(units, key=lambda unit: len(unit["command"])) | {"file": str(file)}
+
+
+def passes(units: list[Unit]) -> bool:
+    unit = joined(units) if len(units) > 1 else units[0]
+    flags = shlex.split(unit["command"])
+    flags = flags[1 : flags.index("-o")] + [f"-Wno-{warning}" for warning in SILENCED]
+    words = [TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", unit["file"], "--", *flags]
+    done = subprocess.run(words, cwd=unit["directory"], capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stdout, done.stderr, flush=True)
         return False
-    mark.touch()
+    for one in units:
+        Path(one["mark"]).touch()
     return True
 
 
@@ -56,9 +65,14 @@ def main() -> int:
     PASSED.mkdir(exist_ok=True)
     linter = output_of([TIDY, "--version"]) + (ROOT / ".clang-tidy").read_text()
     units = {u["file"]: u for u in json.loads((BUILD / "compile_commands.json").read_text())}
+    for unit in units.values():
+        unit["mark"] = str(PASSED / fingerprint(unit, linter))
+    changed = [unit for unit in units.values() if not Path(unit["mark"]).exists()]
+    library = [unit for unit in changed if Path(unit["file"]).parent.name == "units"]
+    jobs = [job for job in [library, *([unit] for unit in changed if unit not in library)] if job]
     with ThreadPoolExecutor(int(os.environ.get("JOBS", os.cpu_count() or 1))) as pool:
-        failed = list(pool.map(lambda unit: passes(unit, linter), units.values())).count(False)
-    print(f"clang-tidy: {failed} of {len(units)} units have faults")
+        failed = list(pool.map(passes, jobs)).count(False)
+    print(f"clang-tidy: {len(changed)} of {len(units)} units read, and {failed} runs found faults")
     return 1 if failed else 0
 
 
