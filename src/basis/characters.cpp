@@ -74,7 +74,7 @@ struct BeadList {
       for (int bead = 0; bead < rows && coefficient != 0; ++bead) {
         const int target = place(shape, bead) + k;
         Beads moved = shape;
-        const auto put = [&](int at, int to) {
+        const auto put = [&, shape = shape](int at, int to) {
           moved += Beads{to - place(shape, at)} * (Beads{1} << (at * place_bits));
         };
         int at = bead;
