@@ -6,8 +6,10 @@
 #include <random>
 
 #include "calculus/algebra.hpp"
+#include "calculus/integrability.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/roots.hpp"
+#include "calculus/supremum.hpp"
 #include "channel/channel.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -23,6 +25,8 @@ using namespace syntax;
 using Kind = model::InputLaw::Kind;
 
 constexpr long precision = 128;
+/// This share of a rounded end keeps a search inside its range.
+constexpr double inset = 1e-12;
 constexpr int largest_link_degree = 10 * limits::polynomial_degree;
 
 /// An expression that must not be negative, and what to say where it is.
@@ -50,9 +54,58 @@ double checked_degree(const std::string& text, const Expr& part) {
   return degree;
 }
 
+/// An interval of norms that the input can have, and one inside it.
+struct Norms {
+  double low;
+  double inner;
+  double high;
+};
+
+/// Where a typed density of r is not 0. Throws InputError if its mass is proved to be infinite.
+std::vector<Norms> support_of(const Expr& density) {
+  Budget budget = Budget::to_try(work::side);
+  const Ball far = exp(Ball(limits::log_radius, precision)).midpoint();
+  calculus::Finding finite{calculus::Decision::unknown, ""};
+  std::vector<calculus::Piece> pieces;
+  try {
+    pieces = calculus::split_into_pieces({density}, {precision}, (1 / far).midpoint(), far, budget);
+    finite = calculus::is_integrable(density, Ball(0), std::nullopt, budget, "r");
+  } catch (const InputError&) {
+    return {};  // The simulator takes 0 times an undefined value as 0, and the engine refuses it.
+  } catch (const OverBudget&) {
+    return {};
+  }
+  if (finite.decision == calculus::Decision::no)
+    throw InputError("the density of r is not integrable: " + finite.reason);
+  std::vector<Norms> support;
+  for (const auto& piece : pieces) {
+    if (is_literal(piece.formulas[0], "0")) continue;
+    const double low = piece.low.at.to_double() * (1 + inset);
+    const double high = piece.high.at.to_double() * (1 - inset);
+    if (low < high) support.push_back({low, std::sqrt(low * high), high});
+  }
+  return support;
+}
+
+/// Without a dimension they are unknown, but for Gaussian and Student input they have no end.
+std::vector<Norms> norms_of(const model::InputLaw& input, std::optional<std::int64_t> d) {
+  // How far to either side of √d the searches go, where the law has no end.
+  constexpr double span = 1e3;
+  const double typical = std::sqrt(static_cast<double>(d.value_or(1)));
+  if (!d && (input.kind == Kind::sphere || input.kind == Kind::ball || input.kind == Kind::radius))
+    return {};
+  if (input.kind == Kind::radius) return support_of(substitute(input.parameter, "r", index()));
+  if (input.kind == Kind::sphere || input.kind == Kind::hypercube)
+    return {{typical, typical, typical}};
+  return {
+      {typical / span, typical,
+       input.kind == Kind::ball ? std::sqrt(typical * typical + 2) * (1 - inset) : span * typical}};
+}
+
 class Validator {
  public:
-  Validator(const model::Model& model, std::optional<std::int64_t> d) : model_(model), d_(d) {}
+  Validator(const model::Model& model, std::optional<std::int64_t> d)
+      : model_(model), d_(d), norms_(norms_of(model.input, d)) {}
 
   void check() {
     for (const auto& expression : model_.expressions()) visit(expression);
@@ -104,33 +157,62 @@ class Validator {
   void search(const Requirement& requirement) const {
     const auto& [expression, column, cause] = requirement;
     if (!d_ && (uses_symbol(expression, "d") || uses_symbol(expression, "r"))) return;
-    const Kind input = model_.input.kind;
     if (!uses_index(expression) && !uses_symbol(expression, "r")) {
       if (calculus::constant_value(expression, {precision}).is_negative()) fail(column, cause);
       return;
     }
-    // Where a typed radial law has its mass is known only to the quadrature, which checks too.
-    if (input == Kind::radius || (!d_ && (input == Kind::sphere || input == Kind::ball))) return;
-    for (const double radius : radii(uses_symbol(expression, "r"))) {
+    for (const auto& norms : norms_)
+      if (const std::string where = violation_within(expression, norms); !where.empty())
+        fail(column, cause + ", and that fails at " + where);
+  }
+
+  [[nodiscard]] std::string violation_within(const Expr& expression, const Norms& norms) const {
+    const bool is_sampled = model_.indices > 1 || model_.input.kind == Kind::hypercube;
+    const bool varies = uses_symbol(expression, "r") && norms.low < norms.high;
+    for (const double radius :
+         varies ? std::vector{norms.inner, norms.low, norms.high} : std::vector{norms.high}) {
       const Scope scope{precision, Ball(radius, precision)};
-      const std::string where = model_.indices > 1 || input == Kind::hypercube
-                                    ? sampled_violation(expression, scope, radius)
-                                    : violation(expression, scope, radius);
-      if (!where.empty()) fail(column, cause + ", and that fails at " + where);
+      std::string where = is_sampled ? sampled_violation(expression, scope, radius)
+                                     : violation(expression, scope, radius);
+      if (!where.empty()) return where;
+    }
+    if (is_sampled) return "";
+    if (varies)
+      if (std::string where = violation_along_rays(expression, norms); !where.empty()) return where;
+    // The searches above miss a dip that is very shallow or narrow. With one variable, its turns
+    // and kinks show it.
+    if (!uses_symbol(expression, "r"))
+      return dips(expression, -norms.high * (1 - inset), norms.high * (1 - inset)) ? "some g" : "";
+    return varies && !uses_index(expression) &&
+                   dips(substitute(expression, "r", index()), norms.low, norms.high)
+               ? "some r"
+               : "";
+  }
+
+  static bool dips(const Expr& f, double low, double high) {
+    Budget budget = Budget::to_try(work::glance);
+    try {
+      return calculus::supremum(-f, Ball(low), Ball(high), budget).least > limits::range_slack;
+    } catch (const InputError&) {
+      return false;  // A part of f is undefined, which the engine reports if it goes there.
     }
   }
 
-  /// Norms that the input can have, the largest among them.
-  [[nodiscard]] std::vector<double> radii(bool several) const {
-    const Kind input = model_.input.kind;
-    const double typical = std::sqrt(static_cast<double>(d_.value_or(1)));
-    if (input == Kind::sphere || input == Kind::hypercube) return {typical};
-    const double largest = input == Kind::ball ? std::sqrt(typical * typical + 2) : 1e3 * typical;
-    return several ? std::vector{typical, typical / 1e3, largest} : std::vector{largest};
+  /// Searches in r, at a few angles to the hidden direction.
+  static std::string violation_along_rays(const Expr& expression, const Norms& norms) {
+    for (const double cosine : {0.01, 0.49, -0.49, 1 - inset, inset - 1}) {
+      const Expr g = calculus::to_expression(Ball(cosine, precision)) * index();
+      const auto r = calculus::find_negative(
+          substitute(calculus::with_index(expression, g), "r", index()), {precision},
+          Ball(norms.low, precision), Ball(norms.high, precision));
+      if (r && !uses_index(expression)) return fmt::format("r = {:.4g}", r->to_double());
+      if (r) return fmt::format("g = {:.4g}, r = {:.4g}", cosine * r->to_double(), r->to_double());
+    }
+    return "";
   }
 
   static std::string violation(const Expr& expression, const Scope& scope, double radius) {
-    const Ball reach(radius * (1 - 1e-12), precision);
+    const Ball reach(radius * (1 - inset), precision);
     for (const Ball& limit : {min(reach, 4), reach})
       if (const auto g = calculus::find_negative(expression, scope, -limit, limit))
         return fmt::format("g = {:.4g}", g->to_double()) +
@@ -160,6 +242,7 @@ class Validator {
 
   const model::Model& model_;
   std::optional<std::int64_t> d_;
+  std::vector<Norms> norms_;
 };
 
 }  // namespace

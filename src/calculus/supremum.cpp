@@ -21,7 +21,9 @@ class SupremumSearch {
                  Budget& budget)
       : f_(f), low_(low), high_(high), budget_(budget), bracket_(f, budget) {}
 
-  Supremum run() {
+  /// Values up to `level` are of no interest: the result is that of the greater of f and it.
+  Supremum run(const std::optional<Ball>& level = {}) {
+    if (level) bracket_.attain(Range(*level));
     const Range outer =
         range_over(f_, {low_.value_or(-Range::infinity()), high_.value_or(Range::infinity())});
     std::vector<std::pair<int, Ball>> tails;
@@ -234,6 +236,13 @@ void search_counts(const Expr& f, const numeric::Integer& low, const numeric::In
 Supremum supremum(const Expr& f, const std::optional<Ball>& low, const std::optional<Ball>& high,
                   Budget& budget) {
   return SupremumSearch(f, low, high, budget).run();
+}
+
+bool stays_below(const Expr& f, const Ball& level, const std::optional<Ball>& low,
+                 const std::optional<Ball>& high, Budget& budget) {
+  // What is settled may lie a rounding above what was attained, so the search starts from less.
+  const Supremum top = SupremumSearch(f, low, high, budget).run(level - ldexp(abs(level), -10));
+  return top.is_bounded == Decision::yes && top.most < level;
 }
 
 Supremum supremum_at_counts(const Expr& f, Budget& budget) {

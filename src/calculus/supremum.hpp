@@ -21,6 +21,10 @@ struct Supremum {
 [[nodiscard]] Supremum supremum(const Expr& f, const std::optional<Ball>& low,
                                 const std::optional<Ball>& high, Budget& budget);
 
+/// Whether that supremum is proved to lie below a level, which takes less work than finding it.
+[[nodiscard]] bool stays_below(const Expr& f, const Ball& level, const std::optional<Ball>& low,
+                               const std::optional<Ball>& high, Budget& budget);
+
 /// The supremum over g = 0, 1, 2, …, where single points do count.
 [[nodiscard]] Supremum supremum_at_counts(const Expr& f, Budget& budget);
 

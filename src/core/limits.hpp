@@ -11,12 +11,16 @@ inline constexpr int nesting = 200;                  ///< Parentheses and calls 
 inline constexpr int tree_height = 1'000;            ///< A sum of n terms has height n.
 inline constexpr std::size_t tree_size = 100'000;    ///< Operations, once shorthands are expanded.
 inline constexpr int decimal_exponent = 10'000;      ///< Constants lie within 10^±this.
+/// A probability, rate or scale that leaves its range by less is clamped: constants that are typed
+/// to a double's digits may do so.
+inline constexpr double range_slack = 1e-14;
 inline constexpr int polynomial_degree = 1'000;
 inline constexpr int indices = 64;
 inline constexpr int leap_indices = 6;
 inline constexpr int cube_coordinates = 20;
 inline constexpr int mixture_components = 32;
 inline constexpr std::int64_t dimension = 1'000'000'000'000'000'000;
+inline constexpr int log_radius = 60;  ///< A typed law of r has its peaks within e^±this.
 inline constexpr int spectrum_degree = 200;
 inline constexpr int digits = 1'000;
 inline constexpr int spectrum_digits = 50;

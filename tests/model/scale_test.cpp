@@ -9,6 +9,8 @@ TEST_CASE("A negative standard deviation or scale is refused at its column") {
                                         {"normal(0, g)", 11},
                                         {"normal(g1, g2)", 12},
                                         {"normal(g, 5 - d)", 11},
+                                        {"normal(g, (r - 3)^2 - 0.001)", 12},
+                                        {"normal(g, (g - 1)^2 - 1e-10)", 12},
                                         {"2*normal(g, -1)", 13},
                                         {"sign(normal(g, -1))", 16},
                                         {"mix(0.5, g, laplace(g, -2))", 24}}));
@@ -17,6 +19,16 @@ TEST_CASE("A negative standard deviation or scale is refused at its column") {
   CAPTURE(message);
   CHECK(mentions(message, "negative"));
   CHECK(mentions(message, "column " + std::to_string(column)));
+}
+
+TEST_CASE("Under a typed law of r, a scale is checked where that law has mass") {
+  const auto check = [](const char* text) {
+    return gegen::api::checked_model({text, "radius:(r > 1)*(r < 2)"}, 5);
+  };
+  for (const char* text : {"normal(g, 1.9 - g)", "normal(g, r - 1.1)", "laplace(g, r - g - 0.01)"})
+    CHECK(mentions(refusal([&] { return check(text); }), "negative"));
+  for (const char* text : {"normal(g, 2 - g)", "normal(g, r - 1)", "laplace(g, r - g)"})
+    CHECK_NOTHROW(check(text));
 }
 
 TEST_CASE("A factor of noise may have either sign") {

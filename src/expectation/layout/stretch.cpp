@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/limits.hpp"
 #include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
@@ -50,9 +51,8 @@ std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> c
 
 template <class Real>
 Values<Real> Stretch<Real>::values(std::span<const Real> g) {
+  using limits::range_slack;
   using std::isfinite;
-  // A value that leaves its range by less is clamped: constants typed to double's digits may do so.
-  constexpr double range_slack = 1e-14;
   pass_->budget.spend(static_cast<double>(g.size()) * (10 + 3 * segment_->program.cost()) *
                       evaluate_.operation_cost());
   Values<Real> all;

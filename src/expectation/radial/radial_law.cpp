@@ -1,8 +1,12 @@
 #include "expectation/radial/radial_law.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "calculus/pieces.hpp"
+#include "calculus/supremum.hpp"
+#include "core/limits.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -11,11 +15,11 @@ using namespace syntax;
 using Input = model::InputLaw::Kind;
 using Density = std::function<Ball(const Ball&)>;
 
-/// Typed laws are searched for their mass within e^±this.
-constexpr int searched_log_radius = 60;
+constexpr int searched_log_radius = limits::log_radius;
 
-/// The rule only normalises the density, which a range of radii does not need.
-constexpr int range_only_nodes = 4;
+/// r^d multiplies an error in r by d, and the mode of the ball lies within 1/d of its edge. Each
+/// takes up to 63 bits.
+constexpr int spare_bits = 140;
 
 /// The mode of log r for a named law.
 Expr named_mode(const model::InputLaw& input, std::int64_t d) {
@@ -25,8 +29,14 @@ Expr named_mode(const model::InputLaw& input, std::int64_t d) {
                                             : number(input.kind == Input::ball ? d + 2 : d)});
 }
 
-/// The kinks and features of functions of r, as cuts in log r.
-std::vector<Cut<Ball>> landmarks(const Expr& function, bool is_density, long precision,
+/// An interval of log r.
+struct Span {
+  double low;
+  double high;
+};
+
+/// The kinks of a function of r, and its features within a span, as cuts in log r.
+std::vector<Cut<Ball>> landmarks(const Expr& function, bool is_density, Span span, long precision,
                                  Budget& budget) {
   const calculus::Scope scope{precision};
   const Ball far = exp(Ball(searched_log_radius, precision)).midpoint();
@@ -37,10 +47,12 @@ std::vector<Cut<Ball>> landmarks(const Expr& function, bool is_density, long pre
     piece.high.at = log(piece.high.at);
     if (!cuts.empty() || piece.low.at > 1 - searched_log_radius)
       cuts.push_back({piece.low.at.midpoint(), End::root});
+    if (piece.low.at.to_double() < span.low) piece.low = {Ball(span.low, precision)};
+    if (piece.high.at.to_double() > span.high) piece.high = {Ball(span.high, precision)};
     const Expr& formula = piece.formulas[0];
+    if (!uses_index(formula) || !(piece.low.at < piece.high.at)) continue;
     const Expr in_log = calculus::with_index(is_density ? logarithm_of(formula) : formula,
                                              make(Op::exp, {index()}));
-    if (!uses_index(formula)) continue;
     for (auto& cut : feature_cuts(piece, calculus::Program({in_log}, scope), budget))
       cuts.push_back({std::move(cut)});
   }
@@ -86,8 +98,8 @@ std::vector<Ball> find_modes(const Density& density, const std::vector<Cut<Ball>
 }
 
 /// Cuts from a mode outwards, in steps over which the density falls by a bounded factor, until the
-/// mass of a step is under `floor`.
-void march(const Density& density, Ball t, int side, const Ball& floor,
+/// mass of a step is under `floor`. Says whether it got there within the range of double.
+bool march(const Density& density, Ball t, int side, const Ball& floor,
            std::vector<Cut<Ball>>& cuts, Budget& budget) {
   // In log r, about a doubling of the radius.
   constexpr double first_step = 0.75;
@@ -96,8 +108,8 @@ void march(const Density& density, Ball t, int side, const Ball& floor,
   constexpr int first_fall = 14;
   // A fall that this many halvings do not tame is a jump.
   constexpr int most_halvings = 80;
-  // The march gives up at this many times the searched range, where r still fits a double.
-  constexpr int reach_factor = 10;
+  // Of log r, where r still fits a double.
+  constexpr int farthest = 690;
   // Steps may lengthen for each bit that the density has fallen, as light panels need fewer digits.
   constexpr double step_per_bit = 0.1;
   const Ball peak = density(t);
@@ -112,17 +124,133 @@ void march(const Density& density, Ball t, int side, const Ball& floor,
       ++halvings;
       continue;
     }
-    if (halvings == most_halvings && next.is_zero()) return cuts.push_back({t});
-    t = (t + step).midpoint();
+    const bool is_at_edge = halvings == most_halvings && next.is_zero();
+    if (!is_at_edge) t = (t + step).midpoint();
+    if (abs(t) > farthest) return false;
     cuts.push_back({t});
-    if (next < floor) return;
-    if (abs(t) > reach_factor * searched_log_radius)
-      throw InputError(
-          "the density of r has no finite mass, or its tail is too heavy to integrate");
+    if (next < floor) return true;
     const double longest = first_step + step_per_bit * std::max(0.0, fall(next));
     step = min(abs(step) * 2, longest).midpoint() * side;
     halvings = std::max(0, halvings - 1);
   }
+}
+
+/// Where a density of log r has all but a negligible share of its mass.
+struct Bulk {
+  std::vector<Cut<Ball>> landmarks;
+  std::vector<Cut<Ball>> steps;  ///< The modes, and the marches from them. In no order.
+  Ball centre;                   ///< The highest mode.
+  Ball floor;                    ///< The density at which a march ends.
+  bool is_open_below = false;    ///< Whether it goes on below the range of double.
+
+  /// The last step on a side, which is ±1.
+  [[nodiscard]] const Ball& end(int side) const {
+    return std::ranges::max_element(steps,
+                                    [&](const Cut<Ball>& a, const Cut<Ball>& b) {
+                                      return (a.at - b.at).midpoint() * side < 0;
+                                    })
+        ->at;
+  }
+  /// A little wider than the steps, whose ends a double cannot hold.
+  [[nodiscard]] Span span() const {
+    constexpr double margin = 1e-12;
+    return {end(-1).to_double() - margin, end(1).to_double() + margin};
+  }
+};
+
+[[noreturn]] void throw_too_slow(const std::string& limit) {
+  throw NotReached("the mass of the law of r falls too slowly as r → " + limit +
+                   " to be followed within the range of double");
+}
+
+Bulk bulk_around(const Density& density, const std::vector<Ball>& modes,
+                 std::vector<Cut<Ball>> landmarks, double negligible, Budget& budget) {
+  const Ball centre = *std::ranges::max_element(
+      modes, [&](const Ball& a, const Ball& b) { return density(a) < density(b); });
+  Bulk bulk{std::move(landmarks), {}, centre, density(centre) * negligible};
+  for (const auto& mode : modes) {
+    if (density(mode) < bulk.floor) continue;
+    bulk.is_open_below |= !march(density, mode, -1, bulk.floor, bulk.steps, budget);
+    if (!march(density, mode, 1, bulk.floor, bulk.steps, budget)) throw_too_slow("∞");
+    bulk.steps.push_back({mode});
+  }
+  return bulk;
+}
+
+/// Whether the mass on one side of the bulk is proved to be small. The bound is on the density of
+/// log r times (1 + s/L)², at the distance s from the bulk, so the mass is at most L times that.
+bool is_empty_beyond(const Expr& density, const Bulk& bulk, int side, Budget& budget) {
+  // A march ends under the floor, but in a tail that may still be almost flat.
+  constexpr int floors_allowed = 2;
+  // The end may be an edge of the support, rounded inwards.
+  constexpr int outside_bits = 64;
+  const Ball start = (bulk.end(side) + ldexp(Ball(side), -outside_bits)).midpoint();
+  const Ball radius = exp(start).midpoint();
+  const Expr distance = number(side) * (make(Op::log, {index()}) - calculus::to_expression(start));
+  // Far out, L = |t| makes the factor (log r/t)², in which nothing cancels.
+  const Expr length = calculus::to_expression(max(start * side, searched_log_radius).midpoint());
+  const Expr height = density * index() * power(number(1) + distance / length, number(2));
+  const Ball level = bulk.floor * floors_allowed;
+  return side > 0 ? calculus::stays_below(height, level, radius, std::nullopt, budget)
+                  : calculus::stays_below(height, level, Ball(0), radius, budget);
+}
+
+/// A grid finds the broad modes, and the features within their bulk give the narrow ones. Features
+/// are sought everywhere only if that leaves mass unaccounted for, as far out there may be very
+/// many.
+Bulk bulk_of_typed_law(const Expr& formula, const Density& density, double negligible,
+                       long precision, Budget& budget) {
+  constexpr Span everywhere{-searched_log_radius, searched_log_radius};
+  for (Span searched{0, 0};;) {
+    const bool is_last = searched.low <= everywhere.low && searched.high >= everywhere.high;
+    auto cuts = landmarks(formula, true, searched, precision, budget);
+    const auto modes = find_modes(density, cuts, precision);
+    if (modes.empty() && is_last) throw InputError("the density of r has no mass");
+    if (modes.empty()) {
+      searched = everywhere;
+      continue;
+    }
+    Bulk bulk = bulk_around(density, modes, std::move(cuts), negligible, budget);
+    const Span span = bulk.span();
+    if (!is_last && (span.low < searched.low || span.high > searched.high)) {
+      // The margin lets the next march end a little further out.
+      constexpr double margin = 0.25;
+      searched = {std::min(searched.low, span.low - margin),
+                  std::max(searched.high, span.high + margin)};
+      continue;
+    }
+    if ((bulk.is_open_below || is_empty_beyond(formula, bulk, -1, budget)) &&
+        is_empty_beyond(formula, bulk, 1, budget))
+      return bulk;
+    if (is_last)
+      throw NotReached(fmt::format(
+          "the density of r is not shown to be negligible outside {:.4g} < r < {:.4g}; its peaks "
+          "must lie within exp(±{})",
+          std::exp(span.low), std::exp(span.high), searched_log_radius));
+    searched = everywhere;
+  }
+}
+
+Bulk bulk_of(const model::InputLaw& input, std::int64_t d, double negligible, long precision,
+             Budget& budget) {
+  // The ball's mode is its edge, so the march starts 2^−this inside: far less than 1/d.
+  constexpr int inside_bits = 100;
+  const Expr formula = radial_density(input, d);
+  calculus::Evaluator<Ball> density(calculus::Program({formula}, {precision}));
+  const Density in_log = [&](const Ball& t) {
+    const Ball r = exp(t).midpoint();
+    const Ball value = density(r) * r;
+    if (value.is_negative() || !value.is_finite())
+      throw InputError("the density of r is negative or undefined at r = " +
+                       to_value(r, Grade::estimated, 4).decimal());
+    return value.contains_zero() ? Ball(0) : value;
+  };
+  if (input.kind == Input::radius)
+    return bulk_of_typed_law(formula, in_log, negligible, precision, budget);
+  const Ball mode = log(calculus::constant_value(named_mode(input, d), {precision})).midpoint();
+  std::vector<Cut<Ball>> edges;
+  if (input.kind == Input::ball) edges.push_back({mode, End::edge});
+  return bulk_around(in_log, {mode - ldexp(Ball(1), -inside_bits)}, edges, negligible, budget);
 }
 
 }  // namespace
@@ -163,48 +291,21 @@ template <class Real>
 RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
                            const std::vector<Expr>& watched, double negligible,
                            const numeric::PanelRule<Real>& rule, Budget& budget) {
-  // r^d multiplies an error in r by d, and the mode of the ball lies within 1/d of its edge. Each
-  // takes up to 63 bits.
-  constexpr int spare_bits = 140;
-  // The ball's mode is its edge, so the march starts 2^−this inside: far less than 1/d.
-  constexpr int inside_bits = 100;
   // Within 2^−this a point is at an edge: less than 1/d, and more than the searches leave.
   constexpr int edge_bits = 66;
   const long precision = numeric::bits_of<Real>() + spare_bits;
   const Expr formula = radial_density(input, d);
   density_ = calculus::Evaluator<Ball>(calculus::Program({formula}, {precision}));
-  const Density in_log = [&](const Ball& t) {
-    const Ball r = exp(t).midpoint();
-    const Ball value = density_(r) * r;
-    if (value.is_negative() || !value.is_finite())
-      throw InputError("the density of r is negative or undefined at r = " +
-                       to_value(r, Grade::estimated, 4).decimal());
-    return value.contains_zero() ? Ball(0) : value;
-  };
-  std::vector<Cut<Ball>> cuts;
-  std::vector<Ball> modes;
-  if (input.kind == Input::radius) {
-    cuts = landmarks(formula, true, precision, budget);
-    modes = find_modes(in_log, cuts, precision);
-    if (modes.empty()) throw InputError("the density of r has no mass");
-  } else {
-    const Ball mode = log(calculus::constant_value(named_mode(input, d), {precision})).midpoint();
-    if (input.kind == Input::ball) cuts.push_back({mode, End::edge});
-    modes.push_back(mode - ldexp(Ball(1), -inside_bits));
-  }
+  Bulk bulk = bulk_of(input, d, negligible, precision, budget);
+  if (bulk.is_open_below) throw_too_slow("0");
+  const Span span = bulk.span();
+  std::vector<Cut<Ball>>& cuts = bulk.landmarks;
+  std::vector<Cut<Ball>>& steps = bulk.steps;
+  Ball& centre = bulk.centre;
   for (const auto& function : watched)
-    for (auto& cut : landmarks(substitute(function, "r", index()), false, precision, budget))
+    for (auto& cut : landmarks(substitute(function, "r", index()), false, span, precision, budget))
       cuts.push_back(std::move(cut));
 
-  Ball centre = *std::ranges::max_element(
-      modes, [&](const Ball& a, const Ball& b) { return in_log(a) < in_log(b); });
-  const Ball floor = in_log(centre) * negligible;
-  std::vector<Cut<Ball>> steps;
-  for (const auto& mode : modes) {
-    if (in_log(mode) < floor) continue;
-    for (const int side : {-1, 1}) march(in_log, mode, side, floor, steps, budget);
-    steps.push_back({mode});
-  }
   // A step that has crept up to an edge of the support gives way to the edge.
   const auto is_at = [](const Ball& t, const Cut<Ball>& cut) {
     return cut.kind != End::smooth && abs(t - cut.at) < ldexp(Ball(1), -edge_bits);
@@ -227,7 +328,7 @@ RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
     if (cut.at > first.at && cut.at < last.at) cuts_.push_back(cut);
   std::ranges::sort(cuts_, {}, &Cut<Real>::at);
 
-  total_ = floor / negligible;
+  total_ = bulk.floor / negligible;
   Real sum = 0;
   for (const auto& panel : panels()) {
     const auto nodes = rule.place(panel);
@@ -276,9 +377,9 @@ std::optional<Ball> end_of_typed_law(const model::InputLaw& input, std::int64_t 
 RadiusRange radii_within(const model::InputLaw& input, std::int64_t d, double negligible,
                          Budget& budget) {
   if (input.kind == Input::sphere) return {std::sqrt(d), std::sqrt(d), std::sqrt(d)};
-  const RadialLaw<double> law(input, d, {}, negligible,
-                              numeric::PanelRule<double>::of(range_only_nodes), budget);
-  return {law.radius(law.cuts().front().at), law.radius(0), law.radius(law.cuts().back().at)};
+  const Bulk bulk = bulk_of(input, d, negligible, numeric::bits_of<double>() + spare_bits, budget);
+  return {bulk.is_open_below ? 0 : exp(bulk.end(-1)).to_double(), exp(bulk.centre).to_double(),
+          exp(bulk.end(1)).to_double()};
 }
 
 template class RadialLaw<double>;
