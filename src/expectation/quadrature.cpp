@@ -85,7 +85,7 @@ class Quadrature {
   }
 
   std::vector<Estimate> posterior(const Ball& radius, const std::vector<Ball>& labels) {
-    using std::abs;
+    using std::abs, std::isfinite;
     // The label is moved by this many times its error, to be sure to bracket the true one.
     constexpr int label_errors = 2;
     // The roundings allowed for in summing two moments and dividing them.
@@ -95,20 +95,24 @@ class Quadrature {
     for (const auto& label : labels) {
       const Real y = to_real<Real>(label);
       const auto atom = integral.atom_named(label);
-      const auto moments = integral.moments_at(y, atom);
+      const auto [moments, holes, kernel_rounding] = integral.moments_at(y, atom);
       // Where the link saturates, ξ changes within the rounding of the label.
       const Real shift = atom ? Real(0) : label_errors * integral.label_error(y);
-      const auto below = shift > 0 ? integral.moments_at(y - shift) : moments;
-      const auto above = shift > 0 ? integral.moments_at(y + shift) : moments;
+      const auto below = shift > 0 ? integral.moments_at(y - shift).moments : moments;
+      const auto above = shift > 0 ? integral.moments_at(y + shift).moments : moments;
       if (!numeric::is_wide<Real> && shift > 0 && !(below[0] > 0 && above[0] > 0))
         throw OutOfRange("a label is within rounding of the end of its range");
       for (std::size_t j = 0; j < moments.size(); ++j) {
         const Real xi = moments[j] / moments[0];
-        estimates.push_back(estimate(
-            xi,
-            (1 + abs(xi)) * (integral.loss().linear + ratio_roundings * numeric::epsilon<Real>()) +
-                abs(above[j] / above[0] - below[j] / below[0]),
-            0));
+        Real rounding = (1 + abs(xi)) * (integral.loss().linear + kernel_rounding / moments[0] +
+                                         ratio_roundings * numeric::epsilon<Real>()) +
+                        abs(above[j] / above[0] - below[j] / below[0]);
+        Real omitted = 0;
+        // The true ξ lies between that of what was seen and that of a hole.
+        for (const auto& hole : holes)
+          (hole.is_lost ? rounding : omitted) +=
+              abs(hole.xi[j] - xi) * std::min<Real>(1, hole.density / moments[0]);
+        estimates.push_back(estimate(xi, rounding, isfinite(xi) ? omitted : Real(0)));
       }
     }
     return estimates;

@@ -324,8 +324,9 @@ std::optional<std::size_t> LabelIntegral<Real>::atom_named(const Ball& label) co
 }
 
 template <class Real>
-std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> atom) {
+auto LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> atom) -> AtLabel {
   using std::round;
+  AtLabel found;
   const std::span<const Real> label(&y, 1);
   Matrix<Real> sums = y >= 0 && y == round(y) ? moments(counts_, label) : Matrix<Real>(1, columns_);
   for (std::size_t j = 0; atom && j < columns_; ++j) sums(0, j) += atom_moments_[*atom][j];
@@ -333,8 +334,13 @@ std::vector<Real> LabelIntegral<Real>::moments_at(const Real& y, std::optional<s
   if (!(sums(0, 0) > 0)) {
     sums = moments(densities_, label);
     for (auto& branch : branches_) branch.crossings({{y}, {Real(1)}}).add_to(sums);
+    for (auto& tree : densities_) {
+      std::ranges::move(tree.holes_at(y), std::back_inserter(found.holes));
+      found.rounding += tree.rounding_at(y);
+    }
   }
-  return {sums.all().begin(), sums.all().end()};
+  found.moments.assign(sums.all().begin(), sums.all().end());
+  return found;
 }
 
 template <class Real>

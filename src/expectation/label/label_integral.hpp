@@ -25,8 +25,13 @@ class LabelIntegral {
   /// The same with the norm seen, for continuous labels alone, whose view has it hidden. Their
   /// noise must be as Likelihood needs it.
   [[nodiscard]] Tally<Real> integrate_with(RadialAverage<Real>& over_radii);
-  /// N_ℓ(y) for each degree and radius; all zero if the label cannot occur.
-  [[nodiscard]] std::vector<Real> moments_at(const Real& y, std::optional<std::size_t> atom = {});
+  struct AtLabel {
+    /// N_ℓ(y) for each degree and radius; all zero if the label cannot occur.
+    std::vector<Real> moments;
+    std::vector<Hole<Real>> holes;
+    Real rounding = 0;  ///< Of N_0, where the scale of the noise varies.
+  };
+  [[nodiscard]] AtLabel moments_at(const Real& y, std::optional<std::size_t> atom = {});
   /// The atom that is this label, or else the only one that rounds to the same double.
   [[nodiscard]] std::optional<std::size_t> atom_named(const Ball& label) const;
   /// The labels of positive probability, other than counts.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "expectation/label/panel_tree_holes.hpp"
 #include "expectation/label/panel_tree_kinks.hpp"
 #include "expectation/problem/tuning.hpp"
 
@@ -279,12 +280,12 @@ void PanelTree<Real>::plant(const numeric::Panel<Real>& panel) {
     node = measured_node(panel);
   }
   if (node.size < pass_->accuracy.negligible()) {
-    loss_->dropped += node.size;
+    leave_out(std::move(node), false);
   } else if (!has_plain_shape(node)) {
-    if (panel.is_tiny()) return loss_->add(node.size, 1);
+    if (panel.is_tiny()) return leave_out(std::move(node), true);
     for (const auto& half : panel.split()) plant(half);
   } else if (has_width(kind_) && node.noise > hopeless_noise) {
-    loss_->add(node.size, 1);
+    leave_out(std::move(node), true);
   } else {
     loss_->add(node.size, lasting_noise(node));
     roots_.push_back(std::move(node));

@@ -20,6 +20,14 @@ struct Feature {
   Real resolution;
 };
 
+/// A panel that was left out for its small mass, or lost to rounding, as one label sees it.
+template <class Real>
+struct Hole {
+  Real density;          ///< What it may add to the density of that label.
+  std::vector<Real> xi;  ///< The means of the view's rows over it.
+  bool is_lost;
+};
+
 /// N(y) = ∫ p(y | g) w(g) dg over one stretch, for every row w of its view.
 ///
 /// The panels in g form a tree that grows on demand: a panel is split only when a label that it can
@@ -34,6 +42,10 @@ class PanelTree {
   [[nodiscard]] const Stretch<Real>& stretch() const { return stretch_; }
   /// Adds N(y[i]) to row i of `sums`. The labels must be monotone.
   void add_to(std::span<const Real> y, Matrix<Real>& sums);
+  /// Where the noise vanishes, a small mass may hold much of the density at one label, and so may
+  /// panels that rounding spoils. These two tell how much, and give nothing for a constant scale.
+  [[nodiscard]] std::vector<Hole<Real>> holes_at(const Real& y) const;
+  [[nodiscard]] Real rounding_at(const Real& y);
   /// Appends the features of the density, and the labels at which it may have a kink.
   void describe(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks);
   /// For a law with a kink and some mass, the range of its locations, and its scale at one of them.
@@ -83,6 +95,8 @@ class PanelTree {
   [[nodiscard]] bool resolves_far_labels(const Node& node) const;
   [[nodiscard]] Real lasting_noise(const Node& node) const;
   [[nodiscard]] bool needs_residues(const Node& node) const;
+  [[nodiscard]] bool has_varying_scale() const;
+  void leave_out(Node node, bool is_lost);
   void plant(const numeric::Panel<Real>& panel);
   [[nodiscard]] bool interpolates_kernel(const Node& node) const;
   void descend(Node& root, Node& node, Labels labels);
@@ -98,6 +112,7 @@ class PanelTree {
   Segment::Kind kind_;
   channel::Shape shape_;
   std::vector<Node> roots_;
+  std::vector<Node> holes_;
 };
 
 }  // namespace gegen::expectation

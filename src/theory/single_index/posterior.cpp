@@ -12,9 +12,10 @@ namespace {
 using numeric::Ball;
 
 /// A rare label needs a range of g that the spectrum would call negligible. Each pass widens it, so
-/// that two passes do not agree by sharing a truncation.
-expectation::Accuracy for_single_labels(expectation::Accuracy accuracy, double extra_depth) {
-  accuracy.tail_depth = extra_depth + 3 * accuracy.refinement;
+/// that two passes do not agree by sharing a truncation. A rise in precision keeps what was gained.
+expectation::Accuracy for_single_labels(expectation::Accuracy accuracy, double extra_depth,
+                                        int earlier_passes = 0) {
+  accuracy.tail_depth = extra_depth + 3 * earlier_passes;
   return accuracy;
 }
 
@@ -73,9 +74,10 @@ std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int
     for (std::size_t i = 0; i < labels.size(); ++i)
       if (!values[i].ball().is_finite()) open.push_back(labels[i]);
     if (open.empty()) break;
+    int passes = 0;
     const auto pass = [&](const expectation::Accuracy& accuracy, long bits, Budget& work) {
       const auto all = expectation::evaluate_posterior(
-          problem, for_single_labels(accuracy, extra_depth), bits, work, r, open);
+          problem, for_single_labels(accuracy, extra_depth, passes++), bits, work, r, open);
       std::vector<expectation::Estimate> last_degree;
       for (std::size_t i = 1; i <= open.size(); ++i)
         last_degree.push_back(all[i * problem.degrees.size() - 1]);
