@@ -1,5 +1,7 @@
 // y is Poisson with the location as its mean.
 
+#include <optional>
+
 #include "channel/kernel.hpp"
 
 namespace gegen::channel {
@@ -15,6 +17,10 @@ class PoissonKernel final : public Kernel<Real> {
                                 const Values<Real>& values) const override {
     using std::log;
     auto kernel = Matrix<Real>::unset(y.size(), values.location.size());
+    // Wide's logarithms are slow, so it keeps to the plain formula, with bits for what cancels.
+    std::optional<numeric::WidePrecision> guarded;
+    if constexpr (numeric::is_wide<Real>)
+      guarded.emplace(numeric::bits_of<Real>() + wide_guard_bits);
     std::vector<Real> log_rate;
     log_rate.reserve(values.location.size());
     for (const Real& rate : values.location) log_rate.push_back(log(rate));
@@ -32,11 +38,20 @@ class PoissonKernel final : public Kernel<Real> {
     return error / sqrt(rate + error) +
            kernel_roundings * numeric::epsilon<Real>() * abs(rate) / sqrt(rate + 1);
   }
-  /// By Bernstein's inequality.
+  /// By Bernstein's inequality, and far above a small rate λ by Chernoff's: a count of k or more
+  /// has a probability of at most exp(−h), where h = k log(k/λ) − k + λ.
   [[nodiscard]] std::pair<Real, Real> range(const Spread<Real>& spread,
                                             double exponent) const override {
+    // h is convex, so Newton's steps from above stay above its root.
+    constexpr int newton_steps = 2;
     const Real margin = spread.widest * std::sqrt(2 * exponent);
-    return {spread.lowest - margin, spread.highest + margin + exponent};
+    const Real last = spread.highest + margin + exponent;
+    const double rate = std::max(static_cast<double>(spread.highest), 0.0) + 1;
+    if (!(rate < exponent)) return {spread.lowest - margin, last};
+    double count = rate + std::sqrt(2 * exponent * rate) + exponent;
+    for (int step = 0; step < newton_steps; ++step)
+      count = (count - rate + exponent) / std::log(count / rate);
+    return {spread.lowest - margin, std::min<Real>(last, count)};
   }
   [[nodiscard]] std::vector<Real> probes(const Spread<Real>& spread) const override {
     using std::round;
@@ -54,7 +69,10 @@ class PoissonKernel final : public Kernel<Real> {
  private:
   /// From this count on the terms of the plain formula cancel too far. Triple has digits to spare,
   /// and slow logarithms.
-  static constexpr int large_count = std::is_same_v<Real, numeric::Triple> ? 400 : 40;
+  static constexpr int large_count = numeric::is_wide<Real>     ? 1 << 24
+                                     : numeric::is_double<Real> ? 40
+                                                                : 400;
+  static constexpr int wide_guard_bits = 30;  ///< log2(y log y) at that count.
 
   /// A large count is taken relative to the rate y: y (log(1 + u) − u), where u = rate/y − 1.
   static void logarithms(const Real& y, std::span<const Real> rate, std::span<const Real> log_rate,

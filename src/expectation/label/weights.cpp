@@ -38,13 +38,23 @@ Weights<Real>::Weights(Pass<Real>& pass, const Real& radius)
 template <class Real>
 std::span<const Real> Weights<Real>::at(const Real& y) {
   using std::isfinite;
+  // Enough for 1 less the rarest probability that a pass follows, several times over.
+  constexpr long most_bits = 4000;
   if (empty()) return {};
   evaluate_(y);
   for (std::size_t k = 0; k < values_.size(); ++k) {
     if (isfinite(values_[k] = evaluate_.output(k))) continue;
     // A step may overflow, as in 1/(1 + exp(y)), where the result does not.
     enclose_(numeric::to_ball(y, scope_.precision));
-    const Ball& value = enclose_.output(k);
+    Ball value = enclose_.output(k);
+    // A step may round to 0, as in log(1 - tanh(y)).
+    for (calculus::Scope finer = scope_; !value.is_finite() && finer.precision < most_bits;) {
+      finer.precision *= 4;
+      calculus::Evaluator<Ball> again(
+          calculus::Program({pass_.problem.functional.weights[k]}, finer));
+      pass_.budget.spend(again.program().cost() * numeric::operation_cost(finer.precision));
+      value = again(numeric::to_ball(y, finer.precision));
+    }
     if (value.is_finite() && isfinite(values_[k] = numeric::to_real<Real>(value))) continue;
     // Past the range of a ball too, as exp(1e50) is, double still gives the sign of an overflow.
     calculus::Evaluator<double> roughly(evaluate_.program());

@@ -90,7 +90,8 @@ const Ball& TypedMoments::norm(Budget& budget) {
     return ldexp(Ball(1), std::lround(square.log2_magnitude() / 2));
   };
   const NotReached too_heavy(
-      "the tail of T² is too heavy to bound within the events of probability 1e-280 or more");
+      "no bound was found that makes T² negligible on the events rarer than 1e-280; its tail may "
+      "be too heavy");
   if (tail.beyond(WeightTail::deepest) * 1e8 > tail.beyond(0)) throw NotReached(too_heavy);
   // From its bound downwards, until what is left out is small beside what is seen.
   for (Ball guess = tail.beyond(0); !guess.is_zero();) {

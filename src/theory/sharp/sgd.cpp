@@ -10,6 +10,7 @@
 
 #include "analysis/validate.hpp"
 #include "calculus/derivative.hpp"
+#include "calculus/pieces.hpp"
 #include "theory/sharp/curve.hpp"
 #include "theory/sharp/drift.hpp"
 #include "theory/sharp/moments.hpp"
@@ -183,14 +184,23 @@ SgdCurve solve(const Bands& bands, const SgdSetting& setting, const CurveQuestio
   for (const double alpha : question.alphas)
     result.curve.overlap2.push_back(
         between(slow.overlap_after(alpha * d), fast.overlap_after(alpha * d)).map(numeric::square));
-  if (slow.rest() > target)
-    result.curve.alpha_needed = between(slow.steps_to(target) / d, fast.steps_to(target) / d);
+  // An overlap that is driven through 0 reaches the same square on the other side.
+  if (slow.rest() > target || fast.rest() < -target) {
+    const double end = std::copysign(target, slow.rest());
+    result.curve.alpha_needed = between(slow.steps_to(end) / d, fast.steps_to(end) / d);
+  }
   if (result.curve.alpha_needed.ball().is_finite()) return result;
-  result.curve.reached = fast.rest() <= target;
+  result.curve.reached = fast.rest() <= target && slow.rest() >= -target;
   result.curve.why_not = result.curve.reached
                              ? "at this rate the drift ends below that overlap"
                              : "within its errors the drift may end at that overlap";
   return result;
+}
+
+bool may_jump(const syntax::Expression& part) {
+  using enum syntax::Op;
+  return calculus::is_switch(part.op) && part.op != min && part.op != max && part.op != abs &&
+         std::ranges::any_of(part.args, [](const syntax::Expr& arg) { return uses_index(arg); });
 }
 
 /// The least number of right digits among the results, where a zero counts its decimals.
@@ -261,6 +271,9 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
     }
     if (least_digits(*best) > std::min(question.digits, coefficient_digits - 2)) break;
   }
+  if (find(setting.activation, may_jump))
+    best->curve.notes.emplace_back(
+        "The gradient does not see a jump of the activation, so none enters the drift.");
   return *best;
 }
 

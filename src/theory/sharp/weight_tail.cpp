@@ -18,6 +18,8 @@ using numeric::Ball;
 constexpr double deepest_gaussian_cell = 2e4;
 constexpr int singular_halvings = 8;
 constexpr long cell_bits = 64;
+/// Keeps the last point of a cell within a bounded range of g.
+constexpr double outer_inset = 1e-9;
 
 /// A cell's bound pairs its commonest event with its largest weight, so weights that grow almost as
 /// fast as the density falls need the narrower cells.
@@ -54,6 +56,21 @@ std::optional<Ball> finite_hull(Evaluator<Ball>& evaluate, std::size_t output, c
   return all;
 }
 
+/// f at a point, in as many bits as its steps cancel: a label may lie very near a pole of the
+/// weights, as tanh g does for 1/(1 − y). Not finite if those run out.
+Ball at_point(const syntax::Expr& f, const Ball& g, const Ball& r, Budget& budget) {
+  constexpr long most_bits = 4096;
+  constexpr long wanted_bits = 8;
+  Ball value;
+  for (long bits = cell_bits; bits <= most_bits; bits *= 4) {
+    Evaluator<Ball> evaluate(calculus::Program({f}, {bits}));
+    budget.spend(evaluate.program().cost() * numeric::operation_cost(bits));
+    value = evaluate(Ball(g, bits), Ball(r.midpoint(), bits));
+    if (value.is_finite() && (value.accurate_bits() >= wanted_bits || value.contains_zero())) break;
+  }
+  return value;
+}
+
 }  // namespace
 
 WeightTail::WeightTail(const WeightedModel& weighted, Budget& budget) {
@@ -73,13 +90,14 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
   const bool needs_radii = !(is_gaussian || is_student) || weighted.uses_radius();
   const auto depths =
       cell_depths(needs_radii || is_student ? deepest : deepest_gaussian_cell, ratio);
+  const bool is_bounded = largest.is_bounded == calculus::Decision::yes;
   const auto add = [&](double from, double to, Ball square) {
-    if (largest.is_bounded == calculus::Decision::yes) square = min(square, largest.most);
+    if (is_bounded) square = min(square.upper(), largest.most);
     beyond_[static_cast<std::size_t>(std::min(to, deepest))] +=
         square.upper() * exp(Ball(-std::numbers::ln10 * from));
   };
-  Evaluator<Ball> weights(
-      calculus::Program({power(weighted.weights, syntax::number(2))}, {cell_bits}));
+  const syntax::Expr squared = power(weighted.weights, syntax::number(2));
+  Evaluator<Ball> weights(calculus::Program({squared}, {cell_bits}));
   Evaluator<Ball> parts(calculus::Program(model.expressions(), {cell_bits}));
 
   double inner = 0;
@@ -105,9 +123,27 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
       const Ball high = side > 0 ? outer : -from;
       for (std::size_t c = 0; c < model.components.size(); ++c) {
         const channel::Channel& channel = channel::of(model.components[c]);
-        const auto location = finite_hull(parts, 3 * c + 1, low, high, r, budget);
-        const auto scale = finite_hull(parts, 3 * c + 2, low, high, r, budget);
-        if (!location || !scale) continue;
+        const auto at_far_end = [&](const syntax::Expr& f) {
+          return at_point(f, side * outer * (1 - outer_inset), r, budget);
+        };
+        const auto values_of = [&](std::size_t output, const syntax::Expr& f) {
+          const auto values = finite_hull(parts, output, low, high, r, budget);
+          const Ball last = at_far_end(f);
+          return !last.is_finite() ? values : values ? hull(*values, last) : last;
+        };
+        const auto add_without_labels = [&] {
+          if (is_bounded) return add(depths[i], depths[i + 1], largest.most);
+          if (depths[i] < deepest)
+            throw NotReached(
+                "the weights of rare labels could not be bounded, as their terms cancel or "
+                "overflow");
+        };
+        const auto location = values_of(3 * c + 1, model.components[c].location);
+        const auto scale = values_of(3 * c + 2, model.components[c].scale);
+        if (!location || !scale) {
+          add_without_labels();
+          continue;
+        }
         const auto add_labels = [&](double rare, double rarer, const Ball& least,
                                     const Ball& most) {
           if (const auto square = finite_hull(weights, 0, least, most, r, budget))
@@ -115,6 +151,8 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
         };
         if (channel.support() == channel::Support::location) {
           add_labels(0, 0, location->lower(), location->upper());
+          const Ball last = at_far_end(calculus::with_index(squared, model.components[c].location));
+          last.is_finite() ? add(depths[i], depths[i + 1], last) : add_without_labels();
         } else if (channel.support() == channel::Support::two_values) {
           for (const auto& outcome : channel.outcomes(model.components[c].location)) {
             const Ball label = calculus::constant_value(outcome.label, {cell_bits});

@@ -180,4 +180,48 @@ TEST_CASE("A linear activation follows the Riccati solution, through 0 if it mus
   check_covers(data, "points.0.overlap2", std::pow((p - q * ratio) / (1 - ratio), 2));
 }
 
+TEST_CASE("Weights with a pole where the link saturates keep their tail") {
+  // y = Φ(g) is uniform, so E T² = 1/(1 − 2p), and E[T g] = p E[(1 − y)^(−p−1) φ(g)].
+  constexpr double p = 0.4;
+  constexpr double step = 1.0 / 64;
+  double correlation = 0;
+  for (int i = -640; i < 1280; ++i)
+    correlation += step * p * std::pow(above(i * step), -p - 1) * std::pow(density(i * step), 2);
+  check_covers(mean_curve("ndtr(g)", "(1 - y)^(-0.4)").data, "alpha_needed",
+               1 / (1 - 2 * p) / std::pow(correlation, 2));
+}
+
+TEST_CASE("A bounded bump is integrated, however narrow") {
+  // y has the variance 2, and E[g | y] = y/2.
+  const auto mean = [](double c) { return std::exp(-c / (1 + 4 * c)) / std::sqrt(1 + 4 * c); };
+  constexpr double c = 1e10;
+  check_covers(mean_curve("g + noise", "exp(-1e10*(y - 1)^2)").data, "alpha_needed",
+               mean(2 * c) / std::pow(mean(c) * 2 * c / (1 + 4 * c), 2));
+}
+
+TEST_CASE("Weights that grow exponentially in a count have the Poisson law's means") {
+  // E[b^y | g] = exp((b − 1) × rate), and the rate is 1 or 2.
+  const auto mean = [](double b, double sign) {
+    return std::exp(2 * (b - 1)) + sign * std::exp(b - 1);
+  };
+  check_covers(mean_curve("poisson(1 + (g > 0))", "2^y").data, "alpha_needed",
+               mean(4, 1) / 2 / std::pow(mean(2, -1) * density(0), 2));
+}
+
+TEST_CASE("An overlap that is driven through 0 reaches its square on the other side") {
+  gegen::Arguments setting{
+      {"d", "100"}, {"activation", "g"}, {"rate", "1e-3"}, {"start", "0.1"}, {"overlap2", "0.25"}};
+  setting["alpha"] = value_at(curve("sgd", "g", "-y", setting).data, "alpha_needed").decimal();
+  const auto points = list_at(curve("sgd", "g", "-y", setting).data, "points");
+  CHECK(points.at(0).at("overlap2").number() == Approx(0.25).epsilon(1e-7));
+}
+
+TEST_CASE("A jump of the activation is named as left out") {
+  const auto is_named = [](const char* activation) {
+    return says(curve("sgd", "g", "y", {{"d", "100"}, {"activation", activation}}), "jump");
+  };
+  CHECK(is_named("g + (g > 1)"));
+  CHECK_FALSE(is_named("relu(g)"));
+}
+
 }  // namespace curves_test
