@@ -90,12 +90,17 @@ class Quadrature {
     constexpr int label_errors = 2;
     // The roundings allowed for in summing two moments and dividing them.
     constexpr int ratio_roundings = 16;
+    // The negligible shares that stand for all that is left out, with its large harmonics.
+    constexpr double left_out_shares = 1e4;
+    const double left_out =
+        left_out_shares *
+        std::max(pass_.accuracy.negligible(), numeric::is_wide<Real> ? 0 : tuning::least_kernel);
     auto integral = observe(to_real<Real>(radius));
     std::vector<Estimate> estimates;
     for (const auto& label : labels) {
       const Real y = to_real<Real>(label);
       const auto atom = integral.atom_named(label);
-      const auto [moments, holes, kernel_rounding] = integral.moments_at(y, atom);
+      const auto [moments, holes, kernel_rounding, sharpness] = integral.moments_at(y, atom);
       // Where the link saturates, ξ changes within the rounding of the label.
       const Real shift = atom ? Real(0) : label_errors * integral.label_error(y);
       const auto below = shift > 0 ? integral.moments_at(y - shift).moments : moments;
@@ -112,7 +117,10 @@ class Quadrature {
         for (const auto& hole : holes)
           (hole.is_lost ? rounding : omitted) +=
               abs(hole.xi[j] - xi) * std::min<Real>(1, hole.density / moments[0]);
-        estimates.push_back(estimate(xi, rounding, isfinite(xi) ? omitted : Real(0)));
+        const Real unseen = (1 + abs(xi)) * left_out * sharpness / moments[0];
+        const bool is_seen = unseen < pass_.accuracy.absolute();
+        estimates.push_back(estimate(xi, rounding, is_seen ? omitted + unseen : Real(0)));
+        if (!is_seen) estimates.back().omitted = Ball::whole_line();
       }
     }
     return estimates;

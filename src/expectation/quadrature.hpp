@@ -29,7 +29,8 @@ inline constexpr long first_wide_bits = 160;
                                                    Budget& budget,
                                                    std::vector<Atom>* atoms = nullptr);
 
-/// ξ_ℓ(y, r) for each label and, within it, each of the problem's degrees, 0 included.
+/// ξ_ℓ(y, r) for each label and, within it, each of the problem's degrees, 0 included. What is
+/// omitted is not finite for a label that may depend on events that the accuracy calls negligible.
 [[nodiscard]] std::vector<Estimate> evaluate_posterior(const Problem& problem,
                                                        const Accuracy& accuracy, long bits,
                                                        Budget& budget, const numeric::Ball& radius,

@@ -36,6 +36,12 @@ TEST_CASE("Every peak of a typed law is found, be it far or narrow") {
   CHECK(mean_log_radius(density) == Approx(centre / 2).epsilon(1e-6));
 }
 
+TEST_CASE("A pole does not hide the rest of the mass, and a strong one is refused") {
+  // The arcsine law on (0, 2) has E log r = 0.
+  CHECK(mean_log_radius("(r < 2)/sqrt(abs(4 - r^2))") == Approx(0).margin(1e-9));
+  CHECK_THROWS_AS(mean_log_radius("exp(-r)*abs(r - 2)^(-0.75)"), NotReached);
+}
+
 TEST_CASE("A peak beyond the stated range is not left out in silence") {
   CHECK_THROWS_AS(mean_log_radius("exp(-r) + exp(-1e4*(r/1e30 - 1)^2)"), NotReached);
 }

@@ -1,4 +1,4 @@
-// The best transformation at labels whose density comes from a tiny mass of g.
+// The best transformation at labels that come from a tiny mass of g.
 
 #include <boost/math/special_functions/bessel.hpp>
 #include <numbers>
@@ -38,4 +38,45 @@ TEST_CASE("So it does where the noise vanishes at a g that is rounded") {
           .xi.value();
   CHECK(xi.reaches(6));
   CHECK(std::abs(std::stod(xi.decimal()) - (1 - moment(1) / moment(0))) <= std::stod(xi.error()));
+}
+
+TEST_CASE("A rare label takes in the far events that give it") {
+  const auto density = [](double g) {
+    return std::exp(-g * g / 2) / std::sqrt(2 * std::numbers::pi);
+  };
+  const auto above = [](double g) { return std::erfc(g / std::numbers::sqrt2) / 2; };
+  const auto xi_at = [](const char* model, double y, int degree) {
+    const auto xi =
+        gegen::transform({.model = {model}, .degree = degree, .labels = {y}}).points.at(0).xi;
+    return xi ? std::stod(xi->decimal()) : NAN;
+  };
+  CHECK(xi_at("bernoulli(1e-33 + (g > 12)/2)", 1, 1) ==
+        Approx(density(12) / (2e-33 + above(12))).epsilon(1e-9));
+  CHECK(xi_at("bernoulli(1e-138 + (g > 25)/2)", 1, 1) ==
+        Approx(density(25) / (2e-138 + above(25))).epsilon(1e-9));
+  CHECK(xi_at("mix(1e-30, relu(g), normal(g, 1))", 0, 1) == Approx(-2 * density(0)).epsilon(1e-9));
+  // Only the g beside the pole, on either side, have noise that reaches so far.
+  CHECK(xi_at("normal(0, 0.1 + 1e-8/abs(g - 2))", 5, 1) == Approx(2).epsilon(1e-9));
+  // The label is a function of g φ(g), whose derivative is −He_2 φ, so its roots cancel at
+  // degree 2.
+  CHECK(std::abs(xi_at("g^2*exp(-g^2)", 1e-50, 2)) < 1e-12);
+  CHECK_FALSE(std::abs(xi_at("g^2*exp(-g^2)", 1e-300, 2)) > 1e-12);
+}
+
+TEST_CASE("With the norm hidden, a rare label takes in the large norms that give it") {
+  // At d = 3, Q_1 = √3 g/r, and P(g > c) and E[g/r; g > c] come from a uniform g/r.
+  constexpr double c = 14;
+  double mass = 0;
+  double mean = 0;
+  constexpr double step = 1.0 / 4096;
+  for (int i = 0; i < 4 * 4096; ++i) {
+    const double r = c + i * step;
+    const double weight = (i % 2 == 0 ? 2 : 4) * r * r * std::exp((c * c - r * r) / 2);
+    mass += weight * (1 - c / r);
+    mean += weight * (1 - c * c / (r * r)) / 2;
+  }
+  const auto table = gegen::transform(
+      {.model = {.text = "g > 14", .norm_seen = false}, .d = 3, .degree = 1, .labels = {1}});
+  CHECK(std::stod(table.points.at(0).xi.value().decimal()) ==
+        Approx(std::numbers::sqrt3 * mean / mass).epsilon(1e-9));
 }

@@ -50,16 +50,17 @@ TransformResult transform(const TransformRequest& request, const Context& contex
   choose_points(request, model, result);
 
   bool impossible = false;
+  bool unreached = false;
   Budget budget = asked.for_answer();
   const auto add = [&](const std::vector<double>& labels, std::optional<double> r) {
     std::vector<numeric::Ball> exact_labels;
     for (const double y : labels) exact_labels.push_back(as_printed(y));
-    const auto values =
+    const auto [values, is_complete] =
         theory::best_transform(model, request.d, request.degree, as_printed(r.value_or(1)),
                                exact_labels, asked.digits(), budget);
     for (std::size_t i = 0; i < labels.size(); ++i) {
       result.points.push_back({labels[i], r, values[i].value(asked.digits())});
-      impossible |= !result.points.back().xi;
+      (is_complete ? impossible : unreached) |= !result.points.back().xi;
       if (result.points.back().xi && result.status == Status::done)
         api::require_digits(values[i], asked.digits(), fmt::format("ξ at y = {}", labels[i]),
                             result);
@@ -73,10 +74,14 @@ TransformResult transform(const TransformRequest& request, const Context& contex
     }
     add(request.pairs ? std::vector{result.labels[i]} : result.labels, result.radii[i]);
   }
+  if (unreached) {
+    result.status = Status::accuracy_not_reached;
+    result.notes.emplace_back("Some labels were not reached: they are very rare, or cannot occur.");
+  }
   if (impossible)
     result.notes.emplace_back(
-        "A label without a value cannot occur there, is at an end of the labels' range, or is "
-        "rarer than 1e-200.");
+        "A label without a value cannot occur there, is at an end of the labels' range, or may "
+        "depend on events rarer than 1e-200.");
   return result;
 }
 

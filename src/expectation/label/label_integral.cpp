@@ -323,15 +323,43 @@ std::optional<std::size_t> LabelIntegral<Real>::atom_named(const Ball& label) co
   return near.size() == 1 ? std::optional(near[0]) : std::nullopt;
 }
 
+/// The mass beyond the range of g is taken to spread at least over the distance from y to the last
+/// label within it, or over the noise. A branch that heads for y may reach it where it is far
+/// flatter, and then only the rounding of y is relied on.
+template <class Real>
+Real LabelIntegral<Real>::sharpness_at(const Real& y) {
+  using std::isfinite;
+  Real sharpness = 0;
+  const auto add = [&](Stretch<Real> stretch) {
+    const bool has_fixed_noise = stretch.segment().kind == Kind::density &&
+                                 !uses_index(stretch.segment().piece.formulas[Segment::scale]);
+    for (const auto& end : {stretch.low(), stretch.high()}) {
+      const bool is_truncation = abs(end.at) == stretch.view().reach && end.kind == End::smooth;
+      if (!is_truncation && !has_fixed_noise) continue;
+      const auto [location, scale] = stretch.at(end.at);
+      Real width = has_fixed_noise ? abs(scale) : std::max<Real>(abs(y - location), abs(scale));
+      const Real start = stretch.at(stretch.low().at + stretch.high().at - end.at).first;
+      if (stretch.segment().kind == Kind::branch && y != 0 && (y > location) == (location > start))
+        width = std::min<Real>(width, numeric::epsilon<double>() * abs(y));
+      if (isfinite(width)) sharpness = std::max<Real>(sharpness, 1 / width);
+    }
+  };
+  for (const auto& tree : densities_) add(tree.stretch());
+  for (auto& branch : branches_) add(branch.stretch());
+  return sharpness;
+}
+
 template <class Real>
 auto LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> atom) -> AtLabel {
   using std::round;
   AtLabel found;
   const std::span<const Real> label(&y, 1);
-  Matrix<Real> sums = y >= 0 && y == round(y) ? moments(counts_, label) : Matrix<Real>(1, columns_);
+  const bool is_count = !counts_.empty() && y >= 0 && y == round(y);
+  Matrix<Real> sums = is_count ? moments(counts_, label) : Matrix<Real>(1, columns_);
   for (std::size_t j = 0; atom && j < columns_; ++j) sums(0, j) += atom_moments_[*atom][j];
-  // A probability outweighs any density.
-  if (!(sums(0, 0) > 0)) {
+  // A probability outweighs any density, even if it is too small to be seen.
+  if (!is_count && !atom) {
+    found.sharpness = sharpness_at(y);
     sums = moments(densities_, label);
     for (auto& branch : branches_) branch.crossings({{y}, {Real(1)}}).add_to(sums);
     for (auto& tree : densities_) {

@@ -30,6 +30,8 @@ class LabelIntegral {
     std::vector<Real> moments;
     std::vector<Hole<Real>> holes;
     Real rounding = 0;  ///< Of N_0, where the scale of the noise varies.
+    /// What a unit of mass that was left out may add to N_0: 1 for a probability.
+    Real sharpness = 1;
   };
   [[nodiscard]] AtLabel moments_at(const Real& y, std::optional<std::size_t> atom = {});
   /// The atom that is this label, or else the only one that rounds to the same double.
@@ -46,6 +48,7 @@ class LabelIntegral {
   using Roots = typename BranchIntegral<Real>::Roots;
   using BranchTest = typename BranchIntegral<Real>::BranchTest;
 
+  [[nodiscard]] Real sharpness_at(const Real& y);
   [[nodiscard]] Matrix<Real> moments(Trees& trees, std::span<const Real> y) const;
   [[nodiscard]] Sample weigh(std::span<const Real> y, const Matrix<Real>& total,
                              const Matrix<Real>& own, std::span<const Real> factor);

@@ -54,14 +54,20 @@ Spread<Real> PanelTree<Real>::spread_of(const numeric::Panel<Real>& panel,
                                         const Values<Real>& values) {
   // Between the nodes a location that is not known to be monotone may go a little further.
   constexpr int overshoot_divisor = 32;
+  // Well above the ratio of widths at which a panel is split.
+  constexpr int pole_ratio = 16;
   auto [lowest, highest] = std::ranges::minmax(values.location);
   auto [narrowest, widest] = std::ranges::minmax(values.scale);
   const Real margin = shape_.has_kink ? Real(0) : (highest - lowest) / overshoot_divisor;
   for (const Real& end : {panel.low, panel.high}) {
-    if (const Real value = stretch_.at(end).first; isfinite(value)) {
+    const auto [value, scale] = stretch_.at(end);
+    if (isfinite(value)) {
       lowest = std::min(lowest, value);
       highest = std::max(highest, value);
     }
+    // A weak pole of the scale shows at no node.
+    if (const Real most = pole_ratio * narrowest; abs(scale) > most)
+      widest = std::max(widest, most);
   }
   return {lowest - margin, highest + margin, stretch_.kernel().width(lowest - margin, narrowest),
           stretch_.kernel().width(highest + margin, widest)};

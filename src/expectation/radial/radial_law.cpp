@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "calculus/integrability.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/supremum.hpp"
 #include "core/limits.hpp"
@@ -151,6 +152,16 @@ struct Bulk {
                                     })
         ->at;
   }
+  /// The sum over the steps, each at its lower end.
+  [[nodiscard]] Ball least_mass(const Density& density) const {
+    std::vector<Ball> t;
+    for (const auto& step : steps) t.push_back(step.at.midpoint());
+    std::ranges::sort(t, [](const Ball& a, const Ball& b) { return a < b; });
+    Ball mass;
+    for (std::size_t i = 1; i < t.size(); ++i)
+      mass += (t[i] - t[i - 1]) * min(density(t[i - 1]), density(t[i]));
+    return mass;
+  }
   /// A little wider than the steps, whose ends a double cannot hold.
   [[nodiscard]] Span span() const {
     constexpr double margin = 1e-12;
@@ -164,7 +175,7 @@ struct Bulk {
 }
 
 Bulk bulk_around(const Density& density, const std::vector<Ball>& modes,
-                 std::vector<Cut<Ball>> landmarks, double negligible, Budget& budget) {
+                 std::vector<Cut<Ball>> landmarks, const Ball& negligible, Budget& budget) {
   const Ball centre = *std::ranges::max_element(
       modes, [&](const Ball& a, const Ball& b) { return density(a) < density(b); });
   Bulk bulk{std::move(landmarks), {}, centre, density(centre) * negligible};
@@ -185,14 +196,31 @@ bool is_empty_beyond(const Expr& density, const Bulk& bulk, int side, Budget& bu
   // The end may be an edge of the support, rounded inwards.
   constexpr int outside_bits = 64;
   const Ball start = (bulk.end(side) + ldexp(Ball(side), -outside_bits)).midpoint();
-  const Ball radius = exp(start).midpoint();
-  const Expr distance = number(side) * (make(Op::log, {index()}) - calculus::to_expression(start));
-  // Far out, L = |t| makes the factor (log r/t)², in which nothing cancels.
-  const Expr length = calculus::to_expression(max(start * side, searched_log_radius).midpoint());
-  const Expr height = density * index() * power(number(1) + distance / length, number(2));
+  const Ball outwards = (start * side).midpoint();
+  const Expr length = calculus::to_expression(max(outwards, searched_log_radius).midpoint());
+  const auto height = [&](const Expr& r, const Expr& distance) {
+    return calculus::with_index(density, r) * r *
+           power(number(1) + (distance - calculus::to_expression(outwards)) / length, number(2));
+  };
   const Ball level = bulk.floor * floors_allowed;
-  return side > 0 ? calculus::stays_below(height, level, radius, std::nullopt, budget)
-                  : calculus::stays_below(height, level, Ball(0), radius, budget);
+  // A tail that goes on this far is like a power of r, and is searched in log r.
+  if (outwards > searched_log_radius)
+    return calculus::stays_below(height(make(Op::exp, {number(side) * index()}), index()), level,
+                                 outwards, std::nullopt, budget);
+  const Ball radius = exp(start).midpoint();
+  const Expr in_r = height(index(), number(side) * make(Op::log, {index()}));
+  return side > 0 ? calculus::stays_below(in_r, level, radius, std::nullopt, budget)
+                  : calculus::stays_below(in_r, level, Ball(0), radius, budget);
+}
+
+/// The rules take a pole like 1/√|r − r₀|. A stronger one has mass nearer to it than they can go.
+void require_mild_poles(const Expr& density, Span span, Budget& budget) {
+  const Expr higher_power = power(make(Op::abs, {density}), number("1.99"));
+  const auto [decision, reason] = calculus::is_integrable(higher_power, Ball(std::exp(span.low)),
+                                                          Ball(std::exp(span.high)), budget, "r");
+  if (decision == calculus::Decision::no)
+    throw NotReached("the density of r is too singular to integrate: " + reason +
+                     " that is stronger than that of an inverse square root");
 }
 
 /// A grid finds the broad modes, and the features within their bulk give the narrow ones. Features
@@ -210,7 +238,12 @@ Bulk bulk_of_typed_law(const Expr& formula, const Density& density, double negli
       searched = everywhere;
       continue;
     }
-    Bulk bulk = bulk_around(density, modes, std::move(cuts), negligible, budget);
+    Bulk bulk = bulk_around(density, modes, cuts, negligible, budget);
+    // A very narrow peak, or a pole, may be far higher than what holds the mass.
+    constexpr int most_height_over_mass = 100;
+    if (const Ball ratio = bulk.least_mass(density) / density(bulk.centre);
+        ratio.is_positive() && ratio * most_height_over_mass < 1)
+      bulk = bulk_around(density, modes, std::move(cuts), (ratio * negligible).midpoint(), budget);
     const Span span = bulk.span();
     if (!is_last && (span.low < searched.low || span.high > searched.high)) {
       // The margin lets the next march end a little further out.
@@ -219,13 +252,15 @@ Bulk bulk_of_typed_law(const Expr& formula, const Density& density, double negli
                   std::max(searched.high, span.high + margin)};
       continue;
     }
+    if (std::ranges::count(bulk.landmarks, End::root, &Cut<Ball>::kind) > 0)
+      require_mild_poles(formula, span, budget);
     if ((bulk.is_open_below || is_empty_beyond(formula, bulk, -1, budget)) &&
         is_empty_beyond(formula, bulk, 1, budget))
       return bulk;
     if (is_last)
       throw NotReached(fmt::format(
-          "the density of r is not shown to be negligible outside {:.4g} < r < {:.4g}; its peaks "
-          "must lie within exp(±{})",
+          "the density of r is not shown to be negligible outside {:.4g} < r < {:.4g}; peaks are "
+          "sought only within exp(±{})",
           std::exp(span.low), std::exp(span.high), searched_log_radius));
     searched = everywhere;
   }

@@ -57,50 +57,68 @@ std::vector<std::vector<double>> posterior_at(const model::Model& model, Dimensi
   return rows;
 }
 
-std::vector<Quantity> best_transform(const model::Model& model, Dimension d, int degree,
-                                     const Ball& r, const std::vector<Ball>& labels, int digits,
-                                     Budget& budget) {
+BestTransform best_transform(const model::Model& model, Dimension d, int degree, const Ball& r,
+                             const std::vector<Ball>& labels, int digits, Budget& budget) {
   const auto zero =
       analysis::Symmetry(d ? analysis::at_dimension(model, *d) : model).zero_reason(degree);
   std::vector<Quantity> values(labels.size());
-  // The labels that one range does not reach get the next. The last is past the range of the
-  // kernels in double.
-  for (const auto& range :
-       {std::pair(4.0, 0L), {100.0, 0L}, {220.0, expectation::first_wide_bits}}) {
-    const double extra_depth = range.first;
-    const expectation::Problem problem(model, d, zero ? std::vector<int>() : std::vector{degree},
-                                       {}, expectation::Plan({}, {}, range.second));
+  const auto fill_in = [&](double extra_depth, long least_bits, Budget& allowed) {
+    // A rule in r that serves all g is right only on average, and not for a rare label.
+    using enum expectation::Route;
+    const expectation::Problem problem(
+        model, d, zero ? std::vector<int>() : std::vector{degree}, {},
+        expectation::Plan({gauss_radii, fixed_radii, weight_table}, {}, least_bits));
     std::vector<Ball> open;
     for (std::size_t i = 0; i < labels.size(); ++i)
       if (!values[i].ball().is_finite()) open.push_back(labels[i]);
-    if (open.empty()) break;
+    if (open.empty()) return;
     int passes = 0;
-    const auto pass = [&](const expectation::Accuracy& accuracy, long bits, Budget& work) {
+    const auto pass = [&](expectation::Accuracy accuracy, long bits, Budget& work) {
+      accuracy.is_uniform = true;
       const auto all = expectation::evaluate_posterior(
           problem, for_single_labels(accuracy, extra_depth, passes++), bits, work, r, open);
       std::vector<expectation::Estimate> last_degree;
-      for (std::size_t i = 1; i <= open.size(); ++i)
-        last_degree.push_back(all[i * problem.degrees.size() - 1]);
+      for (std::size_t i = 1; i <= open.size(); ++i) {
+        const auto& estimate = all[i * problem.degrees.size() - 1];
+        last_degree.push_back(estimate.omitted.is_finite()
+                                  ? estimate
+                                  : expectation::Estimate{Ball::whole_line(), 0, 0});
+      }
       return last_degree;
     };
-    try {
-      const auto balls =
-          expectation::converge(pass,
-                                {.what = "the transformation" + expectation::at_words(d),
-                                 .digits = digits,
-                                 .squares = false,
-                                 .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1},
-                                problem.plan, budget);
-      auto next = balls.begin();
-      for (auto& value : values)
-        if (!value.ball().is_finite()) value = Estimated{*next++};
-    } catch (const NotReached&) {
-      if (open.size() == labels.size()) throw;
-    }
+    const auto balls =
+        expectation::converge(pass,
+                              {.what = "the transformation" + expectation::at_words(d),
+                               .digits = digits,
+                               .squares = false,
+                               .deepest = d ? 1 + 2 * std::log10(static_cast<double>(*d)) : 1},
+                              problem.plan, allowed);
+    auto next = balls.begin();
+    for (auto& value : values)
+      if (!value.ball().is_finite()) value = Estimated{*next++};
+  };
+  // A wide range of g comes first, as a link may give a label once more far out. A narrow one is
+  // for links that are too wild there. The last is past the range of the kernels in double.
+  constexpr double narrow_depth = 8;
+  constexpr double wide_depth = 100;
+  constexpr double widest_depth = 220;
+  bool is_complete = true;
+  try {
+    Budget for_wide = budget.share(0.5);
+    fill_in(wide_depth, 0, for_wide);
+  } catch (const NotReached&) {
+    fill_in(narrow_depth, 0, budget);
+  }
+  try {
+    fill_in(widest_depth, expectation::first_wide_bits, budget);
+  } catch (const NotReached&) {
+    if (std::ranges::none_of(values, [](const Quantity& one) { return one.ball().is_finite(); }))
+      throw;
+    is_complete = false;
   }
   for (auto& value : values)
     if (zero && value.ball().is_finite()) value = Quantity::zero(*zero);
-  return values;
+  return {std::move(values), is_complete};
 }
 
 }  // namespace gegen::theory

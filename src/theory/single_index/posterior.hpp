@@ -23,10 +23,16 @@ using expectation::Atom;
                                                             int max_degree, double r,
                                                             const std::vector<double>& labels);
 
-/// ξ_ℓ(y, r) at each label, with its error; not finite for a label that cannot occur.
-[[nodiscard]] std::vector<Quantity> best_transform(const model::Model& model, Dimension d,
-                                                   int degree, const numeric::Ball& r,
-                                                   const std::vector<numeric::Ball>& labels,
-                                                   int digits, Budget& budget);
+struct BestTransform {
+  /// Not finite for a label that cannot occur, or that may depend on events rarer than 1e-200.
+  std::vector<Quantity> values;
+  bool is_complete;  ///< If not, a label may also lack its value because the work ran out.
+};
+
+/// ξ_ℓ(y, r) at each label, with its error.
+[[nodiscard]] BestTransform best_transform(const model::Model& model, Dimension d, int degree,
+                                           const numeric::Ball& r,
+                                           const std::vector<numeric::Ball>& labels, int digits,
+                                           Budget& budget);
 
 }  // namespace gegen::theory
