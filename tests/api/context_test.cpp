@@ -30,7 +30,7 @@ gegen::Context watching(const std::function<void(double)>& action) {
 
 /// FLINT keeps caches for each thread, which its owner frees.
 template <class Task, class... Arguments>
-auto on_a_thread(Task task, Arguments... arguments) {
+auto on_a_thread(Task task, const Arguments&... arguments) {
   return std::async(std::launch::async, [=] {
     const std::shared_ptr<void> cleaner(nullptr, [](void*) { flint_cleanup(); });
     return task(arguments...);
