@@ -85,7 +85,7 @@ class Quadrature {
   }
 
   std::vector<Estimate> posterior(const Ball& radius, const std::vector<Ball>& labels) {
-    using std::abs, std::isfinite;
+    using std::abs;
     // The label is moved by this many times its error, to be sure to bracket the true one.
     constexpr int label_errors = 2;
     // The roundings allowed for in summing two moments and dividing them.

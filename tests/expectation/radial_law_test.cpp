@@ -1,4 +1,4 @@
-// Typed laws of r, against the moments of a mixture and the chance of a cap.
+// Typed laws of r, against moments that are known in closed form.
 
 #include "expectation/radial/radial_law.hpp"
 

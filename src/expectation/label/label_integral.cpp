@@ -182,9 +182,8 @@ std::optional<Spread<Real>> LabelIntegral<Real>::exponential_tails() const {
   std::optional<Spread<Real>> all;
   if (!branches_.empty() || pass_.keep_atoms || !weights_.empty()) return all;
   for (const auto& tree : densities_) {
-    const Segment& segment = tree.stretch().segment();
-    if (!segment.channel->shape().is_exponential ||
-        uses_index(segment.piece.formulas[Segment::scale]))
+    const Stretch<Real>& stretch = tree.stretch();
+    if (!stretch.segment().channel->shape().is_exponential || stretch.has_varying_scale())
       return std::nullopt;
     const auto spread = tree.kinked_spread();
     if (!spread) continue;
@@ -331,11 +330,10 @@ Real LabelIntegral<Real>::sharpness_at(const Real& y) {
   using std::isfinite;
   Real sharpness = 0;
   const auto add = [&](Stretch<Real> stretch) {
-    const bool has_fixed_noise = stretch.segment().kind == Kind::density &&
-                                 !uses_index(stretch.segment().piece.formulas[Segment::scale]);
+    const bool has_fixed_noise =
+        stretch.segment().kind == Kind::density && !stretch.has_varying_scale();
     for (const auto& end : {stretch.low(), stretch.high()}) {
-      const bool is_truncation = abs(end.at) == stretch.view().reach && end.kind == End::smooth;
-      if (!is_truncation && !has_fixed_noise) continue;
+      if (!stretch.is_truncation(end) && !has_fixed_noise) continue;
       const auto [location, scale] = stretch.at(end.at);
       Real width = has_fixed_noise ? abs(scale) : std::max<Real>(abs(y - location), abs(scale));
       const Real start = stretch.at(stretch.low().at + stretch.high().at - end.at).first;

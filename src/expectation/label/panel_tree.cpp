@@ -377,8 +377,8 @@ void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
                         std::max<Real>(tuning::label_widths_per_node * nodes * narrowest,
                                        ranges_per_panel * (highest - lowest))});
     for (const auto& end : {stretch_.low(), stretch_.high()}) {
-      const bool is_truncation = abs(end.at) == stretch_.view().reach && end.kind == End::smooth;
-      if (is_truncation || (end.at != node.panel.low && end.at != node.panel.high)) continue;
+      if (stretch_.is_truncation(end) || (end.at != node.panel.low && end.at != node.panel.high))
+        continue;
       const Real value = stretch_.at(end.at).first;
       if (!isfinite(value)) continue;
       const auto [low, high] =

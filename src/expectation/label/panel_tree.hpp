@@ -95,7 +95,6 @@ class PanelTree {
   [[nodiscard]] bool resolves_far_labels(const Node& node) const;
   [[nodiscard]] Real lasting_noise(const Node& node) const;
   [[nodiscard]] bool needs_residues(const Node& node) const;
-  [[nodiscard]] bool has_varying_scale() const;
   void leave_out(Node node, bool is_lost);
   void plant(const numeric::Panel<Real>& panel);
   [[nodiscard]] bool interpolates_kernel(const Node& node) const;

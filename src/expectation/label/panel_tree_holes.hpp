@@ -10,12 +10,6 @@
 namespace gegen::expectation {
 
 template <class Real>
-bool PanelTree<Real>::has_varying_scale() const {
-  return kind_ == Segment::Kind::density &&
-         uses_index(stretch_.segment().piece.formulas[Segment::scale]);
-}
-
-template <class Real>
 void PanelTree<Real>::leave_out(Node node, bool is_lost) {
   if (is_lost) {
     loss_->add(node.size, 1);
@@ -23,7 +17,7 @@ void PanelTree<Real>::leave_out(Node node, bool is_lost) {
     loss_->dropped += node.size;
   }
   node.is_lost = is_lost;
-  if (node.mass > 0 && has_varying_scale()) holes_.push_back(std::move(node));
+  if (node.mass > 0 && stretch_.has_varying_scale()) holes_.push_back(std::move(node));
 }
 
 template <class Real>
@@ -56,7 +50,7 @@ std::vector<Hole<Real>> PanelTree<Real>::holes_at(const Real& y) const {
 template <class Real>
 Real PanelTree<Real>::rounding_at(const Real& y) {
   Real error = 0;
-  if (!has_varying_scale()) return error;
+  if (!stretch_.has_varying_scale()) return error;
   for (Node& root : roots_) {
     std::vector<Real> sums(root.weights.rows());
     descend(root, root, {{&y, 1}, sums});

@@ -114,6 +114,15 @@ class Stretch {
   [[nodiscard]] const View<Real>& view() const { return *view_; }
   [[nodiscard]] const Cut<Real>& low() const { return low_; }
   [[nodiscard]] const Cut<Real>& high() const { return high_; }
+  /// Whether this end is only where the view stops following the tail of g.
+  [[nodiscard]] bool is_truncation(const Cut<Real>& end) const {
+    using std::abs;
+    return abs(end.at) == view_->reach && end.kind == End::smooth;
+  }
+  [[nodiscard]] bool has_varying_scale() const {
+    return segment_->kind == Segment::Kind::density &&
+           uses_index(segment_->piece.formulas[Segment::scale]);
+  }
   /// A first division, at the segment's features and on the scale of the density.
   [[nodiscard]] std::vector<numeric::Panel<Real>> panels(std::vector<Cut<Real>> cuts = {}) const;
 

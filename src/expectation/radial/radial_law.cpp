@@ -125,8 +125,11 @@ bool march(const Density& density, Ball t, int side, const Ball& floor,
       ++halvings;
       continue;
     }
-    const bool is_at_edge = halvings == most_halvings && next.is_zero();
-    if (!is_at_edge) t = (t + step).midpoint();
+    if (halvings == most_halvings && next.is_zero()) {
+      cuts.push_back({t});
+      return true;
+    }
+    t = (t + step).midpoint();
     if (abs(t) > farthest) return false;
     cuts.push_back({t});
     if (next < floor) return true;
