@@ -6,12 +6,13 @@
 
 # The unit of a release and its optimisation, by the first pattern that matches a path within src/.
 # Time is spent in the loops over samples and nodes; the rest mostly calls FLINT or builds text.
-set(vectorised "-O2 -ftree-vectorize")
+set(vectorised "-O2 -ftree-vectorize -fno-math-errno")
 set(GEGEN_UNITS
     "^(core|syntax|model)/"                           base   -O1
     "^sim/"                                           sim    ${vectorised}
-    "^numeric/(triple|wide|dense)|^basis/characters"  loops  ${vectorised}
-    "^calculus/real_operations|/cube_function"        loops  ${vectorised}
+    "^numeric/(triple|wide|dense|sobol)"              loops  ${vectorised}
+    "^calculus/(real_operations|block_evaluator)"     loops  ${vectorised}
+    "^basis/characters|/cube_function"                loops  ${vectorised}
     "/(ball_basis|label_draws|sampled_gamma)"         loops  ${vectorised}
     "^(channel|expectation)/"                         engine -O1
     "^(numeric|basis|calculus|analysis)/"             exact  -O1

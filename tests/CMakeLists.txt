@@ -40,10 +40,12 @@ foreach(input model run_file)
   target_link_options(fuzz_${input} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
-# Tests run in tests/, so they name their files from there. GEGEN is the program.
+# Tests run in tests/, so they name their files from there. GEGEN is the program. Python keeps its
+# bytecode in the build folder, since compiling pandas or Dask takes longer than a test of them.
 function(gegen_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT GEGEN=$<TARGET_FILE:gegen>)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "GEGEN=$<TARGET_FILE:gegen>;PYTHONDONTWRITEBYTECODE=;PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/bytecode")
 endfunction()
 
 # One test a source file, through Catch2's tags of file names.

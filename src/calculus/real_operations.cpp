@@ -24,13 +24,13 @@ Real Operations<Real>::apply(Op op, const Real& a, const Real& b) {
   if (isnan(a) || isnan(b)) return a + b;
   switch (op) {
     case Op::power: return pow(a, b);
-    case Op::greater: return a > b ? 1 : 0;
-    case Op::greater_equal: return a >= b ? 1 : 0;
+    case Op::greater: return static_cast<int>(a > b);
+    case Op::greater_equal: return static_cast<int>(a >= b);
     case Op::equal: return a == b ? 1 : 0;
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
     case Op::abs: return abs(a);
-    case Op::sign: return a > 0 ? 1 : a < 0 ? -1 : 0;
+    case Op::sign: return static_cast<int>(a > 0) - static_cast<int>(a < 0);
     case Op::exp: return exp(a);
     case Op::log: return log(a);
     case Op::log1p: return log1p(a);

@@ -15,6 +15,11 @@ void exponentiate(std::span<double> x);
 void exponentiate(std::span<Triple> x);
 void exponentiate(std::span<Wide> x);
 
+/// x ↦ log x for x > 0, log(1 + x) for x ≥ 0, and sinh x for |x| below 700.
+void take_log(std::span<double> x);
+void take_log1p(std::span<double> x);
+void take_sinh(std::span<double> x);
+
 /// out = exp(−((y − centre) × sharpness)²/2) × height, with a row for each y.
 template <class Real>
 void normal_kernel(std::span<const Real> y, std::span<const Real> centre,

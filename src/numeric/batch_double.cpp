@@ -54,6 +54,21 @@ void exponentiate_lanes(std::span<double> x) {
   for (std::size_t j = 0; j < x.size(); j += hn::Lanes(Tag())) store(flushed_exp(load(x, j)), x, j);
 }
 
+void log_lanes(std::span<double> x) {
+  for (std::size_t j = 0; j < x.size(); j += hn::Lanes(Tag()))
+    store(hn::Log(Tag(), load(x, j)), x, j);
+}
+
+void log1p_lanes(std::span<double> x) {
+  for (std::size_t j = 0; j < x.size(); j += hn::Lanes(Tag()))
+    store(hn::Log1p(Tag(), load(x, j)), x, j);
+}
+
+void sinh_lanes(std::span<double> x) {
+  for (std::size_t j = 0; j < x.size(); j += hn::Lanes(Tag()))
+    store(hn::Sinh(Tag(), load(x, j)), x, j);
+}
+
 void normal_lanes(Row y, Row centre, Row sharpness, Row height, Matrix<double>& out) {
   for (std::size_t j = 0; j < centre.size(); j += hn::Lanes(Tag())) {
     const Vector c = load(centre, j);
@@ -230,6 +245,9 @@ HWY_AFTER_NAMESPACE();
 namespace gegen::numeric {
 
 HWY_EXPORT(exponentiate_lanes);
+HWY_EXPORT(log_lanes);
+HWY_EXPORT(log1p_lanes);
+HWY_EXPORT(sinh_lanes);
 HWY_EXPORT(normal_lanes);
 HWY_EXPORT(recurrence_lanes);
 HWY_EXPORT(cosine_lanes);
@@ -237,6 +255,9 @@ HWY_EXPORT(series_lanes);
 HWY_EXPORT(product_lanes);
 
 void exponentiate(std::span<double> x) { HWY_DYNAMIC_DISPATCH(exponentiate_lanes)(x); }
+void take_log(std::span<double> x) { HWY_DYNAMIC_DISPATCH(log_lanes)(x); }
+void take_log1p(std::span<double> x) { HWY_DYNAMIC_DISPATCH(log1p_lanes)(x); }
+void take_sinh(std::span<double> x) { HWY_DYNAMIC_DISPATCH(sinh_lanes)(x); }
 
 template <>
 void normal_kernel(std::span<const double> y, std::span<const double> centre,

@@ -89,6 +89,37 @@ TEST_CASE("The batched exponential and normal kernel agree with Arb") {
   });
 }
 
+TEST_CASE("The batched logarithms and sinh agree with Arb, relative to their values") {
+  on_each_target_and_type([]<class Real>(const Real&) {
+    if constexpr (std::is_same_v<Real, double>) {
+      Dice dice(8);
+      const auto units = [&](auto take, auto reference, double low, double high) {
+        WorstError error;
+        for (const std::size_t n : lengths) {
+          const auto x = random_reals<double>(dice, n, low, high);
+          auto values = x;
+          take(values);
+          for (std::size_t j = 0; j < n; ++j)
+            error.add(values[j], reference(exactly(x[j])), reference(exactly(x[j])));
+        }
+        return error.units();
+      };
+      const auto arb_sinh_of = [](Ball x) {
+        arb_sinh(x.get(), x.get(), reference_bits);
+        return x;
+      };
+      for (const double reach : {1e-9, 1.0, 699.0}) {
+        CAPTURE(reach);
+        CHECK(units(
+                  take_log, [](const Ball& x) { return log(x); }, 0, reach) < 4);
+        CHECK(units(
+                  take_log1p, [](const Ball& x) { return log1p(x); }, 0, reach) < 4);
+        CHECK(units(take_sinh, arb_sinh_of, -reach, reach) < 4);
+      }
+    }
+  });
+}
+
 TEST_CASE("Weighted rows of polynomials agree with Arb, from d = 2 to d = 10^12") {
   on_each_target_and_type([]<class Real>(const Real&) {
     Dice dice(4);

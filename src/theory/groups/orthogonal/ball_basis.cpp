@@ -30,22 +30,36 @@ BallBasis::BallBasis(Dimension n, std::size_t h, int degree)
   }
 }
 
-void BallBasis::evaluate(std::span<const double> t, std::span<double> values) {
+void BallBasis::evaluate(std::span<const numeric::SampleBlock> t,
+                         std::span<numeric::SampleBlock> values) {
+  using numeric::block_size, numeric::SampleBlock;
   for (std::size_t j = 0; j < h_; ++j) {
-    const double taper = n_ ? std::sqrt(1 - t[j] * t[j]) : 1;
-    double power = 1;
-    for (int m = 0; m <= (n_ && j + 1 < h_ ? degree_ : 0); ++m, power *= taper) {
+    const SampleBlock x = t[j];
+    const int last_power = n_ && j + 1 < h_ ? degree_ : 0;
+    SampleBlock taper{};
+    if (last_power > 0)
+      for (std::size_t i = 0; i < block_size; ++i) taper[i] = std::sqrt(1 - x[i] * x[i]);
+    SampleBlock power;
+    power.fill(1);
+    for (int m = 0; m <= last_power; ++m) {
       const auto& [norm, b, inverse_b] = factors_[slot(j, m)];
-      double* q = &table_[slot(j, m) * (degree_ + 1)];
-      q[0] = norm * power;
-      for (int k = 0; k < degree_ - m; ++k)
-        q[k + 1] = (t[j] * q[k] - (k > 0 ? b[k - 1] * q[k - 1] : 0)) * inverse_b[k];
+      SampleBlock* q = &table_[slot(j, m) * (degree_ + 1)];
+      for (std::size_t i = 0; i < block_size; ++i) q[0][i] = norm * power[i], power[i] *= taper[i];
+      for (int k = 0; k < degree_ - m; ++k) {
+        const double below = k > 0 ? b[k - 1] : 0;
+        const double inverse = inverse_b[k];
+        const SampleBlock& previous = q[std::max(k - 1, 0)];
+        for (std::size_t i = 0; i < block_size; ++i)
+          q[k + 1][i] = (x[i] * q[k][i] - below * previous[i]) * inverse;
+      }
     }
   }
   for (std::size_t a = 0; a < values.size(); ++a) {
-    double value = 1;
-    for (std::size_t j = 0; j < h_; ++j) value *= table_[places_[a * h_ + j]];
-    values[a] = value;
+    values[a] = table_[places_[a * h_]];
+    for (std::size_t j = 1; j < h_; ++j) {
+      const SampleBlock& factor = table_[places_[a * h_ + j]];
+      for (std::size_t i = 0; i < block_size; ++i) values[a][i] *= factor[i];
+    }
   }
 }
 

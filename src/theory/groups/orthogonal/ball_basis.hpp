@@ -3,6 +3,7 @@
 #include <span>
 
 #include "expectation/problem/problem.hpp"
+#include "numeric/block.hpp"
 #include "numeric/dense.hpp"
 #include "theory/groups/orthogonal/tensors.hpp"
 
@@ -20,8 +21,8 @@ class BallBasis {
 
   /// In the order of monomials(h, degree).
   [[nodiscard]] std::size_t size() const { return powers_.size(); }
-  /// values[α] = Y_α(t).
-  void evaluate(std::span<const double> t, std::span<double> values);
+  /// values[α] = Y_α(t), for each sample of the block.
+  void evaluate(std::span<const numeric::SampleBlock> t, std::span<numeric::SampleBlock> values);
 
   /// Column α holds the top-degree part of Y_α in the basis (√n u)^β/√β!, which in the limit is its
   /// own.
@@ -41,7 +42,7 @@ class BallBasis {
   std::vector<Powers> powers_;
   std::vector<Factor> factors_;
   std::vector<std::size_t> places_;  ///< For each α and j, its factor's place in the table.
-  std::vector<double> table_;
+  std::vector<numeric::SampleBlock> table_;
 };
 
 /// b_k² in dimension n.

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/limits.hpp"
 #include "expectation/radial/radial_law.hpp"
+#include "numeric/batch.hpp"
 
 namespace gegen::theory {
 namespace {
+
+using numeric::block_size;
+using numeric::SampleBlock;
 
 /// Γ(x + 1/2)/Γ(x). In double the difference of the logarithms would cancel at large x.
 double half_step_of_gamma(double x) {
@@ -25,7 +28,8 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
     : d_(d),
       split_(std::move(split)),
       evaluate_(calculus::Program(model.expressions(), {})),
-      t_(split_.known.cols() + split_.hidden.cols()) {
+      t_(split_.known.cols() + split_.hidden.cols()),
+      g_(split_.hidden.rows()) {
   for (const auto& component : model.components) laws_.push_back(&channel::of(component));
   for (std::size_t j = 0; j < t_.size(); ++j) {
     // In dimension n, x = √(n − 1) artanh(Z) has a density proportional to sech^(n−1)(x/√(n − 1)).
@@ -35,9 +39,8 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
     axes_.push_back(
         {d ? std::max(0.75, 1.3 / root) : 0.75, height * std::numbers::inv_sqrtpi, root});
   }
-  if (!d) return;
-  radius_ = std::sqrt(*d);
-  if (model.input.kind == model::InputLaw::Kind::sphere) return;
+  radius_.fill(d ? std::sqrt(*d) : 1);
+  if (!d || model.input.kind == model::InputLaw::Kind::sphere) return;
   norm_is_outer_ = model.norm_seen;
   const numeric::PanelRule<double> rule(64);
   expectation::RadialLaw<double> law(model.input, *d, {}, 1e-12, rule, budget);
@@ -52,7 +55,7 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
 }
 
 double LabelDraws::nanoseconds() const {
-  return 60 + (d_ ? 45.0 : 25.0) * split_.hidden.cols() + 3 * evaluate_.program().cost();
+  return 30 + (d_ ? 22.0 : 12.0) * split_.hidden.cols() + 1.5 * evaluate_.program().cost();
 }
 
 double LabelDraws::radius_at(double u) const {
@@ -60,51 +63,99 @@ double LabelDraws::radius_at(double u) const {
                 mass_below_.begin()];
 }
 
-double LabelDraws::place(std::size_t j, double u) {
-  const auto& [spread, height, root] = axes_[j];
-  const double x = spread * std::log(u / (1 - u));
-  t_[j] = d_ ? std::tanh(x / root) : x;
-  return std::exp(d_ ? root * root / 2 * std::log1p(-t_[j] * t_[j]) : -x * x / 2) * height *
-         spread / (u * (1 - u));
+void LabelDraws::place(std::size_t j, const SampleBlock& u, SampleBlock& weights) {
+  const auto [spread, height, root] = axes_[j];
+  SampleBlock x;
+  SampleBlock slope;
+  for (std::size_t i = 0; i < block_size; ++i) {
+    slope[i] = 1 / (u[i] * (1 - u[i]));
+    x[i] = u[i] * u[i] * slope[i];
+  }
+  numeric::take_log(x);
+  SampleBlock density;
+  if (d_) {
+    // With s = sinh(x/root), t = s/√(1 + s²), and the density is (1 + s²)^(−root²/2).
+    for (double& value : x) value *= spread / root;
+    numeric::take_sinh(x);
+    for (std::size_t i = 0; i < block_size; ++i) {
+      density[i] = x[i] * x[i];
+      x[i] /= std::sqrt(1 + density[i]);
+    }
+    numeric::take_log1p(density);
+    for (double& value : density) value *= -root * root / 2;
+  } else {
+    for (std::size_t i = 0; i < block_size; ++i) x[i] *= spread, density[i] = -x[i] * x[i] / 2;
+  }
+  numeric::exponentiate(density);
+  t_[j] = x;
+  for (std::size_t i = 0; i < block_size; ++i)
+    weights[i] *= density[i] * slope[i] * (height * spread);
 }
 
 double LabelDraws::condition(const numeric::Sobol& cube, std::size_t point) {
-  double weight = 1;
-  for (long j = 0; j < split_.known.cols(); ++j) weight *= place(j, cube(point, j));
-  if (norm_is_outer_) radius_ = radius_at(cube(point, split_.known.cols()));
-  return weight;
+  SampleBlock weights;
+  weights.fill(1);
+  for (long j = 0; j < split_.known.cols(); ++j) {
+    SampleBlock u;
+    u.fill(cube(point, j));
+    place(j, u, weights);
+  }
+  if (norm_is_outer_) radius_.fill(radius_at(cube(point, split_.known.cols())));
+  return weights[0];
 }
 
-const std::vector<LabelDraws::Label>& LabelDraws::draw(const numeric::Sobol& cube,
-                                                       std::size_t point) {
+void LabelDraws::set_indices(const numeric::Sobol& cube, std::size_t first) {
   const long known = split_.known.cols();
   const long h = split_.hidden.cols();
-  double weight = 1;
-  for (long j = 0; j < h; ++j) weight *= place(known + j, cube(point, j));
-  if (!radii_.empty() && !norm_is_outer_) radius_ = radius_at(cube(point, h + 1));
-  std::array<double, limits::leap_indices> g{};
-  double length = radius_;
+  for (SampleBlock& index : g_) index.fill(0);
+  SampleBlock length = radius_;
   for (long j = 0; j < known + h; ++j) {
-    double coordinate = length * t_[j];
-    if (d_) length *= std::sqrt(1 - t_[j] * t_[j]);
-    if (j < known && split_.blur > 0)
-      coordinate += split_.blur * channel::normal_quantile(cube(point, h + 2 + j)) *
-                    (d_ ? radius_ / std::sqrt(*d_) : 1);
-    const double* axis = j < known ? &split_.known(0, j) : &split_.hidden(0, j - known);
-    for (long i = 0; i < split_.hidden.rows(); ++i) g[i] += coordinate * axis[i];
+    const SampleBlock& t = t_[j];
+    SampleBlock coordinate;
+    for (std::size_t i = 0; i < block_size; ++i) coordinate[i] = length[i] * t[i];
+    if (d_)
+      for (std::size_t i = 0; i < block_size; ++i) length[i] *= std::sqrt(1 - t[i] * t[i]);
+    if (j < known && split_.blur > 0) {
+      const SampleBlock u = cube.block(first, h + 2 + j);
+      for (std::size_t i = 0; i < block_size; ++i)
+        coordinate[i] +=
+            split_.blur * channel::normal_quantile(u[i]) * (d_ ? radius_[i] / std::sqrt(*d_) : 1);
+    }
+    for (long k = 0; k < std::ssize(g_); ++k) {
+      const double cosine = j < known ? split_.known(k, j) : split_.hidden(k, j - known);
+      if (cosine == 0) continue;
+      for (std::size_t i = 0; i < block_size; ++i) g_[k][i] += coordinate[i] * cosine;
+    }
   }
-  evaluate_.run([&](long order) { return order < 0 ? radius_ : g[order]; });
+}
 
-  labels_.clear();
-  const double u = cube(point, h);
-  for (std::size_t c = 0; c < laws_.size() && weight > 1e-100; ++c) {
-    const double share = weight * evaluate_.output(3 * c);
-    const double location = evaluate_.output(3 * c + 1);
-    const double scale = evaluate_.output(3 * c + 2);
-    if (!std::isfinite(share + location + scale))
-      throw NotReached(
-          "the model is undefined, or too large for double precision, at a sampled input");
-    laws_[c]->draw(location, scale, u, share, labels_);
+const LabelDraws::Labels& LabelDraws::draw(const numeric::Sobol& cube, std::size_t first) {
+  const long h = split_.hidden.cols();
+  SampleBlock weights;
+  weights.fill(1);
+  for (long j = 0; j < h; ++j) place(split_.known.cols() + j, cube.block(first, j), weights);
+  if (!radii_.empty() && !norm_is_outer_) {
+    radius_ = cube.block(first, h + 1);
+    for (double& radius : radius_) radius = radius_at(radius);
+  }
+  set_indices(cube, first);
+  evaluate_.run(g_, radius_);
+
+  labels_.all.clear();
+  labels_.sample.clear();
+  const SampleBlock u = cube.block(first, h);
+  for (std::size_t c = 0; c < laws_.size(); ++c) {
+    const SampleBlock& share = evaluate_.output(3 * c);
+    const SampleBlock& location = evaluate_.output(3 * c + 1);
+    const SampleBlock& scale = evaluate_.output(3 * c + 2);
+    for (std::size_t i = 0; i < block_size; ++i) {
+      if (weights[i] <= 1e-100) continue;
+      if (!std::isfinite(share[i] + location[i] + scale[i]))
+        throw NotReached(
+            "the model is undefined, or too large for double precision, at a sampled input");
+      laws_[c]->draw(location[i], scale[i], u[i], weights[i] * share[i], labels_.all);
+      while (labels_.sample.size() < labels_.all.size()) labels_.sample.push_back(i);
+    }
   }
   return labels_;
 }

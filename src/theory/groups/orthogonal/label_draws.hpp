@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "calculus/program.hpp"
+#include "calculus/block_evaluator.hpp"
 #include "channel/channel.hpp"
 #include "core/budget.hpp"
 #include "expectation/problem/problem.hpp"
@@ -25,6 +25,12 @@ struct Split {
 class LabelDraws {
  public:
   using Label = channel::Draw;
+  /// The labels of a block. Each value of a two-valued label is listed, as is each part of a
+  /// mixture.
+  struct Labels {
+    std::vector<Label> all;
+    std::vector<std::size_t> sample;  ///< For each label, the place of its input in the block.
+  };
 
   /// The model is free of the symbol d.
   LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget);
@@ -40,10 +46,10 @@ class LabelDraws {
 
   /// Fixes what the learner sees of x, and returns its weight.
   double condition(const numeric::Sobol& cube, std::size_t point);
-  /// Draws the rest. Each value of a two-valued label is listed, as is each part of a mixture.
-  const std::vector<Label>& draw(const numeric::Sobol& cube, std::size_t point);
+  /// Draws the rest, for the block of points from `first` on.
+  const Labels& draw(const numeric::Sobol& cube, std::size_t first);
   /// The t_j of BallBasis in the last draw.
-  [[nodiscard]] std::span<const double> hidden_coordinates() const {
+  [[nodiscard]] std::span<const numeric::SampleBlock> hidden_coordinates() const {
     return std::span(t_).subspan(split_.known.cols());
   }
 
@@ -53,21 +59,24 @@ class LabelDraws {
     double height;  ///< The constant of the weight.
     double root;    ///< t = tanh(x/root)
   };
-  /// Sets t_[j] and returns its weight.
-  double place(std::size_t j, double u);
+  /// Sets t_[j], and multiplies the weights by its own.
+  void place(std::size_t j, const numeric::SampleBlock& u, numeric::SampleBlock& weights);
+  /// Sets the indices g_ from the t_j and the radii.
+  void set_indices(const numeric::Sobol& cube, std::size_t first);
   [[nodiscard]] double radius_at(double u) const;
 
   Dimension d_;
   Split split_;
   std::vector<const channel::Channel*> laws_;
-  calculus::Evaluator<double> evaluate_;
+  calculus::BlockEvaluator evaluate_;
   std::vector<Axis> axes_;
   std::vector<double> radii_;
   std::vector<double> mass_below_;
   bool norm_is_outer_ = false;
-  double radius_ = 1;
-  std::vector<double> t_;
-  std::vector<Label> labels_;
+  numeric::SampleBlock radius_{};
+  std::vector<numeric::SampleBlock> t_;
+  std::vector<numeric::SampleBlock> g_;
+  Labels labels_;
 };
 
 }  // namespace gegen::theory

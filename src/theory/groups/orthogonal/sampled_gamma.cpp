@@ -1,6 +1,7 @@
 #include "theory/groups/orthogonal/sampled_gamma.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "numeric/batch.hpp"
 #include "theory/groups/orthogonal/ball_basis.hpp"
@@ -44,13 +45,14 @@ struct Bins {
       if (atom || (filled * count >= pilot.size() && end < pilot.size())) cut(y + margin(y), atom);
     }
   }
-  [[nodiscard]] long of(double y) const {
-    // A bisection without branches, since the processor cannot guess a random label's bin.
-    if (edges.empty()) return 0;
-    std::size_t low = 0;
-    for (std::size_t count = edges.size(); count > 1; count -= count / 2)
-      low += static_cast<std::size_t>(edges[low + count / 2] <= y) * (count / 2);
-    return static_cast<long>(low) + (edges[low] <= y ? 1 : 0);
+  /// The bin of each label. The bisections advance together and without branches, since the
+  /// processor cannot guess a random label's bin.
+  void find(std::span<const LabelDraws::Label> labels, std::vector<std::size_t>& bins) const {
+    bins.assign(labels.size(), 0);
+    for (std::size_t count = edges.size() + 1; count > 1; count -= count / 2)
+      for (std::size_t i = 0; i < labels.size(); ++i)
+        bins[i] +=
+            static_cast<std::size_t>(edges[bins[i] + count / 2 - 1] <= labels[i].y) * (count / 2);
   }
 };
 
@@ -132,22 +134,22 @@ class GammaSampler {
   }
 
  private:
-  /// `place(label)` gives its column, and the factor on its weight.
-  template <class Place>
-  BinSums sum_over_sets(long columns, Place place) {
+  /// Calls add(labels, Y, sum) for each block of each set, where Y[α] holds the values of Y_α, and
+  /// the last of them is 1.
+  template <class Add>
+  BinSums sum_over_sets(long columns, Add add) {
     BinSums sums;
-    std::vector<double> values(size_ + 1, 1.0);
+    std::vector<numeric::SampleBlock> values(size_ + 1);
+    values.back().fill(1);
     for (Dense& sum : sums) {
       sum = Dense(size_ + 1, columns);
       inner_.scramble(generator_);
-      for (std::size_t i = 0; i < points_; ++i) {
-        const auto& labels = draws_.draw(inner_, i);
+      for (std::size_t first = 0; first < points_; first += numeric::block_size) {
+        const auto& labels = draws_.draw(inner_, first);
         basis_.evaluate(draws_.hidden_coordinates(), std::span(values.data(), size_));
-        for (const auto& label : labels) {
-          const auto [column, factor] = place(label);
-          sum.add_to_column(column, factor * label.weight / points_, values);
-        }
+        add(labels, values, sum);
       }
+      sum = sum / points_;
     }
     return sums;
   }
@@ -155,8 +157,10 @@ class GammaSampler {
   std::vector<LabelDraws::Label> pilot() {
     std::vector<LabelDraws::Label> labels;
     inner_.scramble(generator_);
-    for (std::size_t i = 0; i < points_ / 2; ++i)
-      for (const auto& label : draws_.draw(inner_, i)) labels.push_back(label);
+    for (std::size_t first = 0; first < points_ / 2; first += numeric::block_size) {
+      const auto& drawn = draws_.draw(inner_, first).all;
+      labels.insert(labels.end(), drawn.begin(), drawn.end());
+    }
     return labels;
   }
 
@@ -164,9 +168,17 @@ class GammaSampler {
     std::vector<double> labels;
     for (const auto& label : pilot()) labels.push_back(label.y);
     const Bins bins(labels, bin_count_);
-    const BinSums sums = sum_over_sets(std::ssize(bins.coarse), [&](const auto& label) {
-      return std::pair(bins.of(label.y), 1.0);
-    });
+    std::vector<std::size_t> found;
+    const auto add = [&](const LabelDraws::Labels& drawn, const auto& values, Dense& sum) {
+      bins.find(drawn.all, found);
+      for (std::size_t i = 0; i < found.size(); ++i) {
+        double* column = &sum(0, found[i]);
+        const double mass = drawn.all[i].weight;
+        for (std::size_t a = 0; a < values.size(); ++a)
+          column[a] += mass * values[a][drawn.sample[i]];
+      }
+    };
+    const BinSums sums = sum_over_sets(std::ssize(bins.coarse), add);
     add_products(sums, weight, true, fine);
     BinSums wide;
     for (std::size_t set = 0; set < set_count; ++set) {
@@ -184,14 +196,21 @@ class GammaSampler {
     centre /= mass;
     // The variance has a floor, so that rounding errors of a constant label are no signal.
     squares_ += weight * 1e-20 * centre * centre;
-    const auto deviation = [&](const LabelDraws::Label& label) {
-      const double square =
-          weight * label.weight * (label.y - centre) * (label.y - centre) / (set_count * points_);
-      squares_ += square;
-      largest_square_ = std::max(largest_square_, square);
-      return std::pair(0, label.y - centre);
+    const double share = weight / (set_count * points_);
+    const auto add = [&](const LabelDraws::Labels& drawn, const auto& values, Dense& sum) {
+      numeric::SampleBlock deviations{};
+      for (std::size_t i = 0; i < drawn.all.size(); ++i) {
+        const double deviation = drawn.all[i].y - centre;
+        deviations[drawn.sample[i]] += drawn.all[i].weight * deviation;
+        const double square = share * drawn.all[i].weight * deviation * deviation;
+        squares_ += square;
+        largest_square_ = std::max(largest_square_, square);
+      }
+      for (long a = 0; a < size_; ++a)
+        sum(a, 0) +=
+            std::transform_reduce(deviations.begin(), deviations.end(), values[a].begin(), 0.0);
     };
-    add_products(sum_over_sets(1, deviation), weight, false, gamma);
+    add_products(sum_over_sets(1, add), weight, false, gamma);
   }
 
   LabelDraws draws_;
