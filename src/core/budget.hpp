@@ -42,6 +42,11 @@ class Budget {
   [[nodiscard]] static Budget to_try(double seconds) { return {seconds * Call::effort(), 0}; }
   /// A further budget, of this share of what is left.
   [[nodiscard]] Budget share(double fraction) const { return {fraction * seconds_left(), 0}; }
+  /// Counts the work of a share as its own. If that is too much, the next spend() throws.
+  void charge(const Budget& share) {
+    nanoseconds_spent_ += share.nanoseconds_spent_;
+    nanoseconds_left_ -= share.nanoseconds_spent_;
+  }
 
   void allow_overtime(bool allowed) {
     if (allowed != is_overtime_) nanoseconds_left_ += allowed ? overtime_ : -overtime_;

@@ -1,44 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "calculus/program.hpp"
-#include "core/budget.hpp"
-#include "model/model.hpp"
-#include "numeric/panel.hpp"
+#include "expectation/radial/bulk.hpp"
 
 namespace gegen::expectation {
-
-using numeric::Ball;
-using numeric::Cut;
-using numeric::End;
-
-/// The density of r up to a factor, with the index standing for r. The input is not the sphere,
-/// and the number d stands for the symbol in it.
-[[nodiscard]] syntax::Expr radial_density(const model::InputLaw& input, std::int64_t d);
-
-/// The logarithm of a density, taken through its products and powers so that it does not overflow.
-[[nodiscard]] syntax::Expr logarithm_of(const syntax::Expr& density);
-
-/// The largest r, if the named law has one.
-[[nodiscard]] std::optional<Ball> largest_radius(const model::InputLaw& input, std::int64_t d,
-                                                 long precision);
-
-/// The same for a typed law, whose density is 0 from there on.
-[[nodiscard]] std::optional<Ball> end_of_typed_law(const model::InputLaw& input, std::int64_t d,
-                                                   long precision, Budget& budget);
-
-struct RadiusRange {
-  double low;
-  double typical;  ///< The mode of log r.
-  double high;
-};
-
-/// The radii between which lies all but this share of the mass.
-[[nodiscard]] RadiusRange radii_within(const model::InputLaw& input, std::int64_t d,
-                                       double negligible, Budget& budget);
 
 /// The law of t = log(r/reference), where the reference is the mode. In t the mass of a large
 /// dimension, which r could not resolve, lies around 0.

@@ -103,12 +103,13 @@ BestTransform best_transform(const model::Model& model, Dimension d, int degree,
   constexpr double wide_depth = 100;
   constexpr double widest_depth = 220;
   bool is_complete = true;
+  Budget for_wide = budget.share(0.5);
   try {
-    Budget for_wide = budget.share(0.5);
     fill_in(wide_depth, 0, for_wide);
   } catch (const NotReached&) {
     fill_in(narrow_depth, 0, budget);
   }
+  budget.charge(for_wide);
   try {
     fill_in(widest_depth, expectation::first_wide_bits, budget);
   } catch (const NotReached&) {
