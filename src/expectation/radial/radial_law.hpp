@@ -28,6 +28,7 @@ class RadialLaw {
   [[nodiscard]] Real log_density_of(const Real& r, const Real& log_r) {
     return log_offset_ + log_density_(r, log_r);
   }
+  [[nodiscard]] double log_density_cost() const { return log_density_.program().cost(); }
 
  private:
   calculus::Evaluator<Real> log_density_;

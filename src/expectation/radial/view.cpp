@@ -222,6 +222,8 @@ numeric::Cosines<Real> Views<Real>::cosines_beyond(const Real& g, RadialLaw<Real
   constexpr double third_cut = 1.4;
   // The wider types can spare three digits in e^s − 1, which saves calls of expm1.
   constexpr double least_plain_s = 1e-3;
+  // In MPFR the density's logarithms outweigh all the rest.
+  const double node_cost = 20 + (numeric::is_wide<Real> ? 2 * law.log_density_cost() : 0);
   const auto& cuts = law.cuts();
   const Real reference = law.radius(0);
   const Real size = std::max<Real>(abs(g), reference * least_cosine);
@@ -238,7 +240,7 @@ numeric::Cosines<Real> Views<Real>::cosines_beyond(const Real& g, RadialLaw<Real
                               : Cut<Real>{cuts.front().at - start, cuts.front().kind};
   for (const auto& panel :
        numeric::panels_between(first, {cuts.back().at - start, cuts.back().kind}, inner)) {
-    budget_.spend(static_cast<double>(rule.size()) * 20 * numeric::operation_cost<Real>());
+    budget_.spend(static_cast<double>(rule.size()) * node_cost * numeric::operation_cost<Real>());
     const auto [s, weight] = rule.place(panel);
     std::vector<Real> growth = s;
     numeric::exponentiate(growth);
