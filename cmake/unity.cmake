@@ -13,7 +13,7 @@ set(GEGEN_UNITS
     "^numeric/(triple|wide|dense|sobol)"              loops  ${vectorised}
     "^calculus/(real_operations|block_evaluator)"     loops  ${vectorised}
     "^basis/characters|/cube_function"                loops  ${vectorised}
-    "/(ball_basis|label_draws|sampled_gamma)"         loops  ${vectorised}
+    "/(ball_basis|label_(bins|draws)|sampled_gamma)"  loops  ${vectorised}
     "^(channel|expectation)/"                         engine -O1
     "^(numeric|basis|calculus|analysis)/"             exact  -O1
     "^(enclosure|theory)/"                            theory -O1

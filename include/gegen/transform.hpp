@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "gegen/answer.hpp"
@@ -21,6 +22,9 @@ struct TransformRequest {
   int points = 30;     ///< About how many labels are chosen, from 2 to 10000.
   /// From 1 to 50, and 10 if not set. Setting it raises the limits on work.
   std::optional<int> digits = {};
+  /// Empty, or each label as it was typed: a constant such as 1/3 or 1.0000000000000123. It stands
+  /// for its exact value, unless it is its double printed with 17 to 20 digits.
+  std::vector<std::string> typed_labels = {};
 };
 
 struct TransformPoint {
@@ -31,6 +35,8 @@ struct TransformPoint {
 
 struct TransformResult : Answer {
   std::vector<double> labels = {};
+  /// For each label, its text if no double stands for it, and otherwise nothing.
+  std::vector<std::string> exact_labels = {};
   std::vector<double> radii = {};           ///< Empty if ξ does not depend on the norm.
   std::vector<TransformPoint> points = {};  ///< On a grid, all the labels for each norm in turn.
 };

@@ -20,4 +20,12 @@ struct Operations {
   [[nodiscard]] static Number apply(Op op, const Number& a, const Number& b);
 };
 
+// Declared, so that a unit that holds the general definitions does not use them for a ball.
+template <>
+Ball Operations<Ball>::constant(const Ball& value);
+template <>
+Ball Operations<Ball>::power(const Ball& base, long exponent);
+template <>
+Ball Operations<Ball>::apply(Op op, const Ball& a, const Ball& b);
+
 }  // namespace gegen::calculus

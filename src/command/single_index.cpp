@@ -1,8 +1,11 @@
 #include "present/single_index/single_index.hpp"
 
+#include <fmt/core.h>
+
 #include "command/commands.hpp"
 #include "command/options.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace gegen::command {
 namespace {
@@ -35,6 +38,20 @@ Result run_exponents(const Request& request) {
   return present::present(typed, gegen::exponents(typed));
 }
 
+/// One text for each number of a valid list, with its ranges spelled out.
+std::vector<std::string> texts_of_labels(const std::string& list) {
+  std::vector<std::string> texts;
+  for (const std::string& item : split(list, ",")) {
+    if (read_real_number(item)) {
+      texts.push_back(join(split(trim(item), "_"), ""));
+      continue;
+    }
+    for (const double y : Request({{.name = "y"}}, {{"y", item}}).reals("y", -1e300, 1e300))
+      texts.push_back(fmt::format("{}", y));
+  }
+  return texts;
+}
+
 Result run_transform(const Request& request) {
   TransformRequest typed{
       .model = read_model_spec(request),
@@ -44,6 +61,7 @@ Result run_transform(const Request& request) {
       .digits = digits_if_given(request, limits::spectrum_digits)};
   if (request.given("y") || typed.pairs) {
     typed.labels = request.reals("y", -1e300, 1e300);
+    typed.typed_labels = texts_of_labels(request.text("y"));
   } else {
     typed.points = static_cast<int>(request.integer("points", 2, 10'000));
   }

@@ -102,6 +102,34 @@ TEST_CASE("One index is a special case of alignment and leap") {
         single.at("generative_exponent").number());
 }
 
+TEST_CASE("Labels that double cannot tell apart widen the error, or give no value") {
+  // Given g2, each label gives g1, and so the trace is E Q_1² = 1.
+  const auto trace = [](const std::string& model) {
+    const auto result =
+        gegen::run("align", {{"model", model}, {"d", "7"}, {"given", "g2"}, {"max-degree", "1"}});
+    return list_at(result.data, "irreps").at(0).at("trace");
+  };
+  for (const char* model : {"g2 + tanh(20*g1)", "g2*erf(5*g1)"}) {
+    const auto value = std::get<gegen::Value>(trace(model).content());
+    CAPTURE(model, value.decimal(), value.error());
+    CHECK(std::abs(std::stod(value.decimal()) - 1) < std::stod(value.error()));
+    CHECK(std::stod(value.error()) < 0.2);
+  }
+  CHECK_FALSE(std::holds_alternative<gegen::Value>(trace("g2 + 1e-20*g1").content()));
+  // A tie that is true costs no digit, though the formula hides it. In the 6 dimensions that
+  // are left, E|Z| = 16/(15π).
+  const auto tied = std::get<gegen::Value>(trace("sin(g2)*g1/abs(g1)").content());
+  CHECK(std::stod(tied.decimal()) == Approx(6 * std::pow(16 / (15 * M_PI), 2)).epsilon(1e-4));
+  CHECK(std::stod(tied.error()) < 1e-4);
+}
+
+TEST_CASE("A threshold allows for labels that saturate") {
+  // Given g2 the label gives |g1|, so the threshold is 1/E(g² − 1)².
+  const auto result = gegen::leap({.model = {"g2 + tanh(3*g1^2)"}});
+  const gegen::Value threshold = result.samples.steps.at(1).threshold.value();
+  CHECK(std::abs(std::stod(threshold.decimal()) - 0.5) < std::stod(threshold.error()));
+}
+
 TEST_CASE("The irreducibles of S_6 carry the likelihood ratio, by brute force over the group") {
   using Link = int (*)(const std::array<int, cube_size>&);
   const auto [model, link] = GENERATE(table<const char*, Link>(

@@ -80,3 +80,16 @@ TEST_CASE("With the norm hidden, a rare label takes in the large norms that give
   CHECK(std::stod(table.points.at(0).xi.value().decimal()) ==
         Approx(std::numbers::sqrt3 * mean / mass).epsilon(1e-9));
 }
+
+TEST_CASE("A label keeps the digits that a double would lose") {
+  const auto xi = [](const std::string& model, const std::string& labels) {
+    return column(ask("transform", {{"model", model}, {"degree", "1"}, {"y", labels}}), "points",
+                  "xi");
+  };
+  // At degree 1, ξ is the g that gives the label: artanh(1 − ε) = log(2/ε − 1)/2.
+  CHECK(agree(xi("tanh(g)", "0.25:0.5:0.25,0.999999999999999999"),
+              {std::atanh(0.25), std::atanh(0.5), std::log(2e18) / 2}, 1e-9));
+  CHECK(agree(xi("1 + 1e-14*g", "1.0000000000000123"), {1.23}, 1e-9));
+  // NumPy saves 0.1 so.
+  CHECK(agree(xi("0.1*sign(g)", "1.000000000000000056e-01"), {std::sqrt(2 / M_PI)}, 1e-9));
+}

@@ -107,8 +107,9 @@ class LeapSearch {
     } catch (const NotReached& error) {
       threshold = Quantity::missing(error.what());
     }
-    if (!threshold.ball().is_finite())
-      result_.notes.push_back("A step of order 2 has no threshold: " + threshold.reason() + ".");
+    const std::string note = "A step of order 2 has no threshold: " + threshold.reason() + ".";
+    if (!threshold.ball().is_finite() && std::ranges::count(result_.notes, note) == 0)
+      result_.notes.push_back(note);
     return threshold.value(digits_);
   }
 

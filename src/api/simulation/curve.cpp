@@ -73,7 +73,7 @@ CurveResult::Online online_part(const algorithms::SharpCurve::Online& online, Cu
   const auto& [setting, sgd] = online;
   CurveResult::Online part{
       to_string(setting.activation), std::isnan(sgd.rate) ? std::nullopt : std::optional(sgd.rate),
-      setting.start, values.checked(sgd.largest_rate, "The largest rate that makes progress"),
+      setting.start, values.checked(sgd.largest_rate, "The largest rate that reaches the target"),
       values.checked(sgd.final_overlap, "The overlap at which the drift ends")};
   for (const auto& [overlap, drift] : sgd.drift)
     part.drift.push_back({overlap, values.rounded(drift)});

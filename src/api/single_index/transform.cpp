@@ -3,16 +3,49 @@
 #include <fmt/core.h>
 
 #include "api/single_index/degrees.hpp"
+#include "calculus/program.hpp"
 #include "core/limits.hpp"
+#include "syntax/parser.hpp"
 #include "theory/single_index/posterior.hpp"
 #include "theory/single_index/typical_points.hpp"
 
 namespace gegen {
 namespace {
 
+constexpr long label_bits = 1024;
+
 /// The decimal that a table prints, not the double that is nearest to it.
 numeric::Ball as_printed(double number) {
-  return {numeric::from_decimal(fmt::format("{}", number)), 1024};
+  return {numeric::from_decimal(fmt::format("{}", number)), label_bits};
+}
+
+/// The value of a typed label, if the double that is nearest to it does not stand for it.
+std::optional<numeric::Ball> beyond_double(const std::string& text, double nearest) {
+  if (text == fmt::format("{}", nearest)) return std::nullopt;
+  const syntax::Expr typed = syntax::parse(text, {});
+  numeric::Ball exact = calculus::constant_value(typed, {label_bits});
+  // A list reads -2^2 as 4, and a formula as −4.
+  if (exact.is_negative() != (nearest < 0)) return std::nullopt;
+  const auto value = calculus::rational_value(typed);
+  if (!value) return exact;
+  if (*value == numeric::from_decimal(fmt::format("{}", nearest))) return std::nullopt;
+  for (int decimals = 16; decimals < 20; ++decimals)
+    if (*value == numeric::from_decimal(fmt::format("{:.{}e}", nearest, decimals)))
+      return std::nullopt;
+  return exact;
+}
+
+std::vector<numeric::Ball> exact_values(const TransformRequest& request, TransformResult& result) {
+  const auto& typed = request.typed_labels;
+  if (!typed.empty() && typed.size() != request.labels.size())
+    throw InputError("there must be as many typed labels as labels");
+  std::vector<numeric::Ball> values;
+  for (std::size_t i = 0; i < result.labels.size(); ++i) {
+    const auto exact = typed.empty() ? std::nullopt : beyond_double(typed[i], result.labels[i]);
+    values.push_back(exact.value_or(as_printed(result.labels[i])));
+    result.exact_labels.push_back(exact ? typed[i] : "");
+  }
+  return values;
 }
 
 void choose_points(const TransformRequest& request, const model::Model& model,
@@ -52,9 +85,10 @@ TransformResult transform(const TransformRequest& request, const Context& contex
   bool impossible = false;
   bool unreached = false;
   Budget budget = asked.for_answer();
-  const auto add = [&](const std::vector<double>& labels, std::optional<double> r) {
-    std::vector<numeric::Ball> exact_labels;
-    for (const double y : labels) exact_labels.push_back(as_printed(y));
+  const auto all_labels = exact_values(request, result);
+  const auto add = [&](std::size_t first, std::size_t count, std::optional<double> r) {
+    const auto labels = std::span(result.labels).subspan(first, count);
+    const std::vector exact_labels(&all_labels[first], &all_labels[first] + count);
     const auto [values, is_complete] =
         theory::best_transform(model, request.d, request.degree, as_printed(r.value_or(1)),
                                exact_labels, asked.digits(), budget);
@@ -66,13 +100,13 @@ TransformResult transform(const TransformRequest& request, const Context& contex
                             result);
     }
   };
-  if (result.radii.empty()) add(result.labels, std::nullopt);
+  if (result.radii.empty()) add(0, all_labels.size(), std::nullopt);
   for (std::size_t i = 0; i < result.radii.size(); ++i) {
     if (request.pairs) {
       report_progress("transforming", static_cast<double>(i) / result.radii.size());
       budget = asked.for_answer();
     }
-    add(request.pairs ? std::vector{result.labels[i]} : result.labels, result.radii[i]);
+    add(request.pairs ? i : 0, request.pairs ? 1 : all_labels.size(), result.radii[i]);
   }
   if (unreached) {
     result.status = Status::accuracy_not_reached;

@@ -16,7 +16,13 @@ Expr named_mode(const model::InputLaw& input, std::int64_t d) {
 
 std::vector<calculus::Piece> pieces_in_r(const Expr& function, long precision, Budget& budget) {
   const Ball far = exp(Ball(limits::log_radius, precision)).midpoint();
-  return calculus::split_into_pieces({function}, {precision}, (1 / far).midpoint(), far, budget);
+  try {
+    return calculus::split_into_pieces({function}, {precision}, (1 / far).midpoint(), far, budget);
+  } catch (const InputError&) {
+    throw InputError(to_string(calculus::with_index(function, symbol("r"))) +
+                     " is undefined for some r > 0: keep the argument of a root or a power from "
+                     "falling below 0, as in sqrt(max(4 - r^2, 0))");
+  }
 }
 
 Expr radial_density(const model::InputLaw& input, std::int64_t d) {

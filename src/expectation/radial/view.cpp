@@ -222,8 +222,8 @@ numeric::Cosines<Real> Views<Real>::cosines_beyond(const Real& g, RadialLaw<Real
   constexpr double third_cut = 1.4;
   // The wider types can spare three digits in e^s − 1, which saves calls of expm1.
   constexpr double least_plain_s = 1e-3;
-  // In MPFR the density's logarithms outweigh all the rest.
-  const double node_cost = 20 + (numeric::is_wide<Real> ? 2 * law.log_density_cost() : 0);
+  // The density is evaluated node by node, and its logarithms outweigh all the rest.
+  const double node_cost = 20 + (numeric::is_wide<Real> ? 2 : 1) * law.log_density_cost();
   const auto& cuts = law.cuts();
   const Real reference = law.radius(0);
   const Real size = std::max<Real>(abs(g), reference * least_cosine);

@@ -23,13 +23,14 @@ std::string direction_text(const std::vector<Value>& entries) {
         entry.grade() == Grade::sampled || entry.reaches(5)
             ? Value::rounded(entry.decimal(), entry.error(), entry.grade(), 4).decimal()
             : entry.decimal();
+    if (size == "0") continue;
     text += (negative       ? text.empty() ? "−" : " − "
              : text.empty() ? ""
                             : " + ") +
             (entry.exact() == "1" ? "" : size.substr(size.starts_with('-') ? 1 : 0) + " ") +
             fmt::format("g{}", j + 1);
   }
-  return text;
+  return text.empty() ? "a direction that the samples do not fix" : text;
 }
 
 class LeapPage {

@@ -22,7 +22,7 @@ Table curve_facts(const CurveRequest& request, const CurveResult& answer, Node& 
     fact("activation", "activation", online->activation);
     fact("rate", "rate", online->rate);
     fact("start", "start", online->start);
-    fact("largest_rate", "largest rate that makes progress", online->largest_rate);
+    fact("largest_rate", "largest rate that reaches the target", online->largest_rate);
     fact("final_overlap", "overlap at which the drift ends", online->final_overlap);
   } else {
     data.set("degree", answer.degree);

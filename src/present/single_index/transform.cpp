@@ -19,7 +19,10 @@ Result present(const TransformRequest& request, const TransformResult& answer) {
   }
 
   Table shown{.columns = {"y"}};
-  for (const double y : answer.labels) shown.rows.push_back({y});
+  for (std::size_t i = 0; i < answer.labels.size(); ++i) {
+    shown.rows.push_back({answer.labels[i]});
+    if (!answer.exact_labels[i].empty()) shown.rows.back() = {answer.exact_labels[i]};
+  }
   Plot plot{fmt::format("Best transformation, degree {}", request.degree), "y", "ξ"};
   for (std::size_t i = 0; i < answer.points.size(); ++i) {
     const auto& [y, r, xi] = answer.points[i];

@@ -50,7 +50,7 @@ struct SgdSetting {
   syntax::Expr activation;  ///< Of the index.
   Transform transform;      ///< If not typed, ζ_degree(y).
   int degree;
-  std::optional<double> rate;  ///< By default, half the largest that makes progress.
+  std::optional<double> rate;  ///< By default, half the largest that reaches the target.
   double start;
 };
 

@@ -267,8 +267,8 @@ calculus::Finding has_moment(const WeightedModel& weighted, int power, Budget& b
   if (is_of_polynomial_growth(weighted, power)) return is_finite;
   const WeightedModel fixed = weighted.at_typical_radius(budget);
   calculus::Finding finding = where_defined([&] {
-    return Finiteness(fixed, syntax::power(fixed.weights, number(power)), weighted.reach(budget),
-                      budget)
+    return Finiteness(fixed, syntax::power(fixed.weights, number(power)),
+                      weighted.typical_reach(budget), budget)
         .decide();
   });
   if (finding.decision == Decision::yes && !weighted.uses_radius()) return finding;

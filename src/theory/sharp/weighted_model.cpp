@@ -132,6 +132,11 @@ std::optional<Ball> WeightedModel::reach(Budget& budget) const {
   return expectation::end_of_typed_law(model.input, *d, decision_bits, budget);
 }
 
+std::optional<Ball> WeightedModel::typical_reach(Budget& budget) const {
+  if (!uses_radius()) return reach(budget);
+  return Ball(expectation::radii_within(model.input, *d, 0.1, budget).typical * (1 - 0x1p-40));
+}
+
 WeightedModel WeightedModel::at_typical_radius(Budget& budget) const {
   WeightedModel fixed = *this;
   if (uses_radius())
@@ -176,10 +181,7 @@ calculus::Interval WeightedModel::bounds_of(const Expr& f) {
 Supremum largest_weight(const WeightedModel& weighted, int power, Budget& budget) {
   const WeightedModel fixed = weighted.at_typical_radius(budget);
   const auto raised = [&](const Expr& f) { return syntax::power(f, number(power)); };
-  auto reach = weighted.reach(budget);
-  if (weighted.uses_radius())
-    reach = Ball(expectation::radii_within(weighted.model.input, *weighted.d, 0.1, budget).typical *
-                 (1 - 0x1p-40));
+  const auto reach = weighted.typical_reach(budget);
   Supremum found = where_defined(
       [&] { return largest_at_one_radius(fixed.model, raised(fixed.weights), reach, budget); });
   if (!weighted.uses_radius() || found.is_bounded == Decision::no) return found;

@@ -24,7 +24,9 @@ struct WeightedModel {
   [[nodiscard]] bool uses_radius() const;
   /// The largest |g|, if there is one.
   [[nodiscard]] std::optional<numeric::Ball> reach(Budget& budget) const;
-  /// The same with the commonest norm for r.
+  /// The same, but just under the commonest norm if the model or the weights use r.
+  [[nodiscard]] std::optional<numeric::Ball> typical_reach(Budget& budget) const;
+  /// The model with the commonest norm for r.
   [[nodiscard]] WeightedModel at_typical_radius(Budget& budget) const;
   /// E[T^power | x], where it is an expression: for finitely many labels, or a polynomial T.
   [[nodiscard]] std::optional<syntax::Expr> conditional_mean(int power) const;

@@ -216,6 +216,11 @@ TEST_CASE("An overlap that is driven through 0 reaches its square on the other s
   CHECK(points.at(0).at("overlap2").number() == Approx(0.25).epsilon(1e-7));
 }
 
+TEST_CASE("Weights need not be defined where |g| would pass r") {
+  const auto result = mean_curve("g/r", "log(1 + y)", {{"d", "5"}});
+  CHECK(says(result, "not shown to be finite"));
+}
+
 TEST_CASE("A jump of the activation is named as left out") {
   const auto is_named = [](const char* activation) {
     return says(curve("sgd", "g", "y", {{"d", "100"}, {"activation", activation}}), "jump");

@@ -12,6 +12,9 @@ namespace {
 using numeric::block_size;
 using numeric::SampleBlock;
 
+/// Labels that agree to so many bits count as equal.
+constexpr long comparison_bits = 1024;
+
 /// Γ(x + 1/2)/Γ(x). In double the difference of the logarithms would cancel at large x.
 double half_step_of_gamma(double x) {
   constexpr long precision = 160;
@@ -28,6 +31,7 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
     : d_(d),
       split_(std::move(split)),
       evaluate_(calculus::Program(model.expressions(), {})),
+      enclose_(calculus::Program(model.expressions(), {comparison_bits})),
       t_(split_.known.cols() + split_.hidden.cols()),
       g_(split_.hidden.rows()) {
   for (const auto& component : model.components) laws_.push_back(&channel::of(component));
@@ -143,6 +147,7 @@ const LabelDraws::Labels& LabelDraws::draw(const numeric::Sobol& cube, std::size
 
   labels_.all.clear();
   labels_.sample.clear();
+  labels_.ends.clear();
   const SampleBlock u = cube.block(first, h);
   for (std::size_t c = 0; c < laws_.size(); ++c) {
     const SampleBlock& share = evaluate_.output(3 * c);
@@ -156,8 +161,40 @@ const LabelDraws::Labels& LabelDraws::draw(const numeric::Sobol& cube, std::size
       laws_[c]->draw(location[i], scale[i], u[i], weights[i] * share[i], labels_.all);
       while (labels_.sample.size() < labels_.all.size()) labels_.sample.push_back(i);
     }
+    labels_.ends.push_back(labels_.all.size());
   }
   return labels_;
+}
+
+LabelDraws::Source LabelDraws::source(std::size_t label) const {
+  const std::size_t sample = labels_.sample[label];
+  const std::size_t component =
+      std::ranges::upper_bound(labels_.ends, label) - labels_.ends.begin();
+  Source source{component, labels_.all[label].y, {radius_[sample]}};
+  for (const SampleBlock& index : g_) source.inputs.push_back(index[sample]);
+  return source;
+}
+
+std::array<numeric::Ball, 2> LabelDraws::enclose(const Source& source, const Source& other) {
+  // An index is a sum of a few products, with cosines that are themselves rounded.
+  constexpr double rounding = 1e-14;
+  const channel::Support support = laws_[source.component]->support();
+  if (support == channel::Support::two_values || support == channel::Support::counts)
+    return {source.y, 0};
+  enclose_.run([&](long order) {
+    const double value = source.inputs[order + 1];
+    numeric::Ball input(value, comparison_bits);
+    if (value != other.inputs[order + 1]) input.widen(rounding * (1 + std::abs(value)));
+    return input;
+  });
+  return {enclose_.output(3 * source.component + 1), enclose_.output(3 * source.component + 2)};
+}
+
+bool LabelDraws::differ(const Source& a, const Source& b, Budget& budget) {
+  budget.spend(2 * enclose_.program().cost() * numeric::operation_cost(comparison_bits));
+  const auto first = enclose(a, b);
+  const auto second = enclose(b, a);
+  return !first[0].overlaps(second[0]) || !first[1].overlaps(second[1]);
 }
 
 }  // namespace gegen::theory

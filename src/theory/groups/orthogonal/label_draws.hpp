@@ -30,6 +30,13 @@ class LabelDraws {
   struct Labels {
     std::vector<Label> all;
     std::vector<std::size_t> sample;  ///< For each label, the place of its input in the block.
+    std::vector<std::size_t> ends;    ///< For each part of a mixture, where its labels end.
+  };
+  /// What a label was computed from.
+  struct Source {
+    std::size_t component;
+    double y;
+    std::vector<double> inputs;  ///< r, and then the indices.
   };
 
   /// The model is free of the symbol d.
@@ -48,6 +55,10 @@ class LabelDraws {
   double condition(const numeric::Sobol& cube, std::size_t point);
   /// Draws the rest, for the block of points from `first` on.
   const Labels& draw(const numeric::Sobol& cube, std::size_t first);
+  /// Of a label in the last draw.
+  [[nodiscard]] Source source(std::size_t label) const;
+  /// Whether ball arithmetic shows that two labels, or the laws of their noise, are not the same.
+  [[nodiscard]] bool differ(const Source& a, const Source& b, Budget& budget);
   /// The t_j of BallBasis in the last draw.
   [[nodiscard]] std::span<const numeric::SampleBlock> hidden_coordinates() const {
     return std::span(t_).subspan(split_.known.cols());
@@ -64,11 +75,14 @@ class LabelDraws {
   /// Sets the indices g_ from the t_j and the radii.
   void set_indices(const numeric::Sobol& cube, std::size_t first);
   [[nodiscard]] double radius_at(double u) const;
+  /// The location and the scale. An input that the other source does not share may be rounded.
+  [[nodiscard]] std::array<numeric::Ball, 2> enclose(const Source& source, const Source& other);
 
   Dimension d_;
   Split split_;
   std::vector<const channel::Channel*> laws_;
   calculus::BlockEvaluator evaluate_;
+  calculus::Evaluator<numeric::Ball> enclose_;
   std::vector<Axis> axes_;
   std::vector<double> radii_;
   std::vector<double> mass_below_;

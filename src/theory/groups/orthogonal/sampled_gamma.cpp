@@ -1,10 +1,12 @@
 #include "theory/groups/orthogonal/sampled_gamma.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "numeric/batch.hpp"
 #include "theory/groups/orthogonal/ball_basis.hpp"
+#include "theory/groups/orthogonal/label_bins.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -15,46 +17,9 @@ constexpr std::size_t replicate_count = 16;
 /// The independent point sets in a replicate.
 constexpr std::size_t set_count = 4;
 
-/// Bins of about equal count, in which a value that repeats stands alone.
-struct Bins {
-  std::vector<double> edges;
-  std::vector<std::size_t> coarse;  ///< For each bin, the wider one that holds it.
-
-  Bins(std::vector<double> pilot, std::size_t count) {
-    std::ranges::sort(pilot);
-    // Labels that differ by rounding alone are equal, or the rounding would be a signal.
-    const double typical =
-        std::max(std::abs(pilot[pilot.size() / 4]), std::abs(pilot[3 * pilot.size() / 4]));
-    const auto margin = [&](double y) { return 1e-12 * std::abs(y) + 1e-13 * typical + 1e-300; };
-    std::size_t filled = 0;
-    std::size_t merged = 0;
-    coarse.push_back(0);
-    const auto cut = [&](double edge, bool always) {
-      if (!edges.empty() && edge <= edges.back()) return;
-      edges.push_back(edge);
-      filled = 0;
-      merged = always ? 0 : (merged + 1) % 4;
-      coarse.push_back(coarse.back() + (merged == 0 ? 1 : 0));
-    };
-    for (std::size_t first = 0, end = 0; first < pilot.size(); first = end) {
-      const double y = pilot[first];
-      while (end < pilot.size() && pilot[end] <= y + margin(y)) ++end;
-      filled += end - first;
-      const bool atom = end - first > 2;
-      if (atom) cut(y - margin(y), true);
-      if (atom || (filled * count >= pilot.size() && end < pilot.size())) cut(y + margin(y), atom);
-    }
-  }
-  /// The bin of each label. The bisections advance together and without branches, since the
-  /// processor cannot guess a random label's bin.
-  void find(std::span<const LabelDraws::Label> labels, std::vector<std::size_t>& bins) const {
-    bins.assign(labels.size(), 0);
-    for (std::size_t count = edges.size() + 1; count > 1; count -= count / 2)
-      for (std::size_t i = 0; i < labels.size(); ++i)
-        bins[i] +=
-            static_cast<std::size_t>(edges[bins[i] + count / 2 - 1] <= labels[i].y) * (count / 2);
-  }
-};
+constexpr const char* labels_too_close =
+    "labels that differ lie too close together for double precision, where a term saturates or is "
+    "tiny beside another";
 
 /// For each set, a column for each bin: the sums of weight × Y_α, and below them that of the
 /// weights.
@@ -114,6 +79,7 @@ class GammaSampler {
       Dense fine(size_, size_);
       Dense coarse = fine;
       double total = 0;
+      unresolved_ = 0;
       outer_.scramble(generator_);
       for (std::size_t point = 0; point < conditions_; ++point) {
         budget_.spend(set_count * points_ * (draws_.nanoseconds() + 3.0 * size_));
@@ -123,8 +89,12 @@ class GammaSampler {
       }
       result.replicates.emplace_back((fine + fine.transposed()) / (2 * total));
       result.coarse += (coarse + coarse.transposed()) / (2 * total * replicate_count);
+      result.unresolved += unresolved_ / (total * replicate_count);
     }
     if (!correlation_) return result;
+    // The floor on the variance may take this share of a label that does vary.
+    constexpr double most_floor = 1e-4;
+    if (floor_under_signal_ > most_floor * squares_) throw NotReached(labels_too_close);
     if (!(largest_square_ <= 0.05 * squares_))
       throw NotReached("the label's tails are too heavy to sample its correlations, if it has any");
     result.coarse = result.mean();
@@ -164,10 +134,75 @@ class GammaSampler {
     return labels;
   }
 
+  /// The ties of the pilot that hold labels which are not equal, as where a term saturates or is
+  /// tiny beside another. A tie is missed only if few of its labels are of that kind.
+  std::vector<bool> false_ties(const LabelBins& bins) {
+    constexpr int comparisons = 8;
+    std::vector<bool> is_false(bins.size());
+    std::vector<int> left(bins.size());
+    for (const std::size_t bin : bins.ties()) left[bin] = comparisons;
+    std::map<std::size_t, LabelDraws::Source> first_met;
+    std::vector<std::size_t> found;
+    for (std::size_t first = 0; first < points_ / 2 && std::ranges::max(left) > 0;
+         first += numeric::block_size) {
+      bins.find(draws_.draw(inner_, first).all, found);
+      for (std::size_t i = 0; i < found.size(); ++i) {
+        if (left[found[i]] == 0) continue;
+        const auto [other, is_first] = first_met.try_emplace(found[i], draws_.source(i));
+        if (is_first) continue;
+        is_false[found[i]] = draws_.differ(draws_.source(i), other->second, budget_);
+        left[found[i]] = is_false[found[i]] ? 0 : left[found[i]] - 1;
+      }
+    }
+    return is_false;
+  }
+
+  /// Σ mass × tr Cov(Y | bin) over the chosen bins, on the pilot. Telling their labels apart could
+  /// add no more than that to tr Γ.
+  double variance_within(const LabelBins& bins, const std::vector<bool>& is_chosen) {
+    const std::size_t count = points_ / 2;
+    std::vector<numeric::SampleBlock> values(size_);
+    Dense sums(size_, bins.size());
+    std::vector<double> mass(bins.size());
+    double variance = 0;
+    std::vector<std::size_t> found;
+    for (std::size_t first = 0; first < count; first += numeric::block_size) {
+      const auto& drawn = draws_.draw(inner_, first);
+      basis_.evaluate(draws_.hidden_coordinates(), values);
+      bins.find(drawn.all, found);
+      for (std::size_t i = 0; i < found.size(); ++i) {
+        if (!is_chosen[found[i]]) continue;
+        mass[found[i]] += drawn.all[i].weight;
+        for (long a = 0; a < size_; ++a) {
+          const double value = values[a][drawn.sample[i]];
+          sums(a, found[i]) += drawn.all[i].weight * value;
+          variance += drawn.all[i].weight * value * value;
+        }
+      }
+    }
+    for (std::size_t bin = 0; bin < bins.size(); ++bin)
+      for (long a = 0; a < size_ && mass[bin] > 0; ++a)
+        variance -= sums(a, bin) * sums(a, bin) / mass[bin];
+    return std::max(variance, 0.0) / count;
+  }
+
+  /// Whether the first labels of a block are not all equal.
+  bool label_varies() {
+    constexpr std::size_t comparisons = 8;
+    const std::size_t count = std::min(draws_.draw(inner_, 0).all.size(), comparisons + 1);
+    for (std::size_t i = 1; i < count; ++i)
+      if (draws_.differ(draws_.source(i), draws_.source(0), budget_)) return true;
+    return false;
+  }
+
   void add_binned(double weight, Dense& fine, Dense& coarse) {
     std::vector<double> labels;
     for (const auto& label : pilot()) labels.push_back(label.y);
-    const Bins bins(labels, bin_count_);
+    LabelBins bins(std::move(labels), bin_count_);
+    if (const auto is_false = false_ties(bins); std::ranges::count(is_false, true) > 0) {
+      bins.merge_small(is_false);
+      unresolved_ += weight * variance_within(bins, false_ties(bins));
+    }
     std::vector<std::size_t> found;
     const auto add = [&](const LabelDraws::Labels& drawn, const auto& values, Dense& sum) {
       bins.find(drawn.all, found);
@@ -178,13 +213,13 @@ class GammaSampler {
           column[a] += mass * values[a][drawn.sample[i]];
       }
     };
-    const BinSums sums = sum_over_sets(std::ssize(bins.coarse), add);
+    const BinSums sums = sum_over_sets(bins.size(), add);
     add_products(sums, weight, true, fine);
     BinSums wide;
     for (std::size_t set = 0; set < set_count; ++set) {
-      wide[set] = Dense(size_ + 1, static_cast<long>(bins.coarse.back()) + 1);
+      wide[set] = Dense(size_ + 1, bins.coarse(bins.size() - 1) + 1);
       for (long bin = 0; bin < sums[set].cols(); ++bin)
-        wide[set].add_to_column(bins.coarse[bin], 1, sums[set].col(bin));
+        wide[set].add_to_column(bins.coarse(bin), 1, sums[set].col(bin));
     }
     add_products(wide, weight, true, coarse);
   }
@@ -195,7 +230,9 @@ class GammaSampler {
     for (const auto& label : pilot()) mass += label.weight, centre += label.weight * label.y;
     centre /= mass;
     // The variance has a floor, so that rounding errors of a constant label are no signal.
-    squares_ += weight * 1e-20 * centre * centre;
+    const double floor = weight * 1e-20 * centre * centre;
+    squares_ += floor;
+    if (label_varies()) floor_under_signal_ += floor;
     const double share = weight / (set_count * points_);
     const auto add = [&](const LabelDraws::Labels& drawn, const auto& values, Dense& sum) {
       numeric::SampleBlock deviations{};
@@ -226,13 +263,21 @@ class GammaSampler {
   Budget& budget_;
   double squares_ = 0;
   double largest_square_ = 0;
+  double floor_under_signal_ = 0;
+  double unresolved_ = 0;  ///< In this replicate.
 };
 
-/// Four such errors cover a bias that falls as slowly as the square root of the bins' width.
+/// Four such errors cover a bias that falls as slowly as the square root of the bins' width, and
+/// all that false ties may hide.
 Quantity with_bin_bias(const SampledMatrix& matrix, double standard_error,
                        double (*norm)(const Dense&)) {
+  // Past this share of the value, the interval would say nothing.
+  constexpr double most_unresolved = 0.4;
   const double value = norm(matrix.mean());
-  return Sampled{value, std::hypot(standard_error, (value - norm(matrix.coarse)) / 2, 1e-12)};
+  const double error = std::hypot(standard_error, (value - norm(matrix.coarse)) / 2, 1e-12);
+  if (matrix.unresolved > std::max(most_unresolved * value, error))
+    throw NotReached(labels_too_close);
+  return Sampled{value, std::hypot(error, matrix.unresolved / 3)};
 }
 
 }  // namespace
@@ -243,8 +288,9 @@ Dense SampledMatrix::mean() const {
   return sum / replicates.size();
 }
 
-SampledMatrix SampledMatrix::map(const std::function<Dense(const Dense&)>& linear) const {
-  SampledMatrix image{{}, linear(coarse)};
+SampledMatrix SampledMatrix::map(const std::function<Dense(const Dense&)>& linear,
+                                 double gain) const {
+  SampledMatrix image{{}, linear(coarse), gain * unresolved};
   for (const auto& replicate : replicates) image.replicates.push_back(linear(replicate));
   return image;
 }

@@ -9,15 +9,18 @@ namespace gegen::theory {
 struct SampledMatrix {
   std::vector<numeric::Dense> replicates;
   numeric::Dense coarse;  ///< Their mean, had the bins of the label been four times as wide.
+  /// The most that the trace lacks because labels that differ could not be told apart.
+  double unresolved = 0;
 
   [[nodiscard]] numeric::Dense mean() const;
-  /// The image under a linear map.
+  /// The image under a linear map, which multiplies what is unresolved by at most `gain`.
   [[nodiscard]] SampledMatrix map(
-      const std::function<numeric::Dense(const numeric::Dense&)>& linear) const;
+      const std::function<numeric::Dense(const numeric::Dense&)>& linear, double gain = 1) const;
   /// The standard error of the mean, in the Frobenius norm. It bounds that of an eigenvalue too.
   [[nodiscard]] double standard_error() const;
 
-  /// The errors of these include the bias of the bins.
+  /// The errors of these include the bias of the bins and what is unresolved. They throw
+  /// NotReached if that is too much.
   [[nodiscard]] Quantity trace() const;
   [[nodiscard]] Quantity frobenius() const;
   [[nodiscard]] Quantity top_eigenvalue() const;

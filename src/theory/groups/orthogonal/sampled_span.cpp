@@ -65,7 +65,7 @@ SampledSpan sampled_span(const SampledMatrix& gamma, Dimension n, std::size_t h,
     const double tilt =
         spread.map([&](const Dense& a) { return null.transposed() * a * signal * inverse; })
             .standard_error();
-    return {signal, tilt + std::sqrt(leak * inverse.norm()) / 4, 2 * noise};
+    return {signal, tilt + std::sqrt(leak * inverse.norm()) / 4, 2 * noise, gamma.unresolved == 0};
   }
   return {Dense::identity(size), 0, 0};
 }
@@ -75,18 +75,17 @@ Quantity sampled_threshold(const SampledMatrix& gamma, std::size_t h) {
   std::vector<Dense> entries;
   for (std::size_t i = 0; i < h; ++i) entries.push_back(lowering(h, 2, i));
   const auto size = static_cast<long>(h);
-  const Quantity top = gamma
-                           .map([&](const Dense& a) {
-                             Dense map(size * size, size * size);
-                             for (long i = 0; i < size; ++i)
-                               for (long l = 0; l < size; ++l) {
-                                 const Dense block = entries[l] * a * entries[i].transposed();
-                                 for (long k = 0; k < size * size; ++k)
-                                   map(i * size + l, k) = block.all()[k];
-                               }
-                             return map;
-                           })
-                           .top_eigenvalue();
+  const auto on_matrices = [&](const Dense& a) {
+    Dense map(size * size, size * size);
+    for (long i = 0; i < size; ++i)
+      for (long l = 0; l < size; ++l) {
+        const Dense block = entries[l] * a * entries[i].transposed();
+        for (long k = 0; k < size * size; ++k) map(i * size + l, k) = block.all()[k];
+      }
+    return map;
+  };
+  // The top eigenvalue is at most E‖G‖², which is 2 tr Γ.
+  const Quantity top = gamma.map(on_matrices, 2).top_eigenvalue();
   return (Enclosure{1} / top)
       .with_reason(top.ball().is_positive() ? "" : "its signal is too weak to sample");
 }

@@ -5,9 +5,10 @@
 namespace gegen::theory {
 
 struct SampledSpan {
-  numeric::Dense basis;  ///< Orthonormal columns, in the hidden coordinates.
-  double angle_error;    ///< A standard error.
-  double unseen;         ///< No direction outside it has a larger signal.
+  numeric::Dense basis;     ///< Orthonormal columns, in the hidden coordinates.
+  double angle_error;       ///< A standard error.
+  double unseen;            ///< No direction outside it has a larger signal.
+  bool is_resolved = true;  ///< If not, one may hide in labels that could not be told apart.
 };
 
 /// The directions with a significant signal in the probe's tensor. `gamma` has the probe's order

@@ -198,9 +198,11 @@ class SubspaceStabiliser final : public Stabiliser {
     Span span = exactly(lower);
     if (sampled.basis.cols() > span.basis.cols())
       span = {std::nullopt, sampled.basis, sampled.angle_error};
+    const std::string size = sampled.is_resolved ? fmt::format("above {:.0e}", sampled.unseen)
+                                                 : "that double precision resolves";
     span.evidence = Evidence::doubted(
-        Grade::sampled, fmt::format("{} has no {}signal above {:.0e}, which is not proved", where,
-                                    span.basis.cols() > 0 ? "further " : "", sampled.unseen));
+        Grade::sampled, fmt::format("{} has no {}signal {}, which is not proved", where,
+                                    span.basis.cols() > 0 ? "further " : "", size));
     return span;
   }
 
