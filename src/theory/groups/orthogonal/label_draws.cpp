@@ -33,6 +33,7 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
       evaluate_(calculus::Program(model.expressions(), {})),
       enclose_(calculus::Program(model.expressions(), {comparison_bits})),
       t_(split_.known.cols() + split_.hidden.cols()),
+      coordinates_(t_.size()),
       g_(split_.hidden.rows()) {
   for (const auto& component : model.components) laws_.push_back(&channel::of(component));
   for (std::size_t j = 0; j < t_.size(); ++j) {
@@ -108,6 +109,11 @@ double LabelDraws::condition(const numeric::Sobol& cube, std::size_t point) {
   return weights[0];
 }
 
+double LabelDraws::cosine(long k, long j) const {
+  const long known = split_.known.cols();
+  return j < known ? split_.known(k, j) : split_.hidden(k, j - known);
+}
+
 void LabelDraws::set_indices(const numeric::Sobol& cube, std::size_t first) {
   const long known = split_.known.cols();
   const long h = split_.hidden.cols();
@@ -115,7 +121,7 @@ void LabelDraws::set_indices(const numeric::Sobol& cube, std::size_t first) {
   SampleBlock length = radius_;
   for (long j = 0; j < known + h; ++j) {
     const SampleBlock& t = t_[j];
-    SampleBlock coordinate;
+    SampleBlock& coordinate = coordinates_[j];
     for (std::size_t i = 0; i < block_size; ++i) coordinate[i] = length[i] * t[i];
     if (d_)
       for (std::size_t i = 0; i < block_size; ++i) length[i] *= std::sqrt(1 - t[i] * t[i]);
@@ -126,9 +132,9 @@ void LabelDraws::set_indices(const numeric::Sobol& cube, std::size_t first) {
             split_.blur * channel::normal_quantile(u[i]) * (d_ ? radius_[i] / std::sqrt(*d_) : 1);
     }
     for (long k = 0; k < std::ssize(g_); ++k) {
-      const double cosine = j < known ? split_.known(k, j) : split_.hidden(k, j - known);
-      if (cosine == 0) continue;
-      for (std::size_t i = 0; i < block_size; ++i) g_[k][i] += coordinate[i] * cosine;
+      const double share = cosine(k, j);
+      if (share == 0) continue;
+      for (std::size_t i = 0; i < block_size; ++i) g_[k][i] += coordinate[i] * share;
     }
   }
 }
@@ -170,22 +176,28 @@ LabelDraws::Source LabelDraws::source(std::size_t label) const {
   const std::size_t sample = labels_.sample[label];
   const std::size_t component =
       std::ranges::upper_bound(labels_.ends, label) - labels_.ends.begin();
-  Source source{component, labels_.all[label].y, {radius_[sample]}};
-  for (const SampleBlock& index : g_) source.inputs.push_back(index[sample]);
+  Source source{component, labels_.all[label].y, radius_[sample], {}};
+  for (const SampleBlock& coordinate : coordinates_)
+    source.coordinates.push_back(coordinate[sample]);
   return source;
 }
 
 std::array<numeric::Ball, 2> LabelDraws::enclose(const Source& source, const Source& other) {
-  // An index is a sum of a few products, with cosines that are themselves rounded.
+  // Of a coordinate, which is a product of a few factors, and of its cosine.
   constexpr double rounding = 1e-14;
   const channel::Support support = laws_[source.component]->support();
   if (support == channel::Support::two_values || support == channel::Support::counts)
     return {source.y, 0};
+  const auto term = [&](double own, double others, double factor) {
+    numeric::Ball product = numeric::Ball(own, comparison_bits) * factor;
+    return own == others ? product : product.widen(rounding * std::abs(own * factor));
+  };
   enclose_.run([&](long order) {
-    const double value = source.inputs[order + 1];
-    numeric::Ball input(value, comparison_bits);
-    if (value != other.inputs[order + 1]) input.widen(rounding * (1 + std::abs(value)));
-    return input;
+    if (order < 0) return term(source.radius, other.radius, 1);
+    numeric::Ball index(0, comparison_bits);
+    for (long j = 0; j < std::ssize(coordinates_); ++j)
+      index += term(source.coordinates[j], other.coordinates[j], cosine(order, j));
+    return index;
   });
   return {enclose_.output(3 * source.component + 1), enclose_.output(3 * source.component + 2)};
 }

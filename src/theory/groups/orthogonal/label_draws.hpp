@@ -36,7 +36,8 @@ class LabelDraws {
   struct Source {
     std::size_t component;
     double y;
-    std::vector<double> inputs;  ///< r, and then the indices.
+    double radius;
+    std::vector<double> coordinates;  ///< Along the known axes, and then the hidden ones.
   };
 
   /// The model is free of the symbol d.
@@ -74,8 +75,10 @@ class LabelDraws {
   void place(std::size_t j, const numeric::SampleBlock& u, numeric::SampleBlock& weights);
   /// Sets the indices g_ from the t_j and the radii.
   void set_indices(const numeric::Sobol& cube, std::size_t first);
+  /// Of index k with axis j, where the known axes come first.
+  [[nodiscard]] double cosine(long k, long j) const;
   [[nodiscard]] double radius_at(double u) const;
-  /// The location and the scale. An input that the other source does not share may be rounded.
+  /// The location and the scale. What the other source does not share may be rounded.
   [[nodiscard]] std::array<numeric::Ball, 2> enclose(const Source& source, const Source& other);
 
   Dimension d_;
@@ -89,6 +92,7 @@ class LabelDraws {
   bool norm_is_outer_ = false;
   numeric::SampleBlock radius_{};
   std::vector<numeric::SampleBlock> t_;
+  std::vector<numeric::SampleBlock> coordinates_;
   std::vector<numeric::SampleBlock> g_;
   Labels labels_;
 };
