@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <sstream>
@@ -27,6 +29,17 @@ std::string range_text(Number least, Number most) {
   return " from " + show(least) + " to " + show(most);
 }
 
+/// The shortest decimal within `slack` of a number, so that 0:1:0.1 holds 0.3 and not
+/// 0.30000000000000004.
+double shortest_near(double number, double slack) {
+  if (std::abs(number) <= slack) return 0;
+  for (int digits = 1; digits < 17; ++digits)
+    if (const auto rounded = read_real_number(fmt::format("{:.{}g}", number, digits));
+        rounded && std::abs(*rounded - number) <= slack)
+      return *rounded;
+  return number;
+}
+
 /// Appends first, first + step, … or first, first × step, … up to last. False if that is empty
 /// or too long.
 template <class Number>
@@ -38,18 +51,21 @@ bool append_range(std::vector<Number>& points, Number first, Number last, double
       geometric ? std::log(high / low) / std::log(step) : static_cast<double>(last - first) / step;
   if (!(steps >= 0 && steps + static_cast<double>(points.size()) < limits::sweep_points))
     return false;
-  for (int i = 0; i <= static_cast<int>(steps + 1e-9); ++i) {
+  // The rounding of the ends may leave the last point just outside.
+  constexpr double epsilon = std::numeric_limits<double>::epsilon();
+  const bool is_rounded = !geometric && !std::is_integral_v<Number>;
+  const double lost = is_rounded ? epsilon * (std::abs(low) + std::abs(high)) / std::abs(step) : 0;
+  for (int i = 0; i <= static_cast<int>(steps + std::clamp(lost, 1e-9, 0.5)); ++i) {
     const double offset = geometric ? low * std::pow(step, i) - low : step * i;
     if constexpr (std::is_integral_v<Number>) {
       const Number exact_step = std::llround(step);
       const bool stays_whole = geometric && i > 0 && static_cast<double>(exact_step) == step;
       points.push_back(stays_whole ? points.back() * exact_step : first + std::llround(offset));
     } else {
-      // Twelve digits, so that 0:1:0.1 holds 0.3 and not 0.30000000000000004.
-      std::ostringstream text;
-      text.precision(12);
-      text << first + offset;
-      points.push_back(read_real_number(text.str()).value_or(first));
+      // A power of the step is rounded more than a multiple of it.
+      const double slack = geometric ? 1e-13 * std::abs(first + offset)
+                                     : epsilon * (std::abs(first) + std::abs(offset));
+      points.push_back(i == 0 ? first : shortest_near(first + offset, slack));
     }
   }
   return true;

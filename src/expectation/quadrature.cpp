@@ -100,7 +100,8 @@ class Quadrature {
     for (const auto& label : labels) {
       const Real y = to_real<Real>(label);
       const auto atom = integral.atom_named(label);
-      const auto [moments, holes, kernel_rounding, sharpness] = integral.moments_at(y, atom);
+      const auto [moments, holes, kernel_rounding, sharpness] =
+          integral.moments_at(y, atom, label.overlaps(to_ball(y, precision())));
       // Where the link saturates, ξ changes within the rounding of the label.
       const Real shift = atom ? Real(0) : label_errors * integral.label_error(y);
       const auto below = shift > 0 ? integral.moments_at(y - shift).moments : moments;

@@ -123,6 +123,29 @@ TEST_CASE("Labels that double cannot tell apart widen the error, or give no valu
   CHECK(std::stod(tied.error()) < 1e-4);
 }
 
+TEST_CASE("A rare regime of what is known gets its share of Γ") {
+  // Where the label gives g2, the trace is 1. Elsewhere it is even in g2, and has no degree 1.
+  const auto [model, probability] = GENERATE(table<const char*, double>(
+      {{"where(g1 > 3, g2, g2^2)", std::erfc(3 / M_SQRT2) / 2},
+       {"where(abs(g1) < 0.001, g2, g2^2)", std::erf(0.001 / M_SQRT2)},
+       {"where(abs(g1 - 1) < 1e-6, g2, g2^2)", 2e-6 * std::exp(-0.5) / std::sqrt(2 * M_PI)}}));
+  const auto result =
+      gegen::run("align", {{"model", model}, {"d", "10"}, {"given", "g1"}, {"max-degree", "1"}});
+  const gegen::Value& trace = value_at(list_at(result.data, "irreps").at(0), "trace");
+  CAPTURE(model, trace.decimal(), trace.error());
+  CHECK(std::abs(std::stod(trace.decimal()) - probability) < std::stod(trace.error()));
+  CHECK(std::stod(trace.error()) < 5e-4);
+}
+
+TEST_CASE("A step that lives on a rare regime is found") {
+  const auto result = gegen::leap({.model = {"g1 + relu(g1 - 2)*g2^2"}});
+  CHECK(result.samples.leap == 2);
+  CHECK(result.correlation.leap == 2);
+  const gegen::Value threshold = result.samples.steps.at(1).threshold.value();
+  CHECK(std::abs(std::stod(threshold.decimal()) - 1 / std::erfc(M_SQRT2)) <
+        std::stod(threshold.error()));
+}
+
 TEST_CASE("A threshold allows for labels that saturate") {
   // Given g2 the label gives |g1|, so the threshold is 1/E(g² − 1)².
   const auto result = gegen::leap({.model = {"g2 + tanh(3*g1^2)"}});

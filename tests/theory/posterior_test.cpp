@@ -90,6 +90,10 @@ TEST_CASE("A label keeps the digits that a double would lose") {
   CHECK(agree(xi("tanh(g)", "0.25:0.5:0.25,0.999999999999999999"),
               {std::atanh(0.25), std::atanh(0.5), std::log(2e18) / 2}, 1e-9));
   CHECK(agree(xi("1 + 1e-14*g", "1.0000000000000123"), {1.23}, 1e-9));
+  // Beside an atom the link is invertible.
+  CHECK(agree(xi("min(g, 1)", "0.99999999999999999999999"), {1}, 1e-9));
+  CHECK(agree(xi("tanh(g)", "0.9999999999997:0.9999999999999:2e-13"),
+              {std::log(2 / 3e-13) / 2, std::log(2e13) / 2}, 1e-9));
   // NumPy saves 0.1 so.
   CHECK(agree(xi("0.1*sign(g)", "1.000000000000000056e-01"), {std::sqrt(2 / M_PI)}, 1e-9));
 }

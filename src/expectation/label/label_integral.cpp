@@ -1,5 +1,7 @@
 #include "expectation/label/label_integral.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -319,7 +321,10 @@ std::optional<std::size_t> LabelIntegral<Real>::atom_named(const Ball& label) co
     if (atoms_[atom].value.overlaps(label)) return atom;
     if (atoms_[atom].value.to_double() == label.to_double()) near.push_back(atom);
   }
-  return near.size() == 1 ? std::optional(near[0]) : std::nullopt;
+  const double nearest = label.to_double();
+  const Ball printed(numeric::from_decimal(fmt::format("{}", nearest)), label.precision());
+  if (near.size() == 1 && (label.overlaps(printed) || label.overlaps(nearest))) return near[0];
+  return std::nullopt;
 }
 
 /// The mass beyond the range of g is taken to spread at least over the distance from y to the last
@@ -348,11 +353,12 @@ Real LabelIntegral<Real>::sharpness_at(const Real& y) {
 }
 
 template <class Real>
-auto LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> atom) -> AtLabel {
+auto LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> atom,
+                                     bool may_be_count) -> AtLabel {
   using std::round;
   AtLabel found;
   const std::span<const Real> label(&y, 1);
-  const bool is_count = !counts_.empty() && y >= 0 && y == round(y);
+  const bool is_count = may_be_count && !counts_.empty() && y >= 0 && y == round(y);
   Matrix<Real> sums = is_count ? moments(counts_, label) : Matrix<Real>(1, columns_);
   for (std::size_t j = 0; atom && j < columns_; ++j) sums(0, j) += atom_moments_[*atom][j];
   // A probability outweighs any density, even if it is too small to be seen.

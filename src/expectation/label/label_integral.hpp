@@ -33,8 +33,10 @@ class LabelIntegral {
     /// What a unit of mass that was left out may add to N_0: 1 for a probability.
     Real sharpness = 1;
   };
-  [[nodiscard]] AtLabel moments_at(const Real& y, std::optional<std::size_t> atom = {});
-  /// The atom that is this label, or else the only one that rounds to the same double.
+  [[nodiscard]] AtLabel moments_at(const Real& y, std::optional<std::size_t> atom = {},
+                                   bool may_be_count = true);
+  /// The atom that is this label, or else, if the label is a double or its shortest decimal, the
+  /// only one that rounds to that double.
   [[nodiscard]] std::optional<std::size_t> atom_named(const Ball& label) const;
   /// The labels of positive probability, other than counts.
   [[nodiscard]] std::vector<Real> atom_labels() const;

@@ -79,11 +79,15 @@ class LeapPage {
     result_.data.set(key, chain.leap)
         .set(key + "_proof",
              chain.leap ? Node().set("grade", grade).set("reason", chain.reason) : Node());
-    headline_.push_back(chain.leap ? fmt::format("The {} is {} ({}).", name, *chain.leap,
-                                                 chain.grade == Grade::certified ? "proved"
-                                                 : chain.zeros_proved            ? chain.reason
-                                                                                 : grade)
-                                   : "No " + name + " was found.");
+    if (!chain.leap) return headline_.push_back("No " + name + " was found.");
+    const bool is_proved = chain.grade == Grade::certified;
+    if (is_proved || chain.zeros_proved)
+      return headline_.push_back(fmt::format("The {} is {} ({}).", name, *chain.leap,
+                                             is_proved ? "proved" : chain.reason));
+    // A signal too weak to see may give a lower step, and a correlation is a signal too.
+    const int most = std::min(*chain.leap, answer_.correlation.leap.value_or(*chain.leap));
+    headline_.push_back(
+        fmt::format("The {} is {}{} ({}).", name, most > 1 ? "at most " : "", most, grade));
   }
 
   void add_costs(const std::string& stem, const std::string& noun, const LeapChain& chain) {

@@ -1,8 +1,10 @@
 #include "theory/groups/orthogonal/label_draws.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
+#include "calculus/pieces.hpp"
 #include "expectation/radial/radial_law.hpp"
 #include "numeric/batch.hpp"
 
@@ -25,6 +27,25 @@ double half_step_of_gamma(double x) {
   return exp(above - below).to_double();
 }
 
+/// The arguments of the switches that use r or an index, and no index that fails the test.
+std::vector<syntax::Expr> switches_of(const model::Model& model,
+                                      const std::function<bool(long)>& is_allowed) {
+  using namespace syntax;
+  std::vector<Expr> arguments;
+  const auto is_barred = [&](const Expression& part) {
+    return part.op == Op::index && !is_allowed(part.order);
+  };
+  for (const Expr& expression : model.expressions()) {
+    std::ignore = rewrite(expression, [&](const Expr& part) -> Expr {
+      if (calculus::is_switch(part->op) && (uses_index(part) || uses_symbol(part, "r")) &&
+          !find(part, is_barred))
+        arguments.push_back(calculus::critical_argument(part));
+      return nullptr;
+    });
+  }
+  return arguments;
+}
+
 }  // namespace
 
 LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget)
@@ -44,11 +65,25 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
     axes_.push_back(
         {d ? std::max(0.75, 1.3 / root) : 0.75, height * std::numbers::inv_sqrtpi, root});
   }
-  radius_.fill(d ? std::sqrt(*d) : 1);
+  if (d) typical_radius_ = std::sqrt(*d);
+  radius_.fill(typical_radius_);
+  norm_is_outer_ = d && model.input.kind != model::InputLaw::Kind::sphere && model.norm_seen;
+  // Any choice of regimes is unbiased, so an index counts as seen if its direction nearly is.
+  const auto switches = switches_of(model, [&](long k) {
+    constexpr double most_hidden_square = 0.01;
+    double square = 0;
+    for (long j = 0; j < split_.hidden.cols(); ++j)
+      square += split_.hidden(k, j) * split_.hidden(k, j);
+    return square < most_hidden_square;
+  });
+  switches_ = calculus::Evaluator<double>(calculus::Program(switches, {}));
+  if (outer_axes() > 0) switch_count_ = switches.size();
   if (!d || model.input.kind == model::InputLaw::Kind::sphere) return;
-  norm_is_outer_ = model.norm_seen;
+  // The panels meet at the switches in r, so that each side has its exact mass.
+  auto watched = switches_of(model, [](long /*k*/) { return false; });
+  for (auto& argument : watched) argument = syntax::make(syntax::Op::sign, {argument});
   const numeric::PanelRule<double> rule(64);
-  expectation::RadialLaw<double> law(model.input, *d, {}, 1e-12, rule, budget);
+  expectation::RadialLaw<double> law(model.input, *d, watched, 1e-12, rule, budget);
   for (const auto& panel : law.panels()) {
     const auto [x, weight] = rule.place(panel);
     for (std::size_t i = 0; i < x.size(); ++i) {
@@ -57,6 +92,7 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
                             weight[i] * law.density(x[i]));
     }
   }
+  typical_radius_ = radius_at(0.5);
 }
 
 double LabelDraws::nanoseconds() const {
@@ -105,8 +141,29 @@ double LabelDraws::condition(const numeric::Sobol& cube, std::size_t point) {
     u.fill(cube(point, j));
     place(j, u, weights);
   }
-  if (norm_is_outer_) radius_.fill(radius_at(cube(point, split_.known.cols())));
-  return weights[0];
+  if (!norm_is_outer_) return weights[0];
+  // The norms are few. Crowding them into both tails keeps a replicate's error from being skewed.
+  const double u = cube(point, split_.known.cols());
+  radius_.fill(radius_at(u * u * (3 - 2 * u)));
+  return weights[0] * 6 * u * (1 - u);
+}
+
+std::uint64_t LabelDraws::regime() {
+  const double radius = norm_is_outer_ ? radius_[0] : typical_radius_;
+  switches_.run([&](long order) {
+    if (order < 0) return radius;
+    double index = 0;
+    double length = radius;
+    for (long j = 0; j < split_.known.cols(); ++j) {
+      index += length * t_[j][0] * cosine(order, j);
+      if (d_) length *= std::sqrt(1 - t_[j][0] * t_[j][0]);
+    }
+    return index;
+  });
+  std::uint64_t signs = 0;
+  for (std::size_t k = 0; k < switch_count_; ++k)
+    signs = std::rotl(signs, 1) ^ (switches_.output(k) > 0 ? 1U : 0U);
+  return signs;
 }
 
 double LabelDraws::cosine(long k, long j) const {

@@ -54,6 +54,10 @@ class LabelDraws {
 
   /// Fixes what the learner sees of x, and returns its weight.
   double condition(const numeric::Sobol& cube, std::size_t point);
+  /// Whether the model has switches, such as g1 > 3, that depend only on what the learner sees.
+  [[nodiscard]] bool has_regimes() const { return switch_count_ > 0; }
+  /// The sides of those switches at the last condition, a bit for each.
+  [[nodiscard]] std::uint64_t regime();
   /// Draws the rest, for the block of points from `first` on.
   const Labels& draw(const numeric::Sobol& cube, std::size_t first);
   /// Of a label in the last draw.
@@ -86,10 +90,13 @@ class LabelDraws {
   std::vector<const channel::Channel*> laws_;
   calculus::BlockEvaluator evaluate_;
   calculus::Evaluator<numeric::Ball> enclose_;
+  calculus::Evaluator<double> switches_;
+  std::size_t switch_count_ = 0;
   std::vector<Axis> axes_;
   std::vector<double> radii_;
   std::vector<double> mass_below_;
   bool norm_is_outer_ = false;
+  double typical_radius_ = 1;
   numeric::SampleBlock radius_{};
   std::vector<numeric::SampleBlock> t_;
   std::vector<numeric::SampleBlock> coordinates_;

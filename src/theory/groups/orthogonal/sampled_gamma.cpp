@@ -6,6 +6,7 @@
 
 #include "numeric/batch.hpp"
 #include "theory/groups/orthogonal/ball_basis.hpp"
+#include "theory/groups/orthogonal/conditions.hpp"
 #include "theory/groups/orthogonal/label_bins.hpp"
 
 namespace gegen::theory {
@@ -68,7 +69,7 @@ class GammaSampler {
         bin_count_(std::min<std::size_t>(
             purpose == Purpose::span ? 64 : 1e5 / size_,
             points_ / (purpose == Purpose::span || points_ > 4096 ? 64 : 32))),
-        outer_(std::max<std::size_t>(draws_.outer_axes(), 1), conditions_),
+        outer_(draws_, conditions_, correlation_),
         inner_(draws_.inner_axes(), points_),
         generator_(degree),
         budget_(budget) {}
@@ -80,10 +81,9 @@ class GammaSampler {
       Dense coarse = fine;
       double total = 0;
       unresolved_ = 0;
-      outer_.scramble(generator_);
-      for (std::size_t point = 0; point < conditions_; ++point) {
+      for (const auto& [cube, point, weight] : outer_.choose(generator_, budget_)) {
         budget_.spend(set_count * points_ * (draws_.nanoseconds() + 3.0 * size_));
-        const double weight = draws_.condition(outer_, point);
+        draws_.condition(*cube, point);
         total += weight;
         correlation_ ? add_correlation(weight, fine) : add_binned(weight, fine, coarse);
       }
@@ -91,6 +91,8 @@ class GammaSampler {
       result.coarse += (coarse + coarse.transposed()) / (2 * total * replicate_count);
       result.unresolved += unresolved_ / (total * replicate_count);
     }
+    // Given the rest, tr Γ is at most the number of harmonics.
+    result.unseen = outer_.unseen(replicate_count) * size_;
     if (!correlation_) return result;
     // The floor on the variance may take this share of a label that does vary.
     constexpr double most_floor = 1e-4;
@@ -257,7 +259,7 @@ class GammaSampler {
   std::size_t conditions_;  ///< Values of what is known, in a replicate.
   std::size_t points_;      ///< In a set, for each of those.
   std::size_t bin_count_;
-  numeric::Sobol outer_;
+  Conditions outer_;
   numeric::Sobol inner_;
   std::mt19937_64 generator_;
   Budget& budget_;
@@ -268,7 +270,7 @@ class GammaSampler {
 };
 
 /// Four such errors cover a bias that falls as slowly as the square root of the bins' width, and
-/// all that false ties may hide.
+/// all that false ties and unseen regimes may hide.
 Quantity with_bin_bias(const SampledMatrix& matrix, double standard_error,
                        double (*norm)(const Dense&)) {
   // Past this share of the value, the interval would say nothing.
@@ -277,7 +279,7 @@ Quantity with_bin_bias(const SampledMatrix& matrix, double standard_error,
   const double error = std::hypot(standard_error, (value - norm(matrix.coarse)) / 2, 1e-12);
   if (matrix.unresolved > std::max(most_unresolved * value, error))
     throw NotReached(labels_too_close);
-  return Sampled{value, std::hypot(error, matrix.unresolved / 3)};
+  return Sampled{value, std::hypot(error, (matrix.unresolved + matrix.unseen) / 3)};
 }
 
 }  // namespace
@@ -290,7 +292,7 @@ Dense SampledMatrix::mean() const {
 
 SampledMatrix SampledMatrix::map(const std::function<Dense(const Dense&)>& linear,
                                  double gain) const {
-  SampledMatrix image{{}, linear(coarse), gain * unresolved};
+  SampledMatrix image{{}, linear(coarse), gain * unresolved, gain * unseen};
   for (const auto& replicate : replicates) image.replicates.push_back(linear(replicate));
   return image;
 }

@@ -11,16 +11,17 @@ struct SampledMatrix {
   numeric::Dense coarse;  ///< Their mean, had the bins of the label been four times as wide.
   /// The most that the trace lacks because labels that differ could not be told apart.
   double unresolved = 0;
+  double unseen = 0;  ///< The same for a rare regime that no sample met.
 
   [[nodiscard]] numeric::Dense mean() const;
-  /// The image under a linear map, which multiplies what is unresolved by at most `gain`.
+  /// The image under a linear map, which multiplies those two by at most `gain`.
   [[nodiscard]] SampledMatrix map(
       const std::function<numeric::Dense(const numeric::Dense&)>& linear, double gain = 1) const;
   /// The standard error of the mean, in the Frobenius norm. It bounds that of an eigenvalue too.
   [[nodiscard]] double standard_error() const;
 
-  /// The errors of these include the bias of the bins and what is unresolved. They throw
-  /// NotReached if that is too much.
+  /// The errors of these include the bias of the bins and both of those. They throw
+  /// NotReached if too much is unresolved.
   [[nodiscard]] Quantity trace() const;
   [[nodiscard]] Quantity frobenius() const;
   [[nodiscard]] Quantity top_eigenvalue() const;

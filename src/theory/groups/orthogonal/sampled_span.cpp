@@ -65,7 +65,8 @@ SampledSpan sampled_span(const SampledMatrix& gamma, Dimension n, std::size_t h,
     const double tilt =
         spread.map([&](const Dense& a) { return null.transposed() * a * signal * inverse; })
             .standard_error();
-    return {signal, tilt + std::sqrt(leak * inverse.norm()) / 4, 2 * noise, gamma.unresolved == 0};
+    return {signal, tilt + std::sqrt(leak * inverse.norm()) / 4, 2 * noise + gamma.unseen,
+            gamma.unresolved == 0};
   }
   return {Dense::identity(size), 0, 0};
 }
