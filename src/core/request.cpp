@@ -1,6 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <sstream>
 
@@ -33,10 +33,13 @@ std::string range_text(Number least, Number most) {
 /// 0.30000000000000004.
 double shortest_near(double number, double slack) {
   if (std::abs(number) <= slack) return 0;
-  for (int digits = 1; digits < 17; ++digits)
-    if (const auto rounded = read_real_number(fmt::format("{:.{}g}", number, digits));
+  for (int digits = 1; digits < 17; ++digits) {
+    std::array<char, 32> text{};
+    std::to_chars(text.data(), &text.back(), number, std::chars_format::general, digits);
+    if (const auto rounded = read_real_number(text.data());
         rounded && std::abs(*rounded - number) <= slack)
       return *rounded;
+  }
   return number;
 }
 
