@@ -36,13 +36,18 @@ need() {
 
 # Enters the virtual environment build/venv, which has the packages of requirements-dev.txt.
 use_python_tools() {
-  [[ -e build/venv/bin/activate ]] || python3 -m venv build/venv
+  mkdir -p build
+  (
+    flock 9 # The linters and the build may ask at the same time.
+    [[ -e build/venv/bin/activate ]] || python3 -m venv build/venv
+    if ! cmp -s requirements-dev.txt build/venv/installed.txt; then
+      echo "Installing with pip into build/venv: requirements-dev.txt" >&2
+      build/venv/bin/pip install --quiet --no-compile --disable-pip-version-check \
+        -r requirements-dev.txt >&2
+      cp requirements-dev.txt build/venv/installed.txt
+    fi
+  ) 9>build/venv.lock
   source build/venv/bin/activate
-  if ! cmp -s requirements-dev.txt build/venv/installed.txt; then
-    echo "Installing with pip into build/venv: requirements-dev.txt" >&2
-    pip install --quiet --no-compile --disable-pip-version-check -r requirements-dev.txt >&2
-    cp requirements-dev.txt build/venv/installed.txt
-  fi
 }
 
 # [BUILD=FOLDER] build TARGET... [-- CMAKE OPTIONS]
