@@ -321,9 +321,10 @@ std::optional<std::size_t> LabelIntegral<Real>::atom_named(const Ball& label) co
     if (atoms_[atom].value.overlaps(label)) return atom;
     if (atoms_[atom].value.to_double() == label.to_double()) near.push_back(atom);
   }
+  if (near.size() != 1) return std::nullopt;
   const double nearest = label.to_double();
   const Ball printed(numeric::from_decimal(fmt::format("{}", nearest)), label.precision());
-  if (near.size() == 1 && (label.overlaps(printed) || label.overlaps(nearest))) return near[0];
+  if (label.overlaps(printed) || label.overlaps(nearest)) return near[0];
   return std::nullopt;
 }
 
