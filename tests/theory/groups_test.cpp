@@ -137,6 +137,19 @@ TEST_CASE("A rare regime of what is known gets its share of Γ") {
   CHECK(std::stod(trace.error()) < 5e-4);
 }
 
+TEST_CASE("A switch in r need not be defined where the law has no mass") {
+  const auto trace = [](const std::string& condition) {
+    const auto result = gegen::run("align", {{"model", "g1*g2*(" + condition + ")"},
+                                             {"d", "5"},
+                                             {"input", "radius:(r > 1.5)*exp(-r)"},
+                                             {"max-degree", "2"}});
+    return value_at(list_at(result.data, "irreps").at(1), "trace");
+  };
+  const gegen::Value plain = trace("r > 2");
+  CHECK(std::abs(std::stod(trace("log(r - 1) > 0").decimal()) - std::stod(plain.decimal())) <
+        std::stod(plain.error()));
+}
+
 TEST_CASE("A step that lives on a rare regime is found") {
   const auto result = gegen::leap({.model = {"g1 + relu(g1 - 2)*g2^2"}});
   CHECK(result.samples.leap == 2);

@@ -46,6 +46,21 @@ std::vector<syntax::Expr> switches_of(const model::Model& model,
   return arguments;
 }
 
+/// The switches of r alone, but for those that are undefined at radii which the law may not reach.
+std::vector<syntax::Expr> switches_in_r(const model::Model& model, Budget& budget) {
+  std::vector<syntax::Expr> switches;
+  for (const auto& argument : switches_of(model, [](long /*k*/) { return false; })) {
+    const syntax::Expr side = syntax::make(syntax::Op::sign, {argument});
+    try {
+      std::ignore = expectation::pieces_in_r(substitute(side, "r", syntax::index()), 128, budget);
+      switches.push_back(side);
+    } catch (const InputError&) {
+      // A draw at which the model is undefined is reported when it is met.
+    }
+  }
+  return switches;
+}
+
 }  // namespace
 
 LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budget& budget)
@@ -80,8 +95,7 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
   if (outer_axes() > 0) switch_count_ = switches.size();
   if (!d || model.input.kind == model::InputLaw::Kind::sphere) return;
   // The panels meet at the switches in r, so that each side has its exact mass.
-  auto watched = switches_of(model, [](long /*k*/) { return false; });
-  for (auto& argument : watched) argument = syntax::make(syntax::Op::sign, {argument});
+  const auto watched = switches_in_r(model, budget);
   const numeric::PanelRule<double> rule(64);
   expectation::RadialLaw<double> law(model.input, *d, watched, 1e-12, rule, budget);
   for (const auto& panel : law.panels()) {
