@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analysis/validate.hpp"
+#include "calculus/respell.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
@@ -23,6 +24,10 @@ model::Model checked_model(const ModelSpec& spec, Dimension d) {
   model::Model model =
       model::parse_model(trim(spec.text), model::parse_input_law(spec.input), spec.norm_seen);
   analysis::validate(model, d);
+  const bool has_density = model.input.kind != model::InputLaw::Kind::hypercube;
+  for (auto& component : model.components)
+    for (syntax::Expr* part : {&component.weight, &component.location, &component.scale})
+      *part = calculus::respelled(has_density ? calculus::without_null_events(*part) : *part);
   return model;
 }
 

@@ -88,4 +88,13 @@ bool has_isolated_zeros(const Expr& f) {
   return !evaluate.run([](long order) { return log(Ball(2 * order + 3, 256)); }).contains_zero();
 }
 
+bool is_analytic_and_varies(const Expr& f) {
+  if (!has_isolated_zeros(f)) return false;
+  Evaluator<Ball> evaluate(Program({f}, {.precision = 256}));
+  const auto at = [&](long shift) -> Ball {
+    return evaluate.run([&](long order) { return log(Ball(2 * order + shift, 256)); });
+  };
+  return !at(2).overlaps(at(3));
+}
+
 }  // namespace gegen::calculus

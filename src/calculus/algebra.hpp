@@ -29,4 +29,8 @@ enum class Parity { even, odd };
 /// Whether f is analytic on the whole line and not zero, so that its zeros are isolated.
 [[nodiscard]] bool has_isolated_zeros(const syntax::Expr& f);
 
+/// Whether f is analytic on the whole line and not constant, so that it takes each value only at
+/// isolated points.
+[[nodiscard]] bool is_analytic_and_varies(const syntax::Expr& f);
+
 }  // namespace gegen::calculus

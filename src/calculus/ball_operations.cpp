@@ -30,6 +30,28 @@ Ball sign_of(const Ball& x) {
   return x.is_positive() ? 1 : x.is_negative() ? -1 : plus_or_minus(Ball(1));
 }
 
+/// The ends are rounded exactly, so a ball within one step gives a point.
+Ball whole_of(Op op, const Ball& x) {
+  if (!x.is_finite()) return x;
+  const auto at = [&](Ball end) {
+    arf_ptr point = arb_midref(end.get());
+    if (op == Op::floor) {
+      arf_floor(point, point);
+    } else if (arf_is_int(point) == 0) {
+      fmpz_t whole;
+      fmpz_init(whole);
+      arf_get_fmpz(whole, point, ARF_RND_NEAR);
+      arf_set_fmpz(point, whole);
+      fmpz_clear(whole);
+    }
+    return end;
+  };
+  if (x.radius().is_zero()) return at(x);
+  const Ball low = at(x.lower());
+  const Ball high = at(x.upper());
+  return (high - low).is_zero() ? low : hull(low, high);
+}
+
 /// The model has been checked to be defined, so a base that straddles 0 is not negative.
 Ball real_power(const Ball& base, const Ball& exponent) {
   if (base.is_finite() && base.contains_zero() && exponent.is_positive())
@@ -76,6 +98,8 @@ Ball Operations<Ball>::apply(Op op, const Ball& a, const Ball& b) {
     case Op::min: return min(a, b);
     case Op::max: return max(a, b);
     case Op::abs: return abs(a);
+    case Op::floor:
+    case Op::round: return whole_of(op, a);
     case Op::sign: return sign_of(a);
     case Op::exp: return exp(a);
     case Op::log: return log(a);

@@ -87,6 +87,11 @@ Sum Canonical::call(const Expr& expression, const Sum& a, const Sum& b) {
     case Op::max: return half * (a + b + even(Op::abs, a - b));
     case Op::abs:
     case Op::cos: return even(op, a);
+    // Except where x is whole, floor(x) + 1/2 is odd. The atom stands for that.
+    case Op::floor:
+      if (!is_analytic_and_varies(expression->args[0])) return intern({.op = op, .args = {a}});
+      return with_parity({.op = op, .name = "+1/2", .args = {a}}, true) - half * one;
+    case Op::round:
     case Op::sin:
     case Op::tanh:
     case Op::atan:

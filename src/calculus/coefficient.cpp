@@ -87,6 +87,10 @@ Coefficient operate(Op op, const Coefficient& a, const Coefficient& b) {
                           : ((*sign > 0) == (op == Op::max) ? a : b);
   }
   Coefficient result(operate(op, a.range(), b.range()));
+  if (const Range& step = result.range(); is_rounding(op) && step.is_finite() &&
+                                          !is_below(step.low(), step.high()) &&
+                                          step.low().log2_magnitude() < Range::precision)
+    return Coefficient(to_rational(step.low()));
   const int operations = a.node_->operations + b.node_->operations;
   if (!is_exact || operations > most_exact_operations || result.is_zero() ||
       !result.range().is_finite())

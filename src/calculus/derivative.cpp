@@ -21,6 +21,8 @@ Expr outer_derivative(const Expr& f) {
   switch (f->op) {
     case Op::negate: return -one;
     case Op::abs: return of(Op::sign, u);
+    case Op::floor:
+    case Op::round:
     case Op::sign: return number(0);
     case Op::exp: return f;
     case Op::log: return one / u;

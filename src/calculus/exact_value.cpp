@@ -46,6 +46,23 @@ Exact exact_exponential(const Exact& x) {
   return exp(x);
 }
 
+Exact exact_whole(Op op, const Exact& x) {
+  constexpr long bits = 256;
+  const auto whole = [](Op how, const numeric::Rational& number) {
+    return rational_step(how, number, 0).value_or(0);
+  };
+  if (const auto rational = x.rational()) return whole(op, *rational);
+  const Exact shifted = op == Op::round ? x + Exact(numeric::Rational(1, 2)) : x;
+  const Ball near = shifted.real(bits);
+  if (!near.is_finite()) return x;
+  if (!(near.radius() < 0.25) || near.log2_magnitude() > bits)
+    throw NotReached("a number is too large to be rounded exactly");
+  const numeric::Rational step = whole(Op::round, to_rational(near));
+  const int side = decided_sign(shifted - Exact(step));
+  if (side == 0 && op == Op::round) return whole(op, step - numeric::Rational(1, 2));
+  return Exact(step) - (side < 0 ? 1 : 0);
+}
+
 }  // namespace
 
 Exact apply_exactly(const syntax::Expression& operation, const Exact& a, const Exact& b) {
@@ -62,6 +79,8 @@ Exact apply_exactly(const syntax::Expression& operation, const Exact& a, const E
     case Op::min: return decided_sign(a - b) < 0 ? a : b;
     case Op::max: return decided_sign(a - b) > 0 ? a : b;
     case Op::abs: return decided_sign(a) * a;
+    case Op::floor:
+    case Op::round: return exact_whole(operation.op, a);
     case Op::sign: return decided_sign(a);
     case Op::exp: return exact_exponential(a);
     case Op::log: return log(a);

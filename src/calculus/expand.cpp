@@ -54,6 +54,7 @@ class Expander {
       if (sign) return germ_of_part(branch(f, *sign));
       if (!has_switch(critical) && is_zero(critical)) return germ_of_part(branch(f, 0));
     }
+    if (is_rounding(f->op)) return algebra_.operate(f->op, germ_of_part(args[0]));
     if (f->op == Op::log1p) return step(Op::log, germ_of_part(restricted_argument(f)), {});
     const Germ a = germ_of_part(args[0]);
     if ((f->op == Op::sin || f->op == Op::cos) && !algebra_.range(a).is_finite())

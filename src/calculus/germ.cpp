@@ -230,6 +230,21 @@ Germ GermAlgebra::switched(Op op, const Germ& a, const Germ& b) const {
            scale}};
 }
 
+Germ GermAlgebra::rounded(Op op, const Germ& u) const {
+  const auto [large, centre, small] = parts_of(u);
+  if (!large.empty())
+    return sum(u, constant(Coefficient(op == Op::floor ? Range(-1, 0) : Range(-0.5, 0.5))));
+  if (small.empty()) return constant(calculus::operate(op, centre));
+  // The centre may lie on a step, which u then nears from one side without reaching it.
+  const Range nearby = range(small) + Range(plus_or_minus(ldexp(Ball(1), -Range::precision / 2)));
+  const int side = collapsed(small).factor.sign().value_or(0);
+  const auto& exact = centre.rational();
+  const bool is_on_step = exact && exact->get_den() == (op == Op::floor ? 1 : 2);
+  if (is_on_step && side != 0 && abs(nearby.ball()) < 1)
+    return constant(calculus::operate(op, centre + Coefficient(side) / 4));
+  return constant(calculus::operate(op, Coefficient(centre.range() + nearby)));
+}
+
 Germ GermAlgebra::exponential(const Germ& u) const {
   const auto [large, centre, small] = parts_of(u);
   Scale scale;
@@ -321,6 +336,8 @@ Germ GermAlgebra::operate(Op op, const Germ& a, const Germ& b) const {
         return power(a, collapsed(b).factor);
       if (is_below(collapsed(a).factor.range().low(), 0)) throw Undecided();
       return exponential(product(b, logarithm(a)));
+    case Op::floor:
+    case Op::round: return rounded(op, a);
     case Op::sqrt: return power(a, Coefficient(1) / 2);
     case Op::exp: return exponential(a);
     case Op::log: return logarithm(a);

@@ -56,6 +56,7 @@ class GermAlgebra {
   [[nodiscard]] Germ composed(const Taylor& taylor, const Coefficient& centre,
                               const Germ& small) const;
   [[nodiscard]] Germ switched(Op op, const Germ& a, const Germ& b) const;
+  [[nodiscard]] Germ rounded(Op op, const Germ& u) const;
   [[nodiscard]] Germ exponential(const Germ& u) const;
   [[nodiscard]] Germ logarithm(const Germ& f) const;
   [[nodiscard]] Germ logistic(Op op, const Germ& u) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "calculus/algebra.hpp"
+#include "calculus/coefficient.hpp"
 #include "calculus/exact_value.hpp"
 
 namespace gegen::calculus {
@@ -26,13 +27,7 @@ Expr next_unsettled(const Expr& expression, const std::vector<Expr>& settled) {
 void replace(Piece& piece, const Expr& old_part, const Expr& new_part) {
   for (auto& formula : piece.formulas)
     formula = rewrite(formula, [&](const Expr& part) -> Expr {
-      if (same(part, old_part)) return new_part;
-      // A factor that is switched off takes the other with it, even one that is undefined there.
-      return part->op == Op::multiply &&
-                     std::ranges::any_of(part->args,
-                                         [](const Expr& factor) { return is_literal(factor, "0"); })
-                 ? number(0)
-                 : nullptr;
+      return same(part, old_part) ? new_part : without_idle_terms(part);
     });
 }
 
@@ -54,6 +49,11 @@ Expr with_constants_settled(const Expr& formula, const Scope& scope) {
     if (part->op == Op::multiply)
       return uses_index(part) && std::ranges::any_of(part->args, is_nothing) ? number(0) : nullptr;
     if (!is_switch(part->op) || !is_constant(part)) return nullptr;
+    if (is_rounding(part->op)) {
+      const Ball value = constant_value(part, scope);
+      const bool is_short = value.radius().is_zero() && value.log2_magnitude() < scope.precision;
+      return is_short ? to_expression(value) : nullptr;
+    }
     const Ball side = constant_value(critical_argument(part), scope);
     return side.contains_zero() ? nullptr : branch(part, side.is_positive() ? 1 : -1);
   });
@@ -74,6 +74,26 @@ int sign_inside(const Expr& f, const Piece& piece, const Scope& scope) {
                                piece.inner_point().to_double()));
 }
 
+/// The piece, cut at the steps of floor(u) or round(u), with its value put in on each part.
+std::vector<Piece> split_at_steps(const Piece& piece, const Expr& rounding, const Scope& scope,
+                                  Budget& budget) {
+  const Range whole(piece.low.at, piece.high.at);
+  const bool is_flat = single_step(rounding, whole) || is_free_of_index(rounding->args[0]);
+  auto parts = is_flat ? std::vector{piece}
+                       : split_at_zeros(piece, critical_argument(rounding), false, scope, budget);
+  const long precision = 4 * scope.precision + 256;
+  Evaluator<Ball> value(Program({rounding}, {precision, scope.r}));
+  for (Piece& part : parts) {
+    const Ball step = value(Ball(part.inner_point(), precision));
+    if (!is_flat && !step.radius().is_zero())
+      throw NotReached(fmt::format("the value of {} near g = {:.4g} could not be decided",
+                                   to_string(rounding), part.inner_point().to_double()));
+    const bool is_short = step.radius().is_zero() && step.log2_magnitude() < precision;
+    replace(part, rounding, is_short ? to_expression(step) : frozen(rounding, part));
+  }
+  return parts;
+}
+
 }  // namespace
 
 Ball Piece::inner_point() const {
@@ -92,10 +112,19 @@ bool has_switch(const Expr& f) {
 
 Expr critical_argument(const Expr& operation) {
   const auto& args = operation->args;
+  if (is_rounding(operation->op))
+    return make(operation->op == Op::floor ? Op::sin : Op::cos, {symbol("pi") * args[0]});
   if (is_switch(operation->op)) return args.size() == 1 ? args[0] : args[0] - args[1];
   if (operation->op == Op::divide) return args[1];
   if (Expr restricted = restricted_argument(operation)) return restricted;
   return operation->op == Op::power && rational_value(args[1]) < 0 ? args[0] : nullptr;
+}
+
+Expr single_step(const Expr& rounding, const Range& g) {
+  const Range values = range_over(rounding, g);
+  const bool is_single = values.is_finite() && !is_below(values.low(), values.high()) &&
+                         values.low().log2_magnitude() < Range::precision;
+  return is_single ? to_expression(values.low()) : nullptr;
 }
 
 Expr branch(const Expr& operation, int sign) {
@@ -173,6 +202,12 @@ std::vector<Piece> split_into_pieces(const std::vector<Expr>& functions, const S
         formula = is_zero(formula) ? number(0) : frozen(formula, piece);
       }
       pieces.push_back(std::move(piece));
+      continue;
+    }
+    if (is_rounding(operation->op)) {
+      auto steps = split_at_steps(piece, operation, scope, budget);
+      for (auto step = steps.rbegin(); step != steps.rend(); ++step)
+        tasks.push_back({std::move(*step), settled});
       continue;
     }
     const Expr critical = critical_argument(operation);

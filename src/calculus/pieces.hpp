@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "calculus/range.hpp"
 #include "calculus/roots.hpp"
 #include "core/budget.hpp"
 
@@ -37,14 +38,17 @@ struct Piece {
                                                 const Scope& scope, Budget& budget,
                                                 const RangeTest& skips = {});
 
-/// Whether it is a comparison, min, max, abs or sign.
+/// Whether it is a comparison, min, max, abs, floor, round or sign.
 [[nodiscard]] bool is_switch(Op op);
 [[nodiscard]] bool has_switch(const Expr& f);
 
 /// The function at whose zeros an operation is not analytic, or nullptr.
 [[nodiscard]] Expr critical_argument(const Expr& operation);
 
-/// What a switch is equal to where its critical argument has this sign.
+/// The value of floor or round, if it has only one over the range; else nullptr.
+[[nodiscard]] Expr single_step(const Expr& rounding, const Range& g);
+
+/// What a switch other than floor and round is equal to where its critical argument has this sign.
 [[nodiscard]] Expr branch(const Expr& operation, int sign);
 
 /// The argument that must not be negative for an operation to be defined, or nullptr.

@@ -114,6 +114,7 @@ Ball start_to_cover(const Point& point, const Ball& fence) {
 Expr with_switches_decided(const Expr& f, const Range& g) {
   return rewrite(f, [&](const Expr& part) -> Expr {
     if (!is_switch(part->op)) return nullptr;
+    if (is_rounding(part->op)) return single_step(part, g);
     const auto sign = range_over(critical_argument(part), g).sign();
     return sign ? branch(part, *sign) : nullptr;
   });

@@ -122,6 +122,14 @@ std::optional<Rational> rational_power(const Rational& base, const Rational& exp
   return numeric::pow(base, exponent.get_num().get_si());
 }
 
+Rational rounded_whole(Op op, const Rational& x) {
+  const Rational shifted = op == Op::round ? x + Rational(1, 2) : x;
+  numeric::Integer whole;
+  mpz_fdiv_q(whole.get_mpz_t(), shifted.get_num_mpz_t(), shifted.get_den_mpz_t());
+  if (op == Op::round && shifted.get_den() == 1 && whole % 2 != 0) --whole;
+  return whole;
+}
+
 /// A constant at one precision, step by step.
 Ball unfolded_value(const Expr& expression, const Scope& scope) {
   std::vector<Step> steps;
@@ -156,6 +164,8 @@ std::optional<Rational> rational_step(Op op, const Rational& a, const Rational& 
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
     case Op::abs: return abs(a);
+    case Op::floor:
+    case Op::round: return rounded_whole(op, a);
     case Op::sign: return sgn(a);
     case Op::exp:
     case Op::cos: return a == 0 ? std::optional<Rational>(1) : std::nullopt;

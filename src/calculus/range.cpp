@@ -151,6 +151,8 @@ Range operate(Op op, const Range& a, const Range& b) {
     case Op::max: return {greater(a.low(), b.low()), greater(a.high(), b.high())};
     case Op::abs: return {greater(0, greater(a.low(), -a.high())), greater(-a.low(), a.high())};
     case Op::sign: return {sign_of_point(a.low()), sign_of_point(a.high())};
+    case Op::floor:
+    case Op::round: return rising(-infinity, -infinity, infinity);
     case Op::exp:
     case Op::softplus: return rising(-infinity, 0, infinity);
     case Op::log: return rising(0, -infinity, infinity);

@@ -4,6 +4,33 @@
 #include "numeric/real.hpp"
 
 namespace gegen::calculus {
+namespace {
+
+template <class Real>
+Real whole_below(const Real& x) {
+  if constexpr (std::is_same_v<Real, numeric::Triple>) {
+    // A later part matters only while the earlier ones are whole.
+    Real whole = 0;
+    for (const double part : {x.high, x.middle, x.low}) {
+      whole += std::floor(part);
+      if (std::floor(part) != part) break;
+    }
+    return whole;
+  } else {
+    using std::floor;
+    return floor(x);
+  }
+}
+
+template <class Real>
+Real nearest_whole(const Real& x) {
+  const Real below = whole_below(x);
+  const Real rest = x - below;
+  const bool is_odd = whole_below<Real>(below / 2) * 2 != below;
+  return rest > 0.5 || (rest == 0.5 && is_odd) ? below + 1 : below;
+}
+
+}  // namespace
 
 template <class Real>
 Real Operations<Real>::constant(const Ball& value) {
@@ -30,6 +57,8 @@ Real Operations<Real>::apply(Op op, const Real& a, const Real& b) {
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
     case Op::abs: return abs(a);
+    case Op::floor: return whole_below(a);
+    case Op::round: return nearest_whole(a);
     case Op::sign: return static_cast<int>(a > 0) - static_cast<int>(a < 0);
     case Op::exp: return exp(a);
     case Op::log: return log(a);

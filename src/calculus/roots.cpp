@@ -133,22 +133,28 @@ class Isolator {
   std::vector<Ball>& found_;
 };
 
-/// The zeros of sin(a g + b) or cos(a g + b), with rational a and b. Says whether f is such a wave.
+/// The zeros of sin(a g + b) or cos(a g + b), with rational a and b or with both rational multiples
+/// of π. Says whether f is such a wave.
 bool add_zeros_of_wave(const Expr& f, long precision, const Ball& low, const Ball& high,
                        Budget& budget, std::vector<Ball>& found) {
   if (f->op != Op::sin && f->op != Op::cos) return false;
-  const auto phase = rational_polynomial(f->args[0]);
+  auto phase = rational_polynomial(f->args[0]);
+  const bool is_in_half_turns = !phase;
+  if (is_in_half_turns) phase = rational_polynomial(f->args[0] / syntax::symbol("pi"));
   if (!phase || phase->degree() != 1) return false;
   const Ball a((*phase)[1], precision + 64);
   const Ball b((*phase)[0], precision + 64);
-  const Ball pi = Ball::pi(precision + 64);
+  const Ball half_turn = is_in_half_turns ? Ball(1) : Ball::pi(precision + 64);
   const double offset = f->op == Op::cos ? 0.5 : 0;
-  const auto [first, last] =
-      std::minmax({((a * low + b) / pi).to_double(), ((a * high + b) / pi).to_double()});
+  const auto [first, last] = std::minmax(
+      {((a * low + b) / half_turn).to_double(), ((a * high + b) / half_turn).to_double()});
   if (!(std::max(-first, last) < 1e14)) return false;
   budget.spend(2e3 * (last - first));
   for (auto k = static_cast<long>(first) - 2; k <= static_cast<long>(last) + 2; ++k) {
-    const Ball root((pi * (static_cast<double>(k) + offset) - b) / a, precision);
+    const double turns = static_cast<double>(k) + offset;
+    const Ball root = is_in_half_turns
+                          ? Ball(numeric::Rational((turns - (*phase)[0]) / (*phase)[1]), precision)
+                          : Ball((half_turn * turns - b) / a, precision);
     if (!(root < low) && !(root > high)) found.push_back(root);
   }
   return true;

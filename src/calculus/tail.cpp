@@ -134,6 +134,8 @@ Tail Operations<Tail>::apply(Op op, const Tail& a, const Tail& b) {
     case Op::greater_equal:
     case Op::equal: return {.factor = on_balls((a - b).factor, 0)};
     case Op::abs: return {abs(a.factor), a.power, a.least_rate, a.most_rate, a.start};
+    case Op::floor: return a + Tail{.factor = up_to(-1)};
+    case Op::round: return a + Tail{.factor = plus_or_minus(Ball(0.5))};
     case Op::sqrt: return raised(a, on_balls(a.factor, 0), 0.5);
     case Op::exp: return exponential(a);
     case Op::log: return logarithm(a);

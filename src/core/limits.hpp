@@ -10,7 +10,9 @@ inline constexpr std::size_t model_length = 20'000;  ///< Bytes.
 inline constexpr int nesting = 200;                  ///< Parentheses and calls within each other.
 inline constexpr int tree_height = 1'000;            ///< A sum of n terms has height n.
 inline constexpr std::size_t tree_size = 100'000;    ///< Operations, once shorthands are expanded.
-inline constexpr int decimal_exponent = 10'000;      ///< Constants lie within 10^±this.
+/// To read a text, with its loops unrolled and its functions put in.
+inline constexpr std::size_t reading_steps = 1'000'000;
+inline constexpr int decimal_exponent = 10'000;  ///< Constants lie within 10^±this.
 /// A probability, rate or scale that leaves its range by less is clamped: constants that are typed
 /// to a double's digits may do so.
 inline constexpr double range_slack = 1e-14;

@@ -32,9 +32,10 @@ InputLaw parse_input_law(std::string_view text) {
     law.parameter = syntax::parse(parameter, {.symbols = {"r", "d"}});
     return law;
   }
-  if (read_real_number(parameter).value_or(0) <= 2)
-    throw InputError("student:NU needs a number NU above 2, so that the index has a variance");
   law.parameter = syntax::parse(parameter, {});
+  const std::string value = join(split(syntax::to_string(law.parameter), " "), "");
+  if (read_real_number(value).value_or(0) <= 2)
+    throw InputError("student:NU needs a number NU above 2, so that the index has a variance");
   return law;
 }
 

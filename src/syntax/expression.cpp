@@ -59,6 +59,23 @@ Expr power(const Expr& base, const Expr& exponent) {
   return is_literal(exponent, "1") ? base : make(Op::power, {base, exponent});
 }
 
+Expr without_idle_terms(const Expr& operation) {
+  const auto& args = operation->args;
+  const auto has = [&](std::string_view decimal) {
+    return is_literal(args[0], decimal) || is_literal(args[1], decimal);
+  };
+  switch (operation->op) {
+    case Op::add: return has("0") ? args[0] + args[1] : nullptr;
+    case Op::subtract:
+      if (is_literal(args[0], "1") && is_literal(args[1], "1")) return number(0);
+      return has("0") ? args[0] - args[1] : nullptr;
+    case Op::multiply: return has("0") || has("1") ? args[0] * args[1] : nullptr;
+    case Op::divide:
+    case Op::power: return is_literal(args[1], "1") ? args[0] : nullptr;
+    default: return nullptr;
+  }
+}
+
 bool same(const Expr& a, const Expr& b) {
   return a == b || (a->op == b->op && a->size == b->size && a->order == b->order &&
                     a->text == b->text && std::ranges::equal(a->args, b->args, same));

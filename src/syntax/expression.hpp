@@ -28,7 +28,9 @@ enum class Op {
   min,
   max,
   abs,
-  sign,  ///< sign(0) = 0.
+  floor,
+  round,  ///< To the nearest whole number, and a half to the even one.
+  sign,   ///< sign(0) = 0.
   exp,
   log,
   log1p,
@@ -46,6 +48,8 @@ enum class Op {
   hermite_physicists,  ///< H_order(x)
   gegenbauer,          ///< Q_order(args[0]) in dimension args[1].
 };
+
+[[nodiscard]] constexpr bool is_rounding(Op op) { return op == Op::floor || op == Op::round; }
 
 struct Expression;
 /// Trees are immutable and share their parts.
@@ -76,6 +80,10 @@ struct Expression {
 [[nodiscard]] Expr operator/(const Expr& a, const Expr& b);
 [[nodiscard]] Expr operator-(const Expr& a);
 [[nodiscard]] Expr power(const Expr& base, const Expr& exponent);
+
+/// The operation without a term 0 or a factor 1; nullptr if it has none. A factor 0 takes the other
+/// with it, even one that is undefined.
+[[nodiscard]] Expr without_idle_terms(const Expr& operation);
 
 /// Whether it is the literal number `decimal`, such as "0".
 [[nodiscard]] bool is_literal(const Expr& expression, std::string_view decimal);

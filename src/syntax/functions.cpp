@@ -4,119 +4,125 @@
 #include <array>
 
 #include "core/text.hpp"
+#include "syntax/phrase.hpp"
+#include "syntax/shorthands.hpp"
 
 namespace gegen::syntax {
 namespace {
 
-using Args = const std::vector<Expr>&;
-
-struct Named {
-  std::string_view name;
+struct NamedOperation {
+  std::string_view names;  ///< The first is the one that is printed.
   Op op;
 };
 
-// An operation's first name is the one that is printed.
-constexpr auto unary = std::to_array<Named>(
-    {{"exp", Op::exp},           {"log", Op::log},        {"ln", Op::log},
-     {"log1p", Op::log1p},       {"sqrt", Op::sqrt},      {"sin", Op::sin},
-     {"cos", Op::cos},           {"tanh", Op::tanh},      {"atan", Op::atan},
-     {"arctan", Op::atan},       {"erf", Op::erf},        {"abs", Op::abs},
-     {"fabs", Op::abs},          {"sign", Op::sign},      {"sgn", Op::sign},
-     {"sigmoid", Op::sigmoid},   {"expit", Op::sigmoid},  {"logistic", Op::sigmoid},
-     {"softplus", Op::softplus}, {"ndtr", Op::normal_cdf}});
-constexpr auto extrema = std::to_array<Named>(
-    {{"min", Op::min}, {"minimum", Op::min}, {"max", Op::max}, {"maximum", Op::max}});
-constexpr auto polynomials = std::to_array<Named>({{"He", Op::hermite},
-                                                   {"he", Op::hermite_normalised},
-                                                   {"H", Op::hermite_physicists},
-                                                   {"Q", Op::gegenbauer}});
+constexpr auto operations = std::to_array<NamedOperation>({{"exp", Op::exp},
+                                                           {"log", Op::log},
+                                                           {"log1p", Op::log1p},
+                                                           {"sqrt", Op::sqrt},
+                                                           {"sin", Op::sin},
+                                                           {"cos", Op::cos},
+                                                           {"tanh", Op::tanh},
+                                                           {"atan arctan", Op::atan},
+                                                           {"erf", Op::erf},
+                                                           {"abs fabs absolute", Op::abs},
+                                                           {"sign sgn", Op::sign},
+                                                           {"floor", Op::floor},
+                                                           {"round", Op::round},
+                                                           {"sigmoid expit logistic", Op::sigmoid},
+                                                           {"softplus", Op::softplus},
+                                                           {"ndtr", Op::normal_cdf}});
+constexpr auto polynomials = std::to_array<NamedOperation>(
+    {{"He hermitenorm eval_hermitenorm hermite_prob hermite_polynomial_he", Op::hermite},
+     {"he", Op::hermite_normalised},
+     {"H hermite eval_hermite hermiteH HermiteH hermite_polynomial_h", Op::hermite_physicists},
+     {"Q", Op::gegenbauer}});
 
-Expr apply(Op op, const Expr& x, int column) { return make(op, {x}, column); }
+// The first that has a part of the prefix counts: tf.math is TensorFlow's.
+constexpr auto libraries = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"jax", "jax jnp jnn jsp flax linen nnx lax stax jr"},
+     {"keras", "tf tensorflow keras K tfa"},
+     {"torch", "torch F th functional"},
+     {"numpy", "np numpy onp cp cupy scipy special stats"},
+     {"sympy", "sympy sym sy smp mpmath mp"},
+     {"c", "std"},
+     {"js", "Math"},
+     {"math", "math"},
+     {"sp", "sp"},
+     {"nn", "nn"}});
 
-Expr relu(const Expr& x, int column) { return make(Op::max, {x, number(0)}, column); }
-
-void add_shorthands(std::vector<Function>& all) {
-  const auto add = [&](const char* name, std::size_t least, std::size_t most,
-                       Expr (*build)(Args, int)) {
-    all.push_back({name, least, most, false, [=](Args a, int at, int) { return build(a, at); }});
-  };
-  add("relu", 1, 1, [](Args a, int at) { return relu(a[0], at); });
-  add("gelu", 1, 1, [](Args a, int at) { return a[0] * apply(Op::normal_cdf, a[0], at); });
-  for (const auto* name : {"silu", "swish"})
-    add(name, 1, 1, [](Args a, int at) { return a[0] * apply(Op::sigmoid, a[0], at); });
-  add("leaky_relu", 1, 2, [](Args a, int at) {
-    return relu(a[0], at) - (a.size() == 2 ? a[1] : number("0.01")) * relu(-a[0], at);
-  });
-  add("elu", 1, 1, [](Args a, int at) {
-    return relu(a[0], at) + apply(Op::exp, -relu(-a[0], at), at) - number(1);
-  });
-  for (const auto* name : {"step", "heaviside"})
-    add(name, 1, 1, [](Args a, int at) { return make(Op::greater, {a[0], number(0)}, at); });
-  for (const auto* name : {"clip", "clamp"})
-    add(name, 3, 3, [](Args a, int at) {
-      return make(Op::min, {make(Op::max, {a[0], a[1]}, at), a[2]}, at);
-    });
-  add("where", 3, 3, [](Args a, int) { return a[0] * a[1] + (number(1) - a[0]) * a[2]; });
-  add("tan", 1, 1, [](Args a, int at) {
-    return make(Op::divide, {apply(Op::sin, a[0], at), apply(Op::cos, a[0], at)}, at);
-  });
-  add("sinh", 1, 1, [](Args a, int at) {
-    return (apply(Op::exp, a[0], at) - apply(Op::exp, -a[0], at)) / number(2);
-  });
-  add("cosh", 1, 1, [](Args a, int at) {
-    return (apply(Op::exp, a[0], at) + apply(Op::exp, -a[0], at)) / number(2);
-  });
-  add("square", 1, 1, [](Args a, int) { return power(a[0], number(2)); });
-  for (const auto* name : {"pow", "power"})
-    add(name, 2, 2, [](Args a, int at) { return make(Op::power, a, at); });
-}
-
-std::vector<Function> all_functions() {
-  std::vector<Function> all;
-  for (const auto& named : unary)
-    all.push_back({std::string(named.name), 1, 1, false,
-                   [op = named.op](Args a, int at, int) { return make(op, a, at); }});
-  for (const auto& named : extrema)
-    all.push_back({std::string(named.name), 2, 64, false, [op = named.op](Args a, int at, int) {
-                     Expr folded = a[0];
-                     for (std::size_t i = 1; i < a.size(); ++i)
-                       folded = make(op, {folded, a[i]}, at);
-                     return folded;
-                   }});
-  for (const auto& named : polynomials) {
-    const bool has_dimension = named.op == Op::gegenbauer;
-    all.push_back({std::string(named.name), 1, has_dimension ? 2U : 1U, true,
-                   [op = named.op, has_dimension](std::vector<Expr> a, int at, int order) {
-                     if (has_dimension && a.size() == 1) a.push_back(symbol("d"));
-                     return make(op, std::move(a), at, order);
-                   }});
+/// Slips of the fingers only. A changed, first or last letter may well name another function.
+bool misspells(const std::string& word, const std::string& name) {
+  constexpr std::size_t long_name = 6;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    std::string swapped = name;
+    if (i > 0) std::swap(swapped[i - 1], swapped[i]);
+    const bool may_be_dropped = name.size() >= long_name && i > 0 && i + 1 < name.size();
+    if (word == swapped || word == std::string(name).insert(i, 1, name[i]) ||
+        (may_be_dropped && word == std::string(name).erase(i, 1)))
+      return true;
   }
-  add_shorthands(all);
-  return all;
+  return false;
 }
 
 }  // namespace
 
-const std::vector<Function>& functions() {
-  static const std::vector<Function> all = all_functions();
-  return all;
+std::string library_of(std::string_view prefix) {
+  const auto parts = split(prefix, ".");
+  for (const auto& [library, names] : libraries)
+    for (const auto& part : parts)
+      if (is_one_of(part, names)) return std::string(library);
+  return "";
 }
 
-const Function* find_function(std::string_view name) {
+const Shorthand* find_shorthand(std::string_view name, const std::string& library) {
   const std::string lower = lower_case(name);
-  const auto found = std::ranges::find_if(functions(), [&](const Function& function) {
-    return function.name == (function.has_degree ? name : lower);
-  });
-  return found == functions().end() ? nullptr : &*found;
+  for (const std::string& key : {library + "." + lower, lower, std::string(name)})
+    for (const Shorthand& shorthand : shorthands())
+      if (is_one_of(key, shorthand.names)) return &shorthand;
+  return nullptr;
+}
+
+std::optional<Op> find_operation(std::string_view name) {
+  for (const auto& [names, op] : operations)
+    if (is_one_of(lower_case(name), names)) return op;
+  return std::nullopt;
+}
+
+std::optional<Op> find_polynomial(std::string_view name) {
+  for (const auto& [names, op] : polynomials)
+    if (is_one_of(name, names)) return op;
+  return std::nullopt;
+}
+
+bool is_function(const std::string& name) {
+  using namespace special;
+  return find_operation(name) || find_shorthand(name, "") != nullptr ||
+         find_polynomial(split_subscript(name).stem) ||
+         std::ranges::any_of(std::array{reductions, casts, fillers, reshapers, others},
+                             [&](auto list) { return is_one_of(lower_case(name), list); });
+}
+
+std::string advice_on_function(const std::string& name) {
+  std::string hint;
+  const auto consider = [&](std::string_view names) {
+    for (const auto& known : split(names, " "))
+      if (hint.empty() && misspells(lower_case(name), known))
+        hint = " (did you mean " + known + "?)";
+  };
+  for (const auto& operation : operations) consider(operation.names);
+  consider(special::reductions);
+  for (const Shorthand& shorthand : shorthands()) consider(shorthand.names);
+  return hint +
+         "; the functions include exp, log, sqrt, sin, cos, tanh, atan, erf, Phi, abs, sign, min, "
+         "max, clip, where, floor, round, mod, sum, prod, argmax, He, and the activations of "
+         "PyTorch and JAX, such as relu, sigmoid and gelu";
 }
 
 std::string_view function_name(Op op) {
-  for (const auto& named : unary)
-    if (named.op == op) return named.name;
-  for (const auto& named : extrema)
-    if (named.op == op) return named.name;
-  for (const auto& named : polynomials)
-    if (named.op == op) return named.name;
+  if (op == Op::min || op == Op::max) return op == Op::min ? "min" : "max";
+  for (const auto& table : {std::span<const NamedOperation>(operations), {polynomials}})
+    for (const auto& named : table)
+      if (named.op == op) return named.names.substr(0, named.names.find(' '));
   return {};
 }
 

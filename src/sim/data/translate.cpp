@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "sim/kernels/polynomials.hpp"
+#include "syntax/conditions.hpp"
 
 namespace gegen::sim {
 namespace {
@@ -48,6 +49,8 @@ Term combine(Syntax op, int order, const Term& a, const Term& b) {
     case Syntax::min: return direct(Op::min);
     case Syntax::max: return direct(Op::max);
     case Syntax::abs: return direct(Op::abs);
+    case Syntax::floor: return direct(Op::floor);
+    case Syntax::round: return direct(Op::round);
     case Syntax::exp: return exp(a);
     case Syntax::log: return direct(Op::log);
     case Syntax::log1p: return direct(Op::log1p);
@@ -116,6 +119,9 @@ Term to_term(const syntax::Expr& expression, const Bindings& bindings) {
     return exp(to_term(args[1], bindings));
   }
   if (expression->op == Syntax::sign) return sign_of(args[0], bindings);
+  // The branch that a condition switches off may overflow.
+  if (expression->op == Syntax::multiply && std::ranges::any_of(args, syntax::is_condition))
+    return Term::apply(Op::gate, to_term(args[0], bindings), to_term(args[1], bindings));
   const bool is_comparison = expression->op == Syntax::greater ||
                              expression->op == Syntax::greater_equal ||
                              expression->op == Syntax::equal;

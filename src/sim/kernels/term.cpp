@@ -74,6 +74,8 @@ double apply_to_numbers(Op op, double a, double b) {
     case Op::atan: return std::atan(a);
     case Op::erf: return std::erf(a);
     case Op::erfc: return std::erfc(a);
+    case Op::floor: return std::floor(a);
+    case Op::round: return std::nearbyint(a);
     default: return a;
   }
 }

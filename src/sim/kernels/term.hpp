@@ -32,6 +32,8 @@ enum class Op : std::uint8_t {
   atan,
   erf,
   erfc,
+  floor,
+  round,
 };
 
 /// One operation on the results of earlier ones. An input keeps its position in `left`.

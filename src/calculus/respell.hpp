@@ -1,0 +1,21 @@
+#pragma once
+
+#include "syntax/expression.hpp"
+
+namespace gegen::calculus {
+
+/// The same function, in a spelling that neither cancels nor overflows where f's own does:
+///
+///   e^a/(e^a + e^b) = σ(a − b)     (e^a − e^b)/(e^a + e^b) = tanh((a − b)/2)
+///   log(e^a + e^b) = b + softplus(a − b)
+///   1 + erf(u) = 2Φ(√2 u)     1 + tanh(u) = 2σ(2u)     1 − σ(u) = σ(−u)     1 − Φ(u) = Φ(−u)
+///   1 − tanh(u)² = 4σ(2u)σ(−2u)
+///
+/// with any constant factors, and in any order of the terms.
+[[nodiscard]] syntax::Expr respelled(const syntax::Expr& f);
+
+/// Where the indices have a density, an equation whose solutions are isolated never holds. This is
+/// f with 0 for each.
+[[nodiscard]] syntax::Expr without_null_events(const syntax::Expr& f);
+
+}  // namespace gegen::calculus

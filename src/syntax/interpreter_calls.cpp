@@ -1,0 +1,261 @@
+// Calls: functions, methods and layers, and their arguments.
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "core/text.hpp"
+#include "syntax/grammar.hpp"
+#include "syntax/interpreter.hpp"
+#include "syntax/whole.hpp"
+
+namespace gegen::syntax {
+namespace {
+
+/// Other libraries' keywords for a parameter of a shorthand.
+bool is_keyword_for(const std::string& keyword, const std::string& parameter) {
+  static const std::map<std::string, std::string_view> others{
+      {"x", "input a features t self tensor x1"},
+      {"other", "y x2"},
+      {"min", "a_min min_val clip_value_min min_value lower"},
+      {"max", "a_max max_val clip_value_max max_value upper"},
+      {"negative_slope", "alpha"},
+      {"axis", "dim"},
+      {"ord", "p"},
+      {"decimals", "ndigits"}};
+  return keyword == parameter ||
+         (others.contains(parameter) && is_one_of(keyword, others.at(parameter)));
+}
+
+/// The type that a cast names, as the function that converts to it. A device changes nothing.
+std::string conversion_of(const Phrase& type) {
+  if (type.kind == Phrase::Kind::keyword) return conversion_of(type.parts[0]);
+  const std::string name = lower_case(type.text);
+  if (name.find("bool") != std::string::npos) return "bool";
+  if (name.starts_with("uint") || name.starts_with("byte")) return "unsigned";
+  return name.starts_with("int") || name.starts_with("long") || name.starts_with("short") ? "int"
+                                                                                          : "float";
+}
+
+}  // namespace
+
+void Interpreter::require_count(const std::string& name, const Arguments& arguments,
+                                std::size_t least, std::size_t most) const {
+  if (!arguments.keywords.empty())
+    fail(arguments.column, name + " has no argument " + arguments.keywords[0].first);
+  const std::size_t count = arguments.values.size();
+  const std::size_t bound = count < least ? least : most;
+  if (count < least || count > most)
+    fail(arguments.column, name + " takes " +
+                               (least == most   ? ""
+                                : count < least ? "at least "
+                                                : "at most ") +
+                               std::to_string(bound) + (bound == 1 ? " argument" : " arguments") +
+                               ", not " + std::to_string(count));
+}
+
+void Interpreter::drop_idle_keywords(Arguments& arguments) const {
+  std::erase_if(arguments.keywords, [&](const auto& keyword) {
+    if (keyword.first == "out" && keyword.second.type != Type::none)
+      fail(arguments.column, "out= changes another array; assign the result instead");
+    return keyword.first == "out";
+  });
+}
+
+/// Calls whose arguments are shapes and types, which are not read as values.
+auto Interpreter::shape_call(const Phrase& phrase, const std::optional<Meaning>& owner,
+                             Scope& scope) -> std::optional<Meaning> {
+  const std::string& name = phrase.parts[0].text;
+  const int column = column_of(phrase);
+  if (is_one_of(name, special::fillers) && name != "empty_like")
+    return Meaning{Type::number, number(name.starts_with("ones") ? 1 : 0), {}, "tensor"};
+  if (name == "empty_like")
+    return of(free_names_.mark({name, FreeName::Role::field, {}, false, column}));
+  const bool is_cast = is_one_of(name, special::casts);
+  if ((!is_cast && !is_one_of(name, special::reshapers)) || (!owner && phrase.parts.size() < 2))
+    return std::nullopt;
+  Meaning value = owner ? *owner : meaning(phrase.parts[1], scope);
+  for (std::size_t i = owner ? 1 : 2; is_cast && i < phrase.parts.size(); ++i) {
+    const std::string conversion = conversion_of(phrase.parts[i]);
+    if (conversion == "unsigned" && value.type != Type::truth)
+      fail(column, "an unsigned type wraps around; write floor or mod");
+    value = built_in(conversion == "unsigned" ? "int" : conversion, "", {{value}, {}, column});
+  }
+  return value;
+}
+
+auto Interpreter::call(const Phrase& phrase, Scope& scope) -> Meaning {
+  const Phrase& callee = phrase.parts[0];
+  const int column = column_of(callee);
+  Meaning function{.type = Type::function, .text = callee.text};
+  std::optional<Meaning> owner;
+  Binding* bound = callee.kind == Kind::name ? find_binding(callee.text, scope) : nullptr;
+  if (callee.kind == Kind::member) {
+    const auto prefix = module_of(callee.parts[0], scope);
+    if (!prefix) owner = meaning(callee.parts[0], scope);
+    function.prefix = prefix.value_or(".");
+  } else if (callee.kind != Kind::name ||
+             (bound != nullptr && bound->meaning.type == Type::function)) {
+    function = meaning(callee, scope);
+  } else if (site_ == 0 && bound != nullptr && !is_function(callee.text)) {
+    fail(column, "ambiguous: write " + callee.text + "[1] for a subscript, or " + callee.text +
+                     "*(…) for a product");
+  } else if (callee.text.starts_with("self.")) {
+    function = {.type = Type::function, .text = callee.text.substr(5), .prefix = "self"};
+  } else if (site_ == 0 && (imports_.contains(callee.text) || imports_.contains("*"))) {
+    function.prefix = imports_.at(imports_.contains(callee.text) ? callee.text : "*");
+    const auto dot = function.prefix.rfind('.');
+    if (imports_.contains(callee.text)) function.text = function.prefix.substr(dot + 1);
+    function.prefix.resize(std::min(dot, function.prefix.size()));
+  }
+  if (function.type != Type::function) fail(column, "this is no function; write * for a product");
+  const bool is_own = function.definition != nullptr;
+  if (!is_own)
+    if (auto shaped = shape_call(phrase, owner, scope)) return *shaped;
+  const bool is_random = function.prefix.find("random") != std::string::npos ||
+                         is_one_of(function.text, "randn randn_like rand rand_like");
+  if (is_random && !is_own &&
+      (is_one_of(function.text, "randn randn_like rand rand_like standard_normal") ||
+       library_of(function.prefix) == "jax"))
+    return law(function.text, function.prefix, {{}, {}, column});
+
+  Arguments arguments{{}, {}, column};
+  if (owner) arguments.values.push_back(*owner);
+  const Phrase* type = nullptr;
+  for (std::size_t i = 1; i < phrase.parts.size(); ++i) {
+    const Phrase& part = phrase.parts[i];
+    if (part.kind != Kind::keyword) {
+      // The third argument of np.random.normal is a shape.
+      if (!is_random || i <= 2) arguments.values.push_back(meaning(part, scope));
+    } else if (part.text == "dtype" && !is_own) {
+      type = &part;
+    } else if (is_own ||
+               !is_one_of(part.text,
+                          "device name requires_grad keepdim keepdims size copy evaluate")) {
+      arguments.keywords.emplace_back(part.text, meaning(part.parts[0], scope));
+    }
+  }
+  const Phrase* first = owner                     ? callee.parts.data()
+                        : phrase.parts.size() > 1 ? &phrase.parts[1]
+                                                  : nullptr;
+  arguments.first_is_shared = site_ == 0 && &phrase != last_call_ && first != nullptr &&
+                              (first->kind == Kind::name || first->kind == Kind::subscript);
+  if (!is_own && function.text.size() > 1 && function.text.ends_with('_')) {
+    if (arguments.first_is_shared) fail(column, "this changes a variable in place; drop the _");
+    function.text.pop_back();
+  }
+  const bool is_fixed = std::ranges::all_of(arguments.values, is_constant);
+  // In u.pow(2) and u.tanh(), u is a variable. In xp.sqrt(2), xp is a module.
+  if (callee.kind == Kind::member && callee.parts[0].kind == Kind::name && !owner && is_fixed &&
+      library_of(function.prefix).empty() && std::islower(function.text[0]) != 0 && !is_random &&
+      function.prefix != "norm" &&
+      !(arguments.values.size() == 1 &&
+        (find_operation(function.text) || function.text == "array"))) {
+    arguments.values.insert(arguments.values.begin(), free_name(function.prefix, column));
+    function.prefix = ".";
+  }
+  const bool makes_layer =
+      std::isupper(function.text.c_str()[0]) != 0 && is_fixed && !function.settings &&
+      function.text != "Parameter" &&
+      (is_one_of(split(function.prefix, ".").back(), "nn layers") || phrase.parts.size() == 1);
+  if (!is_own && is_function(function.text) &&
+      (makes_layer || (is_one_of(function.text, "hermite hermitenorm") &&
+                       arguments.values.size() == 1 && !function.settings))) {
+    function.settings = std::make_shared<const Arguments>(std::move(arguments));
+    return function;
+  }
+  Meaning value = applied(function, std::move(arguments));
+  if (type == nullptr || conversion_of(*type) == "float")
+    return type != nullptr && value.type == Type::truth ? of(value.value) : value;
+  return built_in(conversion_of(*type), "", {{value}, {}, column});
+}
+
+auto Interpreter::applied(const Meaning& function, Arguments arguments) -> Meaning {
+  if (function.definition != nullptr)
+    return defined_call(*function.definition, function.scope, "the function", std::move(arguments));
+  if (const auto& settings = function.settings) {
+    auto& values = arguments.values;
+    values.insert(find_polynomial(function.text) ? values.begin() : values.end(),
+                  settings->values.begin(), settings->values.end());
+    arguments.keywords.insert(arguments.keywords.end(), settings->keywords.begin(),
+                              settings->keywords.end());
+    if (lower_case(function.text) == "prelu")
+      fail(arguments.column, "PReLU learns its slope; write prelu(x, slope)");
+  }
+  drop_idle_keywords(arguments);
+  return built_in(function.text, function.prefix, std::move(arguments));
+}
+
+auto Interpreter::defined_call(const Phrase& definition, Scope* outer, const std::string& name,
+                               Arguments arguments) -> Meaning {
+  const int column = arguments.column;
+  Scope& scope = scopes_.emplace_back(Scope{outer});
+  std::vector<const Phrase*> parameters;
+  for (const Phrase& part : definition.parts)
+    if (part.kind == Kind::keyword && !part.text.empty()) parameters.push_back(&part);
+  if (arguments.values.size() > parameters.size()) {
+    const auto least =
+        std::ranges::count_if(parameters, [](const Phrase* p) { return p->parts.empty(); });
+    require_count(name, {arguments.values, {}, column}, least, parameters.size());
+  }
+  for (std::size_t i = 0; i < arguments.values.size(); ++i)
+    scope.names[parameters[i]->text] = {arguments.values[i], false, false,
+                                        i == 0 && arguments.first_is_shared};
+  for (auto& keyword : arguments.keywords) {
+    const auto known = std::ranges::find_if(parameters, [&](const Phrase* parameter) {
+      return site_ > 0 ? is_keyword_for(keyword.first, parameter->text)
+                       : keyword.first == parameter->text;
+    });
+    if (known == parameters.end()) fail(column, name + " has no argument " + keyword.first);
+    if (!scope.names.emplace((*known)->text, Binding{std::move(keyword.second)}).second)
+      fail(column, "the argument " + keyword.first + " is given twice");
+  }
+  for (const Phrase* parameter : parameters) {
+    if (site_ == 0) bound_names_.insert(parameter->text);
+    if (scope.names.contains(parameter->text)) continue;
+    if (parameter->parts.empty())
+      fail(column,
+           name + " lacks its argument " + parameter->text +
+               (parameter->text == "approximate" ? ", which is True in Flax and False elsewhere"
+                                                 : ""));
+    scope.names[parameter->text] = {
+        meaning(parameter->parts[0], outer != nullptr ? *outer : scope)};
+  }
+  if (site_ > 0) {
+    for (auto& [parameter, bound] : scope.names) {
+      Meaning& value = bound.meaning;
+      if (parameter == "approximate" && value.type == Type::text &&
+          is_one_of(value.text, "tanh none"))
+        value = {Type::truth, number(value.text == "tanh" ? 1 : 0)};
+      if (!is_one_of(parameter, "inplace training")) continue;
+      if (value.type != Type::truth || !whole_value(value.value))
+        fail(column,
+             name + " has too many arguments: this one is " + parameter + ", True or False");
+      if (whole_value(value.value) != 0 && (parameter == "training" || arguments.first_is_shared))
+        fail(column, parameter == "training" ? "in training, " + name + " draws its slope at random"
+                                             : "this changes a variable in place; drop inplace");
+    }
+  }
+  Statements body;
+  for (const Phrase& statement : definition.parts.back().parts) body.push_back(&statement);
+  const auto result = run(std::move(body), scope, false);
+  if (!result) fail(column, "the function does not always return a value");
+  return *result;
+}
+
+auto Interpreter::shorthand_call(const Shorthand& shorthand, const std::string& name,
+                                 Arguments arguments) -> Meaning {
+  if (shorthand.parameters.empty())
+    fail(arguments.column, "this " + name + " cannot be read: " + std::string(shorthand.body));
+  if (!parsed_.contains(&shorthand)) {
+    const std::string text =
+        "lambda " + std::string(shorthand.parameters) + ": " + std::string(shorthand.body);
+    parsed_[&shorthand] = Grammar(text, {}).script().body.parts[0].parts[0];
+  }
+  const int outer = std::exchange(site_, std::max(arguments.column, 1));
+  Meaning result = defined_call(parsed_.at(&shorthand), nullptr, name, std::move(arguments));
+  site_ = outer;
+  return result;
+}
+
+}  // namespace gegen::syntax
