@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "calculus/algebra.hpp"
-#include "calculus/program.hpp"
+#include "calculus/pieces.hpp"
 #include "gegen/errors.hpp"
+#include "syntax/conditions.hpp"
 
 namespace gegen::calculus {
 namespace {
@@ -38,6 +39,8 @@ struct Factored {
       take(args[1], is_divisor != (f->op == Op::divide));
     } else if (f->op == Op::exp) {
       exponent = is_divisor ? exponent - args[0] : exponent + args[0];
+    } else if (f->op == Op::power && !power && rational_value(args[0]) > 0) {
+      take(make(Op::exp, {make(Op::log, {args[0]}) * args[1]}), is_divisor);
     } else if (power && power->get_den() == 1 && *power != 0 && args[0]->op != Op::power &&
                abs(*power) <= highest_respelled_power &&
                above.size() + below.size() < longest_respelled) {
@@ -89,7 +92,7 @@ std::vector<Factored> summands_of(const Expr& f) {
   return terms;
 }
 
-/// p e^a + q e^b, where p and q have one sign and a − b varies.
+/// p e^a + q e^b, where p and q have one sign.
 struct TwoExponentials {
   Factored first;
   Factored second;
@@ -107,6 +110,9 @@ std::optional<TwoExponentials> two_exponentials(const Expr& f) {
   const auto terms = summands_of(f);
   if (terms.size() != 2 || !std::ranges::all_of(terms, &Factored::is_exponential) ||
       sgn(terms[0].coefficient) != sgn(terms[1].coefficient))
+    return std::nullopt;
+  // The identities are proved by algebra that holds only almost everywhere for a sign.
+  if (find(f, [](const Expression& part) { return is_switch(part.op) && part.op != Op::abs; }))
     return std::nullopt;
   // A constant comes last.
   const bool swaps = is_literal(terms[0].exponent, "0");
@@ -168,6 +174,7 @@ Expr respelled_quotient(const Expr& f) {
 }
 
 Expr respelled_logarithm(const Expr& argument) {
+  if (argument->op == Op::sigmoid) return -make(Op::softplus, {-argument->args[0]});
   const auto sum = two_exponentials(argument);
   if (!sum || sum->first.coefficient < 0) return nullptr;
   const Rational& factor = sum->second.coefficient;
@@ -189,12 +196,53 @@ Expr beyond_saturation(const std::vector<Expr>& factors, int sign) {
   return sign < 0 && (f->op == Op::sigmoid || f->op == Op::normal_cdf) ? make(f->op, {u}) : nullptr;
 }
 
+Expr respelled_exponential(const Expr& argument) {
+  const Factored all = factored(argument);
+  const bool is_softplus = all.above.size() == 1 && all.above[0]->op == Op::softplus &&
+                           all.below.empty() && is_literal(all.exponent, "0");
+  return is_softplus && all.coefficient == -1 ? make(Op::sigmoid, {-all.above[0]->args[0]})
+                                              : nullptr;
+}
+
+Expr respelled_root(const Expr& argument) {
+  const Factored all = factored(argument);
+  const bool is_square = all.coefficient == 1 && all.above.size() == 2 && all.below.empty() &&
+                         is_literal(all.exponent, "0") && same(all.above[0], all.above[1]);
+  return is_square ? make(Op::abs, {all.above[0]}) : nullptr;
+}
+
+/// c·a + (1 − c)·b, where a and b are one function in two spellings.
+Expr common_branch(const Expr& f) {
+  const Expr& first = f->args[0];
+  const Expr& second = f->args[1];
+  if (f->op != Op::add || first->op != Op::multiply || second->op != Op::multiply ||
+      !is_condition(first->args[0]) || !same(opposite_of(first->args[0]), second->args[0]))
+    return nullptr;
+  // An identity with a switch in it may fail at a corner of the hypercube.
+  const Expr gap = first->args[1] - second->args[1];
+  return !has_switch(gap) && is_zero(gap) ? first->args[1] : nullptr;
+}
+
 /// A ± A·s(u), as A times a function that keeps its digits where s saturates.
 Expr respelled_sum(const Expr& f) {
+  if (Expr branch = common_branch(f)) return branch;
+  for (const std::size_t i : {0, 1})
+    if (f->op == Op::add && f->args[i]->op == Op::softplus && !has_switch(f) &&
+        is_zero(f->args[1 - i] + f->args[i]->args[0]))
+      return make(Op::softplus, {f->args[1 - i]});
   auto terms = summands_of(f);
   if (terms.size() != 2 || abs(terms[0].coefficient) != abs(terms[1].coefficient)) return nullptr;
   if (terms[0].above.size() > terms[1].above.size()) std::swap(terms[0], terms[1]);
   Factored& common = terms[0];
+  const auto is_sigmoid = [](const Factored& x) {
+    return x.above.size() == 1 && x.above[0]->op == Op::sigmoid && x.below.empty() &&
+           is_literal(x.exponent, "0");
+  };
+  if (std::ranges::all_of(terms, is_sigmoid) && common.coefficient == -terms[1].coefficient) {
+    const Expr& u = common.above[0]->args[0];
+    if (!has_switch(f) && is_zero(u + terms[1].above[0]->args[0]))
+      return to_expression(common.coefficient) * make(Op::tanh, {u / number(2)});
+  }
   std::vector<Expr> rest = terms[1].above;
   for (const Expr& factor : common.above) {
     const auto twin = std::ranges::find_if(rest, [&](const Expr& x) { return same(x, factor); });
@@ -215,13 +263,19 @@ Expr respelled_sum(const Expr& f) {
 Expr respelled(const Expr& f) {
   const auto saturates = [](const Expression& part) {
     return part.op == Op::exp || part.op == Op::tanh || part.op == Op::erf ||
-           part.op == Op::sigmoid || part.op == Op::normal_cdf;
+           part.op == Op::sigmoid || part.op == Op::softplus || part.op == Op::normal_cdf ||
+           (part.op == Op::power && part.args[0]->op == Op::number);
   };
   const auto rule = [&](const Expr& part) -> Expr {
-    if (part->size > longest_respelled || !find(part, saturates)) return nullptr;
+    if (part->size > longest_respelled) return nullptr;
+    const bool is_root = part->op == Op::sqrt ||
+                         (part->op == Op::power && rational_value(part->args[1]) == Rational(1, 2));
+    if (is_root) return respelled_root(part->args[0]);
+    if (!find(part, saturates)) return nullptr;
     switch (part->op) {
       case Op::add:
       case Op::subtract: return respelled_sum(part);
+      case Op::exp: return respelled_exponential(part->args[0]);
       case Op::log: return respelled_logarithm(part->args[0]);
       case Op::log1p: return respelled_logarithm(part->args[0] + number(1));
       case Op::multiply:

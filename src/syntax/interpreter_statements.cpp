@@ -139,10 +139,9 @@ void Interpreter::assign(const Phrase& statement, Scope& scope) {
   }
   bind_name(name, std::move(value), scope);
   if (statement.text != "=" || is_masked || statement.parts[1].kind != Kind::name) return;
-  const Meaning& held = scope.names[name.text].meaning;
-  if (Binding* other = find_binding(statement.parts[1].text, scope);
-      other != nullptr && held.type != Type::function)
-    scope.names[name.text].is_shared = other->is_shared = true;
+  Binding& held = scope.names[name.text];
+  held.is_shared = held.meaning.type != Type::function;
+  if (Binding* other = find_binding(statement.parts[1].text, scope)) other->is_shared |= held.is_shared;
 }
 
 /// The one definition that no other uses.
