@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/limits.hpp"
+#include "gegen/errors.hpp"
 
 namespace gegen::syntax {
 namespace {
@@ -26,8 +27,10 @@ bool has_name(const Phrase& phrase) {
          std::ranges::any_of(phrase.parts, has_name);
 }
 
-/// Starts a chain, or goes on with one that was started here.
 void append_link(std::vector<Phrase>& chain, std::string sign, int column, Phrase operand) {
+  if (chain.size() > limits::tree_height)
+    throw InputError("the expression is too long: the limit is " +
+                     std::to_string(limits::tree_height) + " operations in a chain");
   chain.push_back({Phrase::Kind::link, std::move(sign), column});
   chain.back().parts.push_back(std::move(operand));
 }
@@ -179,10 +182,14 @@ bool Grammar::bar_opens(const Phrase& last) const {
   std::vector<std::size_t> bars;
   std::size_t first_comparison = tokens_.size();
   for (std::size_t i = 0, open = 0; peek(i).kind != Token::Kind::end; ++i) {
-    if (open == 0 && (sees(") ] } , ;", i) || (i > 0 && peek(i).indent >= 0))) break;
-    if (open == 0 && sees("|", i)) bars.push_back(i);
-    if (sees(comparison_signs, i)) first_comparison = std::min(first_comparison, i);
-    open = sees("( [ {", i) ? open + 1 : sees(") ] }", i) ? open - 1 : open;
+    const Token& token = peek(i);
+    const char sign = token.kind == Token::Kind::sign ? token.text[0] : ' ';
+    const bool closes = sign == ')' || sign == ']' || sign == '}';
+    if (open == 0 && (closes || sign == ',' || sign == ';' || (i > 0 && token.indent >= 0))) break;
+    if (open == 0 && sign == '|') bars.push_back(i);
+    if (sign == '<' || sign == '>' || sign == '=' || sign == '!')
+      first_comparison = std::min(first_comparison, i);
+    open = sign == '(' || sign == '[' || sign == '{' ? open + 1 : closes ? open - 1 : open;
   }
   if (after_comparison_ || looks_like_condition(last))
     return bars.size() > 1 && bars[1] > 1 && bars[1] < first_comparison;

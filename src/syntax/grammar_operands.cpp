@@ -128,14 +128,14 @@ bool Grammar::is_subscripted(const Phrase& phrase) const {
   const auto is_among = [&](const std::vector<std::string>& names) {
     return std::ranges::count(names, lower_case(phrase.text)) > 0;
   };
-  if (phrase.kind == Kind::name && !defined_.contains(phrase.text) &&
-      (is_function(phrase.text) || is_among(vocabulary_.calls)))
+  if ((phrase.kind == Kind::name || phrase.kind == Kind::member) &&
+      !defined_.contains(phrase.text) && (is_function(phrase.text) || is_among(vocabulary_.calls)))
     return false;
   bool has_variable = false;
   for (std::size_t i = 1, end = closing(0); i < end; ++i) {
     if (sees("< > <= >= == != : ,", i) && !peek().is_spaced) return true;
-    has_variable |=
-        peek(i).kind == Token::Kind::name && (is_index_name(peek(i).text) || sees("r noise", i));
+    has_variable |= peek(i).kind == Token::Kind::name &&
+                    (is_index_name(peek(i).text) || sees("r d noise pi e", i));
   }
   return !has_variable && !(phrase.kind == Kind::name &&
                             (is_among(vocabulary_.symbols) || is_one_of(phrase.text, "e pi")) &&

@@ -116,6 +116,9 @@ auto Interpreter::meaning(const Phrase& phrase, Scope& scope) -> Meaning {
     for (const Meaning& item : part.items) count_step(column), self(self, item, level + 1);
   };
   weigh(weigh, result, 0);
+  // What is done with a value may take as long as a pass over it.
+  constexpr std::size_t operations_a_step = 32;
+  if (result.value) steps_ += result.value->size / operations_a_step;
   return result;
 }
 

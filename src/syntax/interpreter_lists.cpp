@@ -1,6 +1,8 @@
 // Subscripts, lists of a known length, and sums over them.
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"

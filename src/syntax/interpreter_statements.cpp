@@ -141,7 +141,8 @@ void Interpreter::assign(const Phrase& statement, Scope& scope) {
   if (statement.text != "=" || is_masked || statement.parts[1].kind != Kind::name) return;
   Binding& held = scope.names[name.text];
   held.is_shared = held.meaning.type != Type::function;
-  if (Binding* other = find_binding(statement.parts[1].text, scope)) other->is_shared |= held.is_shared;
+  if (Binding* other = find_binding(statement.parts[1].text, scope))
+    other->is_shared |= held.is_shared;
 }
 
 /// The one definition that no other uses.
