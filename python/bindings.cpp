@@ -7,10 +7,13 @@
 
 #include "cli/program.hpp"
 #include "cli/progress.hpp"
+#include "command/sweep/grid.hpp"
+#include "command/sweep/jobs.hpp"
 #include "core/control.hpp"
 #include "core/limits.hpp"
 #include "gegen/gegen.hpp"
 #include "report/formats.hpp"
+#include "report/packed.hpp"
 
 namespace py = pybind11;
 using namespace gegen;
@@ -84,6 +87,34 @@ py::list figure_data(const Result& result) {
   return plots;
 }
 
+py::dict as_bytes(const Arguments& arguments) {
+  py::dict bytes;
+  for (const auto& [name, text] : arguments) bytes[py::str(name)] = py::bytes(text);
+  return bytes;
+}
+
+/// `run_rows` gets the jobs, and a function to tell how many are done. Python keeps the GIL and
+/// Ctrl-C, since this thread only waits.
+Result run_elsewhere(const std::string& name, const OrderedArguments& arguments,
+                     const py::function& run_rows) {
+  const command::JobsElsewhere::Runner runner = [&](const std::vector<command::Job>& jobs,
+                                                    const command::JobsDone& done) {
+    py::list typed;
+    for (const auto& job : jobs) typed.append(py::make_tuple(job.command, as_bytes(job.arguments)));
+    return run_rows(typed, py::cpp_function([&](std::size_t count) { done(count); }))
+        .cast<std::vector<Result>>();
+  };
+  const command::JobsElsewhere elsewhere(&runner);
+  cli::ProgressLine progress;
+  return run_in_order(name, arguments, progress.context({}));
+}
+
+/// Nothing for a sweep.
+std::optional<py::dict> single_row(const std::string& name, const OrderedArguments& arguments) {
+  const command::Grid grid(find_command(name), arguments);
+  return grid.is_sweep() ? std::nullopt : std::optional(as_bytes(grid.arguments_of(0)));
+}
+
 void translate_errors(std::exception_ptr thrown) {
   const auto raise = [](const char* name, const std::exception& error) {
     PyErr_SetObject(py::module_::import("gegen.errors").attr(name).ptr(),
@@ -128,13 +159,26 @@ PYBIND11_MODULE(_core, module) {
              return decoded(render(result, parse_format(format)));
            })
       .def("table_json", table_json)
-      .def("figure", figure_data);
+      .def("figure", figure_data)
+      .def("packed", [](const Result& result) {
+        const auto bytes = report::packed(result);
+        return bytes ? py::object(py::bytes(*bytes)) : py::none();
+      });
   module.attr("version") = version();
   module.attr("most_points") = limits::sweep_points;
   module.def("commands", [] { return commands(); });
-  module.def("run", [](const std::string& command, const Arguments& arguments) {
-    return released([&] { return run(command, arguments); });
+  module.def("run", [](const std::string& command, const OrderedArguments& arguments) {
+    return released([&] { return run_in_order(command, arguments); });
   });
+  module.def("run_elsewhere", run_elsewhere);
+  module.def("single_row", single_row);
+  module.def("attempt", [](const std::string& name, const Arguments& arguments) {
+    return released([&] { return command::attempt({name, arguments}); });
+  });
+  module.def("failure", [](int status, const std::string& cause) {
+    return command::failure(static_cast<Status>(status), cause);
+  });
+  module.def("unpacked", [](const std::string& bytes) { return report::unpacked(bytes); });
   module.def("read_list", [](const std::string& name, const std::string& text) {
     return Request({{name}}, {{name, text}}).reals(name, 0, 1e15);
   });

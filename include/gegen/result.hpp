@@ -119,6 +119,20 @@ struct Plot {
   std::vector<Series> series = {};
 };
 
+/// What the table of a sweep shows of one result.
+struct Summary {
+  struct Entry {
+    std::string key;  ///< Its column in CSV.
+    std::string heading;
+    Node cell;
+    std::string panel = {};  ///< The axis of the figure on which it is drawn; empty for none.
+  };
+  std::string caption = {};
+  std::vector<Entry> entries = {};
+  Table details = {};             ///< Each of its rows gets a line, beside the entries.
+  std::string drawn_detail = {};  ///< The key of the column that the result's own plots show.
+};
+
 /// The program's exit status.
 enum class Status { done = 0, verification_failed = 1, bad_input = 2, accuracy_not_reached = 3 };
 
@@ -132,6 +146,7 @@ struct Result {
   std::string command;  ///< Set by run().
   /// Adds what only a figure needs, such as a smooth theory curve. It may be empty.
   std::function<void(std::vector<Plot>&)> finish_plots;
+  std::optional<Summary> summary;  ///< Without one, a sweep shows the CSV table.
 };
 
 }  // namespace gegen

@@ -8,10 +8,11 @@
 
 namespace gegen {
 
-/// One of the two is given.
+/// One of `spec` and `text` is given.
 struct TableRequest {
   std::string spec = {};                 ///< A built-in table's name, or the path of a .toml file.
   std::optional<std::string> text = {};  ///< A spec itself, in the TOML of docs/tables.md.
+  int threads = 0;                       ///< How many cases run at once; 0 for one on each core.
 };
 
 struct TableResult : Answer {

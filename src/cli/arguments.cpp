@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <map>
 
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
@@ -39,23 +40,41 @@ bool is_negative_value(const std::string& word, const Command& command) {
          word[2] == '^';
 }
 
-void add_options(CLI::App& app, const Command& command, Arguments& arguments) {
+using Declared = std::map<const CLI::Option*, const Option*>;
+
+Declared add_options(CLI::App& app, const Command& command) {
+  Declared declared;
   for (const auto& option : command.options) {
-    const auto store = [&arguments, &option](const std::string& text) {
-      arguments[option.name] = trim(text);
-    };
     std::string names = option.letter == 0 ? "" : std::string{'-', option.letter, ','};
     names += (option.kind == Option::Kind::positional ? "" : "--") + option.name;
     const std::string help =
         option.help + (option.fallback.empty() ? "" : " (default " + option.fallback + ")");
-    if (option.kind == Option::Kind::flag) {
-      app.add_flag_callback(
-          names, [store] { store("true"); }, help);
-    } else {
-      app.add_option_function<std::string>(names, store, help)
-          ->type_name(option.required ? "(required)" : "");
+    const auto ignore = [](const std::string& /*text*/) {};
+    CLI::Option* added = option.kind == Option::Kind::flag
+                             ? app.add_flag_callback(
+                                   names, [] {}, help)
+                             : app.add_option_function<std::string>(names, ignore, help)
+                                   ->type_name(option.required ? "(required)" : "");
+    if (option.name == "set") added->take_all();
+    declared[added] = &option;
+  }
+  return declared;
+}
+
+OrderedArguments in_typed_order(const CLI::App& app, const Declared& declared) {
+  OrderedArguments arguments;
+  std::map<const CLI::Option*, std::size_t> seen;
+  for (const CLI::Option* typed : app.parse_order()) {
+    if (!declared.contains(typed)) continue;
+    const Option& option = *declared.at(typed);
+    const std::size_t earlier = seen[typed]++;
+    if (option.kind != Option::Kind::flag) {
+      arguments.emplace_back(option.name, trim(typed->results().at(earlier)));
+    } else if (earlier == 0 && typed->as<bool>()) {
+      arguments.emplace_back(option.name, "true");
     }
   }
+  return arguments;
 }
 
 }  // namespace
@@ -83,7 +102,7 @@ Invocation read_arguments(std::vector<std::string> words) {
   CLI::App app(command.summary, "gegen " + command.name);
   app.footer("Example: gegen " + command.name + " " + command.example);
   app.allow_extras();
-  add_options(app, command, invocation.arguments);
+  const Declared declared = add_options(app, command);
   std::string format = "text";
   app.add_option("--format", format, "text (default), json, csv, markdown, latex or html")
       ->type_name("");
@@ -107,6 +126,7 @@ Invocation read_arguments(std::vector<std::string> words) {
                                             : "unexpected argument '" + extra +
                                                   "' (put a model with spaces in quotes)");
   }
+  invocation.arguments = in_typed_order(app, declared);
   invocation.format = parse_format(format);
   return invocation;
 }

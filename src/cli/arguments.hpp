@@ -11,7 +11,7 @@ namespace gegen::cli {
 
 struct Invocation {
   std::string command;
-  Arguments arguments;
+  OrderedArguments arguments;
   Format format = Format::text;
   std::string plot;                  ///< The figure's file, or empty.
   std::optional<std::string> reply;  ///< Help or the version: print it and run nothing.

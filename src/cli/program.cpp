@@ -35,7 +35,7 @@ void write_output(const std::string& text) {
 
 Result run_with_progress(const Invocation& invocation) {
   ProgressLine progress;
-  return run(invocation.command, invocation.arguments, progress.context({}));
+  return run_in_order(invocation.command, invocation.arguments, progress.context({}));
 }
 
 int run_invocation(const Invocation& invocation) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <string>
@@ -41,8 +42,12 @@ class ProgressLine {
     next_ = now + 0.2;
     shown_ = true;
     fmt::print(stderr, "\r\033[K{}, {:.0f} s", task, now);
+    if (fraction < 0) return;
+    constexpr std::size_t width = 20;
+    const auto filled = static_cast<std::size_t>(std::min(fraction, 1.0) * width);
+    fmt::print(stderr, " [{:<{}}] {:.0f}%", std::string(filled, '#'), width, 100 * fraction);
     if (fraction > first_fraction_)
-      fmt::print(stderr, ": {:.0f}%, about {:.0f} s left", 100 * fraction,
+      fmt::print(stderr, ", about {:.0f} s left",
                  (now - task_start_) * (1 - fraction) / (fraction - first_fraction_));
   }
 

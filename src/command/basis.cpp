@@ -48,12 +48,16 @@ Result run_basis_smoothing(const Request& request) {
 }
 
 std::vector<Option> with_basis_options(std::vector<Option> more) {
-  more.insert(more.begin(),
-              {{.name = "dimension",
-                .help = "the dimension, or d for formulas in d",
-                .letter = 'd',
-                .required = true},
-               {.name = "degree", .help = "the harmonic degree", .letter = 'l', .required = true}});
+  more.insert(more.begin(), {{.name = "dimension",
+                              .help = "the dimension, or d for formulas in d",
+                              .letter = 'd',
+                              .required = true,
+                              .takes = Takes::whole},
+                             {.name = "degree",
+                              .help = "the harmonic degree",
+                              .letter = 'l',
+                              .required = true,
+                              .takes = Takes::whole}});
   more.push_back(digits_option());
   return more;
 }
@@ -65,23 +69,29 @@ std::vector<Command> basis_commands() {
       {"basis dimension", "the number of spherical harmonics of a degree", "-d d -l 4",
        with_basis_options({}), run_basis_dimension},
       {"basis gegenbauer", "the Gegenbauer polynomial Q_l", "-d 10 -l 4 --at 1/2",
-       with_basis_options({{.name = "at", .help = "a point at which to evaluate it"}}),
+       with_basis_options(
+           {{.name = "at", .help = "a point at which to evaluate it", .takes = Takes::constant}}),
        run_basis_gegenbauer},
       {"basis hermite", "the harmonic coefficients c_(k,l)(r) of a Hermite polynomial",
        "-d d -k 4 -l 2",
-       with_basis_options(
-           {{.name = "order",
-             .help = "the degree of the Hermite polynomial",
-             .letter = 'k',
-             .required = true},
-            {.name = "radius", .help = "a norm at which to evaluate it", .letter = 'r'}}),
+       with_basis_options({{.name = "order",
+                            .help = "the degree of the Hermite polynomial",
+                            .letter = 'k',
+                            .required = true,
+                            .takes = Takes::whole},
+                           {.name = "radius",
+                            .help = "a norm at which to evaluate it",
+                            .letter = 'r',
+                            .takes = Takes::constant}}),
        run_basis_hermite},
       {"basis tensor", "the weights and moments of the harmonic tensor", "-d d -l 4",
        with_basis_options({}), run_basis_tensor},
       {"basis smoothing", "what landscape smoothing multiplies a degree by",
        "-d 100 -l 3 --lambda 2",
-       with_basis_options(
-           {{.name = "lambda", .help = "the strength of the smoothing", .fallback = "d^(1/4)"}}),
+       with_basis_options({{.name = "lambda",
+                            .help = "the strength of the smoothing",
+                            .fallback = "d^(1/4)",
+                            .takes = Takes::constant}}),
        run_basis_smoothing}};
 }
 

@@ -9,11 +9,13 @@ std::vector<Option> with_model_options(std::vector<Option> more) {
   more.insert(more.begin(), {.name = "model",
                              .help = "the model, such as \"tanh(g) + 0.5*noise\"",
                              .kind = Option::Kind::positional,
-                             .required = true});
+                             .required = true,
+                             .takes = Takes::model});
   more.push_back(
       {.name = "input",
        .help = "the law of x: gaussian, sphere, ball, student:NU, radius:DENSITY or hypercube",
-       .fallback = "gaussian"});
+       .fallback = "gaussian",
+       .takes = Takes::input_law});
   more.push_back({.name = "no-norm",
                   .help = "hide the norm of x from the learner",
                   .kind = Option::Kind::flag});
@@ -21,7 +23,11 @@ std::vector<Option> with_model_options(std::vector<Option> more) {
 }
 
 Option dimension_option(bool required) {
-  return {.name = "dimension", .help = "the dimension of x", .letter = 'd', .required = required};
+  return {.name = "dimension",
+          .help = "the dimension of x",
+          .letter = 'd',
+          .required = required,
+          .takes = Takes::whole};
 }
 
 Option digits_option() {

@@ -11,6 +11,8 @@
 /// The options that several commands share.
 namespace gegen::command {
 
+using Takes = Option::Takes;
+
 /// MODEL, --input and --no-norm, followed by `more`.
 [[nodiscard]] std::vector<Option> with_model_options(std::vector<Option> more);
 /// -d, named "dimension".

@@ -2,13 +2,36 @@
 #include <optional>
 
 #include "command/commands.hpp"
+#include "command/sweep/grid.hpp"
+#include "command/sweep/sweep.hpp"
 #include "core/control.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/command.hpp"
 #include "gegen/errors.hpp"
 #include "present/plan.hpp"
 
 namespace gegen {
+namespace {
+
+void add_shared_options(Command& command) {
+  auto& options = command.options;
+  if (std::ranges::count(options, Option::Takes::text, &Option::takes) < std::ssize(options))
+    options.push_back({.name = "set",
+                       .help = "NAME=VALUES, a parameter of the formulas. A list or a range gives "
+                               "a row each, as in sigma=0:2:0.1"});
+  command.uses_all_cores = std::ranges::count(options, "threads", &Option::name) > 0;
+  if (!command.uses_all_cores)
+    options.push_back({.name = "threads",
+                       .help = "how many rows of a sweep run at once; 0 is one on each core",
+                       .fallback = "0"});
+  options.push_back({.name = "timeout", .help = "stop after this many seconds, with status 3"});
+  options.push_back({.name = "explain",
+                     .help = "also say how each integral was computed",
+                     .kind = Option::Kind::flag});
+}
+
+}  // namespace
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = [] {
@@ -28,13 +51,7 @@ const std::vector<Command>& commands() {
     for (const auto& group : {command::basis_commands()})
       list.insert(list.end(), group.begin(), group.end());
     list.push_back(command::table_command());
-    for (auto& command : list)
-      command.options.insert(
-          command.options.end(),
-          {{.name = "timeout", .help = "stop after this many seconds, with status 3"},
-           {.name = "explain",
-            .help = "also say how each integral was computed",
-            .kind = Option::Kind::flag}});
+    for (auto& command : list) add_shared_options(command);
     return list;
   }();
   return all;
@@ -60,15 +77,24 @@ Result run(std::string_view command, const Arguments& arguments) {
 }
 
 Result run(std::string_view command, const Arguments& arguments, const Context& context) {
+  return run_in_order(command, {arguments.begin(), arguments.end()}, context);
+}
+
+Result run_in_order(std::string_view command, const OrderedArguments& arguments,
+                    const Context& context) {
   const Command& found = find_command(command);
-  const Request request(found.options, arguments);
   const Call callers(context);
+  const command::Grid grid(found, arguments);
+  const Request request(found.options, grid.arguments_of(0));
   Context typed;
   if (request.given("timeout")) typed.timeout = request.real("timeout", 1e-3, 1e8);
+  // The rows of a sweep explain themselves.
   std::vector<Integration> plan;
-  if (request.flag("explain")) typed.explain = [&](const Integration& one) { plan.push_back(one); };
+  if (request.flag("explain") && !grid.is_sweep())
+    typed.explain = [&](const Integration& one) { plan.push_back(one); };
+  const int threads = static_cast<int>(request.integer("threads", 0, limits::threads));
   const Call call(typed);
-  Result result = found.run(request);
+  Result result = grid.is_sweep() ? command::run_sweep(grid, threads) : found.run(request);
   result.command = found.name;
   if (typed.explain) present::add_plan(plan, result);
   return result;

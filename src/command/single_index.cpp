@@ -100,7 +100,11 @@ Command transform_command() {
           "\"abs(g) + 0.3*noise\" -d 100 -l 2",
           with_model_options(
               {dimension_option(false),
-               {.name = "degree", .help = "the harmonic degree", .letter = 'l', .required = true},
+               {.name = "degree",
+                .help = "the harmonic degree",
+                .letter = 'l',
+                .required = true,
+                .takes = Takes::whole},
                {.name = "y",
                 .help = "the labels, as a list or range; by default they span the label's law"},
                {.name = "radius",

@@ -14,6 +14,7 @@ struct Call::State {
 
   Context context;
   Handle outer;
+  State* next_to_tell = nullptr;
   Clock::time_point deadline = Clock::time_point::max();
   double effort = 1;
   std::mutex listening;
@@ -28,7 +29,7 @@ constexpr double longest_timeout = 1e9;
 
 template <class Listener, class... Arguments>
 void tell(Listener Context::*listener, const Arguments&... arguments) {
-  for (Call::State* call = this_call.get(); call != nullptr; call = call->outer.get()) {
+  for (Call::State* call = this_call.get(); call != nullptr; call = call->next_to_tell) {
     if (!(call->context.*listener)) continue;
     const std::lock_guard lock(call->listening);
     (call->context.*listener)(arguments...);
@@ -37,12 +38,13 @@ void tell(Listener Context::*listener, const Arguments&... arguments) {
 
 }  // namespace
 
-Call::Call(const Context& context) : previous_(this_call) {
+Call::Call(const Context& context, Reports reports) : previous_(this_call) {
   if (!(context.timeout.value_or(1) > 0 && context.effort > 0))
     throw InputError("the timeout and the effort must be positive");
   auto call = std::make_shared<State>();
   call->context = context;
   call->outer = previous_;
+  if (reports == Reports::to_outer_calls_too) call->next_to_tell = previous_.get();
   call->effort = context.effort * effort();
   if (context.timeout)
     call->deadline =

@@ -13,10 +13,11 @@ class Call {
  public:
   struct State;
   using Handle = std::shared_ptr<State>;
+  enum class Reports { to_outer_calls_too, to_its_context_only };
 
   /// Begins a call. One that begins within another is also stopped and timed by the outer one, and
   /// reports to it. Throws InputError unless the timeout and the effort are positive.
-  explicit Call(const Context& context);
+  explicit Call(const Context& context, Reports reports = Reports::to_outer_calls_too);
   /// Joins a call from another thread.
   explicit Call(Handle call);
   Call(const Call&) = delete;

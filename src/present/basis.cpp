@@ -36,7 +36,14 @@ class BasisSheet {
 
   void add(const std::string& key, const Formula& name,
            const std::optional<BasisQuantity>& quantity) {
-    if (quantity) result_.data.set(key, row(name, *quantity));
+    if (!quantity) return;
+    result_.data.set(key, row(name, *quantity));
+    ++named_rows_;
+    const auto& cells = table_.rows.back();
+    const std::string kind = has_dimension_ ? "exact" : "leading_term";
+    const bool repeats = quantity->value && quantity->value->exact() == quantity->value->decimal();
+    summary_.entries.push_back({key, name.text, cells[1], name.text});
+    summary_.entries.push_back({key + "_" + kind, table_.columns[2], repeats ? Node() : cells[2]});
   }
 
   void add_polynomial(const std::string& variable, const std::vector<BasisTerm>& terms) {
@@ -50,6 +57,11 @@ class BasisSheet {
   }
 
   Result finish() {
+    // The coefficients and weights come before the named rows.
+    summary_.details = {.columns = table_.columns,
+                        .rows = {table_.rows.begin(), table_.rows.end() - named_rows_},
+                        .keys = {"quantity", "coefficient", has_dimension_ ? "exact" : "large_d"}};
+    result_.summary = std::move(summary_);
     result_.blocks.emplace_back(std::move(table_));
     return std::move(result_);
   }
@@ -57,6 +69,8 @@ class BasisSheet {
  private:
   bool has_dimension_;
   Table table_;
+  std::ptrdiff_t named_rows_ = 0;
+  Summary summary_;
   Result result_;
 };
 

@@ -104,6 +104,15 @@ Result present(const DeepSetsFlowRequest& request, const DeepSetsFlowResult& ans
               "not trust the trajectory.");
   }
   result.data.set("time", time);
+  const DeepSetsState last = answer.end.value_or(DeepSetsState());
+  const bool disagree = answer.methods_agree && !*answer.methods_agree;
+  result.summary = {
+      .entries = {{"time", "time", time, request.until ? "" : "time"},
+                  {"r", "r", last.r, request.until ? "state" : ""},
+                  {"cos", "cos sθ", last.cos, request.until ? "state" : ""},
+                  {"v", "v", last.v, request.until ? "state" : ""},
+                  {"never", "never reached, as", answer.end ? Node() : Node(answer.never)},
+                  {"caveat", "caveat", disagree ? Node("the ODE solver disagrees") : Node()}}};
   Table points{.columns = {"", "time", "r", "cos sθ", "v"}};
   const auto add_point = [&](const char* name, const std::optional<DeepSetsState>& state) {
     result.data.set(name, nullptr);
@@ -120,6 +129,7 @@ Result present(const DeepSetsFlowRequest& request, const DeepSetsFlowResult& ans
     constexpr std::array kinds{"global minimum", "local minimum", "saddle"};
     const char* kind = kinds.at(static_cast<std::size_t>(*answer.ends_in));
     result.data.set("ends_in", kind).set("limit_theta", answer.limit_theta);
+    result.summary->entries.push_back({"ends_in", "ends in", kind});
     lines.push_back(
         fmt::format("The flow ends in a {}, at {}.", kind, angle_text(answer.limit_theta)));
   }
@@ -181,6 +191,8 @@ Result present(const DeepSetsSimulateRequest& request, const DeepSetsSimulateRes
       .set("s", answer.s)
       .set("runs", runs);
   result.csv = std::move(whole);
+  result.summary = {.details = summary, .drawn_detail = "r"};
+  result.summary->details.keys = {"run", "loss", "delta", "r0", "cos0", "r", "cos", "v", "flow_r"};
   result.blocks = {
       Heading{fmt::format("DeepSets descent: N = {}, M = {}, {} samples, {} steps at rate {}",
                           request.n, answer.width, request.samples, request.steps, request.rate)},

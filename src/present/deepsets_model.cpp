@@ -78,12 +78,22 @@ Result present(const DeepSetsModelRequest& request, const DeepSetsModelResult& a
   result.data.set("r0_quantiles", quantile_row("r₀", answer.r0_quantiles, law));
   result.data.set("time_quantiles", quantile_row("time", answer.time_quantiles, law));
   result.blocks.insert(result.blocks.end(), {facts, law, assumptions});
+  result.summary = {
+      .entries = {{"delta", "δ", answer.delta, "δ"},
+                  {"condition_number", "condition number", answer.condition_number},
+                  {"time", "time of this seed", answer.time, "time"},
+                  {"median_time", "median time", answer.time_quantiles.median, "time"},
+                  {"chance_in_time", "chance in time", answer.chance_in_time}}};
+  if (!request.student.empty())
+    result.summary->entries.push_back({"loss", "L of the student", answer.loss, "L"});
   return result;
 }
 
 Result present(const DeepSetsSurveyRequest& request, const DeepSetsSurveyResult& answer) {
   Result result = deepsets_model_head(answer, request.model, answer.exponent, answer.epsilon);
   Table trials{.columns = {"N", "seed", "delta", "r0", "time"}};
+  Table sizes{.columns = {"N", "median δ", "median time", "never", "chance in time"},
+              .keys = {"N", "median_delta", "median_time", "never", "chance_in_time"}};
   Node list;
   Series medians{.style = Series::Style::line_points};
   for (const auto& size : answer.sizes) {
@@ -101,6 +111,8 @@ Result present(const DeepSetsSurveyRequest& request, const DeepSetsSurveyResult&
     row.set("r0", quantile_row("r₀", size.r0, table));
     row.set("time", quantile_row("time", size.time, table));
     list.push(row);
+    sizes.rows.push_back(
+        {size.n, size.delta.median, size.time.median, size.never, size.chance_in_time});
     result.blocks.emplace_back(table);
     const auto& median = size.time.median;
     if (!median || !(median->to_double() > 0)) continue;
@@ -109,6 +121,9 @@ Result present(const DeepSetsSurveyRequest& request, const DeepSetsSurveyResult&
     medians.y_error.push_back(2 * median->standard_error().value_or(0));
   }
   result.csv = std::move(trials);
+  result.summary = {.entries = {{"time_exponent", "power of N", answer.time_exponent}},
+                    .details = sizes,
+                    .drawn_detail = "median_time"};
   result.data.set("seeds", request.seeds)
       .set("sizes", list)
       .set("time_exponent", answer.time_exponent)

@@ -76,6 +76,12 @@ Result present(const PowerSumRequest& request, const PowerSumResult& product) {
   };
   add("inner_product", request.n, product.inner_product);
   add("large_n", "large", product.large_n);
+  auto& entries = result.summary.emplace().entries;
+  for (std::size_t row = 0; row < table.rows.size(); ++row)
+    for (std::size_t i = 1; i < table.columns.size(); ++i)
+      entries.push_back({(row == 0 ? "" : "large_n_") + table.keys[i],
+                         table.columns[i] + (row == 0 ? "" : " at large N"), table.rows[row][i],
+                         table.keys[i].ends_with("_exact") ? "" : "inner product"});
   result.data.set("stable_from", product.stable_from);
   result.blocks = {Heading{fmt::format("⟨{}, {}⟩ over U(N)", request.f, g)},
                    without_empty_columns(table)};

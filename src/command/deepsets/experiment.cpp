@@ -23,25 +23,32 @@ Result run_deepsets_simulate(const Request& request) {
 }  // namespace
 
 Command deepsets_simulate_command() {
-  return {
-      "deepsets simulate", "the paper's experiment on sampled data, beside the flow",
-      "--runs 2 --loss correlation",
-      with_setup_options(
-          {{.name = "samples", .help = "the samples of a run", .letter = 'm', .fallback = "50000"},
-           {.name = "steps", .help = "the steps of preconditioned descent", .fallback = "20000"},
-           {.name = "rate", .help = "their size", .fallback = "0.0025"},
-           {.name = "runs",
-            .help = "independent runs, with the seeds from --seed on",
-            .fallback = "10"},
-           {.name = "loss",
-            .help = "correlation (L), full (with the whole link) or both",
-            .fallback = "both"},
-           {.name = "tolerance",
-            .help = "of the gradient between passes over the data; 0 for a pass at every step",
-            .fallback = "1e-4"},
-           {.name = "points", .help = "the recorded points of a run", .fallback = "200"},
-           {.name = "threads", .help = "0 for all", .fallback = "0"}}),
-      run_deepsets_simulate};
+  return {"deepsets simulate", "the paper's experiment on sampled data, beside the flow",
+          "--runs 2 --loss correlation",
+          with_setup_options(
+              Takes::whole,
+              {{.name = "samples",
+                .help = "the samples of a run",
+                .letter = 'm',
+                .fallback = "50000",
+                .takes = Takes::whole},
+               {.name = "steps",
+                .help = "the steps of preconditioned descent",
+                .fallback = "20000",
+                .takes = Takes::whole},
+               {.name = "rate", .help = "their size", .fallback = "0.0025", .takes = Takes::real},
+               {.name = "runs",
+                .help = "independent runs, with the seeds from --seed on",
+                .fallback = "10"},
+               {.name = "loss",
+                .help = "correlation (L), full (with the whole link) or both",
+                .fallback = "both"},
+               {.name = "tolerance",
+                .help = "of the gradient between passes over the data; 0 for a pass at every step",
+                .fallback = "1e-4"},
+               {.name = "points", .help = "the recorded points of a run", .fallback = "200"},
+               {.name = "threads", .help = "0 for all", .fallback = "0"}}),
+          run_deepsets_simulate};
 }
 
 }  // namespace gegen::command

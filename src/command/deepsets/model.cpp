@@ -1,6 +1,6 @@
 #include "command/commands.hpp"
 #include "command/deepsets/setup.hpp"
-#include "core/text.hpp"
+#include "command/sweep/lists.hpp"
 #include "present/deepsets.hpp"
 
 namespace gegen::command {
@@ -22,7 +22,7 @@ Result run_deepsets_model(const Request& request) {
     return present::present(survey, deepsets_survey(survey));
   }
   DeepSetsModelRequest one{model, static_cast<int>(sizes[0]), epsilon, time, {}, digits};
-  if (request.given("student")) one.student = split(request.text("student"), ",");
+  if (request.given("student")) one.student = split_formulas(request.text("student"));
   return present::present(one, deepsets_model(one));
 }
 
@@ -33,11 +33,18 @@ Command deepsets_model_command() {
           "from a link and an activation to δ, the assumptions and the predicted time",
           "--activation arctan -N 25",
           with_setup_options(
+              Takes::text,
               {{.name = "seeds", .help = "survey this many seeds, at each N of a list"},
-               {.name = "epsilon", .help = "the accuracy", .fallback = "0.01"},
+               {.name = "epsilon",
+                .help = "the accuracy",
+                .fallback = "0.01",
+                .takes = Takes::constant},
                {.name = "time",
-                .help = "the flow time allowed (default: that of 20000 steps at rate 0.0025)"},
-               {.name = "student", .help = "give the losses of this vector Aw: \"0.6, 0.8*i\""},
+                .help = "the flow time allowed (default: that of 20000 steps at rate 0.0025)",
+                .takes = Takes::real},
+               {.name = "student",
+                .help = "give the losses of this vector Aw: \"0.6, 0.8*i\"",
+                .takes = Takes::vector},
                digits_option()}),
           run_deepsets_model};
 }

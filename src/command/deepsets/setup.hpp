@@ -8,7 +8,8 @@ namespace gegen::command {
 
 [[nodiscard]] Option link_option();
 /// --link, --activation, -N, -M, --rows, --weights, --teacher and --seed, followed by `more`.
-[[nodiscard]] std::vector<Option> with_setup_options(std::vector<Option> more);
+/// `size` is what -N takes.
+[[nodiscard]] std::vector<Option> with_setup_options(Takes size, std::vector<Option> more);
 /// All of those but -N.
 [[nodiscard]] DeepSetsSpec read_deepsets_spec(const Request& request);
 

@@ -20,33 +20,42 @@ std::string one_of(std::vector<std::string> names) {
   return names.empty() ? last : join(names, ", ") + " or " + last;
 }
 
-Option option_of_some(const std::string& name, const std::string& help, Option::Kind kind) {
+Option option_of_some(const std::string& name, const std::string& help, Option::Kind kind,
+                      Takes takes) {
   std::vector<std::string> users;
   for (const auto& algorithm : known_algorithms())
     if (std::ranges::count(algorithm.options, name) > 0) users.push_back(algorithm.name);
-  return {name, join(users, ", ") + ": " + help, kind};
+  return {.name = name, .help = join(users, ", ") + ": " + help, .kind = kind, .takes = takes};
 }
 
 std::vector<Option> with_algorithm_options(std::vector<Option> more) {
-  more.insert(more.begin(),
-              {{.name = "degree",
-                .help = "the harmonic degree; for " +
-                        one_of(algorithm_names(&AlgorithmInfo::degree_is_hermite_order)) +
-                        ", the Hermite order",
-                .letter = 'l'},
-               {.name = "transform",
-                .help = "the weights: optimal, xi, or an expression in y and r",
-                .fallback = "optimal"},
-               option_of_some("activation",
-                              "an expression in g, in place of the polynomial of that degree"),
-               option_of_some("rate", "the step size"),
-               option_of_some("start", "the first overlap")});
+  constexpr auto value = Option::Kind::value;
+  more.insert(
+      more.begin(),
+      {{.name = "degree",
+        .help = "the harmonic degree; for " +
+                one_of(algorithm_names(&AlgorithmInfo::degree_is_hermite_order)) +
+                ", the Hermite order",
+        .letter = 'l',
+        .takes = Takes::whole},
+       {.name = "transform",
+        .help = "the weights: optimal, xi, or an expression in y and r",
+        .fallback = "optimal",
+        .takes = Takes::formula,
+        .words = {"optimal", "xi"}},
+       option_of_some("activation", "an expression in g, in place of the polynomial of that degree",
+                      value, Takes::formula),
+       option_of_some("rate", "the step size", value, Takes::real),
+       option_of_some("start", "the first overlap", value, Takes::real)});
   return more;
 }
 
 std::vector<Option> with_random_options(std::vector<Option> more) {
   more.insert(more.begin(),
-              {{.name = "seed", .help = "the same seed gives the same result", .fallback = "0"},
+              {{.name = "seed",
+                .help = "the same seed gives the same result",
+                .fallback = "0",
+                .takes = Takes::whole},
                {.name = "threads", .help = "how many threads to use; 0 is all", .fallback = "0"}});
   return more;
 }

@@ -11,7 +11,7 @@ namespace gegen::command {
 [[nodiscard]] std::string one_of(std::vector<std::string> names);
 /// An option whose help begins with the algorithms that take it.
 [[nodiscard]] Option option_of_some(const std::string& name, const std::string& help,
-                                    Option::Kind kind = Option::Kind::value);
+                                    Option::Kind kind, Takes takes = Takes::text);
 
 /// --degree, --transform, --activation, --rate and --start, followed by `more`.
 [[nodiscard]] std::vector<Option> with_algorithm_options(std::vector<Option> more);

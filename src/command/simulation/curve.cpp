@@ -32,8 +32,10 @@ Command curve_command() {
       {dimension_option(false),
        {.name = "alpha", .help = "values of m/d: a list or a range"},
        {.name = "samples", .help = "values of m, in place of --alpha", .letter = 'm'},
-       {.name = "overlap", .help = "also give the samples needed for this overlap"},
-       {.name = "overlap2", .help = "the same for a squared overlap"},
+       {.name = "overlap",
+        .help = "also give the samples needed for this overlap",
+        .takes = Takes::real},
+       {.name = "overlap2", .help = "the same for a squared overlap", .takes = Takes::real},
        digits}));
   options.insert(options.begin(), {.name = "algorithm",
                                    .help = one_of(algorithm_names(&AlgorithmInfo::has_curve)),

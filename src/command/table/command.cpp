@@ -5,6 +5,7 @@
 
 #include "command/commands.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "gegen/errors.hpp"
 #include "gegen/format.hpp"
 #include "present/sweep.hpp"
@@ -32,7 +33,7 @@ void write_table(const std::filesystem::path& folder, const std::string& name, c
   }
 }
 
-Result write_all_tables(const std::filesystem::path& folder) {
+Result write_all_tables(const std::filesystem::path& folder, int threads) {
   const auto tables = built_in_tables();
   Result result = present::present(tables);
   std::string index =
@@ -40,7 +41,7 @@ Result write_all_tables(const std::filesystem::path& folder) {
       "them.\n`gegen table NAME --format latex` gives one for a paper.\n\n| table | spec "
       "|\n|---|---|\n";
   for (const auto& [name, title, sampled] : tables) {
-    write_table(folder, name, present::present(table({name})), result);
+    write_table(folder, name, present::present(table({.spec = name, .threads = threads})), result);
     index += fmt::format("| [{1}]({0}.md) | `{0}.toml` |\n", name, report::escape_markdown(title));
   }
   write_file(folder / "README.md", index);
@@ -49,12 +50,13 @@ Result write_all_tables(const std::filesystem::path& folder) {
 }
 
 Result run_table(const Request& request) {
+  const auto threads = static_cast<int>(request.integer("threads", 0, limits::threads));
   if (request.flag("all")) {
     if (request.given("spec")) throw InputError("give one table or --all, not both");
-    return write_all_tables(request.text("out"));
+    return write_all_tables(request.text("out"), threads);
   }
   if (!request.given("spec")) return present::present(built_in_tables());
-  Result result = present::present(table({request.text("spec")}));
+  Result result = present::present(table({.spec = request.text("spec"), .threads = threads}));
   if (request.given("out"))
     write_table(request.text("out"), std::filesystem::path(request.text("spec")).stem(),
                 Result(result), result);

@@ -4,7 +4,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <set>
 
+#include "command/sweep/grid.hpp"
 #include "command/table/nesting.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -19,16 +21,37 @@ namespace {
   throw InputError(fmt::format("line {}: {}", node.source().begin.line, cause));
 }
 
-/// The entries of a TOML table in the order of the file, since the library sorts them by key.
-std::vector<std::pair<std::string, const toml::node*>> entries_of(const toml::node* node,
-                                                                  const std::string& name) {
-  std::vector<std::pair<std::string, const toml::node*>> entries;
-  if (node == nullptr) return entries;
-  if (!node->is_table()) refuse_at(*node, name + " must be a table of keys and values");
-  for (const auto& [key, value] : *node->as_table()) entries.emplace_back(key.str(), &value);
+using Entries = std::vector<std::pair<std::string, const toml::node*>>;
+
+void sort_as_in_file(Entries& entries) {
   std::ranges::sort(entries, [](const auto& a, const auto& b) {
     return a.second->source().begin < b.second->source().begin;
   });
+}
+
+/// The entries of a TOML table in the order of the file, since the library sorts them by key.
+Entries entries_of(const toml::node* node, const std::string& name) {
+  Entries entries;
+  if (node == nullptr) return entries;
+  if (!node->is_table()) refuse_at(*node, name + " must be a table of keys and values");
+  for (const auto& [key, value] : *node->as_table()) entries.emplace_back(key.str(), &value);
+  sort_as_in_file(entries);
+  return entries;
+}
+
+/// With the entries of each table `set` in its place, as set.sigma.
+Entries with_parameters_spelled_out(const Entries& typed) {
+  Entries entries;
+  for (const auto& [key, node] : typed) {
+    if (key != "set") {
+      if (key.starts_with(parameter_prefix)) refuse_at(*node, "write " + key + " without quotes");
+      entries.emplace_back(key, node);
+      continue;
+    }
+    for (const auto& [name, value] : entries_of(node, "set"))
+      entries.emplace_back(std::string(parameter_prefix) + name, value);
+  }
+  sort_as_in_file(entries);
   return entries;
 }
 
@@ -91,7 +114,7 @@ const Command& command_at(const toml::node& node, const std::string& name) {
 }
 
 void require_option(const Command& command, const std::string& key, const toml::node& node) {
-  if (option_named(command, key)) return;
+  if (key.starts_with(parameter_prefix) || option_named(command, key)) return;
   std::vector<std::string> names;
   for (const auto& option : command.options) names.push_back(option.name);
   refuse_at(node, command.name + " has no option " + key + suggestion(key, names));
@@ -99,7 +122,8 @@ void require_option(const Command& command, const std::string& key, const toml::
 
 Settings options_of(const toml::node* node, const Command& command, bool has_text = false) {
   Settings options;
-  for (const auto& [key, value] : entries_of(node, has_text ? "a case" : "options")) {
+  for (const auto& [key, value] :
+       with_parameters_spelled_out(entries_of(node, has_text ? "a case" : "options"))) {
     if (has_text && key == "text") continue;
     require_option(command, key, *value);
     options.emplace_back(key, setting_of(*value));
@@ -111,8 +135,13 @@ Settings options_of(const toml::node* node, const Command& command, bool has_tex
 std::vector<Node> swept_values(const std::string& key, const toml::node& node) {
   std::vector<Node> values;
   const std::string text = node.value_or(std::string());
-  if (text.find_first_of("0123456789-") == 0 &&
-      (text.find(':') != std::string::npos || text.find("..") != std::string::npos)) {
+  if (key.starts_with(parameter_prefix)) {
+    const std::string name = fmt::format("line {}: {}", node.source().begin.line, key);
+    const std::string list = report::cell_text(setting_of(node));
+    for (const auto& entry : read_constants(name, list, limits::sweep_points).entries)
+      values.push_back(entry.cell());
+  } else if (text.find_first_of("0123456789-") == 0 &&
+             (text.find(':') != std::string::npos || text.find("..") != std::string::npos)) {
     for (const double x : Request({{key}}, {{key, text}}).reals(key, -1e300, 1e300))
       values.push_back(x == std::round(x) && std::abs(x) < 9e18 ? Node(std::llround(x)) : Node(x));
   } else {
@@ -129,8 +158,13 @@ std::vector<CaseSpec> cases_of(const Section& part, const Command& command) {
       cases.back().text.emplace_back(key, setting_of(*value));
   }
   if (cases.empty()) cases.emplace_back();
-  for (const auto& [key, node] : entries_of(part["sweep"], "sweep")) {
+  Entries swept = entries_of(part["sweep"], "sweep");
+  if (part["set"] != nullptr) swept.emplace_back("set", part["set"]);
+  swept = with_parameters_spelled_out(swept);
+  for (const auto& [key, node] : swept) {
     require_option(command, key, *node);
+    if (std::ranges::count(swept, key, &Entries::value_type::first) > 1)
+      refuse_at(*node, key + " is given twice");
     const auto values = swept_values(option_named(command, key).value_or(key), *node);
     if (cases.size() * values.size() > limits::sweep_points)
       refuse_at(*node, fmt::format("a sweep is limited to {} cases", limits::sweep_points));
@@ -166,6 +200,29 @@ PlotSpec plot_of(const toml::node& node) {
   return plot;
 }
 
+/// A parameter may be of no use in some cases or columns, but not in all.
+void require_parameters_used(const PartSpec& part, const toml::node& node) {
+  std::set<std::string> unused;
+  const auto collect = [&](const Settings& settings) {
+    for (const auto& [key, value] : settings)
+      if (key.starts_with(parameter_prefix)) unused.insert(key.substr(parameter_prefix.size()));
+  };
+  collect(part.options);
+  for (const auto& one : part.cases) collect(one.options);
+  for (const auto& column : part.columns) collect(column.options);
+  auto columns = part.columns;
+  columns.emplace_back();
+  for (const auto& one : part.cases)
+    for (const auto& column : columns) {
+      if (unused.empty()) return;
+      const Job job = job_for(part, one, column);
+      std::erase_if(unused, [&](const std::string& name) {
+        return uses_parameter(find_command(job.command), job.arguments, name);
+      });
+    }
+  if (!unused.empty()) refuse_at(node, "no formula uses the parameter " + *unused.begin());
+}
+
 PartSpec part_of(const toml::node& node, const Section& section) {
   const Command& command = command_at(section["command"] != nullptr ? *section["command"] : node,
                                       section.text("command"));
@@ -191,17 +248,34 @@ PartSpec part_of(const toml::node& node, const Section& section) {
     part.round = static_cast<int>(*round);
   }
   if (section["plot"] != nullptr) part.plot = plot_of(*section["plot"]);
+  require_parameters_used(part, node);
   return part;
 }
 
 }  // namespace
 
-std::optional<std::string> option_named(const Command& command, std::string key) {
-  std::ranges::replace(key, '_', '-');
-  for (const auto& option : command.options)
-    if (option.name == key || (option.letter != 0 && std::string(1, option.letter) == key))
-      return option.name;
-  return std::nullopt;
+Job job_for(const PartSpec& part, const CaseSpec& one, const ColumnSpec& column) {
+  const Command& command = find_command(column.command.empty() ? part.command : column.command);
+  Arguments arguments;
+  Arguments parameters;
+  for (const Settings* settings : {&part.options, &one.options, &column.options})
+    for (const auto& [key, value] : *settings) {
+      const bool* flag = value.get_if<bool>();
+      const std::string text = flag == nullptr ? report::cell_text(value)
+                               : *flag         ? "true"
+                                               : "false";
+      if (key.starts_with(parameter_prefix)) {
+        parameters[key.substr(parameter_prefix.size())] = text;
+      } else if (const auto name = option_named(command, key)) {
+        arguments[*name] = text;
+      }
+    }
+  std::erase_if(arguments, [](const auto& argument) { return argument.second.empty(); });
+  std::vector<std::string> assignments;
+  for (const auto& [name, text] : parameters)
+    if (uses_parameter(command, arguments, name)) assignments.push_back(name + "=" + text);
+  if (!assignments.empty()) arguments["set"] = join(assignments, ",");
+  return {command.name, arguments};
 }
 
 TableSpec parse_table_spec(std::string_view text) {
@@ -217,7 +291,7 @@ TableSpec parse_table_spec(std::string_view text) {
     refuse_at(*schema,
               fmt::format("this version of gegen reads specs of schema {} only", schema_version));
   const std::vector<std::string> part_keys{"title", "command", "options", "cases", "sweep",
-                                           "rows",  "columns", "round",   "plot"};
+                                           "rows",  "columns", "round",   "plot",  "set"};
   std::vector<std::string> keys{"schema", "about", "sampled", "part", "title"};
   if (!root.contains("part")) keys.insert(keys.end(), part_keys.begin(), part_keys.end());
   const Section top(root, "the spec", keys);

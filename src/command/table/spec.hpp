@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "command/sweep/jobs.hpp"
 #include "gegen/command.hpp"
 #include "gegen/table.hpp"
 
@@ -13,6 +14,9 @@ namespace gegen::command {
 
 /// Named values, in the order of the file.
 using Settings = std::vector<std::pair<std::string, Node>>;
+
+/// Begins the name of a setting that is a parameter of the formulas, and no option.
+inline constexpr std::string_view parameter_prefix = "set.";
 
 struct ColumnSpec {
   std::string heading;
@@ -53,13 +57,13 @@ struct TableSpec {
   std::vector<PartSpec> parts;
 };
 
+/// The call that fills a column for a case. It gets those parameters that its formulas use.
+[[nodiscard]] Job job_for(const PartSpec& part, const CaseSpec& one, const ColumnSpec& column);
+
 /// Throws InputError, with the line and the cause.
 [[nodiscard]] TableSpec parse_table_spec(std::string_view text);
 
-/// The name that `command` has for an option typed as d, max_degree or max-degree.
-[[nodiscard]] std::optional<std::string> option_named(const Command& command, std::string key);
-
-/// Runs every case. One that fails says why in its row, and sets the status.
-[[nodiscard]] TableResult run_table_spec(const TableSpec& spec);
+/// Runs every case, `threads` at once. One that fails says why in its row, and sets the status.
+[[nodiscard]] TableResult run_table_spec(const TableSpec& spec, int threads);
 
 }  // namespace gegen::command

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
-#include <set>
+#include <tuple>
 
 #include "command/table/spec.hpp"
 #include "core/control.hpp"
@@ -42,40 +43,46 @@ std::optional<Node> cell_at(const Node& data, const std::string& path) {
   return report::cell_text(*cell) + " (" + report::cell_text(*grade) + ")";
 }
 
-/// The runs that one case needs: its own, and those of columns with other options.
-class CaseRuns {
+/// The results of some cases, which are computed side by side: each case's own, and those of
+/// columns with other options.
+class CaseResults {
  public:
-  CaseRuns(const PartSpec& part, const CaseSpec& one) : part_(part), case_(one) {}
-
-  const Result& result_for(const ColumnSpec& column) {
-    const Command& command = find_command(column.command.empty() ? part_.command : column.command);
-    Arguments arguments;
-    for (const Settings* settings : {&part_.options, &case_.options, &column.options})
-      for (const auto& [key, value] : *settings)
-        if (const auto name = option_named(command, key)) {
-          const bool* flag = value.get_if<bool>();
-          arguments[*name] = flag == nullptr ? report::cell_text(value) : *flag ? "true" : "false";
-        }
-    std::erase_if(arguments, [](const auto& argument) { return argument.second.empty(); });
-    const auto [entry, is_new] = results_.try_emplace({command.name, arguments});
-    if (is_new) entry->second = attempt(command.name, arguments);
-    return entry->second;
+  CaseResults(const PartSpec& part, std::size_t first, std::size_t end, int threads) : part_(part) {
+    auto columns = part.columns;
+    if (columns.empty() || !part.rows.empty()) columns.insert(columns.begin(), ColumnSpec());
+    std::vector<Job> jobs;
+    for (std::size_t i = first; i < end; ++i)
+      for (const ColumnSpec& column : columns) {
+        Job job = job_for(part, part.cases[i], column);
+        if (places_.try_emplace({&part.cases[i], job.command, job.arguments}, jobs.size()).second)
+          jobs.push_back(std::move(job));
+      }
+    results_ = run_jobs(jobs, threads, [&](std::size_t done) {
+      const double share = static_cast<double>(done) / static_cast<double>(jobs.size());
+      report_progress("table",
+                      std::lerp(static_cast<double>(first), static_cast<double>(end), share) /
+                          static_cast<double>(part.cases.size()));
+    });
   }
 
-  Status status = Status::done;
-  std::vector<std::string> problems;
+  [[nodiscard]] const Result& of(const CaseSpec& one, const ColumnSpec& column) const {
+    const Job job = job_for(part_, one, column);
+    return results_.at(places_.at({&one, job.command, job.arguments}));
+  }
 
  private:
-  Result attempt(const std::string& command, const Arguments& arguments) {
-    Result result;
-    try {
-      checkpoint();
-      result = run(command, arguments);
-    } catch (const InputError& error) {
-      result.status = Status::bad_input, result.notes = {error.what()};
-    } catch (const NotReached& error) {
-      result.status = Status::accuracy_not_reached, result.notes = {error.what()};
-    }
+  const PartSpec& part_;
+  std::map<std::tuple<const CaseSpec*, std::string, Arguments>, std::size_t> places_;
+  std::vector<Result> results_;
+};
+
+/// The results that the rows of one case have used, and what went wrong in those.
+class CaseRuns {
+ public:
+  CaseRuns(const CaseResults& results, const CaseSpec& one) : results_(results), case_(one) {}
+
+  const Result& result_for(const ColumnSpec& column) {
+    const Result& result = results_.of(case_, column);
     status = std::max(status, result.status);
     const std::string why =
         result.status == Status::verification_failed ? "a check failed" : join(result.notes, " ");
@@ -84,27 +91,48 @@ class CaseRuns {
     return result;
   }
 
-  const PartSpec& part_;
+  Status status = Status::done;
+  std::vector<std::string> problems;
+
+ private:
+  const CaseResults& results_;
   const CaseSpec& case_;
-  std::map<std::pair<std::string, Arguments>, Result> results_;
 };
+
+/// Puts a case's settings before the cells of a row. A parameter goes by its bare name, unless
+/// another column has that.
+void prepend_settings(Settings settings, Settings& row) {
+  for (auto& [name, value] : settings) {
+    if (!name.starts_with(parameter_prefix)) continue;
+    const std::string bare = name.substr(parameter_prefix.size());
+    constexpr auto key = &Settings::value_type::first;
+    if (std::ranges::count(row, bare, key) + std::ranges::count(settings, bare, key) == 0)
+      name = bare;
+  }
+  row.insert(row.begin(), settings.begin(), settings.end());
+}
 
 class PartTable {
  public:
-  PartTable(const PartSpec& part, TableResult& result) : part_(part), table_{.title = part.title} {
+  PartTable(const PartSpec& part, int threads, TableResult& result)
+      : part_(part), table_{.title = part.title} {
+    // Enough to keep any machine busy, and few enough for their whole results to be held.
+    constexpr std::size_t cases_at_once = 1024;
     std::vector<Node> problems;
-    for (const CaseSpec& one : part.cases) {
-      report_progress("table", static_cast<double>(&one - part.cases.data()) /
-                                   static_cast<double>(part.cases.size()));
-      CaseRuns runs(part, one);
+    std::optional<CaseResults> results;
+    for (std::size_t i = 0; i < part.cases.size(); ++i) {
+      if (i % cases_at_once == 0)
+        results.emplace(part, i, std::min(i + cases_at_once, part.cases.size()), threads);
+      const CaseSpec& one = part.cases[i];
+      CaseRuns runs(*results, one);
       auto rows = part.columns.empty() ? own_rows(runs.result_for({})) : chosen_rows(runs);
       if (rows.empty()) rows.emplace_back();
       for (Settings& row : rows) {
         for (auto& [name, cell] : row)
           if (const auto* value = cell.get_if<Value>(); value != nullptr && part.round)
             cell = value->shortened(*part.round);
-        row.insert(row.begin(), one.options.begin(), one.options.end());
         row.insert(row.end(), one.text.begin(), one.text.end());
+        prepend_settings(one.options, row);
         append_named(table_, row);
         problems.push_back(runs.problems.empty() ? Node() : Node(join(runs.problems, " ")));
       }
@@ -198,9 +226,10 @@ class PartTable {
 
 }  // namespace
 
-TableResult run_table_spec(const TableSpec& spec) {
+TableResult run_table_spec(const TableSpec& spec, int threads) {
   TableResult result{{}, spec.title, spec.about, spec.sampled, {}, {}};
-  for (const PartSpec& part : spec.parts) result.parts.push_back(PartTable(part, result).table());
+  for (const PartSpec& part : spec.parts)
+    result.parts.push_back(PartTable(part, threads, result).table());
   return result;
 }
 

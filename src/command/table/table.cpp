@@ -4,9 +4,11 @@
 
 #include <filesystem>
 
+#include "api/checks.hpp"
 #include "command/table/spec.hpp"
 #include "core/control.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
 
@@ -46,10 +48,12 @@ namespace gegen {
 
 TableResult table(const TableRequest& request, const Context& context) {
   const Call call(context);
+  api::require_within("threads", request.threads, 0, limits::threads);
   if (request.text && !request.spec.empty())
     throw InputError("give a table's name or path, or else the text of a spec, not both");
-  return run_table_spec(request.text ? command::parse_table_spec(*request.text)
-                                     : command::find_spec(request.spec));
+  return run_table_spec(
+      request.text ? command::parse_table_spec(*request.text) : command::find_spec(request.spec),
+      request.threads);
 }
 
 std::vector<BuiltInTable> built_in_tables() {

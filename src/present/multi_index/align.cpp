@@ -1,11 +1,20 @@
 #include <fmt/core.h>
 
+#include "core/text.hpp"
 #include "present/model.hpp"
 #include "present/multi_index/multi_index.hpp"
 #include "present/tables.hpp"
 #include "present/values.hpp"
 
 namespace gegen::present {
+
+Node search_caveat(const BestDegree& best) {
+  std::vector<std::string> caveats;
+  if (!best.search_complete) caveats.emplace_back("the search is not complete");
+  if (!best.within_error.empty())
+    caveats.push_back("degree " + listed(best.within_error) + " may be as good");
+  return caveats.empty() ? Node() : Node(join(caveats, "; "));
+}
 
 Result present(const AlignRequest& request, const AlignResult& answer) {
   Result result = result_of(answer, request.model);
@@ -47,6 +56,13 @@ Result present(const AlignRequest& request, const AlignResult& answer) {
   result.data.set("irreps", list);
   result.plots.push_back({request.model.text, "degree", "cost", false, true, {samples, runtime}});
   result.csv = table;
+  result.summary = {best.title,
+                    {{"samples", "Align_m", answer.samples, "cost"},
+                     {"sample_degree", "degree", answer.sample_optimal.degree},
+                     {"sample_caveat", "caveat", search_caveat(answer.sample_optimal)},
+                     {"runtime", "Align_T", answer.runtime, "cost"},
+                     {"runtime_degree", "degree", answer.runtime_optimal.degree},
+                     {"runtime_caveat", "caveat", search_caveat(answer.runtime_optimal)}}};
   result.blocks = {
       Heading{fmt::format("{}, {} group{}", model_title(request.model, request.d), answer.group,
                           request.given ? ", given " + *request.given : "")},

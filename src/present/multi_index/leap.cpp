@@ -46,6 +46,7 @@ class LeapPage {
     result_.data.set("d", request_.d)
         .set("group", answer_.group)
         .set("directions", answer_.directions);
+    result_.summary = {summary_.title};
     result_.plots.push_back({request_.model.text, "directions known", "order of the next step"});
     add_leap(cube ? "sq_leap" : "generative_leap", cube ? "SQ leap" : "generative leap",
              answer_.samples);
@@ -79,13 +80,24 @@ class LeapPage {
     result_.data.set(key, chain.leap)
         .set(key + "_proof",
              chain.leap ? Node().set("grade", grade).set("reason", chain.reason) : Node());
-    if (!chain.leap) return headline_.push_back("No " + name + " was found.");
+    const auto summarise = [&](const std::optional<int>& leap, const std::string& proof) {
+      if (!answer_.asymptotic) return;
+      result_.summary->entries.push_back({key, name, leap, "leap"});
+      result_.summary->entries.push_back({key + "_proof", "", proof});
+    };
+    if (!chain.leap) {
+      summarise(std::nullopt, "none found");
+      return headline_.push_back("No " + name + " was found.");
+    }
     const bool is_proved = chain.grade == Grade::certified;
-    if (is_proved || chain.zeros_proved)
+    if (is_proved || chain.zeros_proved) {
+      summarise(chain.leap, is_proved ? "proved" : grade);
       return headline_.push_back(fmt::format("The {} is {} ({}).", name, *chain.leap,
                                              is_proved ? "proved" : chain.reason));
+    }
     // A signal too weak to see may give a lower step, and a correlation is a signal too.
     const int most = std::min(*chain.leap, answer_.correlation.leap.value_or(*chain.leap));
+    summarise(most, (most > 1 ? "at most, " : "") + grade);
     headline_.push_back(
         fmt::format("The {} is {}{} ({}).", name, most > 1 ? "at most " : "", most, grade));
   }
@@ -98,6 +110,11 @@ class LeapPage {
         .set(stem + "_chain", add_steps(chain));
     summary_.rows.push_back(
         {noun, power_of_d(chain.exponent), at_most_digits(chain.complexity, digits_)});
+    auto& entries = result_.summary->entries;
+    entries.push_back({noun, noun, at_most_digits(chain.complexity, digits_), "cost"});
+    entries.push_back({stem + "_order", stem + " order", power_of_d(chain.exponent)});
+    if (chain.exponent && chain.grade > Grade::certified)
+      entries.push_back({stem + "_order_grade", "", std::string(to_string(chain.grade))});
   }
 
   /// Returns the chain's data, and shows it if it has a name.

@@ -11,11 +11,17 @@
 namespace gegen::present {
 namespace {
 
-Table curve_facts(const CurveRequest& request, const CurveResult& answer, Node& data) {
+Table curve_facts(const CurveRequest& request, const CurveResult& answer, Result& result) {
+  Node& data = result.data;
   Table facts{.columns = {"", "value"}};
-  const auto fact = [&](const std::string& key, const std::string& words, const Node& value) {
-    facts.rows.push_back({words, value});
+  // A sweep may vary the target, so its headings leave that out.
+  const auto fact = [&](const std::string& key, const std::string& words, const Node& value,
+                        const std::string& target = "") {
+    facts.rows.push_back({words + target, value});
     data.set(key, value);
+    const std::string heading = words + (target.empty() ? "" : " needed");
+    const bool is_computed = value.get_if<Value>() != nullptr;
+    result.summary->entries.push_back({key, heading, value, is_computed ? heading : ""});
   };
   if (const auto& online = answer.online) {
     data.set("threshold", nullptr);
@@ -26,14 +32,17 @@ Table curve_facts(const CurveRequest& request, const CurveResult& answer, Node& 
     fact("final_overlap", "overlap at which the drift ends", online->final_overlap);
   } else {
     data.set("degree", answer.degree);
+    result.summary->entries.push_back({"degree", "degree", answer.degree});
     fact("threshold", "threshold in α", answer.threshold);
   }
   if (const auto target = answer.target_overlap2) {
     const std::string goal =
         fmt::format(" for overlap {:.4g} (overlap² {:.4g})", std::sqrt(*target), *target);
     data.set("target_overlap2", *target);
-    fact("alpha_needed", "α" + goal, answer.alpha_needed);
-    if (request.d) fact("samples_needed", "samples" + goal, answer.samples_needed);
+    result.summary->entries.push_back(
+        {"target_overlap2", "target overlap²", read_real_number(fmt::format("{:.14g}", *target))});
+    fact("alpha_needed", "α", answer.alpha_needed, goal);
+    if (request.d) fact("samples_needed", "samples", answer.samples_needed, goal);
   }
   return facts;
 }
@@ -44,7 +53,9 @@ void add_transitions(const CurveResult& answer, Result& result) {
   for (const auto& [alpha, gains_overlap] : answer.transitions)
     add_row(table, list, {alpha, gains_overlap ? "appears" : "vanishes"});
   result.data.set("transitions", list);
-  if (table.rows.size() > 1) result.blocks.emplace_back(table);
+  if (table.rows.size() <= 1) return;
+  result.blocks.emplace_back(table);
+  result.summary->entries.push_back({"transitions", "transitions", table.rows.size()});
 }
 
 void add_curve_points(const CurveRequest& request, const CurveResult& answer, Result& result) {
@@ -62,6 +73,10 @@ void add_curve_points(const CurveRequest& request, const CurveResult& answer, Re
   }
   result.data.set("points", list);
   result.csv = table;
+  if (!request.alphas.empty() || !request.samples.empty()) {
+    result.summary->details = table;
+    result.summary->drawn_detail = "overlap2";
+  }
   result.blocks.emplace_back(table);
   result.plots.push_back({request.model.text, "α = m/d", "overlap²", true, false, {line}});
 }
@@ -82,9 +97,10 @@ Result present(const CurveRequest& request, const CurveResult& answer) {
   result.data.set("algorithm", request.algorithm.name)
       .set("d", request.d)
       .set("weights", answer.weights);
+  result.summary = {"Sharp predictions, constants included"};
   result.blocks = {Heading{fmt::format("Sharp curve of {}, with {}: {}", answer.method,
                                        answer.weights, model_title(request.model, request.d))},
-                   curve_facts(request, answer, result.data)};
+                   curve_facts(request, answer, result)};
   add_transitions(answer, result);
   add_curve_points(request, answer, result);
   if (answer.online) add_drift(*answer.online, result);

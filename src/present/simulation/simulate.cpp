@@ -73,6 +73,10 @@ Result present(const SimulateRequest& request, const SimulateResult& answer) {
     result.blocks.emplace_back(
         Table{.columns = {"exponent in d"}, .rows = {{Node(answer.exponent)}}});
   plot_trials(request, answer, result);
+  const char* measured = answer.detects ? "signal_to_noise" : "overlap2";
+  result.summary = {.entries = {{"exponent", "exponent in d", answer.exponent}},
+                    .details = *result.csv,
+                    .drawn_detail = request.find_m ? "hitting_time" : measured};
 
   Table choices{.title = "Settings",
                 .columns = {"d", "degree", "rate", "start", "boost", "boost_degree"}};

@@ -39,6 +39,10 @@ void add_verdict(const Verification& answer, Result& result) {
   result.data.set("passed", answer.passed)
       .set("failed", answer.failed)
       .set("inconclusive", answer.inconclusive);
+  result.summary = {.entries = {{"verdict", "verdict", verdict_word(answer.verdict)},
+                                {"passed", "passed", answer.passed, "checks"},
+                                {"failed", "failed", answer.failed, "checks"},
+                                {"inconclusive", "inconclusive", answer.inconclusive, "checks"}}};
   result.blocks.insert(result.blocks.begin() + 1,
                        Paragraph{fmt::format("Verdict: {} ({} passed, {} failed, {} inconclusive).",
                                              verdict_word(answer.verdict), answer.passed,

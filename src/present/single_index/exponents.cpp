@@ -14,15 +14,33 @@ std::string present_exponent(const std::string& name, const LinkExponent& expone
       .set(name + "_exponent_proof", Node()
                                          .set("grade", exponent.proved ? "certified" : "estimated")
                                          .set("reason", exponent.reason));
+  const char* proof = exponent.proved ? "proved" : "not proved";
+  auto& entries = result.summary->entries;
+  entries.push_back({name + "_exponent", name + " exponent", exponent.value});
+  entries.push_back({name + "_exponent_proof", "",
+                     exponent.value     ? proof
+                     : exponent.reached ? (exponent.proved ? "none" : "none, not proved")
+                                        : "not reached"});
   if (!exponent.value) return name + " exponent: " + (exponent.reached ? "none" : "not reached");
-  return fmt::format("{} exponent {} ({})", name, *exponent.value,
-                     exponent.proved ? "proved" : "not proved");
+  return fmt::format("{} exponent {} ({})", name, *exponent.value, proof);
 }
 
 Result present(const ExponentsRequest& request, const ExponentsResult& answer) {
   Result result = result_of(answer, request.model);
+  auto& entries = result.summary.emplace().entries;
+  const auto term_at = [&](const LinkExponent& exponent) {
+    for (const HermiteTerm& term : answer.hermite)
+      if (const auto& [k, mu, lambda2, lower_bound] = term; k == exponent.value) return term;
+    return HermiteTerm();
+  };
   const std::string generative = present_exponent("generative", answer.generative, result);
+  entries.push_back({"lambda2", "λ_k² there", term_at(answer.generative).lambda2,
+                     "λ_k² at the generative exponent"});
   const std::string information = present_exponent("information", answer.information, result);
+  entries.push_back(
+      {"mu", "μ_k there", term_at(answer.information).mu, "μ_k at the information exponent"});
+  for (auto& entry : entries)
+    if (entry.key.ends_with("_exponent")) entry.panel = "exponent";
   Table table{.columns = {"k", "μ_k", "λ_k²"}, .keys = {"degree", "mu", "lambda2"}};
   if (std::ranges::any_of(answer.hermite,
                           [](const HermiteTerm& term) { return term.lower_bound.has_value(); })) {

@@ -19,8 +19,14 @@ class PredictionPage {
 
   Result build() {
     result_.data.set("d", request_.d);
+    result_.summary = {"Lower bounds for detection, up to constants, at the best degrees"};
+    summarise_optimum("sample", "samples", answer_.sample_optimal, &DegreeCosts::samples);
+    summarise_optimum("runtime", "runtime", answer_.runtime_optimal, &DegreeCosts::runtime);
+    const auto costs = std::ssize(result_.summary->entries);
     const std::string information = present_exponent("information", answer_.information, result_);
     const std::string generative = present_exponent("generative", answer_.generative, result_);
+    if (!answer_.has_exponents || answer_.exponents_of_other_input)
+      result_.summary->entries.resize(costs);
     Table degrees = present_degrees(answer_, request_.digits.value_or(10), digits(4), result_);
     degrees.title = "Signal by degree";
     add_optimum("sample", answer_.sample_optimal);
@@ -64,6 +70,18 @@ class PredictionPage {
     set_exponent(data, "sample", row.samples.order);
     set_exponent(data, "runtime", row.runtime.order);
     return data;
+  }
+
+  void summarise_optimum(const std::string& stem, const std::string& noun,
+                         const OptimalDegree& optimum, GrowingCost DegreeCosts::*which) {
+    const auto row = std::ranges::find(answer_.frontier, optimum.best.degree, &DegreeCosts::degree);
+    const bool found = row != answer_.frontier.end();
+    const GrowingCost cost = found ? (*row).*which : GrowingCost();
+    auto& entries = result_.summary->entries;
+    entries.push_back({noun, noun, at_most_digits(cost.at_d, digits(4)), "cost"});
+    entries.push_back({stem + "_order", "order", formula_of(cost)});
+    entries.push_back({stem + "_degree", "degree", optimum.best.degree});
+    entries.push_back({stem + "_caveat", "caveat", search_caveat(optimum.best)});
   }
 
   void add_optimum(const std::string& noun, const OptimalDegree& optimum) {

@@ -107,6 +107,14 @@ Result present(const SpectrumRequest& request, const SpectrumResult& answer) {
   result.data.set("d", request.d);
   result.blocks = {Heading{"Spectrum of " + model_title(request.model, request.d)},
                    present_degrees(answer, request.digits.value_or(10), std::nullopt, result)};
+  auto& entries = result.summary.emplace(Summary{"The signal at each degree"}).entries;
+  for (const DegreeSignal& row : answer.degrees) {
+    const std::string degree = std::to_string(row.degree);
+    const std::string heading = "‖ξ_" + degree + "‖²";
+    entries.push_back({"xi_norm2_" + degree, heading, row.xi_norm2, "‖ξ‖²"});
+    if (row.lower_bound)
+      entries.push_back({"lower_bound_" + degree, heading + " at least", row.lower_bound});
+  }
   return result;
 }
 

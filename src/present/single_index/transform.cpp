@@ -13,6 +13,7 @@ Result present(const TransformRequest& request, const TransformResult& answer) {
   Node points = Node::List();
   for (const auto& [y, r, xi] : answer.points) add_row(long_form, points, {y, r, xi});
   result.data.set("d", request.d).set("degree", request.degree).set("points", points);
+  result.summary = {.details = long_form, .drawn_detail = "xi"};
   if (request.pairs) {
     result.blocks = {std::move(long_form)};
     return result;

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gegen/result.hpp"
+
+namespace gegen::present {
+
+/// The results of one command at every combination of some values.
+struct SweepPage {
+  struct Point {
+    Node datum;  ///< For JSON and CSV.
+    Node cell;   ///< For people.
+    std::optional<double> number;
+  };
+  struct Axis {
+    std::string key;
+    std::vector<Point> values = {};
+  };
+  struct Row {
+    Result result;  ///< One that failed has no data, and its note is the cause.
+    std::vector<std::size_t> places = {};  ///< On each axis.
+    std::string file = {};                 ///< The run file, if one was written.
+  };
+
+  std::string command;
+  std::string subject = {};                ///< The model as it was typed.
+  std::vector<std::string> settings = {};  ///< What else was typed: "d = 100".
+  std::vector<Axis> axes = {};
+  std::vector<Row> rows = {};
+
+  /// "sigma = 0.5, d = 100", less the axis `without`.
+  [[nodiscard]] std::string label(const Row& row, const Axis* without = nullptr) const;
+};
+
+[[nodiscard]] Result present(SweepPage page);
+
+/// What the summaries draw, against the numeric axis with the most values. Where a row is a curve
+/// itself, the rows' own plots are laid over each other. Every row must have a summary.
+[[nodiscard]] std::vector<Plot> sweep_plots(const SweepPage& page);
+
+}  // namespace gegen::present
