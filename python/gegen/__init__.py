@@ -3,12 +3,13 @@
 Each command is a function, and each flag a keyword: `predict("tanh(g) + 0.5*noise", d=1000)`.
 """
 
-from gegen import _core, basis, deepsets
+from gegen import _core, basis, deepsets, laws
+from gegen._arguments import trace
 from gegen._commands import command, run
 from gegen._result import Result
-from gegen._simulate import simulate, verify
 from gegen._transform import Transform, transform
 from gegen._value import Record, Records, Value
+from gegen._verify import verify
 from gegen.errors import AccuracyWarning, InputError, NotReached
 
 __version__ = _core.version
@@ -19,6 +20,7 @@ exponents = command("exponents")
 align = command("align")
 leap = command("leap")
 curve = command("curve")
+simulate = command("simulate")
 powersum = command("powersum")
 table = command("table")
 
@@ -36,6 +38,7 @@ __all__ = [
     "curve",
     "deepsets",
     "exponents",
+    "laws",
     "leap",
     "powersum",
     "predict",
@@ -43,6 +46,7 @@ __all__ = [
     "simulate",
     "spectrum",
     "table",
+    "trace",
     "transform",
     "verify",
 ]

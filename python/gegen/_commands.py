@@ -2,17 +2,21 @@
 
 import inspect
 import keyword
-import os
 import warnings
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from gegen import _core
 from gegen._arguments import COMMANDS, as_arguments
+from gegen._native import run_native
 from gegen._result import Result
 from gegen.errors import AccuracyWarning
 
+BAD_INPUT = 2
 ACCURACY_NOT_REACHED = 3
+EXECUTOR = (
+    "executor: a Dask client or a concurrent.futures executor. The result is the same without."
+)
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -20,20 +24,30 @@ class Command(Protocol):
     def __call__(self, *words: object, **options: object) -> Result: ...
 
 
-def run_native(name: str, arguments: dict[str, str]) -> _core.Result:
-    return _core.run(name, {key: os.fsencode(text) for key, text in arguments.items()})
+def run_anywhere(name: str, arguments: dict[str, str], executor: Any) -> _core.Result:
+    if executor is None:
+        return run_native(name, arguments)
+    from gegen._executors import run_on
+
+    return run_on(executor, name, arguments)
 
 
 def checked(native: _core.Result) -> Result:
     result = Result(native)
-    if result.status == ACCURACY_NOT_REACHED:
+    problems = [row.problem for row in result.sweep if row.problem] if "sweep" in result else []
+    if problems and result.status >= BAD_INPUT:
+        message = (
+            f"{len(problems)} of {len(result.sweep)} rows have a problem, first: {problems[0]}"
+        )
+        warnings.warn(message, AccuracyWarning, 3)
+    elif result.status == ACCURACY_NOT_REACHED:
         warnings.warn(" ".join(result.notes) or "a row was not reached", AccuracyWarning, 3)
     return result
 
 
-def run(name: str, /, *words: object, **options: object) -> Result:
+def run(name: str, /, *words: object, executor: Any = None, **options: object) -> Result:
     """Runs any command by its name: run("basis dimension", d=100, l=4)."""
-    return checked(run_native(name, as_arguments(name, words, options)))
+    return checked(run_anywhere(name, as_arguments(name, words, options), executor))
 
 
 def described_as(name: str) -> Callable[[Function], Function]:
@@ -57,6 +71,8 @@ def described_as(name: str) -> Callable[[Function], Function]:
                 + (f" (default {option.fallback})" if option.fallback else "")
             )
         own = inspect.signature(function)
+        if "executor" in own.parameters:
+            lines.append(EXECUTOR)
         parameters += [p for p in own.parameters.values() if p.kind == p.KEYWORD_ONLY]
         function.__dict__["__signature__"] = own.replace(parameters=parameters)
         function.__doc__ = "\n".join(lines).replace("\n\n\n", "\n")
@@ -71,7 +87,7 @@ def described_as(name: str) -> Callable[[Function], Function]:
 
 def command(name: str) -> Command:
     @described_as(name)
-    def function(*words: object, **options: object) -> Result:
-        return checked(run_native(name, as_arguments(name, words, options)))
+    def function(*words: object, executor: Any = None, **options: object) -> Result:
+        return checked(run_anywhere(name, as_arguments(name, words, options), executor))
 
     return function

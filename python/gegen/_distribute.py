@@ -13,8 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from gegen import _core
-from gegen._commands import checked, run_native
-from gegen._result import Result
+from gegen._native import run_native
 from gegen.errors import InputError, NotReached
 
 MOST_TASKS = 256
@@ -100,9 +99,7 @@ class MergedFile:
         self.file.flush()
 
 
-def simulate_on(executor: Any, arguments: dict[str, str]) -> Result:
-    if hasattr(executor, "get_executor"):
-        executor = executor.get_executor(pure=False)
+def simulate_on(executor: Any, arguments: dict[str, str]) -> _core.Result:
     if arguments.get("algorithm", "").lower() == "spectrum":
         raise InputError("the sampled spectrum has no run file, so it cannot be shared out")
     tasks = split_into_tasks(arguments)
@@ -117,4 +114,4 @@ def simulate_on(executor: Any, arguments: dict[str, str]) -> Result:
             finally:
                 for future in futures:
                     future.cancel()
-        return checked(run_native("simulate", arguments | {"out": str(path), "resume": "true"}))
+        return run_native("simulate", arguments | {"out": str(path), "resume": "true"})

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from gegen import _core
 from gegen._arguments import as_arguments, as_text
-from gegen._commands import checked, described_as, run_native
+from gegen._commands import checked, described_as, run_anywhere
+from gegen._native import run_native
 from gegen._result import Result, Snapshot
 from gegen.errors import InputError
 
@@ -32,6 +33,8 @@ class Transform(Result):
         """
         import numpy
 
+        if "sweep" in self:
+            raise InputError("a sweep holds several transformations: make one with single values")
         uses_norm = self.points[0].r is not None
         if uses_norm and r is None:
             raise InputError(
@@ -62,9 +65,9 @@ class Transform(Result):
 
 
 @described_as("transform")
-def transform(*words: object, **options: object) -> Transform:
+def transform(*words: object, executor: Any = None, **options: object) -> Transform:
     """The result is also a vectorised function of the labels y and the norms r."""
     arguments = as_arguments("transform", words, options)
-    native = run_native("transform", arguments)
+    native = run_anywhere("transform", arguments, executor)
     checked(native)
     return Transform(native, arguments)

@@ -1,21 +1,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from gegen._arguments import as_arguments
-from gegen._commands import checked, described_as, run_native
+from gegen._commands import checked, described_as
+from gegen._native import run_native
 from gegen._result import Result
-
-
-@described_as("simulate")
-def simulate(*words: object, executor: Any = None, **options: object) -> Result:
-    """executor: a Dask client or a concurrent.futures executor. The result is the same without."""
-    arguments = as_arguments("simulate", words, options)
-    if executor is None:
-        return checked(run_native("simulate", arguments))
-    from gegen._distribute import simulate_on
-
-    return simulate_on(executor, arguments)
 
 
 @described_as("verify")
