@@ -15,7 +15,7 @@ COMMANDS = {command.name: command for command in _core.commands()}
 class Role(NamedTuple):
     """An option that is a function: its variable, and the other names that it may use."""
 
-    index: str
+    variable: str
     symbols: tuple[str, ...]
 
 
@@ -72,7 +72,7 @@ def function_text(
 
     return traced_text(
         function,
-        index=role.index,
+        index=role.variable,
         symbols=role.symbols,
         parameters=parameters,
         indices=indices,

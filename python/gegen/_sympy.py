@@ -41,7 +41,7 @@ FORMS = {
     "csc": "(1/sin({0}))",
     "coth": "(1/tanh({0}))",
     "csch": "(1/sinh({0}))",
-    "acot": "where({0} == 0, pi/2, atan(1/{0}))",
+    "acot": "(where({0} < 0, -pi/2, pi/2) - atan({0}))",
     "asec": "acos(1/{0})",
     "acsc": "asin(1/{0})",
     "acoth": "atanh(1/{0})",

@@ -64,7 +64,7 @@ def cells_of(value: Any) -> Any:
 
 def elementwise(rule: Rule, /, *arguments: Any, inplace: bool = False, **keywords: Any) -> Traced:
     """Applies a rule to each entry, with NumPy's broadcasting."""
-    given = {**dict(enumerate(arguments)), **keywords}
+    given: dict[int | str, Any] = dict([*enumerate(arguments), *keywords.items()])
     masks = [x.mask for x in given.values() if isinstance(x, Traced) and x.mask is not None]
     arrays = {
         key: x.selected_by(masks[0]) if masks and isinstance(x, Traced) else cells_of(x)

@@ -110,8 +110,8 @@ def test_errors_name_their_cause():
         gegen.predict("tanj(g)", d=10)
     with pytest.raises(gegen.InputError, match="max-degree"):
         gegen.predict("g", d=10, max_degre=3)
-    with pytest.raises(gegen.InputError, match="not a function"):
-        gegen.predict(numpy.tanh, d=10)
+    with pytest.raises(gegen.InputError, match="may be a function"):
+        gegen.predict("g", d=numpy.tanh)
     with pytest.raises(gegen.InputError):
         gegen.predict(b"g\xff", d=10)
     with pytest.raises(gegen.NotReached):

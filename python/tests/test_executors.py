@@ -60,3 +60,44 @@ def test_dask_survives_the_death_of_a_worker(tmp_path):
         os.kill(worker, signal.SIGKILL)
         assert not shared.done()
         assert shared.result() == gegen.simulate(**RUN)
+        sweep = {"model": "tanh(g) + s*noise", "set": {"s": [1, 2, 3]}, "max_degree": 2}
+        assert gegen.exponents(**sweep, executor=client) == gegen.exponents(**sweep)
+
+
+def outputs(result):
+    return [result.status, *map(result.render, ["json", "text", "csv"])]
+
+
+def test_a_sweep_is_the_same_on_an_executor(tmp_path):
+    spec = tmp_path / "spec.toml"
+    spec.write_text(
+        "command = 'spectrum'\nround = 4\nset = {s = [1, 2]}\n"
+        "options = {model = 'abs(g) + s*noise', d = 100, max_degree = 4}"
+    )
+    noise = {"set": {"s": [0.5, 1]}}
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        for command, words, options in [
+            (gegen.predict, ["tanh(g) + s*noise"], noise | {"d": [100, 1000], "explain": True}),
+            (gegen.curve, ["spectral", "abs(g) + s*noise"], noise | {"alpha": [2, 4]}),
+            (gegen.simulate, ["spectral", "abs(g) + s*noise"], noise | {"d": 20, "m": 60}),
+            (gegen.simulate, ["spectrum", "abs(g) + s*noise"], noise | {"d": 20, "m": 200}),
+            (gegen.table, [spec], {}),
+        ]:
+            shared = command(*words, **options, executor=pool)
+            assert outputs(shared) == outputs(command(*words, **options))
+        with pytest.warns(gegen.AccuracyWarning, match="1 of 2 rows.*probability"):
+            rows = gegen.exponents("bernoulli(p*(g > 0))", set={"p": [2, 1]}, executor=pool).sweep
+    assert [row.status for row in rows] == [2, 0]
+
+
+def test_the_rows_run_on_the_executor_in_the_order_of_the_keywords():
+    class Counting(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            futures.append(super().submit(*arguments))
+            return futures[-1]
+
+    futures = []
+    with Counting(2) as pool:
+        rows = gegen.spectrum("g + s*noise", set={"s": [1, 2]}, d=[50, 60], executor=pool).sweep
+    assert [(row.at.s, row.at.d) for row in rows] == [(1, 50), (1, 60), (2, 50), (2, 60)]
+    assert [type(future.result()) for future in futures] == [bytes] * 4

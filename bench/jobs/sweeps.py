@@ -1,0 +1,27 @@
+"""A sweep of 100 rows against 100 single calls in one process, in the CPU time of all threads."""
+
+from collections.abc import Iterator
+
+from harness import Row, in_process
+
+JOBS = [
+    ("curve", "abs(g) + sigma*noise", "threshold", "algorithm", "spectral"),
+    ("predict", "tanh(g) + sigma*noise", "degrees.0.xi_norm2", "d", 1000),
+    ("spectrum", "tanh(g) + sigma*noise", "degrees.0.xi_norm2", "d", 100),
+]
+# The two do the same work, and a shared machine's speed drifts by this much.
+AS_FAST = 0.9
+
+
+def rows() -> Iterator[Row]:
+    for job in JOBS:
+        calls = in_process("sweep", "calls", 1, *job)
+        for threads, cores in [(1, "one core"), (0, "all cores")]:
+            sweep = in_process("sweep", "rows", threads, *job)
+            yield Row(
+                f"{job[0]}: 100 rows on {cores}, against 100 calls",
+                sweep.cpu_seconds,
+                calls.cpu_seconds,
+                AS_FAST,
+                sweep.output.split()[1:] == calls.output.split()[1:],
+            )
