@@ -76,13 +76,11 @@ class Caller:
         token = TRACING.set(tracing)
         try:
             return cells_of(self.call(layout.width, symbol, numpy.stack))
-        except Exception:
-            if tracing.refusal is not None:
-                raise tracing.refusal from None
-            raise
         finally:
             TRACING.reset(token)
             self.uses_torch |= tracing.uses_torch
+            if tracing.refusal is not None:
+                raise tracing.refusal from None
 
     def kinds_of_numbers(self) -> Iterator[tuple[Callable[[Any], Any], Any, float]]:
         """How to make an argument, how to stack some, and the tolerance; the likeliest first."""

@@ -6,6 +6,7 @@ to be a signal at degree 1.
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 from gegen.errors import InputError
 
@@ -27,6 +28,7 @@ FORMS = [
 ]
 
 
+@lru_cache(maxsize=1 << 15)  # A network's weights come up again in every call of it.
 def constant_text(number: float) -> str:
     """Not parenthesised. It differs from the float by rounding at most."""
     if not math.isfinite(number):

@@ -35,7 +35,7 @@ FORMS = {
     "ceiling": "ceil({0})",
     "frac": "({0} - floor({0}))",
     "Mod": "mod({0}, {1})",
-    "sinc": "sinc({0}/pi)",
+    "sinc": "sympy.sinc({0})",
     "cot": "(cos({0})/sin({0}))",
     "sec": "(1/cos({0}))",
     "csc": "(1/sin({0}))",

@@ -77,6 +77,8 @@ class Search:
         readings = self.read_all(is_batch, LONG_WIDTHS)
         if readings:
             used = readings[0].indices_used()
+            if used > MOST_INDICES:
+                raise InputError(f"{UNKNOWN_WIDTH}. The limit is {MOST_INDICES}")
             readings += self.read_all(is_batch, [used, used + 1] if used else [])
         else:
             # A vector of length 1 fits any other by broadcasting, so it is the last resort.

@@ -30,7 +30,7 @@ NO_NUMBERS = (
 class Tracing:
     """What one call of the function has shown, beside its result."""
 
-    refusal: InputError | None = None  # A library may put its own error in its place.
+    refusal: InputError | None = None  # The function may catch it, or raise another in its place.
     uses_torch: bool = False
 
 
@@ -210,8 +210,10 @@ class Traced:
         refuse(NO_NUMBERS)
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
-        if "out" in keywords:
-            refuse("an array of numbers cannot take the argument in place: write y = y + z")
+        # For y += z on an array of numbers, Python gives the name y to what is returned.
+        for out in keywords.pop("out", ()):
+            if isinstance(out, Traced) or out is not inputs[0] or len(inputs) != 2:
+                refuse("out= cannot be traced: use the value that the function returns")
         if method == "__call__":
             return apply(ufunc.__name__, *inputs, **keywords)
         return apply(f"{ufunc.__name__}.{method}", *inputs, **keywords)

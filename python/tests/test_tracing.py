@@ -42,6 +42,13 @@ def aliased(z):
     return y * z
 
 
+def accumulated(z):
+    y = np.zeros(len(z))
+    for k in (1, 2):
+        y += np.cos(k * z)
+    return y
+
+
 def iterated(z):
     for _ in range(12):
         z = np.sin(z) + z / 3
@@ -70,6 +77,7 @@ ONE_INDEX = [
     lambda z: np.tanh(np.asarray(z)) + 1,
     masked,
     aliased,
+    accumulated,
 ]
 
 
@@ -143,6 +151,13 @@ def test_shared_parts_keep_the_text_short():
     )
 
 
+def forgiving(z):
+    try:
+        return math.tanh(z)
+    except Exception:
+        return z
+
+
 def twice_one_draw(z):
     label = laws.normal(z, 1)
     return label + label
@@ -155,6 +170,7 @@ def twice_one_draw(z):
         (lambda z: max(z, 0), "np.maximum"),
         (lambda z: 0 < z < 1, "&"),
         (math.tanh, "np.tanh"),
+        (forgiving, "np.tanh"),
         (lambda z: np.asarray(z, dtype=float), "plain numbers"),
         (lambda z: z ^ 2, r"\*\*"),
         (lambda z: np.sort(z), "sort cannot be traced"),
@@ -164,6 +180,7 @@ def twice_one_draw(z):
         (lambda z: np.cumsum(z), "that sample alone"),
         (lambda z: z[:3] ** 2, "returns 3 labels"),
         (lambda z: z.sum(), "indices=3"),
+        (lambda z: z.reshape(-1, 2).sum(), "indices=3"),
         (lambda z: z[-1], "indices=3"),
         (lambda z: z[: len(z) // 2].sum(), "indices=3"),
         (lambda z: z[z > 0], "np.where"),

@@ -57,13 +57,13 @@ def test_parameters_reach_every_formula(gegen):
 
     same(
         "degrees",
-        ["spectrum", "sign(g)", "-d", 5, "--max-degree", 1],
+        ["spectrum", "sign(g)", "-d", 100, "--max-degree", 1],
         ["--input", "student:K"],
         "K=5",
     )
     same(
         "degrees",
-        ["spectrum", "g + noise", "-d", 5, "--max-degree", 1],
+        ["spectrum", "g + noise", "-d", 100, "--max-degree", 1],
         ["--input", "radius:exp(-r^K)"],
         "K=2",
     )
