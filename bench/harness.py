@@ -102,11 +102,16 @@ def side_by_side(ours: Sequence[object], theirs: Sequence[object]) -> tuple[Run,
     return median_of(our_runs), median_of(their_runs, reported_seconds)
 
 
-def in_process(name: str, *words: object) -> Run:
-    """Builds and runs bench/NAME.cpp, whose first line is its time."""
+def built(name: str) -> Path:
+    """Builds bench/NAME.cpp, a program whose first word is its time."""
     build = ["cmake", "--build", str(ROOT / "build"), "--target", f"bench_{name}"]
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-    return run(
-        [ROOT / "build" / "bench" / f"bench_{name}", *words],
-        lambda one: float(one.output.split()[0]),
-    )
+    return ROOT / "build" / "bench" / f"bench_{name}"
+
+
+def printed_seconds(one: Run) -> float:
+    return float(one.output.split()[0])
+
+
+def in_process(name: str, *words: object) -> Run:
+    return run([built(name), *words], printed_seconds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from harness import Row, in_process
+from harness import Row, built, in_turns, median_of, printed_seconds
 
 JOBS = [
     ("curve", "abs(g) + sigma*noise", "threshold", "algorithm", "spectral"),
@@ -14,10 +14,13 @@ AS_FAST = 0.9
 
 
 def rows() -> Iterator[Row]:
+    program = built("sweep")
     for job in JOBS:
-        calls = in_process("sweep", "calls", 1, *job)
-        for threads, cores in [(1, "one core"), (0, "all cores")]:
-            sweep = in_process("sweep", "rows", threads, *job)
+        runs = in_turns(
+            *([program, *way, *job] for way in [("calls", 1), ("rows", 1), ("rows", 0)])
+        )
+        calls, *sweeps = (median_of(one, printed_seconds) for one in runs)
+        for sweep, cores in zip(sweeps, ["one core", "all cores"], strict=True):
             yield Row(
                 f"{job[0]}: 100 rows on {cores}, against 100 calls",
                 sweep.cpu_seconds,

@@ -57,6 +57,7 @@ class Node {
   ~Node();
 
   [[nodiscard]] const Content& content() const { return content_; }
+  [[nodiscard]] Content& content() { return content_; }
   [[nodiscard]] bool is_null() const { return content_.index() == 0; }
   /// The content if it has type T, else nullptr.
   template <class T>

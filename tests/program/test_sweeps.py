@@ -122,6 +122,7 @@ def test_a_parameter_named_like_a_result_hides_nothing(gegen):
         ("--set sigma=0:1:0", "never reaches"),
         ("--set sigma=0:1:1e-12", "limited to 10000 rows"),
         ("--set sigma=1..200 -d 2..200", "limited to 10000 rows"),
+        ("--set sigma=40 -d exp(sigma)", "whole number"),
         ("--set sigma=1,2 --input sphear", "did you mean sphere"),
     ],
 )

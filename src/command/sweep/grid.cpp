@@ -41,7 +41,8 @@ std::string bound_value(const Option& option, std::string text,
     for (auto& formula : formulas) formula = syntax::with_parameters(formula, parameters);
     text = text.substr(0, *start) + join(formulas, ", ");
   }
-  return option.takes >= Option::Takes::real ? evaluated(text) : text;
+  if (option.takes < Option::Takes::real) return text;
+  return evaluated(text, option.takes == Option::Takes::real);
 }
 
 const Option& option_called(const Command& command, const std::string& name) {

@@ -276,12 +276,12 @@ List read_list(const Option& option, const std::string& text) {
   return list;
 }
 
-std::string evaluated(const std::string& text) {
+std::string evaluated(const std::string& text, bool may_round) {
   if (read_real_number(text)) return text;
   const TypedConstant constant = read_constant(text);
   if (constant.rational)
     if (auto exact = text_of_rational(*constant.rational); read_real_number(exact)) return exact;
-  return constant.number ? fmt::format("{}", *constant.number) : text;
+  return may_round && constant.number ? fmt::format("{}", *constant.number) : text;
 }
 
 }  // namespace gegen::command

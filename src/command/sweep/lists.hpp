@@ -48,8 +48,8 @@ struct List {
 /// The values of an option, by what it takes. Throws InputError for a bad range.
 [[nodiscard]] List read_list(const Option& option, const std::string& text);
 
-/// A constant formula as a plain number, which is exact if it is rational. Any other text is
-/// returned as it is.
-[[nodiscard]] std::string evaluated(const std::string& text);
+/// A constant formula as a plain number: exact if it is rational, and else rounded if that is
+/// allowed. Any other text is returned as it is.
+[[nodiscard]] std::string evaluated(const std::string& text, bool may_round = true);
 
 }  // namespace gegen::command

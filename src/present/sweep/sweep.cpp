@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -182,14 +183,15 @@ void add_sweep_plan(const SweepPage& page, Result& result) {
         plan_block(with_swept_values(table, page, rows, &SweepPage::Point::cell)));
 }
 
-Node entry_of(const SweepPage& page, const SweepPage::Row& row) {
+/// Takes the row's data, which is most of a sweep's memory.
+Node entry_of(const SweepPage& page, SweepPage::Row& row) {
   Node at;
   for (std::size_t i = 0; i < page.axes.size(); ++i)
     at.set(page.axes[i].key, page.axes[i].values[row.places[i]].datum);
-  const Result& result = row.result;
+  Result& result = row.result;
   Node::Map entry{{"at", at}};
-  if (const auto* data = result.data.get_if<Node::Map>())
-    entry.insert(entry.end(), data->begin(), data->end());
+  if (auto* data = std::get_if<Node::Map>(&result.data.content()))
+    std::ranges::move(*data, std::back_inserter(entry));
   if (!row.file.empty()) entry.emplace_back("out", row.file);
   entry.emplace_back("status", static_cast<int>(result.status));
   entry.emplace_back("problem", problem_of(result));
@@ -223,10 +225,7 @@ Result present(SweepPage page) {
   add_sweep_notes(page, result);
   result.plots = sweep_plots(page);
   Node entries;
-  for (auto& row : page.rows) {
-    entries.push(entry_of(page, row));
-    row.result = {};  // So that no result is held twice.
-  }
+  for (auto& row : page.rows) entries.push(entry_of(page, row));
   result.data.set("sweep", std::move(entries));
   return result;
 }
