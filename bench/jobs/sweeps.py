@@ -9,7 +9,7 @@ JOBS = [
     ("predict", "tanh(g) + sigma*noise", "degrees.0.xi_norm2", "d", 1000),
     ("spectrum", "tanh(g) + sigma*noise", "degrees.0.xi_norm2", "d", 100),
 ]
-# The two do the same work, and a shared machine's speed drifts by this much.
+# The two do the same work. A shared machine's speed drifts, and each thread fills its own caches.
 AS_FAST = 0.9
 
 

@@ -64,7 +64,7 @@ def test_parameters_reach_every_formula(gegen):
     same(
         "degrees",
         ["spectrum", "g + noise", "-d", 100, "--max-degree", 1],
-        ["--input", "radius:exp(-r^K)"],
+        ["--input", "radius:r^(d-1)*exp(-r^2/K)"],
         "K=2",
     )
     same("threshold", ["curve", "spectral", "abs(g)"], ["--transform", "min(y, K)"], "K=2")
