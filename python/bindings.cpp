@@ -160,10 +160,7 @@ PYBIND11_MODULE(_core, module) {
            })
       .def("table_json", table_json)
       .def("figure", figure_data)
-      .def("packed", [](const Result& result) {
-        const auto bytes = report::packed(result);
-        return bytes ? py::object(py::bytes(*bytes)) : py::none();
-      });
+      .def("packed", [](const Result& result) { return py::bytes(report::packed(result)); });
   module.attr("version") = version();
   module.attr("most_points") = limits::sweep_points;
   module.def("commands", [] { return commands(); });

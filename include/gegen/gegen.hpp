@@ -7,6 +7,7 @@
 #include "gegen/curve.hpp"
 #include "gegen/deepsets.hpp"
 #include "gegen/errors.hpp"
+#include "gegen/evaluate.hpp"
 #include "gegen/exponents.hpp"
 #include "gegen/format.hpp"
 #include "gegen/leap.hpp"

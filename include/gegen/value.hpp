@@ -64,6 +64,8 @@ class Value {
   [[nodiscard]] Value shortened(int digits) const;
 
  private:
+  friend struct ValueFields;  ///< Carries a value to another process.
+
   static constexpr int all_digits = 1 << 30;
 
   std::string decimal_ = "0";

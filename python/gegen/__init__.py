@@ -17,6 +17,7 @@ __version__ = _core.version
 predict = command("predict")
 spectrum = command("spectrum")
 exponents = command("exponents")
+evaluate = command("evaluate")
 align = command("align")
 leap = command("leap")
 curve = command("curve")
@@ -37,6 +38,7 @@ __all__ = [
     "basis",
     "curve",
     "deepsets",
+    "evaluate",
     "exponents",
     "laws",
     "leap",

@@ -14,7 +14,7 @@ ACCURACY_NOT_REACHED = 3
 Job = tuple[str, dict[str, bytes]]
 
 
-def run_row(name: str, arguments: dict[str, bytes]) -> bytes | None:
+def run_row(name: str, arguments: dict[str, bytes]) -> bytes:
     return _core.attempt(name, arguments).packed()
 
 
@@ -45,9 +45,8 @@ def run_rows(executor: Any, jobs: list[Job], tell: Callable[[int], None]) -> lis
     }
     try:
         for future in as_completed(futures):
-            if (packed := future.result()) is not None:
-                results[futures[future]] = _core.unpacked(packed)
-                tell(len(results))
+            results[futures[future]] = _core.unpacked(future.result())
+            tell(len(results))
     finally:
         for future in futures:
             future.cancel()

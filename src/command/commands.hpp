@@ -10,6 +10,7 @@ namespace gegen::command {
 [[nodiscard]] Command spectrum_command();
 [[nodiscard]] Command exponents_command();
 [[nodiscard]] Command transform_command();
+[[nodiscard]] Command evaluate_command();
 [[nodiscard]] Command align_command();
 [[nodiscard]] Command leap_command();
 [[nodiscard]] Command curve_command();

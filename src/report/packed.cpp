@@ -1,72 +1,36 @@
 #include "report/packed.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
-#include "report/formats.hpp"
-
 namespace gegen {
-namespace {
 
 using Packed = nlohmann::json;
 
-struct DigitsWouldChange : std::exception {};
-
-Packed fields_of(const Value& value) {
-  const auto standard_error = value.standard_error();
-  return {value.decimal(), value.error(),  value.grade(),
-          value.exact(),   value.reason(), standard_error ? Packed(*standard_error) : Packed()};
-}
-
-/// A value is only made by rounding, so this finds a number that rounds to these digits and this
-/// error. The caller compares the outcome.
-Value rounding_to(const std::string& decimal, const std::string& error, Grade grade,
-                  const Packed& standard_error) {
-  if (error == "0" && standard_error.is_null()) return Value::integer(decimal);
-  // An error is rounded up to two digits.
-  constexpr double just_below = 0.999;
-  const auto spread = split(error, "e");
-  const long error_place = spread.size() > 1 ? std::stol(spread[1]) : 0;
-  double radius = just_below * read_real_number(spread[0]).value();
-  const auto radius_text = [&] { return fmt::format("{:.12f}e{}", radius, error_place); };
-  if (!standard_error.is_null())
-    return Value::sampled(read_real_number(decimal).value_or(0), standard_error,
-                          read_real_number(radius_text()).value_or(0));
-  auto parts = split(decimal, "e");
-  const auto first = parts[0].find_first_of("123456789");
-  if (first == std::string::npos) return Value::rounded("0", radius_text(), grade, 1);
-  if (parts[0].find('.') == std::string::npos) parts[0] += '.';
-  const auto digits =
-      std::ranges::count_if(parts[0].substr(first), [](char c) { return c != '.'; });
-  const long last_place = (parts.size() > 1 ? std::stol(parts[1]) : 0) -
-                          static_cast<long>(parts[0].size() - 1 - parts[0].find('.'));
-  // A radius above half the last place would cost a digit, so dropped digits carry that half.
-  const double unit = std::pow(10.0, static_cast<double>(last_place - error_place));
-  if (radius > 0.4999 * unit) parts[0] += "4999", radius -= 0.4999 * unit;
-  return Value::rounded(join(parts, "e"), radius_text(), grade, static_cast<int>(digits));
-}
-
-Value value_from(const Packed& fields) {
-  const Grade grade = fields[2];
-  // The lowest grade clears the closed form that a whole number comes with.
-  const Value digits =
-      rounding_to(fields[0], fields[1], grade, fields[5]).with_grade(Grade::sampled);
-  return digits.with_exact(fields[3]).with_grade(grade).with_reason(fields[4]);
-}
-
-}  // namespace
+struct ValueFields {
+  static Packed of(const Value& value) {
+    return {value.decimal_,
+            value.error_,
+            value.grade_,
+            value.exact_,
+            value.reason_,
+            value.right_digits_,
+            value.standard_error_ ? Packed(*value.standard_error_) : Packed()};
+  }
+  static void read(const Packed& packed, Value& value) {
+    packed[0].get_to(value.decimal_);
+    packed[1].get_to(value.error_);
+    packed[2].get_to(value.grade_);
+    packed[3].get_to(value.exact_);
+    packed[4].get_to(value.reason_);
+    packed[5].get_to(value.right_digits_);
+    if (!packed[6].is_null()) value.standard_error_ = packed[6].get<double>();
+  }
+};
 
 // The library finds these by their names, beside the types.
 
-void to_json(Packed& packed, const Value& value) {
-  packed = fields_of(value);
-  if (fields_of(value_from(packed)) != packed) throw DigitsWouldChange();
-}
-void from_json(const Packed& packed, Value& value) { value = value_from(packed); }
+void to_json(Packed& packed, const Value& value) { packed = ValueFields::of(value); }
+void from_json(const Packed& packed, Value& value) { ValueFields::read(packed, value); }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Formula, text, latex)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Integers, joined)
 
@@ -98,17 +62,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary::Entry, key, heading, cell, panel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, caption, entries, details, drawn_detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, data, plots, notes, status, command)
 
-std::optional<std::string> report::packed(const Result& result) {
-  try {
-    Packed whole(result);
-    if (result.csv) whole["csv"] = *result.csv;
-    if (result.summary) whole["summary"] = *result.summary;
-    std::string bytes;
-    Packed::to_cbor(whole, bytes);
-    return bytes;
-  } catch (const DigitsWouldChange&) {
-    return std::nullopt;
-  }
+std::string report::packed(const Result& result) {
+  Packed whole(result);
+  if (result.csv) whole["csv"] = *result.csv;
+  if (result.summary) whole["summary"] = *result.summary;
+  std::string bytes;
+  Packed::to_cbor(whole, bytes);
+  return bytes;
 }
 
 Result report::unpacked(std::string_view bytes) {

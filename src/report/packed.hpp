@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,8 +8,8 @@
 /// A row of a sweep on its way from one process to another. The bytes are not for storing.
 namespace gegen::report {
 
-/// All but the blocks and finish_plots. Nothing if a number would not come back digit for digit.
-[[nodiscard]] std::optional<std::string> packed(const Result& result);
+/// All but the blocks and finish_plots.
+[[nodiscard]] std::string packed(const Result& result);
 [[nodiscard]] Result unpacked(std::string_view bytes);
 
 }  // namespace gegen::report

@@ -34,6 +34,13 @@ int positivity(const Expr& x) {
   }
 }
 
+bool varies(const Expr& x) {
+  return nullptr != find(x, [](const Expression& leaf) {
+           return leaf.op == Op::index || leaf.op == Op::call ||
+                  (leaf.op == Op::symbol && leaf.text != "pi" && leaf.text != "e");
+         });
+}
+
 /// The branch, in which every logarithm, root and division gets a harmless argument where the
 /// condition fails. No later step then has to know that a factor 0 hides what is undefined.
 Expr guarded(const Expr& branch, const Expr& condition) {
@@ -47,11 +54,8 @@ Expr guarded(const Expr& branch, const Expr& condition) {
     Expr& argument = args[op == Op::divide ? 1 : 0];
     const bool takes_zero =
         op == Op::sqrt || op == Op::log1p || (op == Op::power && positivity(part->args[1]) > 0);
-    const bool varies = nullptr != find(argument, [](const Expression& leaf) {
-                          return leaf.op == Op::index || leaf.op == Op::call ||
-                                 (leaf.op == Op::symbol && leaf.text != "pi" && leaf.text != "e");
-                        });
-    if (!varies || positivity(argument) >= (takes_zero ? 1 : 2)) return nullptr;
+    if ((varies(condition) && !varies(argument)) || positivity(argument) >= (takes_zero ? 1 : 2))
+      return nullptr;
     argument = takes_zero ? condition * argument : condition * argument + opposite_of(condition);
     return make(op, std::move(args), part->column);
   });

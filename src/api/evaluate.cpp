@@ -1,0 +1,81 @@
+#include "gegen/evaluate.hpp"
+
+#include <fmt/core.h>
+
+#include "api/checks.hpp"
+#include "calculus/program.hpp"
+#include "core/control.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "gegen/errors.hpp"
+#include "numeric/real.hpp"
+#include "syntax/parser.hpp"
+
+namespace gegen {
+namespace {
+
+syntax::Expr shortest_decimal(double number) {
+  api::require_within("a point", number, -1e300, 1e300);
+  return calculus::to_expression(numeric::from_decimal(fmt::format("{}", number)));
+}
+
+syntax::Expr with_given_symbols(syntax::Expr f, const EvaluateRequest& request) {
+  if (const auto law = find(f, [](const auto& part) { return part.op == syntax::Op::call; }))
+    throw InputError(law->text + "(…) is random, and has no one value");
+  const auto put = [&](const char* name, const syntax::Expr& value, const char* flag) {
+    if (uses_symbol(f, name) && !value)
+      throw InputError(fmt::format("the model uses {}: give its value with {}", name, flag));
+    if (value) f = substitute(f, name, value);
+  };
+  put("d", request.d ? syntax::number(*request.d) : nullptr, "-d");
+  put("r", request.radius ? shortest_decimal(*request.radius) : nullptr, "-r");
+  put("noise", request.noise ? shortest_decimal(*request.noise) : nullptr, "--noise");
+  return f;
+}
+
+Quantity value_of_constant(const syntax::Expr& constant, int digits) {
+  const long bits = numeric::bits_for(digits);
+  if (const auto exact = calculus::rational_value(constant))
+    return Quantity::exactly({numeric::Ball(*exact, bits)}, exact->get_str());
+  return Enclosure{calculus::constant_value(constant, {bits})};
+}
+
+}  // namespace
+
+EvaluateResult evaluate(const EvaluateRequest& request, const Context& context) {
+  const Call call(context);
+  api::require_within("the digits", request.digits, 1, limits::digits);
+  if (request.d) api::require_within("the dimension", *request.d, 2, limits::dimension);
+  const syntax::Expr typed = syntax::parse(
+      trim(request.model), {.indices = true,
+                            .symbols = {"r", "d", "noise"},
+                            .calls = {"normal", "laplace", "uniform", "student", "bernoulli",
+                                      "signed", "poisson", "hard", "hard_sphere", "mix"}});
+  EvaluateResult result;
+  result.indices = count_indices(typed);
+  result.reading = to_string(typed, result.indices > 1);
+  if (request.at.empty()) return result;
+
+  const std::size_t width = std::max(result.indices, 1);
+  if (request.at.size() % width != 0)
+    throw InputError(
+        fmt::format("the model has {0} indices, so --at needs {0} numbers a point", width));
+  const syntax::Expr f = with_given_symbols(typed, request);
+  for (std::size_t first = 0; first < request.at.size(); first += width) {
+    checkpoint();
+    const auto at = std::span(request.at).subspan(first, width);
+    const Quantity value = value_of_constant(
+        rewrite(f,
+                [&](const syntax::Expr& part) {
+                  return part->op == syntax::Op::index ? shortest_decimal(at[part->order])
+                                                       : nullptr;
+                }),
+        request.digits);
+    result.points.push_back({{at.begin(), at.end()}, value.value(request.digits)});
+    api::require_digits(value, request.digits,
+                        fmt::format("The value at point {}", result.points.size()), result);
+  }
+  return result;
+}
+
+}  // namespace gegen
