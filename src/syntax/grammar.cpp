@@ -209,6 +209,12 @@ Phrase Grammar::product() {
     const Token& token = peek();
     const bool has_sign = !(sees("@") && token.indent >= 0) && take("* / // % @");
     if (has_sign) {
+      const auto is_whole = [](const Token& side) {
+        return side.kind == Token::Kind::number && !side.has_point;
+      };
+      if (token.text == "/" && chain.size() == 1 && is_whole(*(&token - 1)) && is_whole(peek()) &&
+          chain[0].kind == Kind::number && source_.find("std::") != std::string_view::npos)
+        fail(token, "ambiguous: C rounds the quotient of whole numbers; write a decimal point");
       divided = token.text != "*";
     } else if (!factor_follows(chain.size() == 1 ? chain[0] : chain.back().parts[0])) {
       return closed_chain(std::move(chain));

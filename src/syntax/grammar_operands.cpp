@@ -21,22 +21,26 @@ Phrase around(Phrase::Kind kind, std::string text, int column, Phrase first,
 
 Phrase Grammar::operand() {
   Phrase phrase = atom();
-  for (std::optional<Deeper> deeper;; deeper ? deeper->descend() : void(deeper.emplace(*this))) {
-    const Token& token = peek();
+  std::optional<Deeper> deeper;
+  while (true) {
+    const bool opens = peek().indent < 0 && sees("( [ {");
     const int column = phrase.column;
     if (take(".")) {
       // Julia's tanh.(x) is tanh(x).
       if (sees("(")) continue;
       const int at = peek().column;
       phrase = around(Kind::member, take_name(), at, std::move(phrase));
-    } else if (token.indent >= 0 || !sees("( [ {")) {
-      return phrase;
-    } else if (is_subscripted(phrase) || has_matlab_subscript(phrase)) {
+    } else if (opens && (is_subscripted(phrase) || has_matlab_subscript(phrase))) {
       phrase = around(Kind::subscript, "", column, std::move(phrase), items(&Grammar::position));
-    } else if (is_called(phrase)) {
+    } else if (opens && is_called(phrase)) {
       phrase = call(std::move(phrase));
     } else {
       return phrase;
+    }
+    if (deeper) {
+      deeper->descend();
+    } else {
+      deeper.emplace(*this);
     }
   }
 }

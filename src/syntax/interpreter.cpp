@@ -139,12 +139,6 @@ auto Interpreter::chain(const Phrase& phrase, Scope& scope) -> Meaning {
     if (link.text.empty() && operand.kind == Kind::prefix && operand.text == "|" &&
         right.type == Type::truth)
       fail(column, "ambiguous: write 'or' between conditions, or abs(…) for their size");
-    if (link.text == "/" && libraries_.contains("c") && i == 1 && site_ == 0 &&
-        operand.kind == Kind::number && phrase.parts[0].kind == Kind::number &&
-        source_.find(phrase.parts[0].text + "/" + operand.text) != std::string_view::npos &&
-        source_.find("/" + operand.text + ".") == std::string_view::npos &&
-        whole_value(left.value) && whole_value(right.value))
-      fail(column, "ambiguous: C rounds the quotient of whole numbers; write a decimal point");
     left = is_one_of(link.text, "& | && || and or xor") ? logical(link.text, left, right, column)
                                                         : combined(link.text, left, right, column);
   }

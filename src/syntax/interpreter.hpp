@@ -104,6 +104,10 @@ class Interpreter {
 
   // interpreter_calls.cpp
   Meaning call(const Phrase& phrase, Scope& scope);
+  Meaning callee_of(const Phrase& callee, Scope& scope, std::optional<Meaning>& owner);
+  Arguments arguments_of(const Phrase& call, const std::optional<Meaning>& owner,
+                         const Meaning& function, Scope& scope);
+  Meaning converted(const Meaning& value, const Phrase& type);
   std::optional<Meaning> shape_call(const Phrase& phrase, const std::optional<Meaning>& owner,
                                     Scope& scope);
   Meaning applied(const Meaning& function, Arguments arguments);

@@ -40,9 +40,10 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
       own != find_shorthand(name, "") && !is_one_of(inner, "nn math"))
     shorthand = own;
   if (shorthand != nullptr) {
-    const auto settings = std::string(shorthand->parameters);
-    if (prefix == "self" && settings.find('=') != settings.rfind("inplace=") + 7 &&
-        settings.find('=') != std::string::npos)
+    const std::string_view parameters = shorthand->parameters;
+    const bool has_settings =
+        parameters.substr(0, parameters.find("inplace")).find('=') != std::string_view::npos;
+    if (prefix == "self" && has_settings)
       fail(column, "self." + name + " may have settings that are not here; write " + name + "(…)");
     const auto& values = arguments.values;
     if (lower == "log" && values.size() == 2 && is_constant(values[0]) && !is_constant(values[1]))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 #include <utility>
 
 #include "core/text.hpp"
@@ -62,6 +63,15 @@ void Interpreter::drop_idle_keywords(Arguments& arguments) const {
   });
 }
 
+auto Interpreter::converted(const Meaning& value, const Phrase& type) -> Meaning {
+  const int column = column_of(type);
+  const std::string conversion = conversion_of(type);
+  if (conversion == "unsigned" && value.type != Type::truth)
+    fail(column, "an unsigned type wraps around; write floor or mod");
+  if (conversion == "float" && value.type == Type::number) return value;
+  return built_in(conversion == "unsigned" ? "int" : conversion, "", {{value}, {}, column});
+}
+
 /// Calls whose arguments are shapes and types, which are not read as values.
 auto Interpreter::shape_call(const Phrase& phrase, const std::optional<Meaning>& owner,
                              Scope& scope) -> std::optional<Meaning> {
@@ -75,99 +85,107 @@ auto Interpreter::shape_call(const Phrase& phrase, const std::optional<Meaning>&
   if ((!is_cast && !is_one_of(name, special::reshapers)) || (!owner && phrase.parts.size() < 2))
     return std::nullopt;
   Meaning value = owner ? *owner : meaning(phrase.parts[1], scope);
-  for (std::size_t i = owner ? 1 : 2; is_cast && i < phrase.parts.size(); ++i) {
-    const std::string conversion = conversion_of(phrase.parts[i]);
-    if (conversion == "unsigned" && value.type != Type::truth)
-      fail(column, "an unsigned type wraps around; write floor or mod");
-    value = built_in(conversion == "unsigned" ? "int" : conversion, "", {{value}, {}, column});
-  }
+  for (std::size_t i = owner ? 1 : 2; is_cast && i < phrase.parts.size(); ++i)
+    value = converted(value, phrase.parts[i]);
   return value;
+}
+
+/// The function that is called. For a method, its prefix is "." and `owner` is set.
+auto Interpreter::callee_of(const Phrase& callee, Scope& scope, std::optional<Meaning>& owner)
+    -> Meaning {
+  const std::string& name = callee.text;
+  if (callee.kind == Kind::member) {
+    const auto prefix = module_of(callee.parts[0], scope);
+    if (!prefix) owner = meaning(callee.parts[0], scope);
+    return {.type = Type::function, .text = name, .prefix = prefix.value_or(".")};
+  }
+  const Binding* bound = callee.kind == Kind::name ? find_binding(name, scope) : nullptr;
+  if (callee.kind != Kind::name || (bound != nullptr && bound->meaning.type == Type::function)) {
+    Meaning function = meaning(callee, scope);
+    if (function.type != Type::function)
+      fail(column_of(callee), "this is no function; write * for a product");
+    return function;
+  }
+  if (site_ > 0) return {.type = Type::function, .text = name};
+  if (bound != nullptr && !is_function(name))
+    fail(callee.column,
+         "ambiguous: write " + name + "[1] for a subscript, or " + name + "*(…) for a product");
+  std::string path = name;
+  if (imports_.contains(name)) {
+    path = imports_.at(name);
+  } else if (imports_.contains("*") && !name.starts_with("self.")) {
+    path = split(imports_.at("*"), "*")[0] + name;
+  }
+  const auto dot = path.rfind('.');
+  if (dot == std::string::npos) return {.type = Type::function, .text = path};
+  return {.type = Type::function, .text = path.substr(dot + 1), .prefix = path.substr(0, dot)};
+}
+
+auto Interpreter::arguments_of(const Phrase& call, const std::optional<Meaning>& owner,
+                               const Meaning& function, Scope& scope) -> Arguments {
+  constexpr std::string_view idle =
+      "dtype device name requires_grad keepdim keepdims size copy evaluate";
+  // The third argument of np.random.normal is a shape.
+  const std::size_t most = function.prefix.ends_with("random") ? 2 : call.parts.size();
+  Arguments arguments{{}, {}, column_of(call.parts[0])};
+  if (owner) arguments.values.push_back(*owner);
+  for (const Phrase& part : std::span(call.parts).subspan(1)) {
+    if (part.kind != Kind::keyword) {
+      if (arguments.values.size() < most) arguments.values.push_back(meaning(part, scope));
+    } else if (function.definition != nullptr || !is_one_of(part.text, idle)) {
+      arguments.keywords.emplace_back(part.text, meaning(part.parts[0], scope));
+    }
+  }
+  if (arguments.values.empty() || site_ > 0 || &call == last_call_) return arguments;
+  const Kind first = owner ? call.parts[0].parts[0].kind : call.parts[1].kind;
+  arguments.first_is_shared = first == Kind::name || first == Kind::subscript;
+  return arguments;
 }
 
 auto Interpreter::call(const Phrase& phrase, Scope& scope) -> Meaning {
   const Phrase& callee = phrase.parts[0];
   const int column = column_of(callee);
-  Meaning function{.type = Type::function, .text = callee.text};
   std::optional<Meaning> owner;
-  Binding* bound = callee.kind == Kind::name ? find_binding(callee.text, scope) : nullptr;
-  if (callee.kind == Kind::member) {
-    const auto prefix = module_of(callee.parts[0], scope);
-    if (!prefix) owner = meaning(callee.parts[0], scope);
-    function.prefix = prefix.value_or(".");
-  } else if (callee.kind != Kind::name ||
-             (bound != nullptr && bound->meaning.type == Type::function)) {
-    function = meaning(callee, scope);
-  } else if (site_ == 0 && bound != nullptr && !is_function(callee.text)) {
-    fail(column, "ambiguous: write " + callee.text + "[1] for a subscript, or " + callee.text +
-                     "*(…) for a product");
-  } else if (callee.text.starts_with("self.")) {
-    function = {.type = Type::function, .text = callee.text.substr(5), .prefix = "self"};
-  } else if (site_ == 0 && (imports_.contains(callee.text) || imports_.contains("*"))) {
-    function.prefix = imports_.at(imports_.contains(callee.text) ? callee.text : "*");
-    const auto dot = function.prefix.rfind('.');
-    if (imports_.contains(callee.text)) function.text = function.prefix.substr(dot + 1);
-    function.prefix.resize(std::min(dot, function.prefix.size()));
-  }
-  if (function.type != Type::function) fail(column, "this is no function; write * for a product");
-  const bool is_own = function.definition != nullptr;
-  if (!is_own)
-    if (auto shaped = shape_call(phrase, owner, scope)) return *shaped;
-  const bool is_random = function.prefix.find("random") != std::string::npos ||
-                         is_one_of(function.text, "randn randn_like rand rand_like");
-  if (is_random && !is_own &&
-      (is_one_of(function.text, "randn randn_like rand rand_like standard_normal") ||
-       library_of(function.prefix) == "jax"))
-    return law(function.text, function.prefix, {{}, {}, column});
+  Meaning function = callee_of(callee, scope, owner);
+  if (function.definition != nullptr || function.settings)
+    return applied(function, arguments_of(phrase, owner, function, scope));
+  if (auto shaped = shape_call(phrase, owner, scope)) return *shaped;
+  std::string& name = function.text;
+  const std::string inner = split(function.prefix, ".").back();
+  // The arguments of these are a shape, or JAX's key.
+  if (is_one_of(name, "randn randn_like rand rand_like standard_normal") ||
+      (is_one_of(inner, "random jr") &&
+       (library_of(function.prefix) == "jax" ||
+        (phrase.parts.size() > 1 && phrase.parts[1].text.ends_with("key")))))
+    return law(name, name.starts_with("rand") || name == "standard_normal" ? "numpy" : "jax",
+               {{}, {}, column});
 
-  Arguments arguments{{}, {}, column};
-  if (owner) arguments.values.push_back(*owner);
-  const Phrase* type = nullptr;
-  for (std::size_t i = 1; i < phrase.parts.size(); ++i) {
-    const Phrase& part = phrase.parts[i];
-    if (part.kind != Kind::keyword) {
-      // The third argument of np.random.normal is a shape.
-      if (!is_random || i <= 2) arguments.values.push_back(meaning(part, scope));
-    } else if (part.text == "dtype" && !is_own) {
-      type = &part;
-    } else if (is_own ||
-               !is_one_of(part.text,
-                          "device name requires_grad keepdim keepdims size copy evaluate")) {
-      arguments.keywords.emplace_back(part.text, meaning(part.parts[0], scope));
+  Arguments arguments = arguments_of(phrase, owner, function, scope);
+  if (name.size() > 1 && name.ends_with('_')) {
+    if (arguments.first_is_shared) fail(column, "this changes a variable in place; drop the _");
+    name.pop_back();
+  }
+  const std::size_t count = arguments.values.size();
+  if (std::ranges::all_of(arguments.values, is_constant) && is_function(name)) {
+    const bool is_capital = std::isupper(name[0]) != 0;
+    if ((is_capital && name != "Parameter" && (is_one_of(inner, "nn layers") || count == 0)) ||
+        (is_one_of(name, "hermite hermitenorm") && count == 1)) {
+      function.settings = std::make_shared<const Arguments>(std::move(arguments));
+      return function;
+    }
+    // In u.pow(2) and u.tanh(), u is a variable. In xp.sqrt(2), xp is a module.
+    const bool is_complete =
+        count == 1 && (find_operation(name) || is_one_of(name, "array asarray log factorial"));
+    if (callee.kind == Kind::member && callee.parts[0].kind == Kind::name && !owner &&
+        !is_capital && !is_complete && library_of(function.prefix).empty()) {
+      arguments.values.insert(arguments.values.begin(), free_name(function.prefix, column));
+      function.prefix = ".";
     }
   }
-  const Phrase* first = owner                     ? callee.parts.data()
-                        : phrase.parts.size() > 1 ? &phrase.parts[1]
-                                                  : nullptr;
-  arguments.first_is_shared = site_ == 0 && &phrase != last_call_ && first != nullptr &&
-                              (first->kind == Kind::name || first->kind == Kind::subscript);
-  if (!is_own && function.text.size() > 1 && function.text.ends_with('_')) {
-    if (arguments.first_is_shared) fail(column, "this changes a variable in place; drop the _");
-    function.text.pop_back();
-  }
-  const bool is_fixed = std::ranges::all_of(arguments.values, is_constant);
-  // In u.pow(2) and u.tanh(), u is a variable. In xp.sqrt(2), xp is a module.
-  if (callee.kind == Kind::member && callee.parts[0].kind == Kind::name && !owner && is_fixed &&
-      library_of(function.prefix).empty() && std::islower(function.text[0]) != 0 && !is_random &&
-      function.prefix != "norm" &&
-      !(arguments.values.size() == 1 &&
-        (find_operation(function.text) || function.text == "array"))) {
-    arguments.values.insert(arguments.values.begin(), free_name(function.prefix, column));
-    function.prefix = ".";
-  }
-  const bool makes_layer =
-      std::isupper(function.text.c_str()[0]) != 0 && is_fixed && !function.settings &&
-      function.text != "Parameter" &&
-      (is_one_of(split(function.prefix, ".").back(), "nn layers") || phrase.parts.size() == 1);
-  if (!is_own && is_function(function.text) &&
-      (makes_layer || (is_one_of(function.text, "hermite hermitenorm") &&
-                       arguments.values.size() == 1 && !function.settings))) {
-    function.settings = std::make_shared<const Arguments>(std::move(arguments));
-    return function;
-  }
-  Meaning value = applied(function, std::move(arguments));
-  if (type == nullptr || conversion_of(*type) == "float")
-    return type != nullptr && value.type == Type::truth ? of(value.value) : value;
-  return built_in(conversion_of(*type), "", {{value}, {}, column});
+  const Meaning value = applied(function, std::move(arguments));
+  for (const Phrase& part : phrase.parts)
+    if (part.kind == Kind::keyword && part.text == "dtype") return converted(value, part);
+  return value;
 }
 
 auto Interpreter::applied(const Meaning& function, Arguments arguments) -> Meaning {

@@ -107,7 +107,7 @@ class Scanner {
       open_brackets_ +=
           static_cast<int>(std::ranges::count("([{", text[0]) - std::ranges::count(")]}", text[0]));
     tokens_.push_back({kind, std::move(text), column, begins_line ? column - line_start_ : -1,
-                       std::exchange(is_spaced_, false)});
+                       false, std::exchange(is_spaced_, false)});
   }
 
   /// In Python, % and // are operators.
@@ -213,6 +213,7 @@ class Scanner {
         std::ssize(text) == column_ - start && std::ranges::all_of(text, is_digit);
     if (!is_whole && !is_letter(peek(1)) && peek(1) != '(') take("f");
     emit(Token::Kind::number, text, start);
+    tokens_.back().has_point = !is_whole;
   }
 
   [[nodiscard]] bool is_at_greek_letter() const {

@@ -12,6 +12,7 @@ struct Token {
   std::string text;
   int column;              ///< Counted in characters from 1, through all lines.
   int indent = -1;         ///< Of its line, if it is the first there and no bracket is open.
+  bool has_point = false;  ///< Whether a number was typed with a point or an exponent.
   bool is_spaced = false;  ///< Whether a blank comes before it.
 };
 
