@@ -15,7 +15,7 @@ from gegen.errors import InputError
 MOST_TERMS = 1000
 DOUBLE_BITS = 53
 # A symbol of such a name would be read as a constant or a keyword.
-TAKEN_NAMES = {"e", "i", "pi", "π", *keyword.kwlist} - {"lambda"}
+TAKEN_NAMES = {"e", "E", "i", "pi", "π", *keyword.kwlist} - {"lambda"}
 SAME_NAME = (
     *("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sech", "erf", "erfc", "sign", "floor"),
     *("asin", "acos", "atan", "asinh", "acosh", "atanh"),

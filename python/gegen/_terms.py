@@ -66,6 +66,18 @@ def variable(name: str, sample: int | None = None) -> Term:
     return term
 
 
+def is_whole(term: Term) -> bool:
+    """Whether its form shows that it takes only whole values."""
+    if not term.arguments:
+        return term.value is not None and term.value % 1 == 0
+    parts = term.arguments[1:] if term.head == "where" else term.arguments
+    return (
+        term.is_condition
+        or term.head in ("trunc", "argmax", "argmin")
+        or (term.head in ("+", "-", "*", "where") and all(map(is_whole, parts)))
+    )
+
+
 def as_term(value: Any) -> Term:
     if isinstance(value, Term):
         return value

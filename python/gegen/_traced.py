@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import numpy
 
 from gegen._elementwise import ELEMENTWISE, Rule, where
-from gegen._terms import Term, as_term
+from gegen._terms import Term, as_term, is_whole
 from gegen.errors import InputError
 
 NO_BRANCHES = (
@@ -178,6 +178,10 @@ class Traced:
             cells_of(self)[key] = cells_of(value)[()]
             return
         cells = (value if isinstance(value, Traced) else Traced(cells_of(value))).selected_by(mask)
+        if any(term.arguments and is_whole(term) for term in self.cells.flat) and not all(
+            map(is_whole, cells.flat)
+        ):
+            refuse("an array of whole numbers would round what is assigned to it: use np.where")
         self.cells[...] = elementwise(where, mask, Traced(cells), self).cells
 
     def __len__(self) -> int:

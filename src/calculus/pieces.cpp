@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "calculus/algebra.hpp"
+#include "calculus/cancel.hpp"
+#include "calculus/closed_form.hpp"
 #include "calculus/coefficient.hpp"
+#include "calculus/derivative.hpp"
 #include "calculus/exact_value.hpp"
 
 namespace gegen::calculus {
@@ -72,6 +75,32 @@ int sign_inside(const Expr& f, const Piece& piece, const Scope& scope) {
   }
   throw NotReached(fmt::format("the sign of {} near g = {:.4g} could not be decided", to_string(f),
                                piece.inner_point().to_double()));
+}
+
+/// Whether an analytic formula is constant, be it only by an identity, as sin² + cos² is. Throws
+/// NotReached if its slope cannot be told from 0, as a label would then carry all or nothing.
+bool is_constant_on(const Piece& piece, const Expr& formula, const Scope& scope, Budget& budget) {
+  if (is_free_of_index(formula)) return true;
+  if (!scope.r && uses_symbol(formula, "r")) return false;
+  // Near 0 a link has not yet saturated.
+  const Ball inner = piece.inner_point();
+  const Ball nearest = max(piece.low.at.upper(), min(piece.high.at.lower(), 0)).midpoint();
+  const Ball near = (nearest + (inner - nearest) / (3 + abs(inner - nearest))).midpoint();
+  const auto at_both = [&](const Expr& f, long precision) {
+    Evaluator<Ball> evaluate(Program({f}, {precision, scope.r}));
+    const Ball first = evaluate(Ball(inner, precision));
+    return std::pair(first, evaluate(Ball(near, precision)));
+  };
+  if (const auto [a, b] = at_both(formula, scope.precision); !a.overlaps(b)) return false;
+  const Expr slope = derivative(formula);
+  const auto [a, b] = at_both(slope, 4 * scope.precision + 1024);
+  if (!a.contains_zero() || !b.contains_zero() || !a.is_finite() || !b.is_finite()) return false;
+  if (is_zero(slope) || is_literal(without_cancelling_terms(slope, budget), "0")) return true;
+  if (const auto form = closed_form(slope);
+      form && form->breakpoints.empty() && form->pieces[0].empty())
+    return true;
+  throw NotReached(fmt::format("{} could not be told from a constant near g = {:.4g}",
+                               to_string(formula), near.to_double()));
 }
 
 /// The piece, cut at the steps of floor(u) or round(u), with its value put in on each part.
@@ -198,7 +227,7 @@ std::vector<Piece> split_into_pieces(const std::vector<Expr>& functions, const S
     }
     if (!operation) {
       for (auto& formula : piece.formulas) {
-        if (!uses_index(formula) || !is_free_of_index(formula)) continue;
+        if (!uses_index(formula) || !is_constant_on(piece, formula, scope, budget)) continue;
         formula = is_zero(formula) ? number(0) : frozen(formula, piece);
       }
       pieces.push_back(std::move(piece));

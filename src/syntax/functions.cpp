@@ -40,7 +40,7 @@ constexpr auto polynomials = std::to_array<NamedOperation>(
 // The first that has a part of the prefix counts: tf.math is TensorFlow's.
 constexpr auto libraries = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"jax", "jax jnp jnn jsp flax linen nnx lax stax jr"},
-     {"keras", "tf tensorflow keras K tfa"},
+     {"keras", "tf tensorflow keras K tfa layers"},
      {"torch", "torch F th functional"},
      {"numpy", "np numpy onp cp cupy scipy special stats"},
      {"sympy", "sympy sym sy smp mpmath mp"},
@@ -76,7 +76,8 @@ std::string library_of(std::string_view prefix) {
 
 const Shorthand* find_shorthand(std::string_view name, const std::string& library) {
   const std::string lower = lower_case(name);
-  for (const std::string& key : {library + "." + lower, lower, std::string(name)})
+  for (const std::string& key :
+       {library + "." + std::string(name), library + "." + lower, lower, std::string(name)})
     for (const Shorthand& shorthand : shorthands())
       if (is_one_of(key, shorthand.names)) return &shorthand;
   return nullptr;

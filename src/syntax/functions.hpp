@@ -40,7 +40,8 @@ inline constexpr std::string_view reshapers =
     "reshape view view_as expand_as expand_dims squeeze unsqueeze flatten ravel";
 inline constexpr std::string_view others =
     "where ifelse piecewise select range arange len factorial stack hstack vstack column_stack "
-    "concatenate cat minimum maximum fmin fmax array asarray tensor as_tensor constant glu";
+    "concatenate cat minimum maximum fmin fmax array asarray tensor as_tensor floattensor constant "
+    "glu vectorize";
 }  // namespace special
 
 [[nodiscard]] bool is_function(const std::string& name);

@@ -18,7 +18,7 @@ bool is_chain_of(const Phrase& phrase, std::string_view list) {
 }
 
 bool looks_like_condition(const Phrase& phrase) {
-  return is_chain_of(phrase, comparison_signs) || is_chain_of(phrase, "& | && || and or xor") ||
+  return is_chain_of(phrase, comparison_signs) || is_chain_of(phrase, "& | && || and or") ||
          (phrase.kind == Phrase::Kind::prefix && is_one_of(phrase.text, "~ ! not"));
 }
 
@@ -241,21 +241,18 @@ Phrase Grammar::raised(Phrase base, const Token& first) {
   const Token& sign = take();
   Phrase exponent = signed_power();
   const bool is_caret = sign.text == "^";
-  if (is_caret && !is_matlab_ && looks_like_condition(chain[0]) && looks_like_condition(exponent)) {
-    // Python's exclusive or, which binds more loosely than arithmetic.
-    constexpr std::string_view tighter = "+ - * / // % & ~ ** < > <= >= == !=";
-    if (sees(tighter) || (&first != tokens_.data() && is_one_of((&first - 1)->text, tighter)))
-      fail(sign, "ambiguous: between conditions ^ is Python's exclusive or; write xor(a, b)");
-    append_link(chain, "xor", sign.column, std::move(exponent));
-    return closed_chain(std::move(chain));
-  }
+  constexpr std::string_view tighter = "+ - * / // % & ~ ** < > <= >= == !=";
+  const bool stands_alone =
+      !sees(tighter) && (&first == tokens_.data() || !is_one_of((&first - 1)->text, tighter));
   // Nobody writes e^g^2 for (e^g)^2, but g^2^3 is g^6 in MATLAB and g^8 elsewhere.
   const Phrase* upper = &exponent;
   while (upper->kind == Kind::prefix && !upper->is_bracketed) upper = upper->parts.data();
   if (is_caret && is_chain_of(*upper, "^") && !upper->is_bracketed &&
+      !looks_like_condition(chain[0]) &&
       (is_matlab_ || has_name(chain[0]) || !has_name(upper->parts[0])))
     fail(sign, "ambiguous: write (a^b)^c, as MATLAB reads it, or a^(b^c)");
   append_link(chain, sign.text, sign.column, std::move(exponent));
+  chain.back().is_bracketed = stands_alone;
   return closed_chain(std::move(chain));
 }
 

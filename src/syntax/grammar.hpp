@@ -83,6 +83,7 @@ class Grammar {
   void imports(std::vector<Phrase>& statements);
   Phrase definition();
   Phrase matlab_function();
+  Phrase matlab_control();
   Phrase branch();
   Phrase assignment_or_value();
   [[nodiscard]] bool function_follows() const;

@@ -85,6 +85,18 @@ Phrase Grammar::named() {
 Phrase Grammar::bracketed() {
   const Token& open = peek();
   const bool ends_in_comma = sees(",", closing(0) - 1);
+  const bool is_argument = next_ > 0 && is_one_of(tokens_[next_ - 1].text, "( , =");
+  for (std::size_t i = 2, end = closing(0);
+       open.text == "[" && (is_matlab_ || is_argument) && i < end; ++i) {
+    const auto is_operand = [&](std::size_t at) {
+      return peek(at).kind != Token::Kind::sign && !sees("for in if else and or not is lambda", at);
+    };
+    const bool begins = is_operand(i) || sees("(", i) || (sees("+ -", i) && !peek(i + 1).is_spaced);
+    if (peek(i).is_spaced && begins && (is_operand(i - 1) || sees(") ]", i - 1)))
+      fail(peek(i),
+           "ambiguous: in MATLAB a blank separates entries; write a comma, or a sign between "
+           "blanks");
+  }
   auto inside = items(&Grammar::element);
   if (inside.size() != 1 || ends_in_comma || (open.text == "[" && inside[0].kind != Kind::loop))
     return {Kind::list, open.text, open.column, std::move(inside), true};
@@ -116,7 +128,7 @@ bool Grammar::is_called(const Phrase& phrase) const {
     const Phrase& maker = phrase.parts[0];
     return phrase.parts.size() == 1 || phrase.parts[1].kind == Kind::keyword ||
            (maker.kind == Kind::member && std::isupper(maker.text[0]) != 0) ||
-           (phrase.parts.size() == 2 && find_polynomial(maker.text));
+           (phrase.parts.size() == 2 && (find_polynomial(maker.text) || maker.text == "vectorize"));
   }
   if (phrase.kind != Kind::name || phrase.is_bracketed) return false;
   const std::string& name = phrase.text;
@@ -166,6 +178,8 @@ bool Grammar::has_matlab_subscript(const Phrase& phrase) const {
             : sees("+ - * , :", i);
     if (!may_count) return false;
   }
+  // MATLAB has no product without a sign.
+  if (is_matlab_) return true;
   fail(peek(), "ambiguous: write " + phrase.text + "[1] for a subscript, or " + phrase.text +
                    "*(…) for a product");
 }

@@ -27,7 +27,7 @@ Phrase assigned(const Token& name, Phrase value) {
 Script Grammar::script() {
   bool is_in_values = false;
   for (std::size_t i = 0; i < tokens_.size(); ++i) {
-    is_in_values |= sees("with", i);
+    is_in_values |= sees("with", i) && sees("=", i + 2);
     if (is_in_values && sees("=", i + 1)) parameters_.insert(peek(i).text);
   }
   Script all{block(0), {}};
@@ -47,9 +47,14 @@ Phrase Grammar::block(int indent) {
   Phrase all{Kind::block, "", peek().column};
   for (bool is_first = true;; is_first = false) {
     bool is_separated = is_first;
-    while (take(";")) is_separated = true;
+    // A comma may be left from the list that the text was cut from.
+    const auto is_idle_comma = [&] {
+      return sees(",") && (is_matlab_ || peek(1).kind == Token::Kind::end || sees("with", 1));
+    };
+    for (; sees(";") || is_idle_comma(); is_separated = true) take();
     const Token& token = peek();
-    if (token.kind == Token::Kind::end || sees("with else elif end") ||
+    if (token.kind == Token::Kind::end || sees("else elif elseif end") ||
+        (sees("with") && sees("=", 2)) ||
         (token.indent >= 0 && (indent < 0 || token.indent < indent)))
       return all;
     if (token.indent >= 0) indent_ = token.indent;
@@ -84,7 +89,7 @@ void Grammar::statement(std::vector<Phrase>& statements) {
     return skip_until(";");
   }
   if (sees("import from") && is_named) return imports(statements);
-  if (sees("class") && is_named) {
+  if (sees("class with") && is_named) {
     take();
     skip_until(":");
     for (Phrase& inner : suite().parts) statements.push_back(std::move(inner));
@@ -92,6 +97,8 @@ void Grammar::statement(std::vector<Phrase>& statements) {
     statements.push_back(definition());
   } else if (sees("function") && is_named) {
     statements.push_back(matlab_function());
+  } else if (sees("if for") && is_matlab_) {
+    statements.push_back(matlab_control());
   } else if (sees("if")) {
     statements.push_back(branch());
   } else if (take("for")) {
@@ -152,6 +159,28 @@ Phrase Grammar::matlab_function() {
   return assigned(name, std::move(function));
 }
 
+/// if … elseif … else … end, or for i = 1:3 … end
+Phrase Grammar::matlab_control() {
+  const Deeper deeper(*this);
+  const Token& word = take();
+  if (word.text == "for") {
+    Phrase counter = argument();
+    if (counter.kind != Kind::keyword) fail(word, "write for i = 1:3");
+    Phrase loop{
+        Kind::repetition, counter.text, word.column, {block(0), std::move(counter.parts[0])}};
+    expect("end");
+    return loop;
+  }
+  Phrase all{Kind::branch, "", word.column, {choice(), block(0), {Kind::block}}};
+  if (sees("elseif")) {
+    all.parts[2].parts.push_back(matlab_control());
+    return all;
+  }
+  if (take("else")) all.parts[2] = block(0);
+  expect("end");
+  return all;
+}
+
 Phrase Grammar::branch() {
   const Deeper deeper(*this);
   Phrase all{Kind::branch, "", take().column};
@@ -182,7 +211,24 @@ Phrase Grammar::assignment_or_value() {
     function.parts.push_back(returning(expression()));
     return assigned(name, std::move(function));
   }
-  Phrase target = expression();
+  // Where a function is stored does not matter: models{2} = @(x) …
+  std::size_t ahead = 1;
+  while (sees(". { [", ahead)) ahead = sees(".", ahead) ? ahead + 2 : closing(ahead) + 1;
+  if (ahead > 1 && name.text != "self" && sees("=", ahead) && sees("@ lambda", ahead + 1)) {
+    next_ += ahead + 1;
+    return assigned(
+        {name.kind, name.text + " at column " + std::to_string(name.column), name.column},
+        expression());
+  }
+  // a, b = x[0], x[1]
+  for (ahead = 0; peek(ahead).kind == Token::Kind::name && sees(",", ahead + 1);) ahead += 2;
+  const bool unpacks = ahead > 0 && sees("=", ahead + 1) && !is_matlab_;
+  const auto several = [&] {
+    Phrase list{Kind::list, "(", peek().column, {expression()}};
+    while (unpacks && take(",")) list.parts.push_back(expression());
+    return list.parts.size() == 1 ? list.parts[0] : list;
+  };
+  Phrase target = several();
   if (target.kind == Kind::name && take(":")) skip_until("=");
   const Token& sign = peek();
   if (!take("= += -= *= /= **=")) {
@@ -192,7 +238,7 @@ Phrase Grammar::assignment_or_value() {
   }
   Phrase all{Kind::assignment, sign.text, sign.column};
   all.parts.push_back(std::move(target));
-  all.parts.push_back(expression());
+  all.parts.push_back(several());
   if (all.parts[1].kind == Kind::function || !is_index_name(all.parts[0].text))
     defined_.insert(all.parts[0].text);
   return all;

@@ -48,7 +48,9 @@ std::int64_t Interpreter::whole(const Meaning& meaning, int column, const std::s
   const Expr value = scalar(meaning, column);
   if (const auto known = whole_value(value)) return *known;
   free_names_.require_values(value);
-  fail(column, what + " must be a whole number");
+  fail(column,
+       what + " must be a whole number" +
+           (uses_symbol(value, "d") ? "; if d is a function's argument, give it with --set" : ""));
 }
 
 bool Interpreter::is_constant(const Meaning& meaning) {
@@ -63,6 +65,11 @@ bool Interpreter::is_constant(const Meaning& meaning) {
 Expr Interpreter::built(Op op, std::vector<Expr> args, int column) const {
   if (op == Op::power && args[0]->op == Op::symbol && args[0]->text == "e")
     return make(Op::exp, {args[1]}, column);
+  if (op == Op::power && whole_value(args[0]) == -1 && !whole_value(args[1]) &&
+      is_whole_valued(args[1])) {
+    const Expr two = number(2);
+    return number(1) - two * (args[1] - two * make(Op::floor, {args[1] / two}, column));
+  }
   const Expr operation = make(op, std::move(args), column);
   const Expr shorter = site_ > 0 ? without_idle_terms(operation) : nullptr;
   return shorter ? shorter : operation;
@@ -98,6 +105,7 @@ auto Interpreter::meaning(const Phrase& phrase, Scope& scope) -> Meaning {
     }
     case Kind::list:
       result.type = Type::list;
+      result.axis = libraries_.contains("matlab") ? 1 : 0;
       for (const Phrase& part : parts) result.items.push_back(meaning(part, scope));
       break;
     case Kind::loop:
@@ -139,10 +147,29 @@ auto Interpreter::chain(const Phrase& phrase, Scope& scope) -> Meaning {
     if (link.text.empty() && operand.kind == Kind::prefix && operand.text == "|" &&
         right.type == Type::truth)
       fail(column, "ambiguous: write 'or' between conditions, or abs(…) for their size");
-    left = is_one_of(link.text, "& | && || and or xor") ? logical(link.text, left, right, column)
-                                                        : combined(link.text, left, right, column);
+    if (link.text == "^" && is_exclusive_or(left, right, link)) {
+      left = logical("xor", left, right, column);
+      continue;
+    }
+    left = is_one_of(link.text, "& | && || and or") ? logical(link.text, left, right, column)
+                                                    : combined(link.text, left, right, column);
   }
   return all_hold.value_or(left);
+}
+
+/// In Python ^ is the exclusive or of conditions and of whole numbers, and an error otherwise.
+bool Interpreter::is_exclusive_or(const Meaning& a, const Meaning& b, const Phrase& link) const {
+  if (!a.value || !b.value || is_constant(a) || libraries_.contains("matlab")) return false;
+  const bool are_conditions = is_condition(a.value) && is_condition(b.value);
+  if (are_conditions && link.is_bracketed) return true;
+  const auto may_be_whole = [&](const Meaning& x) {
+    const FreeName* name = free_names_.behind(x.value);
+    return is_whole_valued(x.value) || (name != nullptr && name->is_in_brackets);
+  };
+  if (are_conditions ||
+      (may_be_whole(a) && may_be_whole(b) && (!is_constant(b) || is_literal(b.value, "1"))))
+    fail(link.column, "ambiguous: here ^ may be Python's exclusive or; write xor(a, b) or a**b");
+  return false;
 }
 
 /// A constant condition leaves the other branch unread.

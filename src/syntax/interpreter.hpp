@@ -36,6 +36,8 @@ class Interpreter {
     Scope* scope = nullptr;
     std::shared_ptr<const Arguments> settings = {};  ///< Of a layer, as in nn.ELU(0.5).
 
+    int axis = 0;  ///< On which a list has its entries, if the other holds the samples.
+
     [[nodiscard]] bool has_items() const { return type == Type::list || type == Type::array; }
   };
   using Type = Meaning::Type;
@@ -52,7 +54,7 @@ class Interpreter {
     Meaning meaning;
     bool is_read = false;
     bool is_assigned = false;  ///< By a statement, and not as an argument.
-    bool is_shared = false;    ///< Another name has the same array.
+    bool is_shared = false;    ///< The caller has the same array.
   };
   struct Scope {
     Scope* outer = nullptr;
@@ -75,6 +77,7 @@ class Interpreter {
   // interpreter.cpp
   Meaning meaning(const Phrase& phrase, Scope& scope);
   Meaning chain(const Phrase& phrase, Scope& scope);
+  [[nodiscard]] bool is_exclusive_or(const Meaning& a, const Meaning& b, const Phrase& link) const;
   Meaning choice(const Phrase& phrase, Scope& scope);
   Meaning prefixed(const std::string& sign, const Meaning& operand, int column);
   Meaning combined(const std::string& sign, const Meaning& a, const Meaning& b, int column);
@@ -99,6 +102,12 @@ class Interpreter {
   Meaning entry(const Meaning& owner, std::int64_t position, int column);
   Meaning counted(std::int64_t first, std::int64_t end, std::int64_t step, int column) const;
   std::vector<Meaning> items_of(const Meaning& list, int column) const;
+  static constexpr std::int64_t all_axes = 2;
+  /// The keyword axis or dim, or else the argument at this position.
+  [[nodiscard]] std::optional<std::int64_t> axis_in(const Arguments& arguments,
+                                                    std::size_t position) const;
+  void require_axis_of_entries(const std::string& name, const Arguments& arguments,
+                               std::int64_t axis) const;
   Meaning reduced(const std::string& name, const std::string& prefix, Arguments arguments);
   Meaning folded(const std::string& name, const std::vector<Meaning>& items, int column);
 
@@ -128,10 +137,12 @@ class Interpreter {
   // interpreter_statements.cpp
   std::optional<Meaning> run(Statements statements, Scope& scope, bool is_whole_text);
   void assign(const Phrase& statement, Scope& scope);
+  void spoil_views_of(const std::string& name);
   void bind_name(const Phrase& name, Meaning meaning, Scope& scope);
   Meaning last_definition(Scope& scope);
   Meaning on_the_input(const Meaning& function);
-  Meaning with_defaults(const Phrase& definition, Scope& scope, std::size_t inputs);
+  Meaning with_defaults(const Phrase& definition, Scope& scope,
+                        const std::vector<const Phrase*>& inputs);
   Meaning input(const Phrase& parameter, std::optional<std::int64_t> position);
 
   std::string_view source_;
@@ -142,7 +153,9 @@ class Interpreter {
   std::map<std::string, Meaning> parameters_;
   std::set<std::string> unread_parameters_;
   std::set<std::string> bound_names_;
-  std::set<std::string> bare_names_;  ///< Those that occur other than before a dot.
+  std::map<std::string, std::string> arrays_;  ///< For names that share one, its first name.
+  std::set<std::string> spoiled_;              ///< Those whose array was changed through another.
+  std::set<std::string> bare_names_;           ///< Those that occur other than before a dot.
   std::map<std::string, std::string> imports_;
   std::set<std::string> libraries_;                          ///< Of all the prefixes in the text.
   std::set<int> drawn_;                                      ///< The columns of the laws.

@@ -26,6 +26,15 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
     return unary([&](const Expr& x) { return Meaning{Type::truth, truth_of(x, column)}; });
   if (is_internal && name == "_is_condition")
     return of(number(arguments.values[0].type == Type::truth ? 1 : 0));
+  if (is_internal && name == "_real")
+    return unary([&](const Expr& x) {
+      if (!whole_value(x) && is_whole_valued(x))
+        fail(column, "ambiguous: for an array of whole numbers this result would be rounded");
+      return of(x);
+    });
+  if (is_one_of(lower, "abs absolute") && arguments.values.size() == 1 &&
+      arguments.values[0].type == Type::truth)
+    return arguments.values[0];
   if (const auto op = find_polynomial(split_subscript(name).stem))
     return polynomial(*op, name, std::move(arguments));
 
@@ -56,6 +65,18 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
       return {Type::infinity, number(values[0].text == "inf" ? 1 : -1)};
     if (lower == "polyval" && values.size() == 2 && !values[0].has_items() && prefix != "np")
       shorthand = find_shorthand(name, "polynomial");
+    if (const auto at = parameters.find("axis"); at != std::string_view::npos && !values.empty()) {
+      const bool takes_the_last = library != "numpy" && (lower.find("softm") != std::string::npos ||
+                                                         lower == "standardize");
+      const auto position =
+          static_cast<std::size_t>(std::ranges::count(parameters.substr(0, at), ','));
+      require_axis_of_entries(
+          name, arguments, axis_in(arguments, position).value_or(takes_the_last ? -1 : all_axes));
+      const int axis = values[0].axis;
+      Meaning result = shorthand_call(*shorthand, name, std::move(arguments));
+      result.axis = result.has_items() ? axis : 0;
+      return result;
+    }
     return shorthand_call(*shorthand, name, std::move(arguments));
   }
   if (const auto op = find_operation(is_internal ? name.substr(1) : name))
@@ -113,9 +134,11 @@ auto Interpreter::special_call(const std::string& name, const Arguments& all)
     });
   }
   if (!is_one_of(name, special::others)) return std::nullopt;
+  if (name == "vectorize" && !values.empty() && values[0].type == Type::function) return values[0];
+  const auto axis = axis_in(arguments, 1);
   std::erase_if(arguments.keywords,
                 [](const auto& keyword) { return is_one_of(keyword.first, "axis dim"); });
-  const bool is_wrapper = is_one_of(name, "array asarray tensor as_tensor constant");
+  const bool is_wrapper = is_one_of(name, "array asarray tensor as_tensor floattensor constant");
   require_count(name, arguments, 1, is_wrapper || name == "len" ? 1 : 2);
   if (is_wrapper && !values[0].has_items()) {
     Meaning same_value = values[0];
@@ -124,7 +147,8 @@ auto Interpreter::special_call(const std::string& name, const Arguments& all)
   }
   const auto items = items_of(values[0], column);
   if (name == "len") return of(number(std::ssize(items)));
-  Meaning array{.type = Type::array};
+  Meaning array{.type = Type::array, .axis = values[0].axis};
+  if (name == "column_stack" || name == "hstack" || axis.value_or(0) != 0) array.axis = 1;
   if (name == "glu") {
     if (items.size() % 2 != 0) fail(column, "glu needs a list of even length");
     for (std::size_t i = 0, half = items.size() / 2; i < half; ++i)

@@ -33,9 +33,9 @@ std::string conversion_of(const Phrase& type) {
   if (type.kind == Phrase::Kind::keyword) return conversion_of(type.parts[0]);
   const std::string name = lower_case(type.text);
   if (name.find("bool") != std::string::npos) return "bool";
-  if (name.starts_with("uint") || name.starts_with("byte")) return "unsigned";
-  return name.starts_with("int") || name.starts_with("long") || name.starts_with("short") ? "int"
-                                                                                          : "float";
+  if (name.starts_with("uint") || name == "byte") return "unsigned";
+  if (is_one_of(name, "int8 int16 short")) return "narrow";
+  return name.starts_with("int") || name.starts_with("long") ? "int" : "float";
 }
 
 }  // namespace
@@ -66,10 +66,10 @@ void Interpreter::drop_idle_keywords(Arguments& arguments) const {
 auto Interpreter::converted(const Meaning& value, const Phrase& type) -> Meaning {
   const int column = column_of(type);
   const std::string conversion = conversion_of(type);
-  if (conversion == "unsigned" && value.type != Type::truth)
-    fail(column, "an unsigned type wraps around; write floor or mod");
+  if (conversion == "unsigned" || (conversion == "narrow" && value.type != Type::truth))
+    fail(column, "this type wraps around; write int");
   if (conversion == "float" && value.type == Type::number) return value;
-  return built_in(conversion == "unsigned" ? "int" : conversion, "", {{value}, {}, column});
+  return built_in(conversion == "narrow" ? "int" : conversion, "", {{value}, {}, column});
 }
 
 /// Calls whose arguments are shapes and types, which are not read as values.
@@ -77,6 +77,9 @@ auto Interpreter::shape_call(const Phrase& phrase, const std::optional<Meaning>&
                              Scope& scope) -> std::optional<Meaning> {
   const std::string& name = phrase.parts[0].text;
   const int column = column_of(phrase);
+  for (const Phrase& part : phrase.parts)
+    if (is_one_of(name, special::fillers) && part.text == "dtype" && conversion_of(part) != "float")
+      fail(column, "ambiguous: what is stored in this array would be rounded; drop its dtype");
   if (is_one_of(name, special::fillers) && name != "empty_like")
     return Meaning{Type::number, number(name.starts_with("ones") ? 1 : 0), {}, "tensor"};
   if (name == "empty_like")
@@ -161,7 +164,7 @@ auto Interpreter::call(const Phrase& phrase, Scope& scope) -> Meaning {
                {{}, {}, column});
 
   Arguments arguments = arguments_of(phrase, owner, function, scope);
-  if (name.size() > 1 && name.ends_with('_')) {
+  if (name.ends_with('_') && is_function(name.substr(0, name.size() - 1))) {
     if (arguments.first_is_shared) fail(column, "this changes a variable in place; drop the _");
     name.pop_back();
   }

@@ -26,6 +26,7 @@ auto Interpreter::each(const std::vector<Meaning>& operands, int column,
   }
   if (!length) return apply(operands);
   Meaning all{.type = Type::array};
+  for (const Meaning& operand : operands) all.axis = std::max(all.axis, operand.axis);
   for (std::size_t i = 0; i < *length; ++i) {
     std::vector<Meaning> entries;
     for (const Meaning& x : operands) {
@@ -82,14 +83,17 @@ auto Interpreter::sliced(const Meaning& owner, const Phrase& slice, Scope& scope
     if (i == 2 || !owner.has_items()) return at;
     return std::clamp<std::int64_t>(at < 0 ? at + size : at, 0, size);
   };
+  // MATLAB counts from 1, and includes the end.
+  const bool is_matlab = libraries_.contains("matlab") && site_ == 0;
+  if (is_matlab && (owner.has_items() || slice.parts[2].kind != Kind::absent))
+    fail(column, "write this range as a list: [x(:,1), x(:,2)]");
   const std::int64_t end = part(1, owner.has_items() ? size : -1);
   if (end < 0) fail(column, "a slice needs its end, as in z[:3]: the length is not known");
-  if (libraries_.contains("matlab"))
-    fail(column, "write MATLAB's range as a list: [x(:,1), x(:,2)]");
   const std::int64_t step = part(2, 1);
   if (step < 1) fail(column, "the step of a slice must be positive");
-  if (!owner.has_items()) free_names_.count_from_zero();
-  Meaning all = counted(part(0, 0), end, step, column);
+  if (!owner.has_items() && !is_matlab) free_names_.count_from_zero();
+  Meaning all =
+      counted(part(0, 0), std::min(end, limits::samples) + (is_matlab ? 1 : 0), step, column);
   for (Meaning& item : all.items) item = entry(owner, whole(item, column, "a subscript"), column);
   return all;
 }
@@ -121,10 +125,15 @@ auto Interpreter::subscripted(const Phrase& phrase, Scope& scope) -> Meaning {
   }
   if (!owner.has_items() && std::exchange(axis_, axis).value_or(axis) != axis)
     fail(column, "ambiguous: the subscripts choose the index along different axes");
-  if (is_slice) return sliced(owner, *position, scope);
-  return each({at}, column, [&](const std::vector<Meaning>& x) {
-    return entry(owner, whole(x[0], column, "a subscript"), column);
-  });
+  if (owner.has_items() && owner.axis == 1 && axis.first != 2 && site_ == 0)
+    fail(column, "this subscript chooses among the samples; write [:, k]");
+  Meaning chosen_part = is_slice
+                            ? sliced(owner, *position, scope)
+                            : each({at}, column, [&](const std::vector<Meaning>& x) {
+                                return entry(owner, whole(x[0], column, "a subscript"), column);
+                              });
+  if (chosen_part.has_items() && axis.first == 2) chosen_part.axis = 1;
+  return chosen_part;
 }
 
 auto Interpreter::folded(const std::string& name, const std::vector<Meaning>& items, int column)
@@ -169,6 +178,24 @@ auto Interpreter::folded(const std::string& name, const std::vector<Meaning>& it
   return total;
 }
 
+std::optional<std::int64_t> Interpreter::axis_in(const Arguments& arguments,
+                                                 std::size_t position) const {
+  const Meaning* axis = position < arguments.values.size() ? &arguments.values[position] : nullptr;
+  for (const auto& [keyword, value] : arguments.keywords)
+    if (is_one_of(keyword, "axis dim")) axis = &value;
+  return axis != nullptr && axis->value ? whole_value(axis->value) : std::nullopt;
+}
+
+/// Subscripts such as x[:, 1] show that the arrays hold many samples, which must not be mixed.
+void Interpreter::require_axis_of_entries(const std::string& name, const Arguments& arguments,
+                                          std::int64_t axis) const {
+  const Meaning& list = arguments.values[0];
+  if (site_ > 0 || !axis_ || axis_->second != 2 || !list.has_items() || is_constant(list)) return;
+  if ((axis < 0 ? axis + 2 : axis) != list.axis)
+    fail(arguments.column,
+         "this " + name + " would run over the samples; give it axis=" + std::to_string(list.axis));
+}
+
 auto Interpreter::reduced(const std::string& name, const std::string& prefix, Arguments arguments)
     -> Meaning {
   static const std::map<std::string, std::string> synonyms{
@@ -179,6 +206,7 @@ auto Interpreter::reduced(const std::string& name, const std::string& prefix, Ar
                                                          : name;
   const int column = arguments.column;
   const auto& values = arguments.values;
+  const auto typed_axis = axis_in(arguments, 1);
   const bool has_axis = std::erase_if(arguments.keywords, [](const auto& keyword) {
                           return is_one_of(keyword.first, "axis dim");
                         }) > 0;
@@ -188,9 +216,24 @@ auto Interpreter::reduced(const std::string& name, const std::string& prefix, Ar
   const bool takes_axis = prefix == "." || is_one_of(library, "numpy jax torch keras");
   const bool is_axis =
       values.size() == 2 && values[1].type == Type::number && is_constant(values[1]);
-  if (values.size() == 1 || has_axis || (takes_axis && is_axis && values[0].has_items()))
-    return folded(kind, items_of(values[0], column), column);
   const bool is_extremum = name == "min" || name == "max";
+  const bool is_matlab = libraries_.contains("matlab") && site_ == 0;
+  const bool gives_axis =
+      has_axis || (is_axis && values[0].has_items() && (takes_axis || (is_matlab && !is_extremum)));
+  if (values.size() == 1 || gives_axis) {
+    const auto axis = gives_axis   ? typed_axis.value_or(all_axes) - (is_matlab ? 1 : 0)
+                      : takes_axis ? all_axes
+                                   : 0;
+    require_axis_of_entries(name, arguments, axis);
+    const auto items = items_of(values[0], column);
+    if (!is_extremum || !gives_axis ||
+        (library != "torch" && !(prefix == "." && libraries_.contains("torch"))))
+      return folded(kind, items, column);
+    // PyTorch gives the values and their positions.
+    return {.type = Type::list,
+            .items = {folded(kind, items, column), folded("arg" + kind, items, column)},
+            .text = "values indices"};
+  }
   const bool is_bare_number = is_axis && values[1].text != "tensor";
   const bool compares =
       is_extremum &&

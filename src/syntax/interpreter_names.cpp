@@ -34,7 +34,8 @@ void Interpreter::survey(const Phrase& phrase) {
 
 /// A parameter, a symbol of the vocabulary, or a constant.
 auto Interpreter::given(const std::string& name, int column) -> std::optional<Meaning> {
-  if (const auto found = parameters_.find(name); found != parameters_.end() && site_ == 0) {
+  if (const auto found = parameters_.find(name);
+      found != parameters_.end() && site_ == 0 && name != "d" && name != "r") {
     unread_parameters_.erase(name);
     return found->second;
   }
@@ -83,6 +84,8 @@ auto Interpreter::named(const Phrase& phrase, Scope& scope) -> Meaning {
       if (subscript < 0) fail(column, "a subscript must not be negative");
       name = name.substr(0, line) + std::to_string(subscript);
     }
+  if (site_ == 0 && spoiled_.contains(name))
+    fail(column, "ambiguous: if " + name + " is an array, it was changed through another name");
   if (Binding* bound = find_binding(name, scope)) {
     bound->is_read = true;
     return bound->meaning;
@@ -121,6 +124,9 @@ auto Interpreter::member(const Phrase& phrase, Scope& scope) -> Meaning {
     return of(free_names_.mark({name, FreeName::Role::field, {}, false, column}));
   }
   Meaning owner = meaning(phrase.parts[0], scope);
+  if (owner.type == Type::list && is_one_of(name, owner.text))
+    return owner.items[name == "values" ? 0 : 1];
+  if (name == "T" && owner.has_items()) owner.axis = 1 - owner.axis;
   if (is_one_of(name, "data real values T")) return owner;
   fail(column, "." + name + " has no meaning for one value of the index");
 }

@@ -29,6 +29,23 @@ bool are_alike(const std::string& first, const std::string& other) {
       [&](auto names) { return is_one_of(first, names) && is_one_of(other, names); });
 }
 
+/// The name of the array of which the phrase may be a view, or nothing.
+std::string viewed_by(const Phrase& phrase) {
+  using Kind = Phrase::Kind;
+  if (phrase.kind == Kind::name) return phrase.text;
+  if (phrase.kind == Kind::subscript || phrase.kind == Kind::member)
+    return viewed_by(phrase.parts[0]);
+  if (phrase.kind != Kind::call) return "";
+  const Phrase& callee = phrase.parts[0];
+  if (!is_one_of(callee.text, special::reshapers) &&
+      !is_one_of(callee.text,
+                 "asarray as_tensor atleast_1d detach numpy cpu cuda to float double contiguous"))
+    return "";
+  const std::string owner = callee.kind == Kind::member ? viewed_by(callee) : "";
+  const bool is_method = !owner.empty() && library_of(owner).empty();
+  return is_method ? owner : phrase.parts.size() > 1 ? viewed_by(phrase.parts[1]) : "";
+}
+
 }  // namespace
 
 Expr Interpreter::expression_of(const Script& script) {
@@ -44,9 +61,16 @@ Expr Interpreter::expression_of(const Script& script) {
     unread_parameters_.insert(parameter.text);
   }
   const Meaning result = run(statements_of(script.body), scope, true).value_or(Meaning{});
-  for (const Phrase& parameter : script.parameters)
-    if (unread_parameters_.contains(parameter.text) && bound_names_.contains(parameter.text))
-      fail(parameter.column, parameter.text + " has a value in the text, so it cannot be set");
+  for (const Phrase& parameter : script.parameters) {
+    const std::string& name = parameter.text;
+    const bool is_unread = unread_parameters_.contains(name);
+    if (is_unread && bound_names_.contains(name))
+      fail(parameter.column, name + " has a value in the text, so it cannot be set");
+    // Pasted code may have its own d, or call the size of its own draws noise.
+    if (name == "noise" ? drawn_.empty() : is_unread && (name == "d" || name == "r"))
+      fail(parameter.column, name + " cannot be a parameter here: it has a meaning of its own" +
+                                 (name == "d" ? "; give the dimension with -d" : ""));
+  }
   return free_names_.resolved(scalar(result, script.body.column));
 }
 
@@ -102,12 +126,13 @@ auto Interpreter::run(Statements statements, Scope& scope, bool is_whole_text)
 void Interpreter::bind_name(const Phrase& name, Meaning meaning, Scope& scope) {
   if (name.kind != Kind::name) fail(name.column, "only a name can be given a value; == compares");
   bound_names_.insert(name.text);
+  spoiled_.erase(name.text);
   const Phrase* definition = meaning.definition;
   scope.names[name.text] = {std::move(meaning), false, true};
   // A class keeps its settings where its other methods find them.
   if (name.text != "__init__" || definition == nullptr) return;
   scope.names.erase(name.text);
-  Scope& own = *with_defaults(*definition, scope, 0).scope;
+  Scope& own = *with_defaults(*definition, scope, {}).scope;
   run(statements_of(definition->parts.back()), own, false);
   for (const auto& [field, bound] : own.names)
     if (field.starts_with("self.")) scope.names[field] = {bound.meaning};
@@ -135,14 +160,40 @@ void Interpreter::assign(const Phrase& statement, Scope& scope) {
       fail(column, "ambiguous: this would also change another name for the same array");
     if (statement.text != "=")
       value = combined(statement.text.substr(0, statement.text.size() - 1), before, value, column);
+    if (is_masked && before.value && value.value && !is_constant(before) &&
+        (before.type == Type::truth
+             ? !is_condition(value.value)
+             : is_whole_valued(before.value) && !is_whole_valued(value.value)))
+      fail(column, "ambiguous: an array of whole numbers would round this; write where(…)");
     if (is_masked) value = chosen(mask, value, before, column);
+    if (!is_constant(before) || is_masked) spoil_views_of(name.text);
+    return bind_name(name, std::move(value), scope);
   }
+  if (target.kind == Kind::list) {
+    for (std::size_t i = 0; i < target.parts.size(); ++i) {
+      if (value.has_items() && value.items.size() != target.parts.size())
+        fail(column, "the lists differ in length");
+      if (value.axis == 1 && !libraries_.contains("matlab"))
+        fail(column, "this would unpack the samples");
+      bind_name(target.parts[i], entry(value, static_cast<std::int64_t>(i), column), scope);
+    }
+    return;
+  }
+  const std::string viewed = libraries_.contains("matlab") ? "" : viewed_by(statement.parts[1]);
+  const Binding* other = find_binding(viewed, scope);
+  const bool is_callers = other != nullptr && other->is_shared;
+  const std::string array = arrays_.contains(viewed) ? arrays_.at(viewed) : viewed;
   bind_name(name, std::move(value), scope);
-  if (statement.text != "=" || is_masked || statement.parts[1].kind != Kind::name) return;
-  Binding& held = scope.names[name.text];
-  held.is_shared = held.meaning.type != Type::function;
-  if (Binding* other = find_binding(statement.parts[1].text, scope))
-    other->is_shared |= held.is_shared;
+  arrays_.erase(name.text);
+  if (viewed.empty() || !scope.names.contains(name.text)) return;
+  arrays_[name.text] = arrays_[viewed] = array;
+  scope.names[name.text].is_shared = is_callers;
+}
+
+void Interpreter::spoil_views_of(const std::string& name) {
+  if (!arrays_.contains(name)) return;
+  for (const auto& [other, array] : arrays_)
+    if (other != name && array == arrays_.at(name)) spoiled_.insert(other);
 }
 
 /// The one definition that no other uses.
@@ -179,24 +230,25 @@ auto Interpreter::input(const Phrase& parameter, std::optional<std::int64_t> pos
   return of(make(Op::symbol, {}, parameter.column, 0, vocabulary_.symbols[0]));
 }
 
-/// A scope for a function's body, in which its first parameters are the input.
-auto Interpreter::with_defaults(const Phrase& definition, Scope& scope, std::size_t inputs)
-    -> Meaning {
+/// A scope for a function's body, in which these parameters are the input.
+auto Interpreter::with_defaults(const Phrase& definition, Scope& scope,
+                                const std::vector<const Phrase*>& inputs) -> Meaning {
   Scope& own = scopes_.emplace_back(Scope{&scope});
-  std::size_t position = 0;
   for (const Phrase& parameter : definition.parts) {
     if (parameter.kind != Kind::keyword || parameter.text.empty()) continue;
     const std::string& name = parameter.text;
     Meaning& value = own.names[name].meaning;
-    if (++position <= inputs) {
-      if (parameters_.contains(name))
-        fail(parameter.column, name + " is the variable, so it cannot be set");
-      value = input(parameter, inputs > 1 ? std::optional<std::int64_t>(position) : std::nullopt);
-    } else if (parameters_.contains(name) ||
-               (parameter.parts.empty() && std::ranges::count(vocabulary_.symbols, name) > 0)) {
-      value = given(name, parameter.column).value_or(Meaning{});
+    if (const auto place = std::ranges::find(inputs, &parameter); place != inputs.end()) {
+      value = input(parameter, inputs.size() > 1
+                                   ? std::optional<std::int64_t>(place - inputs.begin() + 1)
+                                   : std::nullopt);
+    } else if (parameters_.contains(name)) {
+      unread_parameters_.erase(name);
+      value = parameters_.at(name);
     } else if (!parameter.parts.empty()) {
       value = meaning(parameter.parts[0], scope);
+    } else if (std::ranges::count(vocabulary_.symbols, name) > 0) {
+      value = of(make(Op::symbol, {}, parameter.column, 0, name));
     } else {
       value = of(free_names_.mark({name, FreeName::Role::field, {}, false, parameter.column}));
     }
@@ -209,22 +261,28 @@ auto Interpreter::on_the_input(const Meaning& function) -> Meaning {
   if (function.type != Type::function) return function;
   if (function.definition == nullptr)
     return applied(function, {{input({Kind::keyword, "g", 1}, std::nullopt)}, {}, 1});
-  const Phrase* first = nullptr;
-  std::size_t inputs = 0;
-  for (const Phrase& parameter : function.definition->parts) {
-    if (parameter.kind != Kind::keyword || parameter.text.empty()) continue;
-    if (first != nullptr && (!parameter.parts.empty() || parameters_.contains(parameter.text) ||
-                             !are_alike(first->text, parameter.text)))
+  std::vector<const Phrase*> open;
+  for (const Phrase& parameter : function.definition->parts)
+    if (parameter.kind == Kind::keyword && !parameter.text.empty() &&
+        !parameters_.contains(parameter.text))
+      open.push_back(&parameter);
+  // In f(a, x), the name shows which is the input.
+  auto first =
+      std::ranges::find_if(open, [](const Phrase* one) { return is_index_name(one->text); });
+  if (first == open.end() || are_alike(open[0]->text, (*first)->text)) first = open.begin();
+  std::vector<const Phrase*> inputs;
+  for (auto next = first; next != open.end(); ++next) {
+    if (next != first && (!(*next)->parts.empty() || !are_alike((*first)->text, (*next)->text)))
       break;
-    if (inputs++ == 0) first = &parameter;
+    inputs.push_back(*next);
   }
   Scope& own = *with_defaults(*function.definition, *function.scope, inputs).scope;
   const auto value = run(statements_of(function.definition->parts.back()), own, false);
   if (!value) fail(function.definition->column, "the function does not always return a value");
   if (++depth_ > 3 * limits::nesting) fail(function.definition->column, "the nesting is too deep");
-  if (value->type == Type::function && inputs > 0 && value->definition != nullptr)
+  if (value->type == Type::function && !inputs.empty() && value->definition != nullptr)
     fail(function.definition->column, "this function returns another; give the inner one");
-  return inputs == 0 ? on_the_input(*value) : *value;
+  return inputs.empty() ? on_the_input(*value) : *value;
 }
 
 }  // namespace gegen::syntax

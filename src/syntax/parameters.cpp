@@ -34,10 +34,8 @@ void require_parameter_name(const std::string& name) {
   if (tokens.size() != 2 || tokens[0].kind != Token::Kind::name)
     throw InputError("'" + name + "' cannot name a parameter: a name has letters, digits and _");
   if (is_index_name(name) ||
-      is_one_of(tokens[0].text,
-                "r d y e pi noise None True False if else and or not for in is with"))
-    throw InputError(name + " cannot be a parameter: it has a meaning of its own" +
-                     (name == "d" ? "; give the dimension with -d" : ""));
+      is_one_of(tokens[0].text, "y e pi None True False if else and or not for in is with"))
+    throw InputError(name + " cannot be a parameter: it has a meaning of its own");
 }
 
 std::string with_parameters(std::string_view text, const Parameters& parameters) {

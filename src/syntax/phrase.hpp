@@ -40,6 +40,7 @@ struct Phrase {
   std::string text = {};
   int column = 0;
   std::vector<Phrase> parts = {};
+  /// For the link ^: whether no arithmetic touches it, so that its precedence does not matter.
   bool is_bracketed = false;
 };
 

@@ -17,7 +17,7 @@ constexpr auto all_shorthands = std::to_array<Shorthand>({
     {"div divide true_divide truediv rational fraction", "x, other", "x/other"},
     {"floor_divide floordiv", "x, other", "floor(x/other)"},
     {"neg negative", "x", "-x"},
-    {"reciprocal", "x", "1/x"},
+    {"reciprocal", "x", "1/_real(x)"},
     {"square", "x", "x**2"},
     {"pow power float_power integer_pow", "x, exponent", "x**exponent"},
     {"rsqrt", "x", "1/sqrt(x)"},
@@ -28,8 +28,8 @@ constexpr auto all_shorthands = std::to_array<Shorthand>({
     {"identity linear positive float double single half float16 float32 float64 S integer clone "
      "copy detach cpu cuda numpy item contiguous real parameter atleast_1d stop_gradient",
      "x", "1*x"},
-    {"int long int8 int16 int32 int64 trunc fix", "x",
-     "1*x if _is_condition(x) else sign(x)*floor(abs(x))"},
+    {"int long int32 int64 trunc fix", "x", "1*x if _is_condition(x) else sign(x)*floor(abs(x))"},
+    {"matlab.int32 matlab.int64", "x", "sign(x)*floor(abs(x) + 1/2)"},
     {"bool logical", "x", "_truth(x)"},
 
     // Rounding and remainders.
@@ -103,7 +103,7 @@ constexpr auto all_shorthands = std::to_array<Shorthand>({
     {"implies", "x, other", "~_truth(x) | _truth(other)"},
     {"ite", "condition, x, other", "where(condition, x, other)"},
     {"masked_fill", "x, mask, value", "where(mask, value, x)"},
-    {"full_like", "x, fill_value", "fill_value"},
+    {"full_like", "x, fill_value", "fill_value + 0*_real(x)"},
     {"clip clamp clip_by_value", "x, min=None, max=None", "minimum(maximum(x, min), max)"},
     {"clamp_min", "x, min", "maximum(x, min)"},
     {"clamp_max", "x, max", "minimum(x, max)"},
@@ -111,6 +111,9 @@ constexpr auto all_shorthands = std::to_array<Shorthand>({
     // Activations.
     {"relu", "x, inplace=False", "maximum(x, 0)"},
     {"keras.relu", "x, negative_slope=0, max=None, threshold=0",
+     "minimum(relu(x) if threshold == 0 else x*(x > threshold), max) - "
+     "negative_slope*relu(threshold - x)"},
+    {"keras.ReLU", "x, max=None, negative_slope=0, threshold=0",
      "minimum(relu(x) if threshold == 0 else x*(x > threshold), max) - "
      "negative_slope*relu(threshold - x)"},
     {"relu6", "x, inplace=False", "clip(x, 0, 6)"},
@@ -164,6 +167,8 @@ constexpr auto all_shorthands = std::to_array<Shorthand>({
     {"one_hot", "x, num_classes", "array([1*(x == k) for k in range(num_classes)])"},
     {"norm vector_norm", "x, ord=2, axis=None",
      "sqrt(sum(square(x))) if ord == 2 else sum(abs(x)**ord)**(1/ord)"},
+    {"cumsum", "x, axis=None", "array([sum(x[:k + 1]) for k in range(len(x))])"},
+    {"cumprod", "x, axis=None", "array([prod(x[:k + 1]) for k in range(len(x))])"},
     {"dot inner matmul", "x, other", "x @ other"},
     {"polyval", "p, x", "sum(p[len(p) - 1 - k]*x**k for k in range(len(p)))"},
     {"polynomial.polyval", "x, c", "sum(c[k]*x**k for k in range(len(c)))"},

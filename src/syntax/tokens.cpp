@@ -19,7 +19,6 @@ constexpr auto respelled_signs = std::to_array<Spelling>({{".^", "^"},
                                                           {".*", "*"},
                                                           {"./", "/"},
                                                           {"~=", "!="},
-                                                          {"::", "."},
                                                           {"−", "-"},
                                                           {"–", "-"},
                                                           {"·", "*"},
@@ -139,6 +138,9 @@ class Scanner {
     if (take("π")) return emit(Token::Kind::name, "pi", start);
     if (take("Φ")) return emit(Token::Kind::name, "Phi", start);
     if (is_letter(peek()) || peek() == '_' || is_at_greek_letter()) return scan_name();
+    if (is_letter(peek(2)) && !tokens_.empty() && tokens_.back().kind == Token::Kind::name &&
+        take("::"))
+      return emit(Token::Kind::sign, ".", start);
     if (const auto* sign = take_any(respelled_signs))
       return emit(Token::Kind::sign, std::string(sign->second), start);
     for (const auto sign : plain_signs)

@@ -1,5 +1,6 @@
 #include "syntax/whole.hpp"
 
+#include <algorithm>
 #include <boost/rational.hpp>
 
 #include "core/text.hpp"
@@ -63,6 +64,15 @@ std::optional<Fraction> fraction_value(const Expr& x) {
 std::optional<std::int64_t> whole_value(const Expr& expression) {
   const auto value = fraction_value(expression);
   return value && value->denominator() == 1 ? std::optional(value->numerator()) : std::nullopt;
+}
+
+bool is_whole_valued(const Expr& expression) {
+  const Op op = expression->op;
+  if (op == Op::number) return whole_value(expression).has_value();
+  if (is_rounding(op) || op == Op::sign || (op >= Op::greater && op <= Op::equal)) return true;
+  const bool keeps_whole = (op >= Op::add && op <= Op::multiply) || op == Op::negate ||
+                           op == Op::min || op == Op::max || op == Op::abs;
+  return keeps_whole && std::ranges::all_of(expression->args, is_whole_valued);
 }
 
 }  // namespace gegen::syntax

@@ -11,4 +11,7 @@ namespace gegen::syntax {
 /// shows it to be whole. Subscripts, degrees and ranges need no more.
 [[nodiscard]] std::optional<std::int64_t> whole_value(const Expr& expression);
 
+/// Whether its form shows that it takes only whole values, as floor(g) + (g > 0) does.
+[[nodiscard]] bool is_whole_valued(const Expr& expression);
+
 }  // namespace gegen::syntax

@@ -91,3 +91,16 @@ TEST_CASE("Feature cuts close in on a narrow spike") {
 
 }  // namespace
 }  // namespace gegen::calculus
+
+TEST_CASE("A piece that is constant only by an identity loses its index") {
+  const auto first_piece = [](const char* text) {
+    gegen::Budget budget = gegen::Budget::of(gegen::work::side);
+    const auto f = gegen::syntax::parse(text, {.indices = true});
+    return gegen::calculus::split_into_pieces({f}, {128}, -9, 9, budget)[0].formulas[0];
+  };
+  for (const char* text : {"sin(g)^2 + cos(g)^2", "exp(g)*exp(-abs(g))/exp(2*g)",
+                           "atan(g) + atan(1/g)", "sin(2*g) - 2*sin(g)*cos(g)"})
+    CHECK(!uses_index(first_piece(text)));
+  CHECK(uses_index(first_piece("1 + 1e-900*g*exp(g)")));
+  CHECK(uses_index(first_piece("tanh(1e6*(g + 20))")));
+}
