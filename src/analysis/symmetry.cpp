@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/inner_noise.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/program.hpp"
 #include "channel/channel.hpp"
@@ -26,7 +27,15 @@ bool has_constant_even_part(const Expr& f) {
   return calculus::degree_of_part(f, Parity::even).value_or(1) <= 0;
 }
 
+/// Whether negating g negates the label before its outer function.
+bool has_odd_inner_label(const Component& c) {
+  return channel::of(c).shape().is_symmetric && has_parity(c.weight, Parity::even) &&
+         (has_parity(c.scale, Parity::even) || has_parity(c.scale, Parity::odd)) &&
+         has_parity(c.location, Parity::odd) && ignores_single_points(c);
+}
+
 bool is_even_component(const Component& c) {
+  if (c.outer && has_parity(c.outer, Parity::even) && has_odd_inner_label(c)) return true;
   return has_parity(c.weight, Parity::even) && has_parity(c.location, Parity::even) &&
          (has_parity(c.scale, Parity::even) ||
           (channel::of(c).shape().is_symmetric && has_parity(c.scale, Parity::odd)));
@@ -38,13 +47,17 @@ bool is_constant(const Component& c) {
 
 /// A label that is computed from a two-valued quantity, with any noise, tells no more than it.
 bool is_antisymmetric(const Component& c) {
-  if (!is_free_of_index(c.weight) || !is_free_of_index(c.scale)) return false;
+  if (!is_free_of_index(c.weight)) return false;
+  const auto swaps = [](const Expr& part) {
+    return is_two_valued(part) && has_constant_even_part(part);
+  };
+  if (c.outer && std::ranges::any_of(sufficient_parts(c.outer), swaps) && has_odd_inner_label(c))
+    return true;
+  if (!is_free_of_index(c.scale)) return false;
   if (channel::of(c).support() == channel::Support::two_values &&
       has_constant_even_part(c.location))
     return true;
-  return std::ranges::any_of(sufficient_parts(c.location), [](const Expr& part) {
-    return is_two_valued(part) && has_constant_even_part(part);
-  });
+  return std::ranges::any_of(sufficient_parts(c.location), swaps);
 }
 
 }  // namespace
@@ -55,8 +68,7 @@ bool is_even(const model::Model& model) {
 
 bool is_odd(const model::Model& model) {
   return std::ranges::all_of(model.components, [](const Component& c) {
-    return channel::of(c).shape().is_symmetric && has_parity(c.weight, Parity::even) &&
-           has_parity(c.scale, Parity::even) && has_parity(c.location, Parity::odd);
+    return has_odd_inner_label(c) && (!c.outer || has_parity(c.outer, Parity::odd));
   });
 }
 

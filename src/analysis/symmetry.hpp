@@ -10,7 +10,7 @@ namespace gegen::analysis {
 
 /// Whether the law of the label is proved to be the same at g and −g.
 [[nodiscard]] bool is_even(const model::Model& model);
-/// Whether the label is an odd link plus symmetric noise, so that its sign changes with that of g.
+/// Whether the label at −g is proved to have the law of minus the label at g.
 [[nodiscard]] bool is_odd(const model::Model& model);
 
 /// Whether the law of the label is proved not to depend on g.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/inner_noise.hpp"
 #include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
@@ -47,21 +48,52 @@ Expr rounded_near(const Ball& x, const Ball& spread) {
 
 }  // namespace
 
+Expr mean_given_input(const Component& component, const Expr& f) {
+  // Past this degree the moments of a noise make too long an expression.
+  constexpr int highest_spelled_moment = 16;
+  const channel::Channel& channel = channel::of(component);
+  const auto outcomes = channel.outcomes(component.location);
+  Expr mean = number(0);
+  for (const auto& [label, probability] : outcomes)
+    mean = mean + probability * calculus::with_index(f, label);
+  if (!outcomes.empty()) return mean;
+  const auto polynomial = calculus::rational_polynomial(component.through_outer(f));
+  if (!polynomial || polynomial->degree() > highest_spelled_moment ||
+      !channel.has_moment(static_cast<double>(polynomial->degree())))
+    return nullptr;
+  for (int n = 0; n <= polynomial->degree(); ++n)
+    mean = mean +
+           to_expression((*polynomial)[n]) * channel.moment(n, component.location, component.scale);
+  return mean;
+}
+
 Expr label_mean(const model::Model& model) {
   Expr mean = number(0);
-  for (const auto& component : model.components)
-    mean = mean + component.weight * component.location;
+  for (const auto& component : model.components) {
+    const Expr own = !component.outer && channel::of(component).has_moment(1)
+                         ? component.location
+                         : mean_given_input(component, index());
+    if (!own) return nullptr;
+    mean = mean + component.weight * own;
+  }
   return mean;
 }
 
 std::vector<Expr> bounded_test_means(const model::Model& model, const calculus::Scope& scope) {
+  if (model.has_outer()) {
+    const auto plain = without_outer(model);
+    return plain ? bounded_test_means(*plain, scope) : std::vector<Expr>();
+  }
   const auto labels = typical_labels(model, scope);
   if (labels.size() < 2) return {};
   std::vector<Expr> means;
   const auto mixed = [&](const auto& of_component) {
     Expr mean = number(0);
-    for (const auto& component : model.components)
-      mean = mean + component.weight * of_component(component);
+    for (const auto& component : model.components) {
+      const Expr own = of_component(component);
+      if (!own) return;
+      mean = mean + component.weight * own;
+    }
     means.push_back(mean);
   };
   if (std::ranges::all_of(model.components,
@@ -102,17 +134,18 @@ std::optional<std::vector<Expr>> label_probabilities(const model::Model& model,
     probabilities.push_back(number(0));
     return labels.size() - 1;
   };
-  for (const auto& [weight, law, location, scale, orthogonal_below] :
-       with_two_valued_laws(model).components) {
-    const auto add = [&, &weight = weight](std::size_t i, const Expr& p) {
-      probabilities[i] = probabilities[i] + weight * p;
+  for (const auto& component : with_two_valued_laws(model).components) {
+    const Expr& location = component.location;
+    const auto add = [&](std::size_t i, const Expr& p) {
+      probabilities[i] = probabilities[i] + component.weight * p;
     };
-    if (channel::of(law).support() == channel::Support::two_values) {
-      for (const auto& [label, probability] : channel::of(law).outcomes(location))
+    if (channel::of(component).support() == channel::Support::two_values) {
+      for (const auto& [label, probability] : channel::of(component).outcomes(location))
         add(position(label), probability);
       continue;
     }
-    if (law != Law::noise_free || (!scope.r && uses_symbol(location, "r"))) return std::nullopt;
+    if (component.law != Law::noise_free || (!scope.r && uses_symbol(location, "r")))
+      return std::nullopt;
     std::vector<std::size_t> seen;
     for (const auto& piece :
          calculus::split_into_pieces({location}, scope, -reach, reach, budget)) {

@@ -27,6 +27,9 @@ using Kind = model::InputLaw::Kind;
 constexpr long precision = 128;
 /// This share of a rounded end keeps a search inside its range.
 constexpr double inset = 1e-12;
+/// Of Student's noise. Below the first, a draw overflows double too often.
+constexpr double least_freedom = 0.1;
+constexpr double most_freedom = 1e15;
 constexpr int largest_link_degree = 10 * limits::polynomial_degree;
 
 /// An expression that must not be negative, and what to say where it is.
@@ -102,6 +105,20 @@ std::vector<Norms> norms_of(const model::InputLaw& input, std::optional<std::int
        input.kind == Kind::ball ? std::sqrt(typical * typical + 2) * (1 - inset) : span * typical}};
 }
 
+int typed_column(const Expr& typed) {
+  const Expr marked = find(typed, [](const Expression& part) { return part.column > 0; });
+  return marked ? marked->column : 1;
+}
+
+std::string scale_requirement(const model::TypedScale& typed) {
+  if (typed.law == model::Law::uniform) return "uniform(low, high) needs low ≤ high";
+  return fmt::format("the {} must not be negative{}",
+                     typed.law == model::Law::normal    ? "standard deviation of normal"
+                     : typed.law == model::Law::laplace ? "scale of laplace"
+                                                        : "scale of student",
+                     uses_index(typed.scale) ? " (put it in abs(…) if its size is meant)" : "");
+}
+
 class Validator {
  public:
   Validator(const model::Model& model, std::optional<std::int64_t> d)
@@ -109,18 +126,18 @@ class Validator {
 
   void check() {
     for (const auto& expression : model_.expressions()) visit(expression);
-    for (const auto& [scale, law, column] : model_.typed_scales)
-      search({scale, column,
-              fmt::format("the {} must not be negative{}", channel::of(law).scale_name(),
-                          uses_index(scale) ? " (put it in abs(…) if its size is meant)" : "")});
-    for (const auto& [weight, law, location, scale, orthogonal_below] : model_.components) {
+    for (const auto& typed : model_.typed_scales)
+      search({typed.scale, typed.column, scale_requirement(typed)});
+    for (const auto& component : model_.components) {
       const auto require = [&](const Expr& margin, const Expr& typed, const char* cause) {
-        const Expr marked = find(typed, [](const Expression& part) { return part.column > 0; });
-        search({margin, marked ? marked->column : 1, cause});
+        search({margin, typed_column(typed), cause});
       };
-      require(weight, weight, "the probability of mix must lie between 0 and 1");
-      for (const auto& [margin, cause] : channel::of(law).requirements(location))
-        require(margin, location, cause.c_str());
+      if (component.freedom) check_freedom(component.freedom);
+      require(component.weight, component.weight,
+              "the probability of mix must lie between 0 and 1");
+      for (const auto& [margin, cause] : channel::of(component).requirements(component.location))
+        require(margin, component.location, cause.c_str());
+      if (component.outer) visit(component.outer, &component);
     }
   }
 
@@ -129,14 +146,39 @@ class Validator {
     fail_at(model_.text, std::max(column, 1), cause);
   }
 
-  /// Innermost parts first, so that an error names the operation that is at fault.
-  void visit(const Expr& part) const {
-    for (const auto& arg : part->args) visit(arg);
+  void check_freedom(const Expr& freedom) const {
+    visit(freedom);
+    const Ball value = calculus::constant_value(freedom, {precision});
+    if (!(value.to_double() >= least_freedom && value.to_double() <= most_freedom))
+      fail(typed_column(freedom),
+           fmt::format("the degrees of freedom of student must be from {:g} to {:g}", least_freedom,
+                       most_freedom));
+  }
+
+  /// The expression is a function of the component's inner label, and is tried at some noises.
+  void search_over_noise(const Requirement& requirement, const model::Component& component) const {
+    const bool is_bounded = channel::of(component).shape().is_flat;
+    for (const char* size : is_bounded ? std::vector{"0", "0.5", "0.999999999999"}
+                                       : std::vector{"0", "1", "10", "1e3", "1e9"})
+      for (const Expr& noise : {-number(size), number(size)})
+        search({calculus::with_index(requirement.expression,
+                                     component.location + component.scale * noise),
+                requirement.column,
+                requirement.cause + (is_literal(noise, "0") ? "" : ", which the noise can give")});
+  }
+
+  /// Innermost parts first, so that an error names the operation that is at fault. A part of an
+  /// outer function comes with its component.
+  void visit(const Expr& part, const model::Component* around = nullptr) const {
+    for (const auto& arg : part->args) visit(arg, around);
     const std::string name = part->op == Op::power  ? "a power that is not whole"
                              : part->op == Op::sqrt ? "sqrt"
                                                     : "log";
-    if (const Expr argument = calculus::restricted_argument(part))
-      search({argument, part->column, name + " is undefined for a negative argument"});
+    if (const Expr argument = calculus::restricted_argument(part)) {
+      const Requirement defined{argument, part->column,
+                                name + " is undefined for a negative argument"};
+      around != nullptr ? search_over_noise(defined, *around) : search(defined);
+    }
     if (part->op == Op::divide && calculus::is_zero(part->args[1]))
       fail(part->column, "division by zero");
     if (part->op == Op::gegenbauer &&
@@ -249,6 +291,8 @@ class Validator {
 
 void validate(const model::Model& model, std::optional<std::int64_t> d) {
   for (const auto& expression : model.expressions()) checked_degree(model.text, expression);
+  for (const auto& component : model.components)
+    if (component.outer) checked_degree(model.text, component.outer);
   Validator(d ? at_dimension(model, *d) : model, d).check();
 }
 
@@ -266,8 +310,8 @@ bool has_limit(const model::Model& model) {
 model::Model at_dimension(model::Model model, std::int64_t d) {
   const Expr value = number(d);
   for (auto& component : model.components)
-    for (Expr* part : {&component.weight, &component.location, &component.scale})
-      *part = substitute(*part, "d", value);
+    for (Expr* part : {&component.weight, &component.location, &component.scale, &component.outer})
+      if (*part) *part = substitute(*part, "d", value);
   for (auto& typed : model.typed_scales) typed.scale = substitute(typed.scale, "d", value);
   if (model.input.parameter) model.input.parameter = substitute(model.input.parameter, "d", value);
   return model;

@@ -15,16 +15,20 @@ enum class Support {
   location,    ///< The label is its location.
   two_values,  ///< It is one of two constants.
   counts,      ///< It is 0, 1, 2, …
-  line,        ///< It is location + scale × noise, and the noise has a positive density.
+  line,        ///< It is location + scale × noise, and the noise has a density.
 };
 
 /// What the engine may assume of a law. Each allows a shortcut.
 struct Shape {
   bool is_symmetric = false;  ///< Negating the location negates the label.
-  /// Its density has a kink where the label meets the location. Otherwise it is analytic.
+  /// Its density has a kink where the label meets the location. Otherwise it is analytic where it
+  /// is positive.
   bool has_kink = false;
   bool is_exponential = false;  ///< It is exp(−|noise|)/2.
   bool is_gaussian = false;
+  /// It is 1/2 for |noise| < 1, and 0 beyond. Every other density is positive on the whole line.
+  bool is_flat = false;
+  bool has_power_tails = false;  ///< So every location can give every label, and few moments exist.
 };
 
 struct Outcome {
@@ -46,7 +50,7 @@ struct Envelope {
   Expr quadratic;
 };
 
-/// E W(max(y, 0)), up to constant factors.
+/// E W(max(y, 0)), up to constant factors. For a flat law it is only a bound from above.
 struct EnvelopeMean {
   Expr order;   ///< Null if the mean is infinite.
   Expr margin;  ///< The order holds while this stays above a positive constant.
@@ -61,7 +65,7 @@ struct Draw {
 /// The law in each number type: see channel/kernel.hpp.
 struct Kernels;
 
-/// The location of every law is its mean.
+/// The location of every law is its mean, if it has one.
 class Channel {
  public:
   virtual ~Channel() = default;
@@ -73,8 +77,6 @@ class Channel {
     return support() == Support::location || support() == Support::line;
   }
 
-  /// What a message calls the scale.
-  [[nodiscard]] virtual std::string scale_name() const { return "scale"; }
   /// The range of the location.
   [[nodiscard]] virtual std::vector<Requirement> requirements(const Expr& /*location*/) const {
     return {};
@@ -84,9 +86,11 @@ class Channel {
   /// For a law on the line, the density of the noise up to a factor.
   [[nodiscard]] virtual Expr noise_density(const Expr& /*noise*/) const { return nullptr; }
 
-  /// E yⁿ
+  /// Whether E|y|^order is proved to be finite at every location and scale.
+  [[nodiscard]] virtual bool has_moment(double /*order*/) const { return true; }
+  /// E yⁿ, if it has that moment.
   [[nodiscard]] virtual Expr moment(int n, const Expr& location, const Expr& scale) const = 0;
-  /// E cos(t y + phase), from the characteristic function.
+  /// E cos(t y + phase), from the characteristic function. Null if that is no expression.
   [[nodiscard]] virtual Expr wave_mean(const Expr& t, const Expr& phase, const Expr& location,
                                        const Expr& scale) const = 0;
   /// The law's upper tail, if it has infinitely many labels; by default nothing is finite. The
@@ -104,9 +108,11 @@ class Channel {
   [[nodiscard]] virtual const Kernels& kernels() const = 0;
 };
 
-[[nodiscard]] const Channel& of(model::Law law);
+/// Student's law needs its degrees of freedom, a positive constant.
+[[nodiscard]] const Channel& of(model::Law law, const Expr& freedom = nullptr);
+/// The law of the inner label, if the component has an outer function.
 [[nodiscard]] inline const Channel& of(const model::Component& component) {
-  return of(component.law);
+  return of(component.law, component.freedom);
 }
 
 /// The standard normal quantile.

@@ -47,7 +47,9 @@ class Kernel {
   [[nodiscard]] virtual Real sensitivity(const Real& location, const Real& scale,
                                          const Real& location_error,
                                          const Real& scale_error) const = 0;
-  /// The labels outside which the kernel is under e^−exponent of its peak.
+  /// The time of one entry of that, in operations on batches.
+  [[nodiscard]] virtual double entry_cost() const { return 12; }
+  /// The labels outside which the kernel is under e^−exponent of its peak, and has about that mass.
   [[nodiscard]] virtual std::pair<Real, Real> range(const Spread<Real>& /*spread*/,
                                                     double /*exponent*/) const {
     return {-1, 2};

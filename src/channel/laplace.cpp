@@ -1,5 +1,6 @@
 // y = location + scale × L, where L has the density exp(−|t|)/2.
 
+#include "calculus/program.hpp"
 #include "channel/noise.hpp"
 
 namespace gegen::channel {
@@ -29,7 +30,6 @@ class Laplace final : public Noise {
   [[nodiscard]] Shape shape() const override {
     return {.is_symmetric = true, .has_kink = true, .is_exponential = true};
   }
-  [[nodiscard]] std::string scale_name() const override { return "scale of laplace"; }
   [[nodiscard]] Expr noise_density(const Expr& noise) const override {
     return make(Op::exp, {-make(Op::abs, {noise})});
   }
@@ -52,8 +52,8 @@ class Laplace final : public Noise {
   [[nodiscard]] const Kernels& kernels() const override { return kernels_of<LaplaceKernel>(); }
 
  private:
-  [[nodiscard]] numeric::Rational noise_moment(int n) const override {
-    return n % 2 == 0 ? numeric::factorial(n) : numeric::Integer(0);
+  [[nodiscard]] Expr even_moment(int n) const override {
+    return calculus::to_expression(numeric::Rational(numeric::factorial(n)));
   }
 };
 

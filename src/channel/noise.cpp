@@ -9,10 +9,9 @@ Expr Noise::moment(int n, const Expr& location, const Expr& scale) const {
     return exponent == 0 ? syntax::number(1) : power(base, syntax::number(exponent));
   };
   Expr sum = syntax::number(0);
-  for (int k = 0; k <= n; ++k)
-    sum = sum +
-          calculus::to_expression(numeric::Rational(numeric::binomial(n, k) * noise_moment(k))) *
-              raised(location, n - k) * raised(scale, k);
+  for (int k = 0; k <= n; k += 2)
+    sum = sum + calculus::to_expression(numeric::Rational(numeric::binomial(n, k))) *
+                    even_moment(k) * raised(location, n - k) * raised(scale, k);
   return sum;
 }
 

@@ -11,8 +11,8 @@ class Noise : public Channel {
   [[nodiscard]] Expr moment(int n, const Expr& location, const Expr& scale) const final;
 
  protected:
-  /// E noiseⁿ
-  [[nodiscard]] virtual numeric::Rational noise_moment(int n) const = 0;
+  /// E noiseⁿ for an even n. The noise is symmetric.
+  [[nodiscard]] virtual Expr even_moment(int n) const = 0;
 };
 
 template <class Real>

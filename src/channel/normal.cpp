@@ -48,7 +48,6 @@ class NormalKernel final : public NoiseKernel<Real> {
 class Normal final : public Noise {
  public:
   [[nodiscard]] Shape shape() const override { return {.is_symmetric = true, .is_gaussian = true}; }
-  [[nodiscard]] std::string scale_name() const override { return "standard deviation of normal"; }
   [[nodiscard]] Expr noise_density(const Expr& noise) const override {
     return make(Op::exp, {-(power(noise, number(2)) / number(2))});
   }
@@ -75,8 +74,8 @@ class Normal final : public Noise {
   [[nodiscard]] const Kernels& kernels() const override { return kernels_of<NormalKernel>(); }
 
  private:
-  [[nodiscard]] numeric::Rational noise_moment(int n) const override {
-    return n == 0 ? 1 : n == 1 ? 0 : numeric::Rational((n - 1) * noise_moment(n - 2));
+  [[nodiscard]] Expr even_moment(int n) const override {
+    return n == 0 ? number(1) : number(n - 1) * even_moment(n - 2);
   }
 };
 

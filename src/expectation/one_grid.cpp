@@ -240,7 +240,7 @@ class OneGrid {
 std::vector<Ball> spectrum_on_one_grid(const Problem& problem, const Goal& goal, Budget& budget) {
   std::vector<Ball> balls(problem.degrees.size() - 1, Ball::whole_line());
   const auto& components = problem.model.components;
-  if (goal.digits > tuning::most_grid_digits || components.size() > 1 ||
+  if (goal.digits > tuning::most_grid_digits || components.size() > 1 || components[0].outer ||
       !channel::of(components[0]).shape().is_gaussian || !problem.is_squares() ||
       !problem.plan.allows(Route::one_grid) || problem.plan.least_bits() > double_bits ||
       uses_index(components[0].scale))

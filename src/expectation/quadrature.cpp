@@ -190,7 +190,8 @@ class Quadrature {
     constexpr double rough_error = 1e-5;
     const bool is_forced = problem_.plan.forces(Route::radius_innermost);
     if (problem_.uses_radius || (views_.can_share_grid() && !is_forced) || pass_.keep_atoms ||
-        !problem_.is_squares() || !problem_.plan.allows(Route::radius_innermost))
+        !problem_.is_squares() || problem_.model.has_outer() ||
+        !problem_.plan.allows(Route::radius_innermost))
       return Labels::all;
     auto& law = radial_law();
     // This view only tells where the labels lie, and how much rounding matters.

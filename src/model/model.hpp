@@ -35,6 +35,8 @@ enum class Law {
   bernoulli,   ///< y is 0 or 1, with mean location.
   signs,       ///< y is −1 or 1, with mean location.
   poisson,     ///< y is Poisson with mean location.
+  uniform,     ///< y = location + scale × U, where U is uniform on (−1, 1).
+  student,     ///< y = location + scale × T, where T has Student's law.
 };
 
 /// One law of the label given x. Its expressions use the indices and the symbols r, d, pi and e.
@@ -42,12 +44,21 @@ struct Component {
   syntax::Expr weight;  ///< Its probability in the mixture; 1 without one.
   Law law = Law::noise_free;
   syntax::Expr location;
-  syntax::Expr scale;  ///< 0 unless the law is normal or laplace.
+  syntax::Expr scale;  ///< 0 unless the law has noise on the line.
   /// By construction, location is orthogonal to Q_j(g/r) for every j below this, at every d and r.
   int orthogonal_below = 0;
+  syntax::Expr freedom = nullptr;  ///< Of Student's law: a constant, free of d.
+  /// With noise inside the link, the label is this function of location + scale × noise, the inner
+  /// label. Its index stands for the inner label, and it is free of r. Otherwise it is null.
+  syntax::Expr outer = nullptr;
+
+  /// A function of the label, for which the index stands, as a function of the inner label.
+  [[nodiscard]] syntax::Expr through_outer(const syntax::Expr& of_label) const;
+  /// The outer function of this inner label; without one, the inner label itself.
+  [[nodiscard]] syntax::Expr label_at(const syntax::Expr& inner) const;
 };
 
-/// The second argument of normal or laplace. Unlike a factor of noise, it must not be negative.
+/// The scale that a law's arguments give. Unlike a factor of noise, it must not be negative.
 struct TypedScale {
   syntax::Expr scale;
   Law law = Law::normal;
@@ -63,7 +74,8 @@ struct Model {
   std::vector<TypedScale> typed_scales = {};
 
   [[nodiscard]] bool uses_symbol(std::string_view name) const;
-  /// Every weight, location and scale.
+  [[nodiscard]] bool has_outer() const;
+  /// Every weight, location and scale. The outer functions are not among them.
   [[nodiscard]] std::vector<syntax::Expr> expressions() const;
 };
 

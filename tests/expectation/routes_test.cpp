@@ -3,8 +3,8 @@
 #include "ask.hpp"
 #include "expectation/label/sources.hpp"
 #include "syntax/parser.hpp"
-#include "theory/sharp/moments.hpp"
 #include "theory/single_index/exponents.hpp"
+#include "theory/single_index/moments.hpp"
 #include "theory/single_index/spectrum.hpp"
 
 namespace routes_test {

@@ -12,7 +12,7 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "sim/estimators/sampled_spectrum.hpp"
-#include "theory/sharp/weighted_model.hpp"
+#include "theory/single_index/weighted_model.hpp"
 
 namespace gegen {
 namespace {
@@ -228,7 +228,11 @@ SampledSpectrumResult sampled_spectrum(const SampledSpectrumRequest& request,
   Budget budget = Budget::to_try(work::side);
   const auto variance =
       has_moment(theory::WeightedModel(model, {}, syntax::symbol("y")), 2, budget);
-  const bool has_error = variance.decision != calculus::Decision::no;
+  const bool is_infinite = variance.decision == calculus::Decision::no;
+  const bool has_heavy_noise = std::ranges::any_of(
+      model.components, [](const model::Component& c) { return c.law == model::Law::student; });
+  const bool has_error =
+      has_heavy_noise ? variance.decision == calculus::Decision::yes : !is_infinite;
   for (auto& row : result.degrees) {
     const auto& [signal, bias, correlation] = hermite[row.degree - 1];
     if (has_error) row.mu = sampled_value(correlation);
@@ -236,8 +240,9 @@ SampledSpectrumResult sampled_spectrum(const SampledSpectrumRequest& request,
     row.lambda2_bias = bias;
   }
   if (!has_error)
-    result.notes.push_back("μ is null, since no sample bounds its error: E y² is infinite, as " +
-                           variance.reason + ".");
+    result.notes.push_back(
+        fmt::format("μ is null, since no sample bounds its error: E y² {}, as {}.",
+                    is_infinite ? "is infinite" : "was not shown to be finite", variance.reason));
   else if (!std::ranges::all_of(result.degrees, [](const auto& row) { return row.mu.has_value(); }))
     result.notes.emplace_back(
         "μ is null where the draws cannot bound its error: every label was 0, or its terms still "

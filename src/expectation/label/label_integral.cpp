@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "expectation/label/label_integral_counts.hpp"
+#include "expectation/label/label_integral_inner.hpp"
 #include "expectation/problem/rows.hpp"
 #include "expectation/problem/tuning.hpp"
 
@@ -25,13 +26,9 @@ LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialN
       pass_(pass),
       columns_(radii_.mass.size() * pass.problem.degrees.size()),
       weights_(pass, radii_.radius[0]) {
-  for (auto& stretch : stretches) {
+  for (auto& stretch : through_outer_functions(std::move(stretches))) {
     const Segment& segment = stretch.segment();
-    loss_.add(stretch.size_in_fences(), 1);
-    loss_.narrowest =
-        std::max<Real>(loss_.narrowest, numeric::epsilon<Real>() *
-                                            (abs(stretch.low().at) + abs(stretch.high().at)) /
-                                            (stretch.high().at - stretch.low().at));
+    add_loss_at_ends(stretch);
     if (segment.kind == Kind::branch) {
       branches_.emplace_back(std::move(stretch));
     } else if (segment.labels.empty()) {
@@ -52,6 +49,14 @@ LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialN
       }
     }
   }
+}
+
+template <class Real>
+void LabelIntegral<Real>::add_loss_at_ends(Stretch<Real>& stretch) {
+  loss_.add(stretch.size_in_fences(), 1);
+  loss_.narrowest = std::max<Real>(
+      loss_.narrowest, numeric::epsilon<Real>() * (abs(stretch.low().at) + abs(stretch.high().at)) /
+                           (stretch.high().at - stretch.low().at));
 }
 
 template <class Real>
@@ -131,28 +136,13 @@ template <class Real>
 std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
                                                            std::vector<Cut<Real>> cuts,
                                                            const std::optional<Real>& from) {
-  std::vector<Feature<Real>> features;
-  for (auto& tree : trees) tree.describe(features, cuts);
-  if (features.empty()) return {};
-  if (pass_.problem.mirrored) {
-    for (const auto& one : std::vector(features))
-      features.push_back({-one.core_high, -one.core_low, -one.high, -one.low, one.resolution});
-    for (auto& cut : cuts) cut.at = abs(cut.at);
-  }
-  add_gap_features(features);
-  const Real low = from.value_or(std::ranges::min(features, {}, &Feature<Real>::low).low);
-  const Real high = std::ranges::max(features, {}, &Feature<Real>::high).high;
-  if (!(low < high)) return {};
-  resolve_features(low, high, features, cuts, pass_.budget);
-  for (const auto& cut : weights_.cuts(low, high)) cuts.push_back(cut);
-  const auto at_low = std::ranges::find(cuts, low, &Cut<Real>::at);
-  const Cut<Real> first = at_low != cuts.end() ? *at_low : Cut<Real>{low};
-  return numeric::panels_between<Real>(first, {high}, std::move(cuts));
+  return density_panels(trees, std::move(cuts), from, pass_,
+                        std::bind_front(&Weights<Real>::cuts, &weights_));
 }
 
 template <class Real>
 void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
-  std::vector<Cut<Real>> cuts;
+  std::vector<Cut<Real>> cuts = inner_landmarks();
   for (const auto& branch : branches_)
     cuts.insert(cuts.end(),
                 {{branch.labels().first, End::root}, {branch.labels().second, End::root}});
@@ -259,7 +249,7 @@ void LabelIntegral<Real>::add_branches(Tally<Real>& tally) {
                                  : branches_.size() > tuning::many_branches
                                      ? 1
                                      : tuning::heaviest_pooled;
-  std::vector<Cut<Real>> cuts;
+  std::vector<Cut<Real>> cuts = inner_landmarks();
   for (const auto& branch : branches_) {
     // The weights may be undefined just beyond the labels, whose ends are rounded.
     const auto [least, most] = branch.labels();
@@ -291,6 +281,7 @@ Tally<Real> LabelIntegral<Real>::integrate() {
   if (!counts_.empty()) plan.take(Route::counts);
   if (!densities_.empty()) plan.take(Route::densities);
   if (!branches_.empty()) plan.take(Route::branches);
+  if (!inner_labels_.empty()) plan.take(Route::inner_labels);
   std::vector<bool> atom_counted(atoms_.size());
   if (!counts_.empty()) add_counts(atom_counted, tally);
   const std::vector<Real> labels = atom_labels();
@@ -332,24 +323,32 @@ std::optional<std::size_t> LabelIntegral<Real>::atom_named(const Ball& label) co
 /// label within it, or over the noise. A branch that heads for y may reach it where it is far
 /// flatter, and then only the rounding of y is relied on.
 template <class Real>
-Real LabelIntegral<Real>::sharpness_at(const Real& y) {
+Real LabelIntegral<Real>::sharpness_of(Stretch<Real> stretch, const Real& y) {
   using std::isfinite;
   Real sharpness = 0;
-  const auto add = [&](Stretch<Real> stretch) {
-    const bool has_fixed_noise =
-        stretch.segment().kind == Kind::density && !stretch.has_varying_scale();
-    for (const auto& end : {stretch.low(), stretch.high()}) {
-      if (!stretch.is_truncation(end) && !has_fixed_noise) continue;
-      const auto [location, scale] = stretch.at(end.at);
-      Real width = has_fixed_noise ? abs(scale) : std::max<Real>(abs(y - location), abs(scale));
-      const Real start = stretch.at(stretch.low().at + stretch.high().at - end.at).first;
-      if (stretch.segment().kind == Kind::branch && y != 0 && (y > location) == (location > start))
-        width = std::min<Real>(width, numeric::epsilon<double>() * abs(y));
-      if (isfinite(width)) sharpness = std::max<Real>(sharpness, 1 / width);
-    }
-  };
-  for (const auto& tree : densities_) add(tree.stretch());
-  for (auto& branch : branches_) add(branch.stretch());
+  const bool has_fixed_noise =
+      stretch.segment().kind == Kind::density && !stretch.has_varying_scale();
+  for (const auto& end : {stretch.low(), stretch.high()}) {
+    if (!stretch.is_truncation(end) && !has_fixed_noise) continue;
+    const auto [location, scale] = stretch.at(end.at);
+    Real width = has_fixed_noise ? abs(scale) : std::max<Real>(abs(y - location), abs(scale));
+    const Real start = stretch.at(stretch.low().at + stretch.high().at - end.at).first;
+    if (stretch.segment().kind == Kind::branch && y != 0 && (y > location) == (location > start))
+      width = std::min<Real>(width, numeric::epsilon<double>() * abs(y));
+    if (isfinite(width)) sharpness = std::max<Real>(sharpness, 1 / width);
+  }
+  return sharpness;
+}
+
+template <class Real>
+Real LabelIntegral<Real>::sharpness_at(const Real& y) {
+  Real sharpness = 0;
+  for (const auto& tree : densities_)
+    sharpness = std::max(sharpness, sharpness_of(tree.stretch(), y));
+  for (auto& branch : branches_) sharpness = std::max(sharpness, sharpness_of(branch.stretch(), y));
+  visit_inner_roots(y, [&](PanelTree<Real>& tree, const Real& u, const Real& slope) {
+    sharpness = std::max<Real>(sharpness, sharpness_of(tree.stretch(), u) / slope);
+  });
   return sharpness;
 }
 
@@ -371,6 +370,11 @@ auto LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> a
       std::ranges::move(tree.holes_at(y), std::back_inserter(found.holes));
       found.rounding += tree.rounding_at(y);
     }
+    visit_inner_roots(y, [&](PanelTree<Real>& tree, const Real& u, const Real& slope) {
+      for (auto& hole : tree.holes_at(u))
+        found.holes.emplace_back(std::move(hole)).density /= slope;
+      found.rounding += tree.rounding_at(u) / slope;
+    });
   }
   found.moments.assign(sums.all().begin(), sums.all().end());
   return found;
@@ -387,6 +391,10 @@ Real LabelIntegral<Real>::label_error(const Real& y) {
     if (const auto g = branch.root(y))
       error = std::max<Real>(error, rounding + branch.stretch().rounding_errors(*g)[0]);
   }
+  for (auto& tree : densities_) error = std::max(error, tree.edge_error(y));
+  visit_inner_roots(y, [&](PanelTree<Real>& tree, const Real& u, const Real& slope) {
+    error = std::max<Real>(error, tree.edge_error(u) * slope);
+  });
   return error;
 }
 

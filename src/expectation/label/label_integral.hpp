@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
 #include "expectation/label/branch_integral.hpp"
+#include "expectation/label/inner_label.hpp"
 #include "expectation/label/radial_average.hpp"
 #include "expectation/label/weights.hpp"
 
@@ -12,7 +14,8 @@ namespace gegen::expectation {
 /// The integral of the functional over the label, at the radii of one view.
 ///
 /// Every integrand is a probability times a function of ξ(y): a sum over the atoms, an integral
-/// over y for the random laws, and one over g for each noise-free branch.
+/// over y for the random laws, and one over g for each noise-free branch. Noise inside a link gives
+/// atoms and branches too, over the inner label in place of g.
 template <class Real>
 class LabelIntegral {
  public:
@@ -40,7 +43,8 @@ class LabelIntegral {
   [[nodiscard]] std::optional<std::size_t> atom_named(const Ball& label) const;
   /// The labels of positive probability, other than counts.
   [[nodiscard]] std::vector<Real> atom_labels() const;
-  /// How far rounding may move the label y against the noise-free links that give it.
+  /// How far rounding may move the label y against the noise-free links that give it, and against
+  /// the edges of flat laws.
   [[nodiscard]] Real label_error(const Real& y);
   [[nodiscard]] const Loss<Real>& loss() const { return loss_; }
 
@@ -50,6 +54,16 @@ class LabelIntegral {
   using Roots = typename BranchIntegral<Real>::Roots;
   using BranchTest = typename BranchIntegral<Real>::BranchTest;
 
+  void add_loss_at_ends(Stretch<Real>& stretch);
+  /// The stretches, with those of outer functions in place of the densities of inner labels.
+  [[nodiscard]] std::vector<Stretch<Real>> through_outer_functions(
+      std::vector<Stretch<Real>> stretches);
+  /// The labels at which an inner label's density is singular or has a narrow feature.
+  [[nodiscard]] std::vector<Cut<Real>> inner_landmarks();
+  /// Calls visit(tree, u, |h′(u)|) for the trees of each inner label u with h(u) = y.
+  void visit_inner_roots(
+      const Real& y, const std::function<void(PanelTree<Real>&, const Real&, const Real&)>& visit);
+  [[nodiscard]] static Real sharpness_of(Stretch<Real> stretch, const Real& y);
   [[nodiscard]] Real sharpness_at(const Real& y);
   [[nodiscard]] Matrix<Real> moments(Trees& trees, std::span<const Real> y) const;
   [[nodiscard]] Sample weigh(std::span<const Real> y, const Matrix<Real>& total,
@@ -80,6 +94,7 @@ class LabelIntegral {
   std::size_t columns_;
   Weights<Real> weights_;
   Loss<Real> loss_;
+  std::deque<InnerLabel<Real>> inner_labels_;
   std::vector<Label> atoms_;
   std::vector<std::vector<Real>> atom_moments_;
   Trees counts_;

@@ -101,7 +101,7 @@ template <class Real>
 Real Branch<Real>::error_at_turns() {
   Real error = 0;
   for (const Real& g : {stretch_.low().at, stretch_.high().at})
-    if (abs(g) != stretch_.view().reach) error = std::max(error, stretch_.rounding_errors(g)[0]);
+    if (!stretch_.view().ends_at(g)) error = std::max(error, stretch_.rounding_errors(g)[0]);
   return error;
 }
 
@@ -137,7 +137,7 @@ Real Branch<Real>::size_lost_in_layers(const std::vector<Real>& other_ends) {
   constexpr double widest_layer = 1e-6;
   Real lost = 0;
   for (const Point& own : {table_.front(), table_.back()}) {
-    if (abs(own.g) == stretch_.view().reach) continue;
+    if (stretch_.view().ends_at(own.g)) continue;
     for (const Real& end : other_ends) {
       const Real gap = abs(end - own.y);
       const Real rounding = numeric::epsilon<Real>() * abs(own.y);

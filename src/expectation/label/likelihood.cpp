@@ -91,8 +91,9 @@ void Likelihood<Real>::add_arcs(std::size_t index, const Real& y, double mirror,
 
   std::vector<Cut<Real>> cuts;
   for (const Real& edge : {low, high})
-    if (const auto g = branch.root(edge)) cuts.push_back({*g});
-  if (const auto g = branch.root(y))
+    if (const auto g = branch.root(edge))
+      cuts.push_back({*g, law.shape().is_flat ? End::edge : End::smooth});
+  if (const auto g = law.shape().is_flat ? std::nullopt : branch.root(y))
     cuts.push_back({*g, law.shape().has_kink ? End::edge : End::smooth});
   auto panels = stretch.panels(std::move(cuts));
   if (panels.empty()) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "expectation/label/panel_tree_edges.hpp"
 #include "expectation/label/panel_tree_holes.hpp"
 #include "expectation/label/panel_tree_kinks.hpp"
 #include "expectation/problem/tuning.hpp"
@@ -37,6 +38,7 @@ PanelTree<Real>::PanelTree(Stretch<Real> stretch, Pass<Real>& pass, Loss<Real>& 
       loss_(&loss),
       kind_(stretch_.segment().kind),
       shape_(stretch_.segment().channel->shape()) {
+  for (const auto& edge : stretch_.segment().edges) edges_.push_back(stretch_.with_segment(*edge));
   for (const auto& panel : stretch_.panels()) plant(panel);
 }
 
@@ -75,14 +77,23 @@ Spread<Real> PanelTree<Real>::spread_of(const numeric::Panel<Real>& panel,
 
 /// The labels that a panel of this size can produce.
 template <class Real>
-void PanelTree<Real>::set_labels(Node& node) const {
+void PanelTree<Real>::set_labels(Node& node) {
   using std::log;
+  if (shape_.is_flat) return set_edges(node);
   // The density is only an estimate, so the kernel is followed for a further factor e².
   constexpr int spare_exponent = 2;
   const Real density =
       node.size * std::max<Real>(1, stretch_.view().unit / (node.panel.high - node.panel.low));
   const auto exponent = static_cast<double>(log(density / pass_->accuracy.negligible() + 1));
   node.labels = stretch_.kernel().range(node.spread, exponent + spare_exponent);
+  if (!shape_.has_power_tails || numeric::is_wide<Real>) return;
+  // At the last labels the kernel is their mass over their distance.
+  const Real widths = (node.labels.second - node.spread.highest) / node.spread.widest;
+  if (node.spread.widest > 0 &&
+      !(widths *
+            std::exp(std::max(exponent + spare_exponent, std::log(static_cast<double>(widths)))) <
+        1 / tuning::least_kernel))
+    throw OutOfRange("the tails of the noise are too long");
 }
 
 /// A part of a panel whose shape is known. While it is far too long for the kernel, it only has to
@@ -92,7 +103,8 @@ auto PanelTree<Real>::child_node(const Node& parent, const numeric::Panel<Real>&
   // Shallow panels are few, and are measured so that the sizes that rough ones inherit are sound.
   constexpr int deepest_always_measured = 5;
   const Real width = panel.high - panel.low;
-  if (has_width(kind_) && panel.depth > deepest_always_measured && !panel.touches_edge()) {
+  if (has_width(kind_) && !shape_.is_flat && !shape_.has_power_tails &&
+      panel.depth > deepest_always_measured && !panel.touches_edge()) {
     const std::vector<Real> g{panel.low + width / 4, panel.low + width / 2, panel.high - width / 4};
     Node node{.panel = panel, .spread = spread_of(panel, stretch_.values(g)), .size = parent.size};
     if (node.spread.highest - node.spread.lowest >
@@ -139,6 +151,7 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
     node.noise = stretch_.with_residues(node.noise) + scale_error / spread_here;
   node.noise +=
       epsilon<Real>() * (tuning::weight_roundings + (pass_->problem.degrees.back() + x * x) / 2);
+  node.noise += stretch_.view().rounding;
   if (weight_error > 0) node.noise += weight_error / (largest_weight + weight_error);
   if (!(node.noise < 1)) node.noise = 1;
   // A weight that has been rounded to zero still has its mass.
@@ -211,6 +224,9 @@ template <class Real>
 bool PanelTree<Real>::resolves_kernel(const Node& node) const {
   // The test of far labels splits many panels, so the first pair of passes does without.
   constexpr int passes_before_far_labels = 2;
+  // Any part of the panel may be all that gives a label.
+  if (shape_.is_flat)
+    return integrates_well(node, heights(node).row(0), allowed_kernel_error(node));
   const auto& [lowest, highest, narrowest, widest] = node.spread;
   if (has_width(kind_) && highest - lowest > tuning::widest_sweep * narrowest * pass_->inner.size())
     return false;
@@ -272,7 +288,8 @@ bool PanelTree<Real>::needs_residues(const Node& node) const {
   // The errors of many short stretches add up.
   const Real crowding =
       std::max<Real>(1, stretch_.view().unit / (stretch_.high().at - stretch_.low().at));
-  return numeric::is_double<Real> && kind_ == Kind::density && node.values.residue.empty() &&
+  return numeric::is_double<Real> && kind_ == Kind::density && !shape_.is_flat &&
+         node.values.residue.empty() &&
          node.spread.highest - node.spread.lowest > least_sweep * node.spread.widest &&
          crowding * node.size * lasting_noise(node) >
              std::pow(10.0, -pass_->accuracy.aim() - spare_digits);
@@ -338,6 +355,7 @@ void PanelTree<Real>::descend(Node& root, Node& node, Labels labels) {
     }
   }
   if (*node.resolved) {
+    if (shape_.is_flat) return add_between_edges(node, labels);
     if (!shape_.has_kink) return multiply(node, labels);
     const auto [before, kinked, after] = labels.around(node.spread.lowest, node.spread.highest);
     multiply(node, before);
@@ -345,15 +363,45 @@ void PanelTree<Real>::descend(Node& root, Node& node, Labels labels) {
     if (kinked.y.empty() || add_with_kinks(node, kinked)) return;
     labels = kinked;
   }
+  if (shape_.has_power_tails) labels = add_far_labels(node, labels);
+  if (labels.y.empty()) return;
   if (node.children.empty())
     for (const auto& half : node.panel.split()) node.children.push_back(child_node(node, half));
   for (auto& child : node.children) descend(root, child, labels);
 }
 
+/// Whether the kernel keeps its relative accuracy at these two labels.
+template <class Real>
+bool PanelTree<Real>::serves_far_labels(const Node& node, const Real& low, const Real& high) const {
+  const std::vector<Real> far{low, high};
+  const Matrix<Real> kernel = stretch_.kernel().at(far, node.values);
+  for (std::size_t i = 0; i < far.size(); ++i)
+    if (!integrates_well(node, kernel.row(i),
+                         allowed_error(node, node.size) * std::ranges::max(kernel.row(i))))
+      return false;
+  return true;
+}
+
+/// Under power tails every panel gives every label. But from afar the kernel is smooth on the scale
+/// of the distance, so a panel too long for the nearer labels will do. Returns those.
+template <class Real>
+auto PanelTree<Real>::add_far_labels(Node& node, const Labels& labels) -> Labels {
+  const Real distance = node.spread.highest - node.spread.lowest + node.spread.widest;
+  const Real low = node.spread.lowest - distance;
+  const Real high = node.spread.highest + distance;
+  if (!node.serves_far_labels) node.serves_far_labels = serves_far_labels(node, low, high);
+  if (!*node.serves_far_labels) return labels;
+  const auto [before, near, after] = labels.around(low, high);
+  multiply(node, before);
+  multiply(node, after);
+  return near;
+}
+
 template <class Real>
 void PanelTree<Real>::multiply(const Node& node, const Labels& labels, const Matrix<Real>& kernel) {
-  pass_->budget.spend(300 + static_cast<double>(kernel.all().size()) * numeric::batch_cost<Real>() *
-                                (12 + 0.2 * static_cast<double>(node.weights.rows())));
+  pass_->budget.spend(
+      300 + static_cast<double>(kernel.all().size()) * numeric::batch_cost<Real>() *
+                (stretch_.kernel().entry_cost() + 0.2 * static_cast<double>(node.weights.rows())));
   numeric::add_product(kernel, node.weights, labels.sums);
 }
 
@@ -370,6 +418,7 @@ void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
   constexpr int end_exponent = 30;
   // A first panel in y may span this many ranges of a panel in g, over which the density is plain.
   constexpr int ranges_per_panel = 2;
+  if (shape_.is_flat) return describe_edges(features, kinks);
   const Real nodes = static_cast<double>(pass_->outer.size());
   for (const auto& node : roots_) {
     const auto& [lowest, highest, narrowest, widest] = node.spread;
@@ -382,7 +431,9 @@ void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
       const Real value = stretch_.at(end.at).first;
       if (!isfinite(value)) continue;
       const auto [low, high] =
-          stretch_.kernel().range({value, value, narrowest, widest}, end_exponent);
+          shape_.has_power_tails
+              ? node.labels
+              : stretch_.kernel().range({value, value, narrowest, widest}, end_exponent);
       features.push_back(
           {value, value, low, high, tuning::label_widths_per_node * nodes * narrowest});
       if (shape_.has_kink) kinks.push_back({value, End::root});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -50,6 +51,8 @@ class PanelTree {
   void describe(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks);
   /// For a law with a kink and some mass, the range of its locations, and its scale at one of them.
   [[nodiscard]] std::optional<Spread<Real>> kinked_spread() const;
+  /// For a flat law, how far rounding may move the label y against its edges; otherwise 0.
+  [[nodiscard]] Real edge_error(const Real& y);
 
  private:
   struct Node {
@@ -67,6 +70,9 @@ class PanelTree {
     bool is_lost = false;
     std::optional<bool> resolved = {};
     std::optional<bool> interpolates = {};
+    std::optional<bool> serves_far_labels = {};
+    /// For a flat law, each edge at the panel's low end and at its high end.
+    std::array<std::pair<Real, Real>, 2> edges = {};
     std::size_t kinks = 0;  ///< How many labels have had the kink of their kernel in it.
     std::vector<Node> children = {};
   };
@@ -85,7 +91,7 @@ class PanelTree {
   [[nodiscard]] Node child_node(const Node& parent, const numeric::Panel<Real>& panel);
   [[nodiscard]] Spread<Real> spread_of(const numeric::Panel<Real>& panel,
                                        const Values<Real>& values);
-  void set_labels(Node& node) const;
+  void set_labels(Node& node);
   [[nodiscard]] Real allowed_error(const Node& node, const Real& size) const;
   [[nodiscard]] bool integrates_well(const Node& node, std::span<const Real> factor,
                                      const Real& error, bool in_part = false) const;
@@ -102,14 +108,23 @@ class PanelTree {
   void multiply(const Node& node, const Labels& labels, const Matrix<Real>& kernel);
   void multiply(const Node& node, const Labels& labels);
   [[nodiscard]] bool add_with_kinks(Node& node, const Labels& labels);
+  [[nodiscard]] static std::vector<numeric::Panel<Real>> parts_of(const numeric::Panel<Real>& panel,
+                                                                  std::span<const Real> points);
   void add_by_cutting(const Node& node, const Labels& label, const Real& kink);
   void add_by_shares(const Node& node, const Labels& labels, std::span<const Real> kinks);
+  [[nodiscard]] bool serves_far_labels(const Node& node, const Real& low, const Real& high) const;
+  [[nodiscard]] Labels add_far_labels(Node& node, const Labels& labels);
+  void set_edges(Node& node);
+  [[nodiscard]] Matrix<Real> heights(const Node& node) const;
+  void add_between_edges(const Node& node, const Labels& labels);
+  void describe_edges(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks);
 
   Stretch<Real> stretch_;
   Pass<Real>* pass_;
   Loss<Real>* loss_;
   Segment::Kind kind_;
   channel::Shape shape_;
+  std::vector<Stretch<Real>> edges_;  ///< Of a flat law, as locations.
   std::vector<Node> roots_;
   std::vector<Node> holes_;
 };

@@ -35,22 +35,29 @@ bool PanelTree<Real>::add_with_kinks(Node& node, const Labels& labels) {
   return true;
 }
 
+/// The panel, cut at some points within it.
 template <class Real>
-void PanelTree<Real>::add_by_cutting(const Node& node, const Labels& label, const Real& kink) {
+std::vector<numeric::Panel<Real>> PanelTree<Real>::parts_of(const numeric::Panel<Real>& panel,
+                                                            std::span<const Real> points) {
   using std::abs;
   // A larger factor gives fewer parts, each closer to the singular end for its length.
   constexpr int growth = 4;
-  const auto& panel = node.panel;
-  if (!(kink > panel.low && kink < panel.high)) return multiply(node, label);
-  // A part that stops just short of a singular end is nearly singular, so parts grow from there.
-  std::vector<Cut<Real>> cuts{{kink}};
-  for (const auto& [end, kind] : {std::pair(panel.low, panel.left), {panel.high, panel.right}})
-    for (Real step = growth * (kink - end);
-         kind != End::smooth && abs(step) < panel.high - panel.low; step *= growth)
-      cuts.push_back({end + step});
-  for (const auto& part :
-       numeric::panels_between<Real>({panel.low, panel.left}, {panel.high, panel.right}, cuts))
-    multiply(bare_node(part), label);
+  std::vector<Cut<Real>> cuts;
+  for (const Real& point : points) {
+    cuts.push_back({point});
+    // A part that stops just short of a singular end is nearly singular, so parts grow from there.
+    for (const auto& [end, kind] : {std::pair(panel.low, panel.left), {panel.high, panel.right}})
+      for (Real step = growth * (point - end);
+           kind != End::smooth && abs(step) < panel.high - panel.low; step *= growth)
+        cuts.push_back({end + step});
+  }
+  return numeric::panels_between<Real>({panel.low, panel.left}, {panel.high, panel.right}, cuts);
+}
+
+template <class Real>
+void PanelTree<Real>::add_by_cutting(const Node& node, const Labels& label, const Real& kink) {
+  if (!(kink > node.panel.low && kink < node.panel.high)) return multiply(node, label);
+  for (const auto& part : parts_of(node.panel, {&kink, 1})) multiply(bare_node(part), label);
 }
 
 /// Whether both halves of the kernel, continued past the kink, are polynomials to the nodes. They

@@ -289,8 +289,8 @@ bool suits_radial_average(std::vector<Stretch<Real>>& stretches, bool is_forced)
   bool has_kinks = false;
   for (auto& stretch : stretches) {
     const Segment& segment = stretch.segment();
-    has_kinks |=
-        segment.channel->shape().has_kink || (segment.kind == Kind::branch && stretches.size() > 1);
+    has_kinks |= segment.channel->shape().has_kink || segment.channel->shape().is_flat ||
+                 (segment.kind == Kind::branch && stretches.size() > 1);
     if (segment.kind == Kind::branch) continue;
     const auto& formulas = segment.piece.formulas;
     if (uses_index(formulas[Segment::scale]) || uses_index(formulas[Segment::weight])) return false;

@@ -119,6 +119,8 @@ class SourceRule {
       features.push_back({at, at, law.labels.first, law.labels.second,
                           tuning::label_widths_per_node * size * law.width});
       if (law.channel->shape().has_kink) cuts.push_back({at});
+      if (law.channel->shape().is_flat)
+        cuts.insert(cuts.end(), {{law.labels.first}, {law.labels.second}});
     }
     if (features.empty()) return {};
     add_gap_features(features);

@@ -77,19 +77,25 @@ bool cancels_in_double(const Piece& piece, const calculus::Program& program) {
   return std::ranges::any_of(excess, &Ball::is_positive);
 }
 
+/// For a link of a mixture, the link less the one-to-one functions around it; 0 if there are none.
+Expr level_of(const Expr& link, const Problem& problem) {
+  const Expr bare = problem.model.components.size() > 1 ? calculus::without_shell(link) : link;
+  return bare == link ? number(0) : bare;
+}
+
 class Planner {
  public:
   Planner(const calculus::Scope& scope, Budget& budget, bool invertible)
       : scope_(scope), budget_(budget), invertible_(invertible) {}
 
   /// The piece's formulas are the location, the scale, the weight and the level.
-  void add(int component, Law law, Piece piece) {
+  void add(int component, const channel::Channel& law, Piece piece, bool is_inner = false) {
     const Expr level = piece.formulas.back();
     piece.formulas.pop_back();
     if (calculus::is_zero(piece.formulas[Segment::weight])) return;
-    const Kind kind = kind_of(channel::of(law), piece);
+    const Kind kind = kind_of(law, piece);
     const auto& channel =
-        channel::of(kind == Kind::atom || kind == Kind::branch ? Law::noise_free : law);
+        kind == Kind::atom || kind == Kind::branch ? channel::of(Law::noise_free) : law;
     Expr& location = piece.formulas[Segment::location];
     std::vector<Label> labels;
     if (kind == Kind::atom) labels = {label_of(location, scope_)};
@@ -107,26 +113,60 @@ class Planner {
     piece.formulas.push_back(inverted && monotone ? slope : number(0));
     const calculus::Program program(piece.formulas, scope_);
     const bool cancels = cancels_in_double(piece, program);
-    for (const auto& part : split(piece, scale, true))
+    const auto edges = channel.shape().is_flat ? edges_of(piece) : std::vector<Expr>();
+    auto parts = split(piece, scale, true);
+    for (const Expr& edge : edges) parts = split_at_turns(parts, edge, scale);
+    for (const auto& part : parts)
       for (const auto& branch :
            split(part, slope, false, kind == Kind::branch ? nullptr : flatness(slope, scale))) {
         segments_.push_back({kind, &channel, branch, program,
                              feature_cuts(branch, program, budget_), labels, scope_.r, cancels,
                              component});
-        if (kind == Kind::branch && uses_index(level)) add_level(segments_.back(), level);
+        Segment& added = segments_.back();
+        added.is_inner = is_inner;
+        if (kind == Kind::branch && uses_index(level)) added.level = twin_of(added, level);
+        std::vector<std::shared_ptr<const Segment>> twins;
+        for (const Expr& edge : edges) twins.push_back(twin_of(added, edge));
+        added.edges = std::move(twins);
       }
   }
 
   [[nodiscard]] std::vector<Segment> take() { return std::move(segments_); }
 
  private:
-  void add_level(Segment& segment, const Expr& level) const {
+  /// The ends of a flat law's labels. One that is constant has no index.
+  static std::vector<Expr> edges_of(const Piece& piece) {
+    const Expr& location = piece.formulas[Segment::location];
+    const Expr& scale = piece.formulas[Segment::scale];
+    std::vector<Expr> edges{location - scale, location + scale};
+    for (Expr& edge : edges) {
+      if (!uses_index(edge) || !calculus::is_free_of_index(edge)) continue;
+      edge = calculus::is_zero(edge)
+                 ? number(0)
+                 : calculus::with_index(edge, calculus::to_expression(piece.inner_point()));
+    }
+    return edges;
+  }
+
+  std::vector<Piece> split_at_turns(const std::vector<Piece>& pieces, const Expr& f,
+                                    const Expr& scale) {
+    if (!uses_index(f)) return pieces;
+    const Expr slope = calculus::derivative(f);
+    std::vector<Piece> parts;
+    for (const Piece& piece : pieces)
+      std::ranges::move(split(piece, slope, false, flatness(slope, scale)),
+                        std::back_inserter(parts));
+    return parts;
+  }
+
+  [[nodiscard]] std::shared_ptr<const Segment> twin_of(const Segment& segment,
+                                                       const Expr& location) const {
     Segment twin = segment;
-    twin.piece.formulas[Segment::location] = level;
-    twin.piece.formulas[Segment::slope] = calculus::derivative(level);
+    twin.piece.formulas[Segment::location] = location;
+    twin.piece.formulas[Segment::slope] = calculus::derivative(location);
     twin.program = calculus::Program(twin.piece.formulas, scope_);
     twin.cancels = cancels_in_double(twin.piece, twin.program);
-    segment.level = std::make_shared<const Segment>(std::move(twin));
+    return std::make_shared<const Segment>(std::move(twin));
   }
 
   std::vector<Piece> split(const Piece& piece, const Expr& at_zeros_of, bool singular,
@@ -177,15 +217,33 @@ std::vector<Segment> lay_out(const Problem& problem, const calculus::Scope& scop
   Planner planner(scope, budget, invertible);
   const auto& components = problem.model.components;
   for (std::size_t i = 0; i < components.size(); ++i) {
-    const auto& [weight, law, location, scale, orthogonal_below] = components[i];
-    const Expr bare = law == Law::noise_free && components.size() > 1
-                          ? calculus::without_shell(location)
-                          : location;
+    const model::Component& component = components[i];
+    const Expr& scale = component.scale;
+    Expr last = number(0);
+    if (component.law == Law::noise_free) last = level_of(component.location, problem);
+    // Where the noise vanishes, the label is the outer function of the location.
+    if (component.outer && !calculus::is_nonzero_number(scale))
+      last = make(syntax::Op::equal, {scale, number(0)}) * component.label_at(component.location);
     for (auto& piece :
-         calculus::split_into_pieces({location, scale, weight, bare == location ? number(0) : bare},
-                                     scope, problem.folded ? Ball(0) : -reach, reach, budget))
-      planner.add(static_cast<int>(i), law, std::move(piece));
+         calculus::split_into_pieces({component.location, scale, component.weight, last}, scope,
+                                     problem.folded ? Ball(0) : -reach, reach, budget)) {
+      const bool is_inner = component.outer && !calculus::is_zero(piece.formulas[Segment::scale]);
+      if (component.outer && !is_inner)
+        piece.formulas[Segment::location] = std::exchange(piece.formulas.back(), number(0));
+      planner.add(static_cast<int>(i), channel::of(component), std::move(piece), is_inner);
+    }
   }
+  return planner.take();
+}
+
+std::vector<Segment> lay_out_outer(const Problem& problem, int component,
+                                   const calculus::Scope& scope, const Ball& low, const Ball& high,
+                                   Budget& budget) {
+  Planner planner(scope, budget, false);
+  const Expr& outer = problem.model.components[component].outer;
+  for (auto& piece : calculus::split_into_pieces(
+           {outer, number(0), number(1), level_of(outer, problem)}, scope, low, high, budget))
+    planner.add(component, channel::of(Law::noise_free), std::move(piece));
   return planner.take();
 }
 

@@ -31,7 +31,7 @@ struct Segment {
     branch,  ///< y is a strictly monotone function of g.
     binary,
     counts,
-    density,  ///< If that has a kink, the location is monotone.
+    density,  ///< If that has a kink, the location is monotone. If it is flat, so are its edges.
   };
   /// The outputs of `program`. For a binary law, the location is the probability of labels[1].
   enum Output : std::size_t { location, scale, weight, slope };
@@ -48,6 +48,10 @@ struct Segment {
   int component;
   /// For a branch of a mixture: the same, less the one-to-one functions around the link.
   std::shared_ptr<const Segment> level = nullptr;
+  /// For a flat density: the same, with location ∓ scale as the location.
+  std::vector<std::shared_ptr<const Segment>> edges = {};
+  /// Whether it is the density of an inner label, which the component's outer function takes.
+  bool is_inner = false;
 };
 
 /// Bounds on the errors of a program's first outputs at g, in floating point of so many bits. With
@@ -61,5 +65,10 @@ struct Segment {
 [[nodiscard]] std::vector<Segment> lay_out(const Problem& problem, const calculus::Scope& scope,
                                            const Ball& reach, Budget& budget,
                                            bool invertible = false);
+
+/// The atoms and branches of a component's outer function, between two inner labels.
+[[nodiscard]] std::vector<Segment> lay_out_outer(const Problem& problem, int component,
+                                                 const calculus::Scope& scope, const Ball& low,
+                                                 const Ball& high, Budget& budget);
 
 }  // namespace gegen::expectation

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/inner_noise.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/pieces.hpp"
@@ -150,6 +151,14 @@ model::Model relabelled(model::Model model) {
       if (!part) return model;
       link = std::move(part);
     }
+  }
+  if (const auto plain = analysis::without_outer(model);
+      plain && plain->components.size() == model.components.size())
+    model = *plain;
+  if (model.has_outer()) {
+    if (model.components.size() == 1)
+      model.components[0].outer = calculus::without_shell(model.components[0].outer);
+    return model;
   }
   if (const Expr offset = common_offset(model))
     for (auto& component : model.components)

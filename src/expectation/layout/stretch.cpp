@@ -30,7 +30,21 @@ std::vector<numeric::Panel<Real>> Stretch<Real>::panels(std::vector<Cut<Real>> c
   // Of the panels beside a nearly singular end. A larger factor gives fewer, each harder to
   // integrate.
   constexpr int growth = 8;
+  // A cut that has been through the outer function and back is off by up to this many roundings.
+  constexpr int return_roundings = 4096;
   std::vector<Real> features{low_.at, high_.at};
+  for (const Cut<Real>& own : view_->cuts) {
+    if (!(own.at > low_.at && own.at < high_.at)) continue;
+    const Real margin = return_roundings * epsilon<Real>() * abs(own.at);
+    Cut<Real> merged = own;
+    std::erase_if(cuts, [&](const Cut<Real>& cut) {
+      const bool is_same = abs(cut.at - own.at) <= margin;
+      if (is_same) merged.kind = std::max(merged.kind, cut.kind);
+      return is_same;
+    });
+    cuts.push_back(merged);
+    features.push_back(own.at);
+  }
   for (const auto& cut : segment_->cuts)
     cuts.push_back({features.emplace_back(to_real<Real>(cut))});
   if (view_->centre != End::smooth) cuts.push_back({0, view_->centre});
@@ -230,7 +244,7 @@ Real Stretch<Real>::size_in_fences() {
   Real size = 0;
   for (const auto& [fence, end] :
        {std::pair(&segment_->piece.low, low_.at), {&segment_->piece.high, high_.at}}) {
-    if (abs(end) == view_->reach || (!fence->singular && fence->at.radius().is_zero())) continue;
+    if (view_->ends_at(end) || (!fence->singular && fence->at.radius().is_zero())) continue;
     const Real width = 2 * to_real<Real>(fence->at.radius()) +
                        (fence->singular ? abs(end - to_real<Real>(fence->at)) : Real(0));
     const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));

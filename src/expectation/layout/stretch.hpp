@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -47,6 +48,14 @@ struct Loss {
   }
 };
 
+/// The layout of an outer function between two inner labels.
+template <class Real>
+struct OuterLayout {
+  Real low = 0;
+  Real high = 0;
+  std::shared_ptr<const std::vector<Segment>> segments = nullptr;
+};
+
 /// What the parts of one pass of the quadrature share.
 template <class Real>
 struct Pass {
@@ -92,6 +101,7 @@ struct Pass {
   numeric::PanelRule<Real> outer;
   bool keep_atoms = false;
   std::optional<numeric::Expansion<Real>> series;  ///< Made when it is first needed.
+  std::map<int, OuterLayout<Real>> outer_layouts;  ///< By component. All radii share them.
 };
 
 using channel::Spread;
@@ -116,8 +126,7 @@ class Stretch {
   [[nodiscard]] const Cut<Real>& high() const { return high_; }
   /// Whether this end is only where the view stops following the tail of g.
   [[nodiscard]] bool is_truncation(const Cut<Real>& end) const {
-    using std::abs;
-    return abs(end.at) == view_->reach && end.kind == End::smooth;
+    return view_->ends_at(end.at) && end.kind == End::smooth;
   }
   [[nodiscard]] bool has_varying_scale() const {
     return segment_->kind == Segment::Kind::density &&

@@ -24,6 +24,7 @@ const char* name_of(Route route) {
     case Route::counts: return "counts";
     case Route::densities: return "densities";
     case Route::branches: return "branches";
+    case Route::inner_labels: return "inner labels";
     case Route::sources: return "sources";
   }
   return "";

@@ -31,6 +31,7 @@ enum class Route {
   counts,
   densities,
   branches,
+  inner_labels,
   sources,
 };
 

@@ -33,8 +33,8 @@ Problem::Problem(const model::Model& typed, Dimension dimension, const std::vect
 
 void Problem::mirror_if_odd() {
   mirrored = !folded && std::ranges::all_of(model.components, [](const model::Component& c) {
-    return channel::of(c).shape().is_symmetric && !uses_index(c.weight) && !uses_index(c.scale) &&
-           !uses_symbol(c.scale, "r") && !calculus::is_zero(c.scale) &&
+    return channel::of(c).shape().is_symmetric && !c.outer && !uses_index(c.weight) &&
+           !uses_index(c.scale) && !uses_symbol(c.scale, "r") && !calculus::is_zero(c.scale) &&
            has_parity(c.location, calculus::Parity::odd);
   }) && plan.take(Route::mirrored);
   folded |= mirrored;

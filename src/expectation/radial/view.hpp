@@ -25,6 +25,16 @@ struct View {
   double leniency = 1;  ///< A factor on the error that is allowed in a panel.
   /// Row j + i × (number of degrees) holds factor × density(g) × Q(g/r), for degree j at radius i.
   std::function<Matrix<Real>(std::span<const Real> g, std::span<const Real> factor)> weights;
+
+  // The law of an inner label is a view too, in which that label stands for g. It alone has these.
+  std::optional<Real> other_end = {};  ///< Its range is not symmetric: one end is at ±reach.
+  std::vector<Cut<Real>> cuts = {};    ///< Where its density needs panels to meet, in order.
+  Real rounding = 0;                   ///< The relative error of the weights.
+
+  [[nodiscard]] bool ends_at(const Real& g) const {
+    using std::abs;
+    return abs(g) == reach || (other_end && g == *other_end);
+  }
 };
 
 /// Makes the views of a problem. It must outlive them.

@@ -35,13 +35,22 @@ double within(double value, double least, double most, const char* what) {
       fmt::format("the label is undefined, or too large for the simulator, at g = {:.6g}", g));
 }
 
-double draw_label(Law law, double mean, double width, double normal, Stream& stream) {
+double draw_label(Law law, double mean, double width, double freedom, double normal,
+                  Stream& stream) {
   switch (law) {
     case Law::noise_free: return mean;
     case Law::normal: return mean + width * normal;
     case Law::laplace: {
       const double u = 2 * stream.uniform() - 1;
       return mean + width * std::copysign(std::log(std::abs(u)), u);
+    }
+    case Law::uniform: return mean + width * (2 * stream.uniform() - 1);
+    case Law::student: {
+      // One coordinate of a spherical Student vector in the plane, whose radius R has
+      // P(R > x) = (1 + x²/ν)^(−ν/2).
+      const double radius =
+          std::sqrt(freedom * std::expm1(-2 * std::log(stream.uniform()) / freedom));
+      return mean + width * radius * std::cos(std::numbers::pi * stream.uniform());
     }
     case Law::bernoulli:
       return static_cast<double>(stream.uniform() < within(mean, 0, 1, "the probability"));
@@ -62,7 +71,8 @@ Sampler::Sampler(const model::Model& model, double d, std::size_t spare, bool gi
       indices_(std::max(model.indices, 1)),
       coordinates_(indices_ + spare),
       input_(given_norms ? Input::radius : model.input.kind),
-      norm_seen_(model.norm_seen) {
+      norm_seen_(model.norm_seen),
+      has_outer_(model.has_outer()) {
   if (d < static_cast<double>(coordinates_)) {
     throw InputError(fmt::format("the dimension must be at least {} for this model", coordinates_));
   }
@@ -86,6 +96,10 @@ Sampler::Sampler(const model::Model& model, double d, std::size_t spare, bool gi
   out.push_back(r);
   for (const model::Component& component : model.components) {
     laws_.push_back(component.law);
+    label_freedoms_.push_back(component.freedom ? to_term(component.freedom, {}).number() : 0);
+    auto& outer = outer_functions_.emplace_back();
+    if (component.outer)
+      outer = Circuit(1, {to_term(component.outer, {Term::inputs(1), {{"d", d}}})});
     for (const auto& part : {component.weight, component.location, component.scale}) {
       out.push_back(to_term(part, bindings));
     }
@@ -137,7 +151,13 @@ void Sampler::draw_inputs(Stream& stream, std::size_t count, std::span<const dou
   formula_.evaluate(sources, columns, count);
 }
 
-double Sampler::label_of(std::size_t i, const Draws& draws, Stream& stream) const {
+void Sampler::prepare_labels(Stream& stream, Draws& draws) const {
+  draws.y.resize(draws.r.size());
+  if (has_outer_) draws.component.resize(draws.y.size());
+  if (std::ranges::count(laws_, Law::normal) > 0) stream.normals(draws.y);
+}
+
+double Sampler::label_of(std::size_t i, Draws& draws, Stream& stream) const {
   const auto& parameters = draws.scratch;
   std::size_t c = 0;
   double level = laws_.size() > 1 ? stream.uniform() : 0;
@@ -145,8 +165,23 @@ double Sampler::label_of(std::size_t i, const Draws& draws, Stream& stream) cons
     level -= within(parameters[k * parameter_count + weight][i], 0, 1, "a weight of the mixture");
     if (level > 0) c = k + 1;
   }
+  if (has_outer_) draws.component[i] = c;
   return draw_label(laws_[c], parameters[c * parameter_count + location][i],
-                    parameters[c * parameter_count + scale][i], draws.y[i], stream);
+                    parameters[c * parameter_count + scale][i], label_freedoms_[c], draws.y[i],
+                    stream);
+}
+
+void Sampler::apply_outer_functions(Draws& draws) const {
+  if (!has_outer_) return;
+  std::vector<double> labels(draws.y.size());
+  for (std::size_t c = 0; c < laws_.size(); ++c) {
+    const auto& outer = outer_functions_[c];
+    if (!outer) continue;
+    outer->evaluate({draws.y.data()}, {labels.data()}, labels.size());
+    // A comparison would hide that its argument is undefined.
+    for (std::size_t i = 0; i < labels.size(); ++i)
+      if (draws.component[i] == c && !std::isnan(draws.y[i])) draws.y[i] = labels[i];
+  }
 }
 
 double Sampler::mean_label_of(std::size_t i, const Draws& draws) const {
@@ -161,9 +196,9 @@ void Sampler::draw_labels(Stream& stream, Draws& draws) const {
   if (laws_.size() == 1 && laws_[0] == Law::noise_free) {
     draws.y.swap(draws.scratch[location]);
   } else {
-    draws.y.resize(draws.r.size());
-    if (std::ranges::count(laws_, Law::normal) > 0) stream.normals(draws.y);
+    prepare_labels(stream, draws);
     for (std::size_t i = 0; i < draws.y.size(); ++i) draws.y[i] = label_of(i, draws, stream);
+    apply_outer_functions(draws);
   }
   if (const auto bad = first_not_finite(draws.y)) refuse_label(draws.g[0][*bad]);
 }
@@ -186,16 +221,22 @@ void Sampler::draw_tilted(Stream& stream, std::size_t count, TiltedDraws& draws)
     draws.weight[i] = 1 / (1 - share + share * laplace_over_normal);
   }
   draw_inputs(stream, count, draws.source, draws);
-  if (std::ranges::count(laws_, Law::normal) > 0) stream.normals(draws.y);
+  prepare_labels(stream, draws);
   for (std::size_t i = 0; i < count; ++i) {
-    draws.mean[i] = mean_label_of(i, draws);
     try {
       draws.y[i] = label_of(i, draws, stream);
-      if (!std::isfinite(draws.y[i])) refuse_label(draws.g[0][i]);
     } catch (const InputError&) {
       if (std::abs(draws.source[i]) < plain_reach) throw;
       draws.y[i] = NAN;
     }
+  }
+  apply_outer_functions(draws);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!std::isfinite(draws.y[i])) {
+      if (std::abs(draws.source[i]) < plain_reach) refuse_label(draws.g[0][i]);
+      draws.y[i] = NAN;
+    }
+    draws.mean[i] = has_outer_ ? draws.y[i] : mean_label_of(i, draws);
   }
 }
 

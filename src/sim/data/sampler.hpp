@@ -19,6 +19,7 @@ struct Draws {
   std::vector<double> r;
   std::vector<double> y;
   std::vector<std::vector<double>> scratch;
+  std::vector<std::size_t> component;  ///< With noise inside a link, where each label came from.
 };
 
 /// Draws whose first coordinate is sent into the tails on purpose.
@@ -29,7 +30,7 @@ struct TiltedDraws : Draws {
 
   std::vector<double> source;  ///< What stood for the standard normal behind that coordinate.
   std::vector<double> weight;  ///< The true density over that of the draw.
-  std::vector<double> mean;    ///< E[y | x]
+  std::vector<double> mean;    ///< E[y | x], or y itself where noise is inside a link.
 };
 
 /// Samples a model at a cost free of d. Index j is coordinate j of x. Safe to share between
@@ -61,8 +62,11 @@ class Sampler {
   /// `first` holds the normals of the first coordinate, if they are given.
   void draw_inputs(Stream& stream, std::size_t count, std::span<const double> first,
                    Draws& draws) const;
-  /// Sample i must have a standard normal in place of its label, if a law is normal.
-  [[nodiscard]] double label_of(std::size_t i, const Draws& draws, Stream& stream) const;
+  /// Leaves a standard normal in place of each label, if a law is normal.
+  void prepare_labels(Stream& stream, Draws& draws) const;
+  /// The label before its outer function, if it has one.
+  [[nodiscard]] double label_of(std::size_t i, Draws& draws, Stream& stream) const;
+  void apply_outer_functions(Draws& draws) const;
   [[nodiscard]] double mean_label_of(std::size_t i, const Draws& draws) const;
   void draw_labels(Stream& stream, Draws& draws) const;
 
@@ -74,6 +78,9 @@ class Sampler {
   double freedom_ = 0;  ///< Of Student's law.
   std::optional<RadialTable> radial_table_;
   std::vector<model::Law> laws_;
+  std::vector<double> label_freedoms_;  ///< For each component; 0 unless its law is Student's.
+  std::vector<std::optional<Circuit>> outer_functions_;
+  bool has_outer_;
   /// From the normals, a chi-square and the norm's source: g, rest, r, and each component's
   /// weight, location and scale.
   Circuit formula_;

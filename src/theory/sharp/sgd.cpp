@@ -13,7 +13,7 @@
 #include "calculus/pieces.hpp"
 #include "theory/sharp/curve.hpp"
 #include "theory/sharp/drift.hpp"
-#include "theory/sharp/moments.hpp"
+#include "theory/single_index/moments.hpp"
 
 namespace gegen::theory {
 namespace {

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "analysis/inner_noise.hpp"
 #include "analysis/symmetry.hpp"
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/asymptotic.hpp"
 #include "channel/channel.hpp"
-#include "theory/sharp/moments.hpp"
 #include "theory/single_index/exponents.hpp"
+#include "theory/single_index/moments.hpp"
 #include "theory/single_index/spectrum.hpp"
 
 namespace gegen::theory {
@@ -129,12 +130,15 @@ std::pair<Ball, std::size_t> largest_xi(const model::Model& model, Dimension d, 
 }
 
 /// The weights ξ_2 are bounded if the label rests on finitely many values. They are not if a large
-/// label, with no noise or normal noise, can only come from a large |g|.
+/// label, with no noise or with normal or uniform noise, can only come from a large |g|.
 Curve xi_eigenvector_curve(const model::Model& typed, Dimension d, const CurveQuestion& question,
                            Budget& budget) {
   if (analysis::has_limit(typed)) d.reset();
   const model::Model model = d ? analysis::at_dimension(typed, *d) : typed;
   model::Model bare = model;
+  if (const auto plain = analysis::without_outer(model); plain && plain->components.size() == 1)
+    bare = *plain;
+  if (bare.has_outer()) return unbounded(question, Decision::unknown);
   model::Component& first = bare.components[0];
   const channel::Channel& law = channel::of(first);
   const bool is_plain =
@@ -153,7 +157,8 @@ Curve xi_eigenvector_curve(const model::Model& typed, Dimension d, const CurveQu
             {model, d, nullptr, is_exact ? most.lower() : Ball(0), most.upper()}, question, budget);
     }
   }
-  const bool keeps_order = law.support() != channel::Support::line || law.shape().is_gaussian;
+  const bool keeps_order =
+      law.support() != channel::Support::line || law.shape().is_gaussian || law.shape().is_flat;
   if (!d && bare.components.size() == 1 && keeps_order && !uses_index(first.scale) &&
       std::isinf(std::max(-WeightedModel::bounds_of(first.location).low,
                           WeightedModel::bounds_of(first.location).high)) &&
@@ -169,8 +174,9 @@ Curve any_curve(const model::Model& model, Dimension d, int degree, const Transf
   const std::string subject = fmt::format("at degree {} there is", degree);
   if (transform.formula) {
     const WeightedModel weighted(model, d, transform.formula);
-    if (const auto rule = analysis::Symmetry(weighted.model).zero_reason(degree))
-      return without_signal(Quantity::zero(*rule), subject, question);
+    for (const model::Model* labels : {&weighted.model, &model})
+      if (const auto rule = analysis::Symmetry(*labels).zero_reason(degree))
+        return without_signal(Quantity::zero(*rule), subject, question);
     return degree == 1 ? typed_mean_curve(weighted, question, budget)
                        : typed_eigenvector_curve(weighted, question, budget);
   }

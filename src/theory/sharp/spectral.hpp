@@ -5,7 +5,7 @@
 
 #include "expectation/converge.hpp"
 #include "theory/sharp/curve.hpp"
-#include "theory/sharp/weighted_model.hpp"
+#include "theory/single_index/weighted_model.hpp"
 
 /// The curves of the top eigenvector. In them u = E[d Z² | y, r], which tends to E[g² | y].
 namespace gegen::theory {

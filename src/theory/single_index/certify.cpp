@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/inner_noise.hpp"
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "enclosure/enclosed_spectrum.hpp"
@@ -61,10 +62,29 @@ void bound_from_below(const model::Model& model, Dimension d, const std::vector<
   }
 }
 
+/// λ_k² is ρ^(2k) times that of the link.
+Certificate certify_damped(const analysis::DampedLink& damped, const std::vector<int>& degrees,
+                           std::vector<Quantity>& estimates, int digits, Budget& budget) {
+  const Ball rho = calculus::constant_value(damped.correlation, {2 * numeric::bits_for(digits)});
+  std::vector<Quantity> of_link = estimates;
+  for (std::size_t i = 0; i < degrees.size(); ++i)
+    if (is_open(estimates[i])) of_link[i] = estimates[i] / Enclosure{pow(rho, 2L * degrees[i])};
+  Certificate certificate = certify(damped.link, std::nullopt, degrees, of_link, digits, budget);
+  for (std::size_t i = 0; i < degrees.size(); ++i) {
+    const Ball factor = pow(rho, 2L * degrees[i]);
+    if (is_open(estimates[i]) && of_link[i].is_proved())
+      estimates[i] = of_link[i] * Enclosure{factor};
+    if (auto& bound = certificate.lower_bounds[i]) bound = (*bound * factor).lower();
+  }
+  return certificate;
+}
+
 }  // namespace
 
 Certificate certify(const model::Model& model, Dimension d, const std::vector<int>& degrees,
                     std::vector<Quantity>& estimates, int digits, Budget& budget) {
+  if (const auto damped = d ? std::nullopt : analysis::as_damped_link(model))
+    return certify_damped(*damped, degrees, estimates, digits, budget);
   Certificate certificate{std::vector<std::optional<Ball>>(degrees.size()), false, ""};
   Ball smallest = 1;
   for (const auto& estimate : estimates)

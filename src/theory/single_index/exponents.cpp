@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "analysis/inner_noise.hpp"
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
@@ -24,17 +25,22 @@ constexpr int most_unproved_zeros = 24;
 
 bool is_two_valued(const model::Model& model) {
   const Law law = model.components[0].law;
-  return channel::of(law).support() == channel::Support::two_values &&
+  return channel::of(model.components[0]).support() == channel::Support::two_values &&
          std::ranges::all_of(model.components, [&](const auto& c) { return c.law == law; });
 }
 
-/// Additive normal or Laplace noise of one size changes no exponent.
+/// Additive noise of one size changes no exponent: it multiplies the Fourier transform of N_k by
+/// the noise's, whose zeros are isolated.
 model::Model without_additive_noise(model::Model model) {
-  auto& [weight, law, location, scale, orthogonal_below] = model.components[0];
-  if (model.components.size() == 1 && channel::of(law).is_additive() && !uses_index(scale)) {
-    law = Law::noise_free;
-    scale = syntax::number(0);
-  }
+  model = analysis::without_outer(model).value_or(model);
+  auto& components = model.components;
+  const model::Component first = components[0];
+  const auto has_same_noise = [&](const model::Component& c) {
+    return !c.outer && &channel::of(c) == &channel::of(first) && same(c.scale, first.scale);
+  };
+  if (channel::of(first).is_additive() && !uses_index(first.scale) &&
+      std::ranges::all_of(components, has_same_noise))
+    for (auto& c : components) c = {c.weight, Law::noise_free, c.location, syntax::number(0)};
   return model;
 }
 
@@ -77,25 +83,16 @@ class Search {
 }  // namespace
 
 Exponents::Exponents(const model::Model& model, Budget& budget)
-    : model_(analysis::with_two_valued_laws(model)),
-      symmetry_(model),
-      mean_(analysis::label_mean(model)) {
-  analysis::require_single_index(model);
-  for (const auto& [weight, law, location, scale, orthogonal_below] : model_.components) {
-    if (channel::of(law).support() == channel::Support::two_values) continue;
-    for (const auto& part : {location, scale}) {
-      try {
-        if (const auto cause = enclosure::divergence(weight * part, budget))
-          no_mean_ = "the label is not integrable: " + *cause;
-      } catch (const NotReached& error) {
-        no_mean_ = std::string("the label was not shown to be integrable: ") + error.what();
-      }
-    }
+    : model_(model), symmetry_(model), mean_(model, budget) {
+  if (auto damped = analysis::as_damped_link(model)) {
+    model_ = std::move(damped->link);
+    damping_ = std::move(damped->correlation);
   }
+  model_ = analysis::with_two_valued_laws(std::move(model_));
 }
 
 Quantity Exponents::mu(int k, int digits, int ahead, Budget& budget) {
-  return no_mean_ ? Quantity() : mean_.coefficient(k, digits, ahead, budget);
+  return mean_.coefficient(k, digits, ahead, budget);
 }
 
 std::optional<std::string> Exponents::zero_reason(int k) {
@@ -103,7 +100,7 @@ std::optional<std::string> Exponents::zero_reason(int k) {
   auto reason = symmetry_.zero_reason(k);
   // A cheap enclosure spares the exact arithmetic wherever μ_k is plainly not zero.
   Budget glance = Budget::to_try(work::glance);
-  if (!reason && (no_mean_ || mu(k, 1, 8, glance).ball().contains_zero())) {
+  if (!reason && (!mean_.is_enclosed() || mu(k, 1, 8, glance).ball().contains_zero())) {
     if (!is_two_valued(model_)) {
       reason = closed_form_zero_reason(model_, k);
     } else if (const auto rule = mean_.zero_reason(k)) {
@@ -140,8 +137,14 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
     }
   }
   try {
-    const auto estimates =
+    auto estimates =
         spectrum(model_, std::nullopt, open, std::min(digits, limits::spectrum_digits), budget);
+    for (std::size_t i = 0; damping_ && i < open.size(); ++i)
+      if (!estimates[i].is_proved_zero())
+        estimates[i] =
+            estimates[i] *
+            Enclosure{pow(calculus::constant_value(damping_, {2 * numeric::bits_for(digits)}),
+                          2L * open[i])};
     for (std::size_t i = 0; i < open.size(); ++i)
       all[std::ranges::find(degrees, open[i]) - degrees.begin()] = estimates[i];
   } catch (const NotReached& error) {
@@ -152,7 +155,7 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
 }
 
 Exponent Exponents::information(Budget& budget) {
-  if (no_mean_) return {std::nullopt, false, *no_mean_};
+  if (no_mean()) return {std::nullopt, false, *no_mean()};
   Search search("μ");
   int k = 1;
   const int last =
@@ -197,7 +200,8 @@ std::optional<std::string> Exponents::nonzero_reason(int k, Budget& budget) {
   Budget for_mean = is_two_valued(model_) || budget.seconds_left() < work::attempt
                         ? budget.share(1)
                         : Budget::to_try(work::attempt);
-  if (const Quantity mean = mu(k, 1, 8, for_mean); !mean.ball().contains_zero() && mean.is_proved())
+  if (const Quantity mean = mean_.is_enclosed() ? mu(k, 1, 8, for_mean) : Quantity();
+      !mean.ball().contains_zero() && mean.is_proved())
     return fmt::format("μ_{} ≠ 0", k);
   if (is_two_valued(model_)) return std::nullopt;
   if (polynomial_exponent() == k) return "the link is a polynomial";

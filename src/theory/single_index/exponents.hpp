@@ -7,6 +7,7 @@
 
 #include "analysis/symmetry.hpp"
 #include "enclosure/hermite_series.hpp"
+#include "theory/single_index/label_mean.hpp"
 
 namespace gegen::theory {
 
@@ -25,7 +26,7 @@ class Exponents {
   Exponents(const model::Model& model, Budget& budget);
 
   /// Why there are no μ_k, if there are none.
-  [[nodiscard]] const std::optional<std::string>& no_mean() const { return no_mean_; }
+  [[nodiscard]] const std::optional<std::string>& no_mean() const { return mean_.why_none(); }
   [[nodiscard]] const analysis::Symmetry& symmetry() const { return symmetry_; }
   [[nodiscard]] Quantity mu(int k, int digits, int ahead, Budget& budget);
   /// λ_k² for these degrees. What was not reached is not finite.
@@ -43,10 +44,10 @@ class Exponents {
  private:
   [[nodiscard]] std::optional<int> polynomial_exponent() const;
 
-  model::Model model_;
+  model::Model model_;    ///< For a damped link, the link alone.
+  syntax::Expr damping_;  ///< Its correlation ρ, or null.
   analysis::Symmetry symmetry_;
-  std::optional<std::string> no_mean_;
-  enclosure::HermiteSeries mean_;
+  LabelMean mean_;
   std::vector<enclosure::HermiteSeries>
       value_probabilities_;  ///< Of a two-valued label, up to a factor.
   std::map<int, std::optional<std::string>> zero_reasons_;

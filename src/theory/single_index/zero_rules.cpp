@@ -36,12 +36,13 @@ std::optional<std::string> component_rule(model::Model model, const model::Compo
                                           int k) {
   model.components = {component};
   if (auto reason = analysis::Symmetry(model).zero_reason(k)) return reason;
-  const auto& [weight, law, location, scale, orthogonal_below] = component;
+  // What is 0 for an inner label is 0 for every function of it.
+  const Expr& location = component.location;
   if (std::ranges::all_of(model.expressions(),
                           [&](const Expr& f) { return is_function_of_primitive(f, k); }))
     return "the label depends on g only through He_(k-1)(g) exp(-g^2/2)";
-  if (uses_index(weight) || uses_index(scale)) return std::nullopt;
-  if (channel::of(law).support() == channel::Support::two_values &&
+  if (uses_index(component.weight) || uses_index(component.scale)) return std::nullopt;
+  if (channel::of(component).support() == channel::Support::two_values &&
       enclosure::HermiteSeries(location).zero_reason(k))
     return "the label has two values, and its mean's coefficient is 0";
   if (std::ranges::any_of(analysis::sufficient_parts(location),

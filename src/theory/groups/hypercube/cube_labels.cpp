@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/inner_noise.hpp"
 #include "channel/channel.hpp"
 #include "expectation/label/sources.hpp"
 
@@ -37,68 +38,100 @@ std::vector<std::uint32_t> subsets_of(std::uint32_t mask) {
 
 CubeLabels::CubeLabels(const model::Model& model, const std::vector<int>& orders,
                        const calculus::ExactSymbols& symbols, Budget& budget)
-    : points_(std::size_t{1} << orders.size()) {
+    : points_(std::size_t{1} << orders.size()), laws_{&channel::of(Law::noise_free)} {
   const auto evaluate = [&](const syntax::Expr& expression) {
     return on_cube(expression, orders, symbols, budget);
   };
-  for (const auto& [weight, law, location, scale, orthogonal_below] : model.components) {
-    const channel::Channel& channel = channel::of(law);
+  const auto plain = analysis::without_outer(model);
+  if (!plain)
+    throw NotReached(
+        "on the hypercube, noise inside the link needs a function around it that is one-to-one in "
+        "its argument, or in the size of that");
+  for (const auto& component : plain->components) {
+    const channel::Channel& channel = channel::of(component);
+    const syntax::Expr& weight = component.weight;
+    const syntax::Expr& location = component.location;
     for (const auto& requirement : channel.requirements(location))
       require_not_negative(evaluate(requirement.margin));
     if (channel.support() != channel::Support::two_values) {
-      add_term(evaluate(weight), law, evaluate(location),
-               evaluate(syntax::make(syntax::Op::abs, {scale})));
+      add_term(evaluate(weight), channel, evaluate(location),
+               evaluate(syntax::make(syntax::Op::abs, {component.scale})));
       continue;
     }
     for (const auto& [label, probability] : channel.outcomes(location))
-      add_term(evaluate(weight * probability), Law::noise_free, evaluate(label), {{0}, {0}});
+      add_term(evaluate(weight * probability), *laws_[0], evaluate(label), {{0}, {0}});
   }
 }
 
-void CubeLabels::add_term(const CubeFunction& weight, Law law, const CubeFunction& location,
-                          const CubeFunction& scale) {
+void CubeLabels::add_term(const CubeFunction& weight, const channel::Channel& law,
+                          const CubeFunction& location, const CubeFunction& scale) {
   require_not_negative(weight);
   std::vector<std::uint32_t> locations;
   std::vector<std::uint32_t> scales;
   for (const Exact& value : location.values) locations.push_back(numbers_.intern(value));
   for (const Exact& value : scale.values) scales.push_back(numbers_.intern(value));
   const std::uint32_t zero = numbers_.intern(0);
-  const bool counts = channel::of(law).support() == channel::Support::counts;
+  const bool counts = law.support() == channel::Support::counts;
+  const std::size_t position = std::ranges::find(laws_, &law) - laws_.begin();
+  if (position == laws_.size()) laws_.push_back(&law);
   Term& term = terms_.emplace_back(Term{weight, std::vector<std::uint32_t>(points_)});
   for (std::size_t u = 0; u < points_; ++u) {
-    Source source{law, locations[location[u]], scales[scale[u]]};
-    if ((counts ? source.location : source.scale) == zero) source.law = Law::noise_free;
+    Source source{position, locations[location[u]], scales[scale[u]]};
+    if ((counts ? source.location : source.scale) == zero) source.law = 0;
     term.source[u] = sources_.try_emplace(source, sources_.size()).first->second;
   }
 }
 
-std::vector<bool> CubeLabels::fourier_support(Budget& budget) const {
-  // A rare source has a wide spectrum, and a full support ends the search.
-  std::vector<std::pair<std::size_t, std::uint32_t>> by_count(sources_.size());
-  for (const Term& term : terms_)
-    for (const std::uint32_t source : term.source)
-      by_count[source] = {by_count[source].first + 1, source};
-  std::ranges::sort(by_count);
-  std::vector<bool> support(points_);
-  for (const auto& [count, source] : by_count) {
-    CubeFunction probability{{0}, {0}};
+CubeFunction CubeLabels::weighted_probability(const std::map<std::uint32_t, Exact>& factors,
+                                              Budget& budget) const {
+  std::optional<CubeFunction> sum;
+  for (const auto& [source, factor] : factors) {
     for (const Term& term : terms_) {
       CubeFunction share{term.weight.values, std::vector<std::uint32_t>(points_)};
+      if (factors.size() > 1)
+        for (Exact& value : share.values) value = value * factor;
       share.values.emplace_back(0);
       for (std::size_t u = 0; u < points_; ++u)
         share.at[u] = term.source[u] == source ? term.weight[u] : share.values.size() - 1;
-      probability =
-          terms_.size() == 1 ? std::move(share) : combine(probability, share, std::plus(), budget);
+      sum = sum ? combine(*sum, share, std::plus(), budget) : std::move(share);
     }
-    add_fourier_support(probability, support, budget);
+  }
+  return std::move(sum).value_or(CubeFunction{{0}, {0}});
+}
+
+std::vector<bool> CubeLabels::fourier_support(Budget& budget) const {
+  std::vector<std::size_t> counts(sources_.size());
+  for (const Term& term : terms_)
+    for (const std::uint32_t source : term.source) ++counts[source];
+  // The coefficients of linearly independent parts of the label's law, each by its sources.
+  using Part = std::map<std::uint32_t, Exact>;
+  std::vector<Part> parts;
+  ValueTable edges;
+  std::map<std::uint32_t, Part> jumps;
+  for (const auto& [source, number] : sources_) {
+    if (!laws_[source.law]->shape().is_flat) {
+      parts.push_back({{number, 1}});
+      continue;
+    }
+    const Exact& location = numbers_.values()[source.location];
+    const Exact& scale = numbers_.values()[source.scale];
+    jumps[edges.intern(location - scale)].emplace(number, 1 / scale);
+    jumps[edges.intern(location + scale)].emplace(number, -1 / scale);
+  }
+  for (auto& entry : jumps) parts.push_back(std::move(entry.second));
+  // A rare source has a wide spectrum, and a full support ends the search.
+  std::ranges::stable_sort(parts, {},
+                           [&](const Part& part) { return counts[part.begin()->first]; });
+  std::vector<bool> support(points_);
+  for (const Part& part : parts) {
+    add_fourier_support(weighted_probability(part, budget), support, budget);
     if (std::find(support.begin(), support.end(), false) == support.end()) break;
   }
   return support;
 }
 
 bool CubeLabels::is_finite() const {
-  return std::ranges::all_of(sources_,
-                             [](const auto& entry) { return entry.first.law == Law::noise_free; });
+  return std::ranges::all_of(sources_, [](const auto& entry) { return entry.first.law == 0; });
 }
 
 std::vector<CubeLabels::Outcome> CubeLabels::outcomes(const LabelGrid& grid, long precision,
@@ -108,11 +141,11 @@ std::vector<CubeLabels::Outcome> CubeLabels::outcomes(const LabelGrid& grid, lon
   std::vector<expectation::Source> random;
   std::vector<std::uint32_t> numbers;
   for (const auto& [source, number] : sources_) {
-    if (source.law == Law::noise_free) {
+    if (source.law == 0) {
       by_label[source.location][number] = Ball(1, precision);
       continue;
     }
-    random.push_back({&channel::of(source.law), numbers_.values()[source.location].real(precision),
+    random.push_back({laws_[source.law], numbers_.values()[source.location].real(precision),
                       numbers_.values()[source.scale].real(precision)});
     numbers.push_back(number);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "channel/channel.hpp"
 #include "expectation/problem/problem.hpp"
 #include "model/model.hpp"
 #include "theory/groups/hypercube/cube_function.hpp"
@@ -17,10 +18,12 @@ struct LabelGrid {
 
 /// The law of the label at each corner of a cube, as a mixture of sources: point masses, and
 /// the random laws with constant parameters. Distinct sources are linearly independent, so seeing
-/// the label hides no Fourier coefficient that seeing its source would show.
+/// the label hides no Fourier coefficient that seeing its source would show. Uniform laws are the
+/// exception, and stand for the jumps of their densities.
 class CubeLabels {
  public:
-  /// The arguments are those of on_cube().
+  /// The arguments are those of on_cube(). Throws NotReached for noise inside a link, unless a
+  /// model without it tells as much.
   CubeLabels(const model::Model& model, const std::vector<int>& orders,
              const calculus::ExactSymbols& symbols, Budget& budget);
 
@@ -38,7 +41,7 @@ class CubeLabels {
 
  private:
   struct Source {
-    model::Law law;
+    std::size_t law;         ///< In laws_.
     std::uint32_t location;  ///< In numbers_, like the scale.
     std::uint32_t scale;
     auto operator<=>(const Source&) const = default;
@@ -51,13 +54,17 @@ class CubeLabels {
   /// A label value or a node, by its probability under each source that can give it.
   using Outcome = std::map<std::uint32_t, numeric::Ball>;
 
-  void add_term(const CubeFunction& weight, model::Law law, const CubeFunction& location,
-                const CubeFunction& scale);
+  void add_term(const CubeFunction& weight, const channel::Channel& law,
+                const CubeFunction& location, const CubeFunction& scale);
+  /// Σ factor × the probability of the source, over some sources.
+  [[nodiscard]] CubeFunction weighted_probability(const std::map<std::uint32_t, Exact>& factors,
+                                                  Budget& budget) const;
   [[nodiscard]] std::vector<Outcome> outcomes(const LabelGrid& grid, long precision,
                                               Budget& budget) const;
 
   std::size_t points_;
   ValueTable numbers_;
+  std::vector<const channel::Channel*> laws_;  ///< The first is the one without noise.
   std::map<Source, std::uint32_t> sources_;
   std::vector<Term> terms_;
 };

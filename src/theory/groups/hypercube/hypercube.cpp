@@ -72,8 +72,12 @@ CubeStabiliser::CubeStabiliser(const GroupProblem& problem, Budget& budget)
     support =
         link.labels.emplace(problem.model, link.orders, symbols, budget).fourier_support(budget);
   } else {
-    add_fourier_support(on_cube(analysis::label_mean(problem.model), link.orders, symbols, budget),
-                        support, budget);
+    const syntax::Expr mean = analysis::label_mean(problem.model);
+    if (!mean)
+      throw NotReached(
+          "correlations on the hypercube need the label's mean as an expression: its noise must "
+          "have a mean, and a function around the noise must be a polynomial");
+    add_fourier_support(on_cube(mean, link.orders, symbols, budget), support, budget);
   }
   for (std::uint32_t set = 1; set < support.size(); ++set)
     if (support[set]) link.support.push_back(set), link.relevant |= set;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "analysis/inner_noise.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/program.hpp"
@@ -237,8 +238,11 @@ Frame natural_frame(const model::Model& model, std::size_t size) {
 }
 
 model::Model essence_of(model::Model model) {
+  if (const auto plain = analysis::without_outer(model);
+      plain && plain->components.size() == model.components.size())
+    model = *plain;
   model::Component& only = model.components[0];
-  if (model.components.size() > 1 || !channel::of(only).is_additive() ||
+  if (model.components.size() > 1 || only.outer || !channel::of(only).is_additive() ||
       (only.law != model::Law::noise_free && !calculus::is_nonzero_number(only.scale)))
     return model;
   only = {number(1), model::Law::noise_free, calculus::without_shell(only.location), number(0)};

@@ -6,8 +6,10 @@
 #include <random>
 #include <set>
 
+#include "analysis/inner_noise.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/program.hpp"
+#include "channel/channel.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -45,9 +47,17 @@ std::optional<numeric::Rational> homogeneity(const Expr& f, int j) {
   }
 }
 
+/// Whether the label's law is the same for either sign of the location.
+bool has_even_outer(const model::Component& component) {
+  return component.outer && has_parity(component.outer, calculus::Parity::even) &&
+         channel::of(component).shape().is_symmetric && analysis::ignores_single_points(component);
+}
+
 /// The signed permutations that pass a numerical test of being symmetries.
 std::vector<SignedPermutation> likely_symmetries(const model::Model& model, std::size_t size) {
   const auto parts = model.expressions();
+  std::vector<bool> hides_sign;
+  for (const auto& component : model.components) hides_sign.push_back(has_even_outer(component));
   calculus::Evaluator<double> evaluate(calculus::Program(parts, {}));
   std::mt19937_64 generator(2);
   std::vector<std::vector<double>> points(24, std::vector<double>(size));
@@ -62,9 +72,9 @@ std::vector<SignedPermutation> likely_symmetries(const model::Model& model, std:
     for (std::size_t i = 0; i < points.size(); ++i) {
       evaluate.run([&](long j) { return j < 0 ? 6.0 : map.sign[j] * points[i][map.image[j]]; });
       for (std::size_t k = 0; k < parts.size(); ++k) {
-        const bool is_scale = k % 3 == 2;
-        const double gap = is_scale ? std::abs(evaluate.output(k)) - std::abs(values[i][k])
-                                    : evaluate.output(k) - values[i][k];
+        const bool is_size = k % 3 == 2 || (k % 3 == 1 && hides_sign[k / 3]);
+        const double gap = is_size ? std::abs(evaluate.output(k)) - std::abs(values[i][k])
+                                   : evaluate.output(k) - values[i][k];
         if (std::abs(gap) > 1e-9 * (1 + std::abs(values[i][k]))) return false;
       }
     }
@@ -110,12 +120,14 @@ bool proves_symmetry(const model::Model& model, const SignedPermutation& map) {
   std::vector<Expr> moved;
   for (std::size_t j = 0; j < map.sign.size(); ++j)
     moved.push_back(map.sign[j] > 0 ? index(map.image[j]) : -index(map.image[j]));
-  const auto keeps = [&](const Expr& part) {
-    return calculus::is_zero(sorted_extremes(with_indices(part, moved)) - sorted_extremes(part));
+  const auto sends = [&](const Expr& part, int sign) {
+    return calculus::is_zero(sorted_extremes(with_indices(part, moved)) -
+                             number(sign) * sorted_extremes(part));
   };
   return std::ranges::all_of(model.components, [&](const model::Component& component) {
-    return keeps(component.weight) && keeps(component.location) &&
-           keeps(make(Op::abs, {component.scale}));
+    return sends(component.weight, 1) && sends(make(Op::abs, {component.scale}), 1) &&
+           (sends(component.location, 1) ||
+            (has_even_outer(component) && sends(component.location, -1)));
   });
 }
 

@@ -71,7 +71,14 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
       t_(split_.known.cols() + split_.hidden.cols()),
       coordinates_(t_.size()),
       g_(split_.hidden.rows()) {
-  for (const auto& component : model.components) laws_.push_back(&channel::of(component));
+  for (const auto& component : model.components) {
+    if (component.outer)
+      outers_[laws_.size()] = {
+          calculus::Evaluator<double>(calculus::Program({component.outer}, {})),
+          calculus::Evaluator<numeric::Ball>(
+              calculus::Program({component.outer}, {comparison_bits}))};
+    laws_.push_back(&channel::of(component));
+  }
   for (std::size_t j = 0; j < t_.size(); ++j) {
     // In dimension n, x = √(n − 1) artanh(Z) has a density proportional to sech^(n−1)(x/√(n − 1)).
     const double freedom = d ? static_cast<double>(*d - j) - 1 : 1;
@@ -110,7 +117,13 @@ LabelDraws::LabelDraws(const model::Model& model, Dimension d, Split split, Budg
 }
 
 double LabelDraws::nanoseconds() const {
-  return 30 + (d_ ? 22.0 : 12.0) * split_.hidden.cols() + 1.5 * evaluate_.program().cost();
+  // A quantile of Student's law is found by iteration.
+  constexpr double student_quantile = 1500;
+  double of_labels = 0;
+  for (const auto* law : laws_) of_labels += law->shape().has_power_tails ? student_quantile : 0;
+  for (const auto& entry : outers_) of_labels += 3 * entry.second.evaluate.program().cost();
+  return 30 + (d_ ? 22.0 : 12.0) * split_.hidden.cols() + 1.5 * evaluate_.program().cost() +
+         of_labels;
 }
 
 double LabelDraws::radius_at(double u) const {
@@ -240,14 +253,28 @@ const LabelDraws::Labels& LabelDraws::draw(const numeric::Sobol& cube, std::size
     }
     labels_.ends.push_back(labels_.all.size());
   }
+  if (!outers_.empty()) apply_outer_functions();
   return labels_;
+}
+
+void LabelDraws::apply_outer_functions() {
+  inner_labels_.clear();
+  for (const Label& label : labels_.all) inner_labels_.push_back(label.y);
+  for (auto& [c, outer] : outers_)
+    for (std::size_t i = c == 0 ? 0 : labels_.ends[c - 1]; i < labels_.ends[c]; ++i)
+      if (!std::isfinite(labels_.all[i].y = outer.evaluate(inner_labels_[i])))
+        throw NotReached(
+            "the model is undefined, or too large for double precision, at a sampled noise");
 }
 
 LabelDraws::Source LabelDraws::source(std::size_t label) const {
   const std::size_t sample = labels_.sample[label];
   const std::size_t component =
       std::ranges::upper_bound(labels_.ends, label) - labels_.ends.begin();
-  Source source{component, labels_.all[label].y, radius_[sample], {}};
+  Source source{component,
+                outers_.empty() ? labels_.all[label].y : inner_labels_[label],
+                radius_[sample],
+                {}};
   for (const SampleBlock& coordinate : coordinates_)
     source.coordinates.push_back(coordinate[sample]);
   return source;
@@ -259,6 +286,8 @@ std::array<numeric::Ball, 2> LabelDraws::enclose(const Source& source, const Sou
   const channel::Support support = laws_[source.component]->support();
   if (support == channel::Support::two_values || support == channel::Support::counts)
     return {source.y, 0};
+  if (const auto outer = outers_.find(source.component); outer != outers_.end())
+    return {outer->second.enclose(numeric::Ball(source.y, comparison_bits)), 0};
   const auto term = [&](double own, double others, double factor) {
     numeric::Ball product = numeric::Ball(own, comparison_bits) * factor;
     return own == others ? product : product.widen(rounding * std::abs(own * factor));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -35,7 +36,7 @@ class LabelDraws {
   /// What a label was computed from.
   struct Source {
     std::size_t component;
-    double y;
+    double y;  ///< Before the outer function, if the component has one.
     double radius;
     std::vector<double> coordinates;  ///< Along the known axes, and then the hidden ones.
   };
@@ -79,10 +80,12 @@ class LabelDraws {
   void place(std::size_t j, const numeric::SampleBlock& u, numeric::SampleBlock& weights);
   /// Sets the indices g_ from the t_j and the radii.
   void set_indices(const numeric::Sobol& cube, std::size_t first);
+  void apply_outer_functions();
   /// Of index k with axis j, where the known axes come first.
   [[nodiscard]] double cosine(long k, long j) const;
   [[nodiscard]] double radius_at(double u) const;
-  /// The location and the scale. What the other source does not share may be rounded.
+  /// The location and the scale, or the label of an outer function. What the other source does not
+  /// share may be rounded.
   [[nodiscard]] std::array<numeric::Ball, 2> enclose(const Source& source, const Source& other);
 
   Dimension d_;
@@ -90,6 +93,12 @@ class LabelDraws {
   std::vector<const channel::Channel*> laws_;
   calculus::BlockEvaluator evaluate_;
   calculus::Evaluator<numeric::Ball> enclose_;
+  struct Outer {
+    calculus::Evaluator<double> evaluate;
+    calculus::Evaluator<numeric::Ball> enclose;
+  };
+  std::map<std::size_t, Outer> outers_;  ///< By component.
+  std::vector<double> inner_labels_;     ///< Of the last draw, if there is an outer function.
   calculus::Evaluator<double> switches_;
   std::size_t switch_count_ = 0;
   std::vector<Axis> axes_;

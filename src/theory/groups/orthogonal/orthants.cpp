@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/inner_noise.hpp"
 #include "numeric/real.hpp"
 #include "theory/equivariant/ball_gamma.hpp"
 #include "theory/groups/hypercube/hypercube.hpp"
@@ -52,6 +53,7 @@ std::optional<GammaNorms> orthant_gamma(const Frame& frame, const ExactSpace& kn
   const auto known_bits = as_axes(known);
   const auto relevant_bits = as_axes(frame.relevant);
   if (!known_bits || !relevant_bits || frame.model.uses_symbol("r") ||
+      !analysis::without_outer(frame.model) ||
       !std::ranges::all_of(orders, [&](int j) { return depends_on_sign_only(frame.model, j); }))
     return std::nullopt;
   const std::uint32_t hidden = *relevant_bits & ~*known_bits;

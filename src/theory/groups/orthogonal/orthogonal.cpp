@@ -5,6 +5,7 @@
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "basis/harmonics.hpp"
+#include "channel/channel.hpp"
 #include "theory/groups/orthogonal/subspaces.hpp"
 #include "theory/single_index/complexity.hpp"
 #include "theory/single_index/exponents.hpp"
@@ -68,6 +69,18 @@ class OneDirection final : public Stabiliser {
   std::optional<Exponent> exponent_;
 };
 
+/// The label's mean as a label, where that is an expression. Otherwise the noise is sampled.
+model::Model for_correlations(model::Model model) {
+  if (const syntax::Expr mean = analysis::label_mean(model)) {
+    model.components = {{syntax::number(1), model::Law::noise_free, mean, syntax::number(0)}};
+    return model;
+  }
+  for (const auto& component : model.components)
+    if (channel::of(component).shape().has_power_tails)
+      throw NotReached("the label's noise has tails so heavy that it may have no correlations");
+  return model;
+}
+
 }  // namespace
 
 std::shared_ptr<Stabiliser> orthogonal_group(const GroupProblem& problem, Budget& /*budget*/) {
@@ -79,9 +92,7 @@ std::shared_ptr<Stabiliser> orthogonal_group(const GroupProblem& problem, Budget
                      std::to_string(limits::leap_indices));
   model::Model model =
       problem.d ? analysis::at_dimension(problem.model, *problem.d) : problem.model;
-  if (problem.query == Query::correlation && size > 1)
-    model.components = {{syntax::number(1), model::Law::noise_free, analysis::label_mean(model),
-                         syntax::number(0)}};
+  if (problem.query == Query::correlation && size > 1) model = for_correlations(std::move(model));
   const Frame frame = natural_frame(model, size);
   ExactSpace given;
   for (const auto& direction : problem.given) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "theory/sharp/weighted_model.hpp"
+#include "theory/single_index/weighted_model.hpp"
 
 namespace gegen::theory {
 

@@ -1,4 +1,4 @@
-#include "theory/sharp/weight_tail.hpp"
+#include "theory/single_index/weight_tail.hpp"
 
 #include <algorithm>
 #include <array>
@@ -97,7 +97,9 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
         square.upper() * exp(Ball(-std::numbers::ln10 * from));
   };
   const syntax::Expr squared = power(weighted.weights, syntax::number(2));
-  Evaluator<Ball> weights(calculus::Program({squared}, {cell_bits}));
+  std::vector<Evaluator<Ball>> weights;
+  for (const auto& component : model.components)
+    weights.emplace_back(calculus::Program({component.through_outer(squared)}, {cell_bits}));
   Evaluator<Ball> parts(calculus::Program(model.expressions(), {cell_bits}));
 
   double inner = 0;
@@ -146,7 +148,7 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
         }
         const auto add_labels = [&](double rare, double rarer, const Ball& least,
                                     const Ball& most) {
-          if (const auto square = finite_hull(weights, 0, least, most, r, budget))
+          if (const auto square = finite_hull(weights[c], 0, least, most, r, budget))
             add(depths[i] + rare, depths[i + 1] + rarer, *square);
         };
         if (channel.support() == channel::Support::location) {

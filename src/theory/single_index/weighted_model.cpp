@@ -1,8 +1,10 @@
-#include "theory/sharp/weighted_model.hpp"
+#include "theory/single_index/weighted_model.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/label_range.hpp"
+#include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
@@ -19,8 +21,6 @@ using numeric::Ball;
 using namespace syntax;
 using Input = model::InputLaw::Kind;
 
-/// Past this degree the moments of a noise make too long an expression.
-constexpr int highest_spelled_moment = 16;
 constexpr long decision_bits = 256;
 
 void set_radius(WeightedModel& weighted, const Expr& r) {
@@ -48,6 +48,12 @@ void require_finite_at_atoms(const WeightedModel& weighted) {
     const channel::Channel& channel = channel::of(component);
     if (channel.support() == channel::Support::counts) require_at(number(0));
     try {
+      // Noise that is not bounded reaches every flat piece of an outer function.
+      if (component.outer && !channel.shape().is_flat &&
+          !calculus::is_zero(component.weight * component.scale))
+        for (const auto& piece :
+             calculus::split_into_pieces({component.outer}, {decision_bits}, -8, 8, budget))
+          if (!uses_index(piece.formulas[0])) require_at(piece.formulas[0]);
       // Every input law reaches |g| = 1, but for a typed one.
       for (const auto& outcome : channel.outcomes(component.location))
         for (const auto& piece :
@@ -62,6 +68,14 @@ void require_finite_at_atoms(const WeightedModel& weighted) {
   }
 }
 
+/// The weights T of a label h(u) are the weights T∘h of the label u.
+void absorb_outer_function(WeightedModel& weighted) {
+  if (weighted.model.components.size() > 1) return;
+  model::Component& only = weighted.model.components[0];
+  weighted.weights = only.through_outer(weighted.weights);
+  only.outer = nullptr;
+}
+
 /// The larger of two.
 void raise(Supremum& all, const Supremum& part) {
   if (all.is_bounded == Decision::no || part.is_bounded == Decision::no) {
@@ -74,23 +88,46 @@ void raise(Supremum& all, const Supremum& part) {
   if (part.least.is_finite()) all.least = max(all.least, part.least).lower();
 }
 
+/// The supremum of f over the labels of a law whose noise is bounded.
+Supremum largest_between_edges(const model::Component& component, const Expr& f,
+                               const std::optional<Ball>& reach, Budget& budget) {
+  const auto range = analysis::range_of_flat_law(component, reach, budget);
+  Supremum found{Decision::unknown, Ball::whole_line(), 0};
+  for (const auto& [low, high] : range.sure) {
+    Supremum part = calculus::supremum(f, low, high, budget);
+    if (part.is_bounded == Decision::no) return part;
+    if (part.least.is_finite() && !(found.least > part.least)) found.least = part.least;
+  }
+  try {
+    if (const Supremum above = calculus::supremum(f, range.hull.low, range.hull.high, budget);
+        above.is_bounded == Decision::yes)
+      return {Decision::yes, found.least, above.most};
+  } catch (const InputError&) {
+    // The weights need not be defined for labels that cannot occur.
+  }
+  return found;
+}
+
 /// Of max(f, 0), for a model that is free of r. A label that cannot occur counts as the weight 0.
-Supremum largest_at_one_radius(const model::Model& model, const Expr& f,
+Supremum largest_at_one_radius(const model::Model& model, const Expr& of_label,
                                const std::optional<Ball>& reach, Budget& budget) {
   const auto low = reach ? std::optional(-*reach) : std::nullopt;
   Supremum all{Decision::yes, 0, 0};
   const auto over_g = [&](const Expr& h) { return calculus::supremum(h, low, reach, budget); };
-  for (const auto& [weight, law, location, scale, orthogonal_below] : model.components) {
-    const channel::Channel& channel = channel::of(law);
-    const Expr occurs = is_positive(weight);
+  for (const auto& component : model.components) {
+    const channel::Channel& channel = channel::of(component);
+    const Expr& location = component.location;
+    const Expr f = component.through_outer(of_label);
+    const Expr occurs = is_positive(component.weight);
     for (const auto& [label, probability] : channel.outcomes(location))
       raise(all, over_g(occurs * is_positive(probability) * with_index(f, label)));
     const bool counts = channel.support() == channel::Support::counts;
     if (!counts && channel.support() != channel::Support::line) continue;
-    const Expr is_random = is_positive(counts ? location : make(Op::abs, {scale}));
+    const Expr is_random = is_positive(counts ? location : make(Op::abs, {component.scale}));
     if (over_g(occurs * is_random).least.is_positive())
-      raise(all, counts ? calculus::supremum_at_counts(f, budget)
-                        : calculus::supremum(f, {}, {}, budget));
+      raise(all, counts                    ? calculus::supremum_at_counts(f, budget)
+                 : channel.shape().is_flat ? largest_between_edges(component, f, reach, budget)
+                                           : calculus::supremum(f, {}, {}, budget));
     if (!is_literal(is_random, "1"))
       raise(all, over_g(occurs * (number(1) - is_random) * with_index(f, location)));
   }
@@ -104,6 +141,7 @@ WeightedModel::WeightedModel(const model::Model& typed, Dimension dimension, con
   if (analysis::has_limit(typed) && !uses_symbol(formula, "r") && !uses_symbol(formula, "d")) {
     d.reset();
     require_finite_at_atoms(*this);
+    absorb_outer_function(*this);
     return;
   }
   if (!d) throw InputError("this transform or model needs a dimension: give -d");
@@ -115,6 +153,7 @@ WeightedModel::WeightedModel(const model::Model& typed, Dimension dimension, con
   // The mean of typed weights is the same whether or not the learner sees the norm.
   model.norm_seen = uses_radius();
   require_finite_at_atoms(*this);
+  absorb_outer_function(*this);
 }
 
 WeightedModel::WeightedModel(const Expr& of_index)
@@ -147,19 +186,11 @@ WeightedModel WeightedModel::at_typical_radius(Budget& budget) const {
 
 std::optional<Expr> WeightedModel::conditional_mean(int power) const {
   const Expr f = syntax::power(weights, number(power));
-  std::optional<numeric::Polynomial> polynomial;
   Expr mean = number(0);
-  for (const auto& [weight, law, location, scale, orthogonal_below] : model.components) {
-    const channel::Channel& channel = channel::of(law);
-    const auto outcomes = channel.outcomes(location);
-    for (const auto& [label, probability] : outcomes)
-      mean = mean + weight * probability * with_index(f, label);
-    if (!outcomes.empty()) continue;
-    if (!polynomial) polynomial = calculus::rational_polynomial(f);
-    if (!polynomial || polynomial->degree() > highest_spelled_moment) return std::nullopt;
-    for (int n = 0; n <= polynomial->degree(); ++n)
-      mean = mean + weight * calculus::to_expression((*polynomial)[n]) *
-                        channel.moment(n, location, scale);
+  for (const auto& component : model.components) {
+    const Expr own = analysis::mean_given_input(component, f);
+    if (!own) return std::nullopt;
+    mean = mean + component.weight * own;
   }
   return mean;
 }

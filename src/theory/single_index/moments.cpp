@@ -1,4 +1,4 @@
-#include "theory/sharp/moments.hpp"
+#include "theory/single_index/moments.hpp"
 
 #include <algorithm>
 #include <cmath>

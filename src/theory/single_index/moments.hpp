@@ -6,7 +6,7 @@
 
 #include "enclosure/hermite_series.hpp"
 #include "expectation/converge.hpp"
-#include "theory/sharp/weight_tail.hpp"
+#include "theory/single_index/weight_tail.hpp"
 
 namespace gegen::theory {
 

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/label_range.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/asymptotic.hpp"
 #include "calculus/pieces.hpp"
 #include "channel/channel.hpp"
 #include "expectation/radial/radial_law.hpp"
-#include "theory/sharp/weighted_model.hpp"
+#include "theory/single_index/weighted_model.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -84,25 +85,32 @@ Finding as_unknown(Finding finding) {
 
 class Finiteness {
  public:
-  /// The weighted model is free of r, and f is a power of its weights that is not negative.
+  /// The weighted model is free of r, and f is a power of its weights that is not negative, as a
+  /// function of the label before the component's outer function.
   Finiteness(const WeightedModel& weighted, Expr f, std::optional<Ball> reach, Budget& budget)
       : weighted_(weighted), f_(std::move(f)), reach_(std::move(reach)), budget_(budget) {}
 
-  Finding decide() {
+  Finding decide(const model::Component& component) {
     Finding all = is_finite;
-    for (const auto& component : weighted_.model.components) {
-      const channel::Channel& channel = channel::of(component);
-      for (const auto& [label, probability] : channel.outcomes(component.location))
-        all = worse(all, over_g(component.weight * probability * with_index(f_, label)));
-      if (channel.support() == channel::Support::line) {
-        all = worse(all, given_g(component));
-        if (uses_index(component.scale))
-          all = worse(all, over_g(component.weight * make(Op::equal, {component.scale, number(0)}) *
-                                  with_index(f_, component.location)));
-        all = worse(all, in_the_tail(component, -1));
-      }
-      if (channel.outcomes(component.location).empty()) all = worse(all, in_the_tail(component, 1));
+    const channel::Channel& channel = channel::of(component);
+    const auto outcomes = channel.outcomes(component.location);
+    for (const auto& [label, probability] : outcomes)
+      all = worse(all, over_g(component.weight * probability * with_index(f_, label)));
+    if (channel.support() != channel::Support::line)
+      return outcomes.empty() ? in_the_tail(component, 1) : all;
+    const Expr without_noise = with_index(f_, component.location);
+    if (calculus::is_zero(component.scale)) return over_g(component.weight * without_noise);
+    all = given_g(component);
+    if (uses_index(component.scale))
+      all = worse(all, over_g(component.weight * make(Op::equal, {component.scale, number(0)}) *
+                              without_noise));
+    analysis::LabelInterval hull;
+    if (channel.shape().is_flat) {
+      hull = analysis::range_of_flat_law(component, reach_, budget_).hull;
+      all = worse(all, at_singular_points(hull));
     }
+    if (!hull.low) all = worse(all, in_the_tail(component, -1));
+    if (!hull.high) all = worse(all, in_the_tail(component, 1));
     return all;
   }
 
@@ -141,7 +149,27 @@ class Finiteness {
     return calculus::supremum(h, reach_ ? std::optional(-*reach_) : std::nullopt, reach_, budget_);
   }
 
-  /// The integral over the noise at one g, which meets every singular point of the weights.
+  /// Whether the singular points of the weights among these labels can be integrated.
+  Finding at_singular_points(const analysis::LabelInterval& labels) {
+    try {
+      return as_unknown(calculus::is_integrable(f_ * make(Op::exp, {-power(index(), number(2))}),
+                                                labels.low, labels.high, budget_, "y"));
+    } catch (const InputError&) {
+      return {Decision::unknown, "it is undefined at labels that were not shown to be impossible"};
+    }
+  }
+
+  Finding over_noise(const channel::Channel& channel, const Expr& location, const Expr& scale) {
+    if (!channel.shape().is_flat)
+      return calculus::is_integrable(f_ * channel.noise_density((index() - location) / scale), {},
+                                     {}, budget_, "y");
+    const Ball centre = calculus::constant_value(location, {256});
+    const Ball width = abs(calculus::constant_value(scale, {256}));
+    return calculus::is_integrable(f_, centre - width, centre + width, budget_, "y");
+  }
+
+  /// The integral over the noise at one g. Unless the noise is bounded, it meets every singular
+  /// point of the weights.
   Finding given_g(const model::Component& component) {
     const Ball range = reach_.value_or(64);
     for (const auto& piece :
@@ -151,10 +179,8 @@ class Finiteness {
       const Ball near_centre = max(piece.low.at, min(piece.high.at, 0));
       const Expr g = to_expression(
           Ball((near_centre + (piece.inner_point() - near_centre) / range).to_double()));
-      const Expr noise =
-          (index() - with_index(piece.formulas[2], g)) / with_index(piece.formulas[1], g);
-      Finding finding = calculus::is_integrable(f_ * channel::of(component).noise_density(noise),
-                                                {}, {}, budget_, "y");
+      Finding finding = over_noise(channel::of(component), with_index(piece.formulas[2], g),
+                                   with_index(piece.formulas[1], g));
       // Where the scale nears 0 the label's density is unbounded, and may meet a singular point.
       if (finding.decision == Decision::yes && uses_index(component.scale) &&
           std::isinf(degrees_of(f_).up) &&
@@ -222,6 +248,9 @@ class Finiteness {
     if (growth->factor.is_zero() || growth->beyond_quadratic < 0) return is_finite;
     if (const auto above = envelope_of(*growth, false))
       finding = as_unknown(with_envelope(component, side, *above));
+    // For these laws the order is known only from above.
+    const channel::Shape shape = channel::of(component).shape();
+    if (shape.is_flat || shape.has_power_tails) return finding;
     // Between the counts the weights do not matter, but a bound from below holds there too.
     if (const auto below = envelope_of(*growth, true); below && finding.decision != Decision::yes)
       if (Finding least = with_envelope(component, side, *below); least.decision == Decision::no)
@@ -235,20 +264,14 @@ class Finiteness {
   Budget& budget_;
 };
 
-}  // namespace
-
-bool is_of_polynomial_growth(const WeightedModel& weighted, int power) {
-  const Degrees of_weights = degrees_of(weighted.weights);
+bool grows_polynomially(const WeightedModel& weighted, const model::Component& component,
+                        int power) {
+  const Degrees of_weights = degrees_of(component.through_outer(weighted.weights));
   if (of_weights.up == 0 && of_weights.down == 0) return true;
   Degrees of_label{1, 0};
-  for (const auto& component : weighted.model.components) {
-    const channel::Channel& channel = channel::of(component);
-    if (channel.support() == channel::Support::two_values) continue;
-    if (channel.support() != channel::Support::location) {
-      const auto mean =
-          channel.envelope_mean({number(1000), number(0), number(0)}, index(), index());
-      if (!mean.order || !is_literal(mean.margin, "1")) return false;
-    }
+  const channel::Channel& channel = channel::of(component);
+  if (channel.support() != channel::Support::two_values) {
+    if (!channel.has_moment(power * of_weights.up)) return false;
     for (const Expr& part : {component.location, component.scale}) {
       const Degrees degrees = degrees_of(part);
       of_label = {std::max(of_label.up, degrees.up), std::max(of_label.down, degrees.down)};
@@ -263,13 +286,25 @@ bool is_of_polynomial_growth(const WeightedModel& weighted, int power) {
          (input.kind != Input::student || up < calculus::constant_value(input.parameter, {}));
 }
 
+}  // namespace
+
+bool is_of_polynomial_growth(const WeightedModel& weighted, int power) {
+  return std::ranges::all_of(weighted.model.components, [&](const model::Component& component) {
+    return grows_polynomially(weighted, component, power);
+  });
+}
+
 calculus::Finding has_moment(const WeightedModel& weighted, int power, Budget& budget) {
   if (is_of_polynomial_growth(weighted, power)) return is_finite;
   const WeightedModel fixed = weighted.at_typical_radius(budget);
   calculus::Finding finding = where_defined([&] {
-    return Finiteness(fixed, syntax::power(fixed.weights, number(power)),
-                      weighted.typical_reach(budget), budget)
-        .decide();
+    const Expr f = syntax::power(fixed.weights, number(power));
+    const auto reach = weighted.typical_reach(budget);
+    calculus::Finding all = is_finite;
+    for (const auto& component : fixed.model.components)
+      all = worse(all,
+                  Finiteness(fixed, component.through_outer(f), reach, budget).decide(component));
+    return all;
   });
   if (finding.decision == Decision::yes && !weighted.uses_radius()) return finding;
   if (largest_weight(weighted, power, budget).is_bounded == Decision::yes) return is_finite;

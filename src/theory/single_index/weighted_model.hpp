@@ -12,7 +12,7 @@ namespace gegen::theory {
 struct WeightedModel {
   /// The formula is in the symbols y, r and d. With Gaussian input, and neither r nor d in the
   /// model or the formula, the dimension becomes the limit. Throws InputError if one is needed and
-  /// missing.
+  /// missing. The outer function of a single component moves from the model into the weights.
   WeightedModel(const model::Model& typed, Dimension dimension, const syntax::Expr& formula);
   /// The label is g itself, in the limit, and the weights are this function of it.
   explicit WeightedModel(const syntax::Expr& of_index);
@@ -41,10 +41,11 @@ struct WeightedModel {
 [[nodiscard]] calculus::Supremum largest_weight(const WeightedModel& weighted, int power,
                                                 Budget& budget);
 
-/// Whether T has every moment that the input has, as it grows no faster than a polynomial.
+/// Whether T has this moment, as it grows no faster than a polynomial.
 [[nodiscard]] bool is_of_polynomial_growth(const WeightedModel& weighted, int power);
 
-/// Whether E T^power is finite, for an even power. Throws InputError as largest_weight().
+/// Whether E T^power is finite, where T^power is not negative. Throws InputError as
+/// largest_weight().
 [[nodiscard]] calculus::Finding has_moment(const WeightedModel& weighted, int power,
                                            Budget& budget);
 

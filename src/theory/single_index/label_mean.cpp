@@ -1,0 +1,113 @@
+#include "theory/single_index/label_mean.hpp"
+
+#include "analysis/inner_noise.hpp"
+#include "analysis/symmetry.hpp"
+#include "analysis/test_functions.hpp"
+#include "analysis/validate.hpp"
+#include "calculus/algebra.hpp"
+#include "channel/channel.hpp"
+#include "core/limits.hpp"
+#include "enclosure/projection.hpp"
+#include "theory/single_index/moments.hpp"
+
+namespace gegen::theory {
+namespace {
+
+std::string not_integrable(bool is_proved, const std::string& cause) {
+  return (is_proved ? "the label is not integrable: "
+                    : "the label was not shown to be integrable: ") +
+         cause;
+}
+
+}  // namespace
+
+LabelMean::LabelMean(const model::Model& model, Budget& budget) {
+  analysis::require_single_index(model);
+  const auto damped = analysis::as_damped_link(model);
+  if (const syntax::Expr mean = analysis::label_mean(model)) {
+    series_.emplace(mean);
+  } else if (damped) {
+    series_.emplace(analysis::label_mean(damped->link));
+    damping_ = damped->correlation;
+  }
+  if (damped || !model.has_outer()) {
+    check_parts(damped ? damped->link : model, budget);
+  } else {
+    check_through_outer(model, budget);
+  }
+}
+
+void LabelMean::check_parts(const model::Model& model, Budget& budget) {
+  for (const auto& component : analysis::with_two_valued_laws(model).components) {
+    const channel::Channel& channel = channel::of(component);
+    if (channel.support() == channel::Support::two_values) continue;
+    if (!channel.has_moment(1)) {
+      why_none_ = not_integrable(calculus::has_isolated_zeros(component.weight * component.scale),
+                                 "its noise has no mean");
+      return;
+    }
+    for (const auto& part : {component.location, component.scale}) {
+      try {
+        if (const auto cause = enclosure::divergence(component.weight * part, budget))
+          why_none_ = not_integrable(true, *cause);
+      } catch (const NotReached& error) {
+        why_none_ = not_integrable(false, error.what());
+      }
+    }
+  }
+}
+
+void LabelMean::check_through_outer(const model::Model& model, Budget& budget) {
+  using calculus::Decision;
+  const syntax::Expr y = syntax::symbol("y");
+  try {
+    WeightedModel weighted(model, std::nullopt, y);
+    if (has_moment(weighted, 2, budget).decision == Decision::yes) {
+      if (!series_) moments_ = std::make_shared<TypedMoments>(std::move(weighted));
+      return;
+    }
+    const auto finding = has_moment({model, std::nullopt, make(syntax::Op::abs, {y})}, 1, budget);
+    if (finding.decision != Decision::yes)
+      why_none_ = not_integrable(finding.decision == Decision::no, finding.reason);
+  } catch (const NotReached& error) {
+    why_none_ = not_integrable(false, error.what());
+  } catch (const InputError&) {
+    why_none_ = not_integrable(false, "it is undefined or infinite at some values of the noise");
+  }
+}
+
+Quantity LabelMean::coefficient(int k, int digits, int ahead, Budget& budget) {
+  if (why_none_) return {};
+  if (!series_) return estimate(k, digits, ahead, budget);
+  if (!damping_ || k == 0) return series_->coefficient(k, digits, ahead, budget);
+  Quantity plain = series_->coefficient(k, digits, ahead, budget);
+  if (plain.is_proved_zero()) return plain;
+  return plain.map([&](const numeric::Ball& value) {
+    return value * pow(calculus::constant_value(damping_, {2 * numeric::bits_for(digits)}), k);
+  });
+}
+
+std::optional<std::string> LabelMean::zero_reason(int k) {
+  return series_ ? series_->zero_reason(k) : std::nullopt;
+}
+
+Quantity LabelMean::estimate(int k, int digits, int ahead, Budget& budget) {
+  // A coefficient that no rule proves to be 0 is followed to at least so many decimals of ‖Y‖.
+  constexpr int least_decimals = 10;
+  if (!moments_)
+    return Quantity::missing(
+        "with noise inside the link it needs E y², which is not known to be finite");
+  digits = std::min(digits, limits::spectrum_digits);
+  if (k >= std::ssize(estimates_) || digits > estimated_digits_) {
+    try {
+      const double enough = std::pow(10.0, -std::max(digits, least_decimals) - 4);
+      estimates_ = moments_->series(1, {std::max(k, ahead), digits, enough}, budget);
+      estimated_digits_ = digits;
+    } catch (const NotReached& error) {
+      if (k >= std::ssize(estimates_)) return Quantity::missing(error.what());
+    }
+  }
+  return estimates_[k];
+}
+
+}  // namespace gegen::theory
