@@ -1,5 +1,6 @@
 #include "analysis/inner_noise.hpp"
 
+#include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/shell.hpp"
@@ -47,6 +48,9 @@ bool ignores_single_points(const model::Component& component) {
 
 std::optional<model::Model> without_outer(model::Model model) {
   if (!model.has_outer()) return model;
+  if (model.components.size() == 1)
+    model.components[0].outer = calculus::without_shell(model.components[0].outer);
+  if (auto two_valued = with_two_valued_laws(model); !two_valued.has_outer()) return two_valued;
   const Expr outer = model.components[0].outer;
   for (auto& component : model.components) {
     if (!component.outer || !outer || !same(component.outer, outer)) return std::nullopt;

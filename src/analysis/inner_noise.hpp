@@ -12,7 +12,8 @@ namespace gegen::analysis {
 [[nodiscard]] bool ignores_single_points(const model::Component& component);
 
 /// A model with the same posterior of x, and so the same spectrum, whose labels have no outer
-/// function. A one-to-one function is dropped. One of |u| alone becomes a random sign on u.
+/// function. A one-to-one function is dropped. One of |u| alone becomes a random sign on u,
+/// and a threshold becomes a two-valued law.
 /// Nothing if no such model is known; a model without an outer function is returned as it is.
 [[nodiscard]] std::optional<model::Model> without_outer(model::Model model);
 

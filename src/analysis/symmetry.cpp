@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/conditional_mean.hpp"
 #include "analysis/inner_noise.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/program.hpp"
@@ -77,9 +78,14 @@ bool ignores_index(const model::Model& model) {
 }
 
 model::Model with_two_valued_laws(model::Model model) {
-  for (auto& component : model.components)
+  const auto law_of = [](const Expr& f) { return f->op == Op::sign ? Law::signs : Law::bernoulli; };
+  for (auto& component : model.components) {
     if (component.law == Law::noise_free && is_two_valued(component.location))
-      component.law = component.location->op == Op::sign ? Law::signs : Law::bernoulli;
+      component.law = law_of(component.location);
+    if (component.outer && is_two_valued(component.outer))
+      if (Expr mean = mean_given_input(component, syntax::index()))
+        component = {component.weight, law_of(component.outer), std::move(mean), syntax::number(0)};
+  }
   return model;
 }
 

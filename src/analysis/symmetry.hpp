@@ -16,7 +16,8 @@ namespace gegen::analysis {
 /// Whether the law of the label is proved not to depend on g.
 [[nodiscard]] bool ignores_index(const model::Model& model);
 
-/// The same laws, with a label that is a sign or a comparison written as a two-valued law.
+/// The same laws, with a label that is a sign or a comparison written as a two-valued law. With
+/// noise inside, that needs its mean as an expression.
 [[nodiscard]] model::Model with_two_valued_laws(model::Model model);
 
 /// f, then parts of f through each of which alone it depends on g: g² for sin(g²) + 1.

@@ -48,37 +48,6 @@ Expr rounded_near(const Ball& x, const Ball& spread) {
 
 }  // namespace
 
-Expr mean_given_input(const Component& component, const Expr& f) {
-  // Past this degree the moments of a noise make too long an expression.
-  constexpr int highest_spelled_moment = 16;
-  const channel::Channel& channel = channel::of(component);
-  const auto outcomes = channel.outcomes(component.location);
-  Expr mean = number(0);
-  for (const auto& [label, probability] : outcomes)
-    mean = mean + probability * calculus::with_index(f, label);
-  if (!outcomes.empty()) return mean;
-  const auto polynomial = calculus::rational_polynomial(component.through_outer(f));
-  if (!polynomial || polynomial->degree() > highest_spelled_moment ||
-      !channel.has_moment(static_cast<double>(polynomial->degree())))
-    return nullptr;
-  for (int n = 0; n <= polynomial->degree(); ++n)
-    mean = mean +
-           to_expression((*polynomial)[n]) * channel.moment(n, component.location, component.scale);
-  return mean;
-}
-
-Expr label_mean(const model::Model& model) {
-  Expr mean = number(0);
-  for (const auto& component : model.components) {
-    const Expr own = !component.outer && channel::of(component).has_moment(1)
-                         ? component.location
-                         : mean_given_input(component, index());
-    if (!own) return nullptr;
-    mean = mean + component.weight * own;
-  }
-  return mean;
-}
-
 std::vector<Expr> bounded_test_means(const model::Model& model, const calculus::Scope& scope) {
   if (model.has_outer()) {
     const auto plain = without_outer(model);

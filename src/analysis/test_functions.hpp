@@ -10,15 +10,6 @@
 /// Functions of the label whose means given the input are expressions.
 namespace gegen::analysis {
 
-/// E[f(Y) | x] for a label from this component, where the index of f stands for Y. It is an
-/// expression for finitely many labels, and where f and the outer function make a polynomial whose
-/// degree the noise has as a moment. Otherwise it is null.
-[[nodiscard]] syntax::Expr mean_given_input(const model::Component& component,
-                                            const syntax::Expr& f);
-
-/// E[Y | x], or null as above.
-[[nodiscard]] syntax::Expr label_mean(const model::Model& model);
-
 /// E[T(Y) | x] for several T with |T| ≤ 1: waves cos(t y + φ) on the label's own scale, and for a
 /// label without noise, signs of y − c. The scope gives a typical r if the model uses it.
 /// There are none where these means are no expressions.

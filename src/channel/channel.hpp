@@ -90,6 +90,11 @@ class Channel {
   [[nodiscard]] virtual bool has_moment(double /*order*/) const { return true; }
   /// E yⁿ, if it has that moment.
   [[nodiscard]] virtual Expr moment(int n, const Expr& location, const Expr& scale) const = 0;
+  /// E[yⁿ; y > 0] for a positive scale, if that is an expression. Otherwise it is null.
+  [[nodiscard]] virtual Expr upper_moment(int /*n*/, const Expr& /*location*/,
+                                          const Expr& /*scale*/) const {
+    return nullptr;
+  }
   /// E cos(t y + phase), from the characteristic function. Null if that is no expression.
   [[nodiscard]] virtual Expr wave_mean(const Expr& t, const Expr& phase, const Expr& location,
                                        const Expr& scale) const = 0;

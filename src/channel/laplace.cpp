@@ -37,6 +37,14 @@ class Laplace final : public Noise {
                                const Expr& scale) const override {
     return make(Op::cos, {t * location + phase}) / (number(1) + power(t * scale, number(2)));
   }
+  /// On the side of 0 away from the location, E|y|ⁿ is n! sⁿ exp(−|m|/s)/2.
+  [[nodiscard]] Expr upper_moment(int n, const Expr& location, const Expr& scale) const override {
+    Expr far = noise_density(location / scale) / number(2);
+    for (int k = 1; k <= n; ++k) far = far * number(k) * scale;
+    const Expr is_above = make(Op::greater, {location, number(0)});
+    return is_above * (moment(n, location, scale) - (n % 2 == 0 ? far : -far)) +
+           (number(1) - is_above) * far;
+  }
   /// E exp(b y) = exp(b m)/(1 − b²s²).
   [[nodiscard]] EnvelopeMean envelope_mean(const Envelope& envelope, const Expr& location,
                                            const Expr& scale) const override {

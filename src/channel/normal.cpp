@@ -55,6 +55,14 @@ class Normal final : public Noise {
                                const Expr& scale) const override {
     return make(Op::cos, {t * location + phase}) * noise_density(t * scale);
   }
+  /// By parts, M_n = m M_(n−1) + (n − 1) s² M_(n−2).
+  [[nodiscard]] Expr upper_moment(int n, const Expr& location, const Expr& scale) const override {
+    if (n == 0) return make(Op::normal_cdf, {location / scale});
+    return location * upper_moment(n - 1, location, scale) +
+           (n == 1 ? scale * noise_density(location / scale) /
+                         make(Op::sqrt, {number(2) * symbol("pi")})
+                   : number(n - 1) * scale * scale * upper_moment(n - 2, location, scale));
+  }
   /// By completing the square: with k = 1 − 2c s², E exp(b y + c y²) ≍ exp((c m² + b m +
   /// b²s²/2)/k).
   [[nodiscard]] EnvelopeMean envelope_mean(const Envelope& envelope, const Expr& location,

@@ -41,6 +41,15 @@ class Uniform final : public Noise {
     if (!calculus::has_isolated_zeros(t * scale)) return nullptr;
     return make(Op::cos, {t * location + phase}) * make(Op::sin, {t * scale}) / (t * scale);
   }
+  [[nodiscard]] Expr upper_moment(int n, const Expr& location, const Expr& scale) const override {
+    const Expr width = number(2) * scale;
+    const auto above = [&](const Expr& edge) {
+      return power(make(Op::max, {edge, number(0)}), number(n + 1));
+    };
+    // A probability that is 1 must not be left to cancellation.
+    if (n == 0) return make(Op::min, {above(location + scale) / width, number(1)});
+    return (above(location + scale) - above(location - scale)) / (number(n + 1) * width);
+  }
   /// The envelope at the largest label.
   [[nodiscard]] EnvelopeMean envelope_mean(const Envelope& envelope, const Expr& location,
                                            const Expr& scale) const override {

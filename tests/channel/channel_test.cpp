@@ -75,6 +75,30 @@ TEST_CASE("A law's moments, waves and quantiles are those of its kernel") {
         Approx(value_of(law.noise_density(exactly(2)) / law.noise_density(exactly(0)))));
 }
 
+TEST_CASE("The quantiles of noise have the density and the moments that its law claims") {
+  const Law name = GENERATE(Law::normal, Law::laplace, Law::uniform, Law::student);
+  CAPTURE(name);
+  const channel::Channel& law = channel::of(name, exactly(12.5));
+  constexpr int points = 4000;
+  std::vector<channel::Draw> draws;
+  for (int i = 0; i < points; ++i)
+    law.draw(location, scale, (i + 0.5) / points, 1.0 / points, draws);
+  for (const int i : {300, 1500, 3500}) {
+    const auto p = channel::kernel_of<double>(law).at({&draws[i].y, 1}, {{location}, {scale}, {}, {}});
+    CHECK(p(0, 0) * (draws[i + 1].y - draws[i - 1].y) * points == Approx(2).epsilon(1e-4));
+  }
+  for (int n = 0; n <= 3; ++n) {
+    CAPTURE(n);
+    CHECK(value_of(law.moment(n, exactly(location), exactly(scale))) ==
+          Approx(mean_over(draws, [n](double y) { return std::pow(y, n); })).epsilon(0.01));
+    for (const double shift : {0.0, 0.5})
+      if (const auto upper = law.upper_moment(n, exactly(location - shift), exactly(scale)))
+        CHECK(value_of(upper) == Approx(mean_over(draws, [=](double y) {
+                                   return y > shift ? std::pow(y - shift, n) : 0;
+                                 })).epsilon(0.03));
+  }
+}
+
 TEST_CASE("The mean of an envelope has the order that the law claims") {
   const Law name = GENERATE(Law::normal, Law::laplace, Law::poisson);
   CAPTURE(name);

@@ -67,8 +67,17 @@ class LeapSearch {
 
   Chain chain_of_correlations(const theory::Stabiliser& label) {
     Budget budget = Budget::of(work::hard_answer);
-    const auto mean = group_.start({model_, d_, theory::Query::correlation}, budget);
-    Chain chain = asymptotic_chain(mean, Cost::samples, budget);
+    std::shared_ptr<theory::Stabiliser> mean;
+    Chain chain;
+    try {
+      mean = group_.start({model_, d_, theory::Query::correlation}, budget);
+    } catch (const NotReached& error) {
+      checkpoint();
+      result_.status = Status::accuracy_not_reached;
+      chain.unfinished = error.what();
+      return chain;
+    }
+    chain = asymptotic_chain(mean, Cost::samples, budget);
     if (chain.unfinished.empty() && mean->hidden() < label.hidden())
       chain.unfinished = "the label's mean does not depend on every relevant direction";
     if (mean->hidden() == label.hidden()) result_.csq_cover = mean->cover();

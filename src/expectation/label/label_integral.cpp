@@ -35,19 +35,30 @@ LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialN
       (segment.kind == Kind::counts ? counts_ : densities_)
           .emplace_back(std::move(stretch), pass, loss_);
     } else {
-      const std::vector<Real> positions{0, 1};
-      Matrix<Real> sums(segment.labels.size(), columns_);
-      PanelTree<Real>(std::move(stretch), pass, loss_)
-          .add_to(std::span(positions).first(sums.rows()), sums);
-      for (std::size_t i = 0; i < sums.rows(); ++i) {
-        const auto atom = std::ranges::find(atoms_, segment.labels[i]) - atoms_.begin();
-        if (atom == std::ssize(atoms_)) {
-          atoms_.push_back(segment.labels[i]);
-          atom_moments_.emplace_back(columns_);
-        }
-        for (std::size_t j = 0; j < columns_; ++j) atom_moments_[atom][j] += sums(i, j);
+      for (const Label& label : segment.labels) {
+        if (std::ranges::find(atoms_, label) != atoms_.end()) continue;
+        atoms_.push_back(label);
+        atom_moments_.emplace_back(columns_);
+      }
+      if (stretch.view().is_of_inner_label()) {
+        waiting_atoms_.push_back(std::move(stretch));
+      } else {
+        add_to_atoms(std::move(stretch));
       }
     }
+  }
+}
+
+template <class Real>
+void LabelIntegral<Real>::add_to_atoms(Stretch<Real> stretch) {
+  const std::vector<Label>& labels = stretch.segment().labels;
+  const std::vector<Real> positions{0, 1};
+  Matrix<Real> sums(labels.size(), columns_);
+  PanelTree<Real>(std::move(stretch), pass_, loss_)
+      .add_to(std::span(positions).first(sums.rows()), sums);
+  for (std::size_t i = 0; i < sums.rows(); ++i) {
+    const auto atom = std::ranges::find(atoms_, labels[i]) - atoms_.begin();
+    for (std::size_t j = 0; j < columns_; ++j) atom_moments_[atom][j] += sums(i, j);
   }
 }
 
@@ -282,6 +293,7 @@ Tally<Real> LabelIntegral<Real>::integrate() {
   if (!densities_.empty()) plan.take(Route::densities);
   if (!branches_.empty()) plan.take(Route::branches);
   if (!inner_labels_.empty()) plan.take(Route::inner_labels);
+  complete_atoms(std::nullopt);
   std::vector<bool> atom_counted(atoms_.size());
   if (!counts_.empty()) add_counts(atom_counted, tally);
   const std::vector<Real> labels = atom_labels();
@@ -360,6 +372,7 @@ auto LabelIntegral<Real>::moments_at(const Real& y, std::optional<std::size_t> a
   const std::span<const Real> label(&y, 1);
   const bool is_count = may_be_count && !counts_.empty() && y >= 0 && y == round(y);
   Matrix<Real> sums = is_count ? moments(counts_, label) : Matrix<Real>(1, columns_);
+  if (atom) complete_atoms(atom);
   for (std::size_t j = 0; atom && j < columns_; ++j) sums(0, j) += atom_moments_[*atom][j];
   // A probability outweighs any density, even if it is too small to be seen.
   if (!is_count && !atom) {

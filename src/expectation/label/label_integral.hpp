@@ -55,6 +55,9 @@ class LabelIntegral {
   using BranchTest = typename BranchIntegral<Real>::BranchTest;
 
   void add_loss_at_ends(Stretch<Real>& stretch);
+  void add_to_atoms(Stretch<Real> stretch);
+  /// Adds the waiting stretches of one atom, or of all.
+  void complete_atoms(std::optional<std::size_t> only);
   /// The stretches, with those of outer functions in place of the densities of inner labels.
   [[nodiscard]] std::vector<Stretch<Real>> through_outer_functions(
       std::vector<Stretch<Real>> stretches);
@@ -97,6 +100,9 @@ class LabelIntegral {
   std::deque<InnerLabel<Real>> inner_labels_;
   std::vector<Label> atoms_;
   std::vector<std::vector<Real>> atom_moments_;
+  /// The flat pieces of outer functions. Each is a double integral, which a single label may not
+  /// need.
+  std::vector<Stretch<Real>> waiting_atoms_;
   Trees counts_;
   Trees densities_;
   std::vector<Branch<Real>> branches_;

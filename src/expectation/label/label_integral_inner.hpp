@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "expectation/label/label_integral.hpp"
 
@@ -24,6 +25,17 @@ std::vector<Stretch<Real>> LabelIntegral<Real>::through_outer_functions(
         inner_labels_.emplace_back(std::move(entry.second), radii_, pass_, loss_).outer_stretches(),
         std::back_inserter(seen));
   return seen;
+}
+
+template <class Real>
+void LabelIntegral<Real>::complete_atoms(std::optional<std::size_t> only) {
+  for (auto& stretch : std::exchange(waiting_atoms_, {})) {
+    if (!only || stretch.segment().labels[0] == atoms_[*only]) {
+      add_to_atoms(std::move(stretch));
+    } else {
+      waiting_atoms_.push_back(std::move(stretch));
+    }
+  }
 }
 
 template <class Real>

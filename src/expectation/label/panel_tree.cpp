@@ -161,7 +161,11 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
 
 template <class Real>
 Real PanelTree<Real>::allowed_error(const Node& node, const Real& size) const {
-  const double allowed = pass_->accuracy.allowed_on(static_cast<double>(size));
+  double allowed = pass_->accuracy.allowed_on(static_cast<double>(size));
+  // The density of an inner label leaves out negligible parts, and so has steps of that size.
+  if (stretch_.view().is_of_inner_label())
+    allowed = std::max(allowed, tuning::tolerance_floor * pass_->accuracy.negligible() /
+                                    static_cast<double>(size));
   return std::max<Real>(
       std::min(allowed * stretch_.view().leniency, tuning::loosest_relative_error),
       tuning::noise_margin * node.noise);

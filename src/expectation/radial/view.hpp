@@ -31,6 +31,7 @@ struct View {
   std::vector<Cut<Real>> cuts = {};    ///< Where its density needs panels to meet, in order.
   Real rounding = 0;                   ///< The relative error of the weights.
 
+  [[nodiscard]] bool is_of_inner_label() const { return other_end.has_value(); }
   [[nodiscard]] bool ends_at(const Real& g) const {
     using std::abs;
     return abs(g) == reach || (other_end && g == *other_end);

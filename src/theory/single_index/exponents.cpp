@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "analysis/conditional_mean.hpp"
 #include "analysis/inner_noise.hpp"
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
@@ -204,7 +205,9 @@ std::optional<std::string> Exponents::nonzero_reason(int k, Budget& budget) {
       !mean.ball().contains_zero() && mean.is_proved())
     return fmt::format("μ_{} ≠ 0", k);
   if (is_two_valued(model_)) return std::nullopt;
-  if (polynomial_exponent() == k) return "the link is a polynomial";
+  if (polynomial_exponent() == k)
+    return model_.has_outer() ? "the label is one-to-one in a polynomial plus noise"
+                              : "the link is a polynomial";
   for (const auto& mean : analysis::bounded_test_means(without_additive_noise(model_), {512})) {
     try {
       Budget attempt = Budget::to_try(work::attempt);

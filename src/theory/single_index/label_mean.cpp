@@ -1,14 +1,15 @@
 #include "theory/single_index/label_mean.hpp"
 
+#include "analysis/conditional_mean.hpp"
 #include "analysis/inner_noise.hpp"
 #include "analysis/symmetry.hpp"
-#include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
 #include "channel/channel.hpp"
 #include "core/limits.hpp"
 #include "enclosure/projection.hpp"
 #include "theory/single_index/moments.hpp"
+#include "theory/single_index/zero_rules.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -24,12 +25,16 @@ std::string not_integrable(bool is_proved, const std::string& cause) {
 LabelMean::LabelMean(const model::Model& model, Budget& budget) {
   analysis::require_single_index(model);
   const auto damped = analysis::as_damped_link(model);
-  if (const syntax::Expr mean = analysis::label_mean(model)) {
-    series_.emplace(mean);
-  } else if (damped) {
-    series_.emplace(analysis::label_mean(damped->link));
+  // The moments give a polynomial its coefficients in closed form.
+  if (damped && !calculus::rational_polynomial(model.components[0].outer))
+    damping_ = damped->correlation;
+  syntax::Expr mean = damping_ ? nullptr : analysis::label_mean(model);
+  if (!mean && damped) {
+    mean = analysis::label_mean(damped->link);
     damping_ = damped->correlation;
   }
+  if (mean) series_.emplace(mean);
+  if (model.has_outer()) with_outer_ = model;
   if (damped || !model.has_outer()) {
     check_parts(damped ? damped->link : model, budget);
   } else {
@@ -78,7 +83,22 @@ void LabelMean::check_through_outer(const model::Model& model, Budget& budget) {
 
 Quantity LabelMean::coefficient(int k, int digits, int ahead, Budget& budget) {
   if (why_none_) return {};
-  if (!series_) return estimate(k, digits, ahead, budget);
+  if (const auto rule = zero_by_the_law(k)) return Quantity::zero(*rule);
+  Quantity value = series_ ? enclose(k, digits, ahead, budget) : estimate(k, digits, ahead, budget);
+  if (with_outer_ && k > 0 && value.ball().contains_zero() && !value.is_proved_zero())
+    if (const auto rule = closed_form_zero_reason(*with_outer_, k)) return Quantity::zero(*rule);
+  return value;
+}
+
+/// A mean over the noise hides the symmetries that the law shows.
+std::optional<std::string> LabelMean::zero_by_the_law(int k) const {
+  if (!with_outer_) return std::nullopt;
+  if (k % 2 == 0 && analysis::is_odd(*with_outer_))
+    return "parity: the label changes its sign with g";
+  return analysis::Symmetry(*with_outer_).zero_reason(k);
+}
+
+Quantity LabelMean::enclose(int k, int digits, int ahead, Budget& budget) {
   if (!damping_ || k == 0) return series_->coefficient(k, digits, ahead, budget);
   Quantity plain = series_->coefficient(k, digits, ahead, budget);
   if (plain.is_proved_zero()) return plain;
@@ -88,6 +108,7 @@ Quantity LabelMean::coefficient(int k, int digits, int ahead, Budget& budget) {
 }
 
 std::optional<std::string> LabelMean::zero_reason(int k) {
+  if (auto rule = zero_by_the_law(k)) return rule;
   return series_ ? series_->zero_reason(k) : std::nullopt;
 }
 

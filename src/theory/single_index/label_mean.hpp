@@ -32,8 +32,11 @@ class LabelMean {
  private:
   void check_parts(const model::Model& model, Budget& budget);
   void check_through_outer(const model::Model& model, Budget& budget);
+  [[nodiscard]] std::optional<std::string> zero_by_the_law(int k) const;
+  [[nodiscard]] Quantity enclose(int k, int digits, int ahead, Budget& budget);
   [[nodiscard]] Quantity estimate(int k, int digits, int ahead, Budget& budget);
 
+  std::optional<model::Model> with_outer_;  ///< The model, if it has noise inside a link.
   std::optional<std::string> why_none_;
   std::optional<enclosure::HermiteSeries> series_;
   syntax::Expr damping_;  ///< If set, coefficient k of the series lacks its k-th power.

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "channel/channel.hpp"
 #include "core/text.hpp"
 #include "theory/single_index/posterior.hpp"
 
@@ -18,6 +19,8 @@ constexpr std::size_t few_atoms = 8;
 constexpr double rarest_count_shown = 1e-5;
 /// The mass at each end of the other labels that the table leaves out.
 constexpr double tail_not_shown = 0.002;
+/// Under noise with power tails it ends this many interquartile ranges beyond the quartiles.
+constexpr double quartile_ranges_shown = 3;
 /// A rule holds the rarest counts only in part, so they look like labels that are no atoms. Beside
 /// counts, so little mass gets no rows.
 constexpr double least_mass_beside_counts = 1e-3;
@@ -55,8 +58,18 @@ std::vector<double> default_labels(const model::Model& model, Dimension d, int c
     if (!many || mass > rarest_count_shown) labels.insert(y);
   if (continuous_mass <= (many ? least_mass_beside_counts : 0))
     return {labels.begin(), labels.end()};
-  const double low = quantile_of(continuous, &Atom::y, tail_not_shown * continuous_mass);
-  const double high = quantile_of(continuous, &Atom::y, (1 - tail_not_shown) * continuous_mass);
+  const auto quantile = [&](double level) {
+    return quantile_of(continuous, &Atom::y, level * continuous_mass);
+  };
+  double low = quantile(tail_not_shown);
+  double high = quantile(1 - tail_not_shown);
+  if (std::ranges::any_of(model.components, [](const model::Component& component) {
+        return channel::of(component).shape().has_power_tails;
+      })) {
+    const double room = quartile_ranges_shown * (quantile(0.75) - quantile(0.25));
+    low = std::max(low, quantile(0.25) - room);
+    high = std::min(high, quantile(0.75) + room);
+  }
   double step = std::pow(10.0, std::floor(std::log10((high - low) / count)));
   for (const double factor : {2.0, 2.5, 2.0})
     if ((high - low) / step > 1.5 * count) step *= factor;

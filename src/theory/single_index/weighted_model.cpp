@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/conditional_mean.hpp"
 #include "analysis/label_range.hpp"
-#include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"

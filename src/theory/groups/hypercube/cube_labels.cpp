@@ -45,8 +45,8 @@ CubeLabels::CubeLabels(const model::Model& model, const std::vector<int>& orders
   const auto plain = analysis::without_outer(model);
   if (!plain)
     throw NotReached(
-        "on the hypercube, noise inside the link needs a function around it that is one-to-one in "
-        "its argument, or in the size of that");
+        "on the hypercube, the function around the noise must be a threshold, or one-to-one in its "
+        "argument or in the size of that");
   for (const auto& component : plain->components) {
     const channel::Channel& channel = channel::of(component);
     const syntax::Expr& weight = component.weight;

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "analysis/test_functions.hpp"
+#include "analysis/conditional_mean.hpp"
 #include "core/limits.hpp"
 #include "expectation/converge.hpp"
 #include "expectation/label/sources.hpp"
@@ -76,7 +76,7 @@ CubeStabiliser::CubeStabiliser(const GroupProblem& problem, Budget& budget)
     if (!mean)
       throw NotReached(
           "correlations on the hypercube need the label's mean as an expression: its noise must "
-          "have a mean, and a function around the noise must be a polynomial");
+          "have a mean, and a function around the noise must be a piecewise polynomial");
     add_fourier_support(on_cube(mean, link.orders, symbols, budget), support, budget);
   }
   for (std::uint32_t set = 1; set < support.size(); ++set)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/test_functions.hpp"
+#include "analysis/conditional_mean.hpp"
 #include "analysis/validate.hpp"
 #include "basis/harmonics.hpp"
 #include "channel/channel.hpp"
