@@ -91,8 +91,9 @@ TEST_CASE("Partial moments give the mean that the engine does") {
   std::vector<Quantity> enclosed;
   for (int k = 0; k <= 3; ++k)
     CHECK(enclosed.emplace_back(exponents.mu(k, digits, 3, budget)).is_proved());
-  check_same(enclosed, theory::TypedMoments({model, {}, syntax::symbol("y")})
-                           .series(1, {3, digits, 1e-13}, budget));
+  check_same(
+      enclosed,
+      theory::TypedMoments({model, {}, syntax::symbol("y")}).series(1, {3, digits, 1e-13}, budget));
 }
 
 TEST_CASE("A label has a mean and a variance only if its noise does") {
@@ -128,6 +129,10 @@ TEST_CASE("Parity sees through an outer function only where it may") {
   CHECK_FALSE(is_zero("abs(g + exp(g)*noise)", 1));
   // The inner label is 0 for |g| < 1, where the comparison is not antisymmetric.
   CHECK_FALSE(is_zero("(relu(abs(g) - 1)*(g + noise) > 0)", 2));
+  Budget budget = Budget::of(work::answer);
+  theory::Exponents lopsided(model::parse_model("2*(relu(abs(g) - 1)*(g + noise) > 0) - 1"),
+                             budget);
+  CHECK(lopsided.mu(0, digits, 0, budget).ball().to_double() == Approx(-std::erf(std::sqrt(0.5))));
 }
 
 TEST_CASE("On the hypercube, a uniform law and the mixture of its halves are one law") {
@@ -142,13 +147,17 @@ TEST_CASE("On the hypercube, a uniform law and the mixture of its halves are one
 
 // Each value misses by four standard errors once in 10,000 seeds or less.
 TEST_CASE("The simulator draws these labels as the theory has them") {
-  const std::string text =
-      GENERATE("g + uniform(-1, 2*g^2)", "student(1.5, g + g^2/2, 0.5)",
-               "mix(0.3, relu(g + 0.5*noise), sin(2*g + uniform(-0.5, 0.5)))");
+  const std::string text = GENERATE("g + uniform(-1, 2*g^2)", "student(1.5, g + g^2/2, 0.5)",
+                                    "mix(0.3, relu(g + 0.5*noise), sin(2*g + uniform(-0.5, 0.5)))");
   CAPTURE(text);
-  const Node sampled = ask("simulate", {{"algorithm", "spectrum"}, {"model", text}, {"d", "50"},
-                                        {"input", "gaussian"}, {"no-norm", "true"}, {"m", "4000"},
-                                        {"trials", "16"}, {"max-degree", "3"}});
+  const Node sampled = ask("simulate", {{"algorithm", "spectrum"},
+                                        {"model", text},
+                                        {"d", "50"},
+                                        {"input", "gaussian"},
+                                        {"no-norm", "true"},
+                                        {"m", "4000"},
+                                        {"trials", "16"},
+                                        {"max-degree", "3"}});
   const auto exact = spectrum_of(model::parse_model(text), {});
   for (std::size_t k = 0; k < exact.size(); ++k) {
     const Ball value = numeric::to_ball(value_at(list_at(sampled, "degrees")[k], "lambda2"), 64);

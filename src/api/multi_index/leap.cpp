@@ -52,7 +52,8 @@ class LeapSearch {
           "The leaps and exponents need Gaussian input with its norm and a link free of r and d; "
           "these chains are those at this d.");
     }
-    result_.sq_cover = start->cover();
+    // Beside an SQ cover, a missing CSQ cover would stand for an infinite one.
+    if (has_correlations_) result_.sq_cover = start->cover();
     result_.samples = described(samples, Cost::samples, cube ? "" : "Sample-optimal chain");
     result_.runtime =
         described(runtime, Cost::runtime, cube ? "SQ chain" : "Runtime-optimal chain");
@@ -74,6 +75,7 @@ class LeapSearch {
     } catch (const NotReached& error) {
       checkpoint();
       result_.status = Status::accuracy_not_reached;
+      has_correlations_ = false;
       chain.unfinished = error.what();
       return chain;
     }
@@ -174,6 +176,7 @@ class LeapSearch {
   Dimension d_;
   int digits_;
   theory::ChainCosts costs_;
+  bool has_correlations_ = true;  ///< False if they were not reached.
   LeapResult result_;
 };
 

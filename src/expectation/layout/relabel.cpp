@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/inner_noise.hpp"
+#include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/pieces.hpp"
@@ -152,9 +153,14 @@ model::Model relabelled(model::Model model) {
       link = std::move(part);
     }
   }
-  if (const auto plain = analysis::without_outer(model);
-      plain && plain->components.size() == model.components.size())
-    model = *plain;
+  if (const auto plain = analysis::without_outer(model)) {
+    if (plain->components.size() == model.components.size() || !analysis::is_even(model)) {
+      model = *plain;
+    } else {
+      // A random sign on the inner label would hide that the law is even.
+      for (auto& component : model.components) component.outer = make(Op::abs, {syntax::index()});
+    }
+  }
   if (model.has_outer()) {
     if (model.components.size() == 1)
       model.components[0].outer = calculus::without_shell(model.components[0].outer);

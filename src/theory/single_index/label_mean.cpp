@@ -1,5 +1,8 @@
 #include "theory/single_index/label_mean.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "analysis/conditional_mean.hpp"
 #include "analysis/inner_noise.hpp"
 #include "analysis/symmetry.hpp"
@@ -113,17 +116,31 @@ std::optional<std::string> LabelMean::zero_reason(int k) {
 }
 
 Quantity LabelMean::estimate(int k, int digits, int ahead, Budget& budget) {
-  // A coefficient that no rule proves to be 0 is followed to at least so many decimals of ‖Y‖.
-  constexpr int least_decimals = 10;
+  // Fewer digits would cost about as much, and the next question would start again.
+  constexpr int least_digits = 10;
+  // How many decimals of ‖Y‖ beyond the digits are sought: at first, and for a small coefficient.
+  constexpr std::array further_decimals{2, 12};
   if (!moments_)
     return Quantity::missing(
         "with noise inside the link it needs E y², which is not known to be finite");
-  digits = std::min(digits, limits::spectrum_digits);
+  digits = std::clamp(digits, least_digits, limits::spectrum_digits);
   if (k >= std::ssize(estimates_) || digits > estimated_digits_) {
+    estimated_digits_ = digits;
+    attempts_ = 0;
+  }
+  const auto is_small = [&] {
+    const numeric::Ball& ball = estimates_[k].ball();
+    return !ball.contains_zero() && !has_digits(ball, digits);
+  };
+  while (attempts_ == 0 || (attempts_ < further_decimals.size() && is_small())) {
+    const double enough = std::pow(10.0, -digits - further_decimals.at(attempts_++));
     try {
-      const double enough = std::pow(10.0, -std::max(digits, least_decimals) - 4);
-      estimates_ = moments_->series(1, {std::max(k, ahead), digits, enough}, budget);
-      estimated_digits_ = digits;
+      const auto fresh = moments_->series(1, {std::max(k, ahead), digits, enough}, budget);
+      estimates_.resize(std::max(estimates_.size(), fresh.size()));
+      for (std::size_t i = 0; i < fresh.size(); ++i)
+        if (!estimates_[i].ball().is_finite() ||
+            fresh[i].ball().radius() < estimates_[i].ball().radius())
+          estimates_[i] = fresh[i];
     } catch (const NotReached& error) {
       if (k >= std::ssize(estimates_)) return Quantity::missing(error.what());
     }

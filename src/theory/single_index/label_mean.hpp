@@ -44,6 +44,7 @@ class LabelMean {
   std::shared_ptr<TypedMoments> moments_;
   std::vector<Quantity> estimates_;
   int estimated_digits_ = 0;
+  std::size_t attempts_ = 0;  ///< At those digits.
 };
 
 }  // namespace gegen::theory

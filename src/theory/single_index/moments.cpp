@@ -6,6 +6,7 @@
 #include "analysis/symmetry.hpp"
 #include "basis/harmonics.hpp"
 #include "calculus/algebra.hpp"
+#include "channel/channel.hpp"
 #include "expectation/layout/relabel.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/spectrum.hpp"
@@ -53,6 +54,20 @@ std::optional<std::string> zero_by_symmetry(const model::Model& model, int k,
   if (parity && (k + *parity) % 2 != 0 && analysis::is_odd(model))
     return "parity: the label changes its sign with g";
   return std::nullopt;
+}
+
+/// A parity is proved for almost every label. Weights with a comparison may lack it at the atoms
+/// that an outer function, or noise that vanishes, can give.
+bool has_sure_parity(const WeightedModel& weighted) {
+  using syntax::Op;
+  const auto is_lopsided = [](const syntax::Expression& part) {
+    return (part.op >= Op::greater && part.op <= Op::equal) || part.op == Op::floor;
+  };
+  return !find(weighted.weights, is_lopsided) ||
+         std::ranges::all_of(weighted.model.components, [](const model::Component& c) {
+           return channel::of(c).support() != channel::Support::line ||
+                  (!c.outer && calculus::has_isolated_zeros(c.scale));
+         });
 }
 
 }  // namespace
@@ -163,9 +178,10 @@ std::vector<Quantity> TypedMoments::series(int power, const Wanted& wanted, Budg
          .converged = std::all_of(all.begin(), all.begin() + last + 1, is_known)});
   }
   using calculus::Parity;
-  const auto parity = has_parity(weighted_.weights, Parity::even)  ? std::optional(0)
-                      : has_parity(weighted_.weights, Parity::odd) ? std::optional(power)
-                                                                   : std::nullopt;
+  const auto parity = !has_sure_parity(weighted_)                   ? std::nullopt
+                      : has_parity(weighted_.weights, Parity::even) ? std::optional(0)
+                      : has_parity(weighted_.weights, Parity::odd)  ? std::optional(power)
+                                                                    : std::nullopt;
   // The rules tell apart only the parity of k, past the orthogonality of hard_sphere.
   for (int k = 0; k <= wanted.last && !std::ranges::all_of(all, is_known); ++k) {
     if (k > longest_enclosed_series + 2) {
