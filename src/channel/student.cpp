@@ -31,7 +31,7 @@ class StudentKernel final : public NoiseKernel<Real> {
     return known.power * log1p(noise * noise * known.inverse);
   }
   [[nodiscard]] double entry_cost() const override {
-    return numeric::is_double<Real> ? 30 : whole_ > 0 ? 60 : 200;
+    return numeric::is_double<Real> ? 30 : whole_ > 0 ? 120 : 300;
   }
   /// P(|T| > t) ≤ (1 + t²/ν)^(−ν/2).
   [[nodiscard]] std::pair<Real, Real> range(const Spread<Real>& spread,

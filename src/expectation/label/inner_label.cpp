@@ -18,9 +18,14 @@ InnerLabel<Real>::InnerLabel(std::vector<Stretch<Real>> stretches, const RadialN
       is_bounded_(stretches.front().segment().channel->shape().is_flat),
       rows_(radii.mass.size() * pass.problem.degrees.size()),
       view_{.radii = radii, .reach = 0, .weights = std::bind_front(&InnerLabel::weights, this)} {
-  const Real before = loss.linear - loss.lost;
-  for (auto& stretch : stretches) trees_.emplace_back(std::move(stretch), pass, loss);
-  view_.rounding = std::max<Real>(loss.linear - loss.lost - before, 0);
+  Real mass = 0;
+  for (auto& stretch : stretches) {
+    const auto [own_mass, error] =
+        trees_.emplace_back(std::move(stretch), pass, loss).mass_and_rounding();
+    mass += own_mass;
+    view_.rounding += error;
+  }
+  if (mass > 0) view_.rounding /= mass;
   const auto panels =
       density_panels<Real>(trees_, {}, std::nullopt, pass,
                            [](const Real&, const Real&) { return std::vector<Cut<Real>>(); });

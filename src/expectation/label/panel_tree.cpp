@@ -284,6 +284,16 @@ Real PanelTree<Real>::lasting_noise(const Node& node) const {
 }
 
 template <class Real>
+std::pair<Real, Real> PanelTree<Real>::mass_and_rounding() const {
+  std::pair<Real, Real> sums{0, 0};
+  for (const Node& root : roots_) {
+    sums.first += root.mass;
+    sums.second += root.mass * root.noise;
+  }
+  return sums;
+}
+
+template <class Real>
 bool PanelTree<Real>::needs_residues(const Node& node) const {
   // Residues cost an evaluation in Triple at each node, and are kept for noise this narrow.
   constexpr int least_sweep = 100;
