@@ -18,14 +18,8 @@ InnerLabel<Real>::InnerLabel(std::vector<Stretch<Real>> stretches, const RadialN
       is_bounded_(stretches.front().segment().channel->shape().is_flat),
       rows_(radii.mass.size() * pass.problem.degrees.size()),
       view_{.radii = radii, .reach = 0, .weights = std::bind_front(&InnerLabel::weights, this)} {
-  Real mass = 0;
-  for (auto& stretch : stretches) {
-    const auto [own_mass, error] =
-        trees_.emplace_back(std::move(stretch), pass, loss).mass_and_rounding();
-    mass += own_mass;
-    view_.rounding += error;
-  }
-  if (mass > 0) view_.rounding /= mass;
+  for (auto& stretch : stretches) trees_.emplace_back(std::move(stretch), pass, loss);
+  view_.rounding = std::bind_front(&InnerLabel::rounding_between, this);
   const auto panels =
       density_panels<Real>(trees_, {}, std::nullopt, pass,
                            [](const Real&, const Real&) { return std::vector<Cut<Real>>(); });
@@ -50,6 +44,22 @@ Matrix<Real> InnerLabel<Real>::weights(std::span<const Real> u, std::span<const 
     for (std::size_t row = 0; row < rows_; ++row)
       all(row, order[k]) = sums(k, row) * factor[order[k]];
   return all;
+}
+
+/// Labels in the tails of the noise, which lie among no locations, take the mean over all.
+template <class Real>
+Real InnerLabel<Real>::rounding_between(const Real& low, const Real& high) const {
+  for (const auto& [from, to] : {std::pair(low, high), {low_.at, high_.at}}) {
+    Real mass = 0;
+    Real error = 0;
+    for (const auto& tree : trees_) {
+      const auto [own_mass, own_error] = tree.mass_and_rounding(from, to);
+      mass += own_mass;
+      error += own_error;
+    }
+    if (mass > 0) return error / mass;
+  }
+  return 0;
 }
 
 template <class Real>

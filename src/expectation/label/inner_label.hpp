@@ -32,6 +32,7 @@ class InnerLabel {
 
  private:
   [[nodiscard]] Matrix<Real> weights(std::span<const Real> u, std::span<const Real> factor);
+  [[nodiscard]] Real rounding_between(const Real& low, const Real& high) const;
   void set_range(const std::vector<numeric::Panel<Real>>& panels);
   void set_cuts(const std::vector<numeric::Panel<Real>>& panels);
   void lay_out();

@@ -151,7 +151,7 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
     node.noise = stretch_.with_residues(node.noise) + scale_error / spread_here;
   node.noise +=
       epsilon<Real>() * (tuning::weight_roundings + (pass_->problem.degrees.back() + x * x) / 2);
-  node.noise += stretch_.view().rounding;
+  if (stretch_.view().rounding) node.noise += stretch_.view().rounding(panel.low, panel.high);
   if (weight_error > 0) node.noise += weight_error / (largest_weight + weight_error);
   if (!(node.noise < 1)) node.noise = 1;
   // A weight that has been rounded to zero still has its mass.
@@ -284,11 +284,15 @@ Real PanelTree<Real>::lasting_noise(const Node& node) const {
 }
 
 template <class Real>
-std::pair<Real, Real> PanelTree<Real>::mass_and_rounding() const {
+std::pair<Real, Real> PanelTree<Real>::mass_and_rounding(const Real& low, const Real& high) const {
   std::pair<Real, Real> sums{0, 0};
   for (const Node& root : roots_) {
-    sums.first += root.mass;
-    sums.second += root.mass * root.noise;
+    const Real least = root.spread.lowest - root.spread.widest;
+    const Real most = root.spread.highest + root.spread.widest;
+    const Real share = (std::min(most, high) - std::max(least, low)) / (most - least);
+    if (!(share > 0)) continue;
+    sums.first += share * root.mass;
+    sums.second += share * root.mass * root.noise;
   }
   return sums;
 }

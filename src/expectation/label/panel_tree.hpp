@@ -47,8 +47,9 @@ class PanelTree {
   /// panels that rounding spoils. These two tell how much, and give nothing for a constant scale.
   [[nodiscard]] std::vector<Hole<Real>> holes_at(const Real& y) const;
   [[nodiscard]] Real rounding_at(const Real& y);
-  /// The mass, and the part of it that rounding may take where no errors cancel among the labels.
-  [[nodiscard]] std::pair<Real, Real> mass_and_rounding() const;
+  /// About the mass between two labels, and the part of it that rounding may take where no errors
+  /// cancel among the labels.
+  [[nodiscard]] std::pair<Real, Real> mass_and_rounding(const Real& low, const Real& high) const;
   /// Appends the features of the density, and the labels at which it may have a kink.
   void describe(std::vector<Feature<Real>>& features, std::vector<Cut<Real>>& kinks);
   /// For a law with a kink and some mass, the range of its locations, and its scale at one of them.

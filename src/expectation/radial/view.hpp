@@ -29,7 +29,8 @@ struct View {
   // The law of an inner label is a view too, in which that label stands for g. It alone has these.
   std::optional<Real> other_end = {};  ///< Its range is not symmetric: one end is at ±reach.
   std::vector<Cut<Real>> cuts = {};    ///< Where its density needs panels to meet, in order.
-  Real rounding = 0;                   ///< The relative error of the weights.
+  /// The relative error of the weights between two points.
+  std::function<Real(const Real& low, const Real& high)> rounding = {};
 
   [[nodiscard]] bool is_of_inner_label() const { return other_end.has_value(); }
   [[nodiscard]] bool ends_at(const Real& g) const {
