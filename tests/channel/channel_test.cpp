@@ -84,7 +84,8 @@ TEST_CASE("The quantiles of noise have the density and the moments that its law 
   for (int i = 0; i < points; ++i)
     law.draw(location, scale, (i + 0.5) / points, 1.0 / points, draws);
   for (const int i : {300, 1500, 3500}) {
-    const auto p = channel::kernel_of<double>(law).at({&draws[i].y, 1}, {{location}, {scale}, {}, {}});
+    const auto p =
+        channel::kernel_of<double>(law).at({&draws[i].y, 1}, {{location}, {scale}, {}, {}});
     CHECK(p(0, 0) * (draws[i + 1].y - draws[i - 1].y) * points == Approx(2).epsilon(1e-4));
   }
   for (int n = 0; n <= 3; ++n) {
