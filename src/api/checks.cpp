@@ -25,9 +25,11 @@ model::Model checked_model(const ModelSpec& spec, Dimension d) {
       model::parse_model(trim(spec.text), model::parse_input_law(spec.input), spec.norm_seen);
   analysis::validate(model, d);
   const bool has_density = model.input.kind != model::InputLaw::Kind::hypercube;
-  for (auto& component : model.components)
+  for (auto& component : model.components) {
+    if (component.outer) component.outer = calculus::respelled(component.outer);
     for (syntax::Expr* part : {&component.weight, &component.location, &component.scale})
       *part = calculus::respelled(has_density ? calculus::without_null_events(*part) : *part);
+  }
   return model;
 }
 

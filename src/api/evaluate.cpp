@@ -9,7 +9,6 @@
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
 #include "numeric/real.hpp"
-#include "syntax/parser.hpp"
 
 namespace gegen {
 namespace {
@@ -46,11 +45,7 @@ EvaluateResult evaluate(const EvaluateRequest& request, const Context& context) 
   const Call call(context);
   api::require_within("the digits", request.digits, 1, limits::digits);
   if (request.d) api::require_within("the dimension", *request.d, 2, limits::dimension);
-  const syntax::Expr typed = syntax::parse(
-      trim(request.model), {.indices = true,
-                            .symbols = {"r", "d", "noise"},
-                            .calls = {"normal", "laplace", "uniform", "student", "bernoulli",
-                                      "signed", "poisson", "hard", "hard_sphere", "mix"}});
+  const syntax::Expr typed = model::parse_label(trim(request.model));
   EvaluateResult result;
   result.indices = count_indices(typed);
   result.reading = to_string(typed, result.indices > 1);

@@ -101,13 +101,16 @@ bool Model::uses_symbol(std::string_view name) const {
          std::ranges::any_of(components, uses, &Component::outer);
 }
 
+Expr parse_label(std::string_view text) {
+  return parse(text, {.indices = true,
+                      .symbols = {"r", "d", "noise"},
+                      .calls = {"normal", "laplace", "uniform", "student", "bernoulli", "signed",
+                                "poisson", "hard", "hard_sphere", "mix"}});
+}
+
 Model parse_model(std::string_view text, InputLaw input, bool norm_seen) {
-  const Vocabulary vocabulary{.indices = true,
-                              .symbols = {"r", "d", "noise"},
-                              .calls = {"normal", "laplace", "uniform", "student", "bernoulli",
-                                        "signed", "poisson", "hard", "hard_sphere", "mix"}};
   Model model{std::string(text), {}, 0, std::move(input), norm_seen};
-  Reader(text, model.typed_scales).add(number(1), parse(text, vocabulary), model.components);
+  Reader(text, model.typed_scales).add(number(1), parse_label(text), model.components);
   for (const auto& expression : model.expressions())
     model.indices = std::max(model.indices, count_indices(expression));
   // A factor 0 can take a scale out of the model, with indices that nothing else has.

@@ -82,6 +82,9 @@ struct Model {
 /// "gaussian", "sphere", "ball", "student:NU", "radius:DENSITY" or "hypercube".
 [[nodiscard]] InputLaw parse_input_law(std::string_view text);
 
+/// The label as it was typed, with its laws as calls. Throws InputError.
+[[nodiscard]] syntax::Expr parse_label(std::string_view text);
+
 /// Checks the form of a model. Whether its values lie in range (a probability, the argument of a
 /// logarithm) is a matter for the calculus layer. Throws InputError.
 [[nodiscard]] Model parse_model(std::string_view text, InputLaw input = {}, bool norm_seen = true);

@@ -248,8 +248,7 @@ Phrase Grammar::raised(Phrase base, const Token& first) {
   const Phrase* upper = &exponent;
   while (upper->kind == Kind::prefix && !upper->is_bracketed) upper = upper->parts.data();
   if (is_caret && is_chain_of(*upper, "^") && !upper->is_bracketed &&
-      !looks_like_condition(chain[0]) &&
-      (is_matlab_ || has_name(chain[0]) || !has_name(upper->parts[0])))
+      !looks_like_condition(chain[0]) && (is_matlab_ || has_name(chain[0])))
     fail(sign, "ambiguous: write (a^b)^c, as MATLAB reads it, or a^(b^c)");
   append_link(chain, sign.text, sign.column, std::move(exponent));
   chain.back().is_bracketed = stands_alone;

@@ -259,7 +259,11 @@ auto Interpreter::defined_call(const Phrase& definition, Scope* outer, const std
   }
   Statements body;
   for (const Phrase& statement : definition.parts.back().parts) body.push_back(&statement);
+  // A call takes as much of the stack as this many brackets.
+  constexpr int depth_of_a_call = 10;
+  depth_ += depth_of_a_call;
   const auto result = run(std::move(body), scope, false);
+  depth_ -= depth_of_a_call;
   if (!result) fail(column, "the function does not always return a value");
   return *result;
 }

@@ -19,8 +19,8 @@ std::vector<numeric::ExactVector> checked_directions(const std::string& text, in
   std::vector<syntax::Expr> forms;
   for (const auto& item : split(text, ",")) {
     const auto number = read_whole_number(trim(item));
-    forms.push_back(
-        syntax::parse(number ? "g" + std::to_string(*number) : item, {.indices = true}));
+    forms.push_back(syntax::parse(number ? "g" + std::to_string(*number) : item,
+                                  {.indices = true, .refers_to_indices = true}));
     indices = std::max(indices, count_indices(forms.back()));
   }
   std::vector<numeric::ExactVector> directions;

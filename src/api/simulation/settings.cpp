@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/checks.hpp"
+#include "calculus/respell.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "syntax/parser.hpp"
@@ -56,11 +57,13 @@ algorithms::Settings api::checked_settings(const AlgorithmSpec& spec) {
   if (transform == "xi") {
     settings.transform = {theory::Transform::Kind::xi};
   } else if (transform != "optimal") {
-    settings.transform = {theory::Transform::Kind::typed,
-                          syntax::parse(*spec.transform, {.symbols = {"y", "r", "d"}})};
+    settings.transform = {
+        theory::Transform::Kind::typed,
+        calculus::respelled(syntax::parse(*spec.transform, {.symbols = {"y", "r", "d"}}))};
   }
   if (spec.activation) {
-    settings.activation = syntax::parse(*spec.activation, {.indices = true, .symbols = {"r", "d"}});
+    settings.activation = calculus::respelled(
+        syntax::parse(*spec.activation, {.indices = true, .symbols = {"r", "d"}}));
     if (count_indices(settings.activation) != 1)
       throw InputError("the activation must be a function of one index, g");
   }

@@ -57,7 +57,8 @@ ExponentsResult exponents(const ExponentsRequest& request, const Context& contex
     // An estimated λ_k² is a nested integral, for which the limit on digits is that of spectra.
     const int wanted = lambda2[k].is_proved() ? digits : std::min(digits, limits::spectrum_digits);
     if (request.digits) api::require_digits(lambda2[k], wanted, fmt::format("λ_{}²", k), result);
-    if (!value || (value->decimal() != "0" && !value->reaches(digits)))
+    const bool is_small = abs(lambda2[k].ball()) < pow(numeric::Ball(10), -wanted);
+    if (!value || (value->decimal() == "0" ? !is_small : !value->reaches(digits)))
       short_of_digits.push_back(k);
     if (request.certify && !mu[k].is_proved() && !mu[k].ball().contains_zero()) {
       result.status = Status::accuracy_not_reached;
