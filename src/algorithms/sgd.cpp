@@ -7,6 +7,7 @@
 #include "algorithms/parts.hpp"
 #include "analysis/validate.hpp"
 #include "sim/data/translate.hpp"
+#include "theory/single_index/weighted_model.hpp"
 
 namespace gegen::algorithms {
 namespace {
@@ -64,7 +65,15 @@ std::vector<theory::AlgorithmCost> sgd_costs(const Signals& signals) {
     lines.push_back(cost_from_exponent(
         line, signals.d, exponent, [](int k) { return k - 1; }, signals.digits));
   };
-  add({"sgd", "online SGD"}, signals.information);
+  // The analysis of SGD needs gradients with a variance.
+  Budget budget = Budget::to_try(work::attempt);
+  const theory::WeightedModel labels(signals.model, std::nullopt, syntax::symbol("y"));
+  if (has_moment(labels, 2, budget).decision == calculus::Decision::no) {
+    lines.push_back({"sgd", "online SGD"});
+    lines.back().unavailable = "the label has no variance";
+  } else {
+    add({"sgd", "online SGD"}, signals.information);
+  }
   add({"sgd_transformed", "online SGD, labels transformed"}, signals.generative);
   return lines;
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analysis/validate.hpp"
+#include "calculus/program.hpp"
 #include "calculus/respell.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -24,6 +25,10 @@ model::Model checked_model(const ModelSpec& spec, Dimension d) {
   model::Model model =
       model::parse_model(trim(spec.text), model::parse_input_law(spec.input), spec.norm_seen);
   analysis::validate(model, d);
+  // A law that is never drawn has no say on the label's moments.
+  std::erase_if(model.components, [](const model::Component& component) {
+    return calculus::rational_value(component.weight) == 0;
+  });
   const bool has_density = model.input.kind != model::InputLaw::Kind::hypercube;
   for (auto& component : model.components) {
     if (component.outer) component.outer = calculus::respelled(component.outer);

@@ -19,8 +19,14 @@ syntax::Expr shortest_decimal(double number) {
 }
 
 syntax::Expr with_given_symbols(syntax::Expr f, const EvaluateRequest& request) {
+  f = rewrite(f, [](const syntax::Expr& part) {
+    const bool is_normal =
+        part->op == syntax::Op::call && part->text == "normal" && part->args.size() == 2;
+    return is_normal ? part->args[0] + part->args[1] * syntax::symbol("noise") : nullptr;
+  });
   if (const auto law = find(f, [](const auto& part) { return part.op == syntax::Op::call; }))
-    throw InputError(law->text + "(…) is random, and has no one value");
+    throw InputError(law->text +
+                     "(…) is random, and has no one value; without --at the reading is shown");
   const auto put = [&](const char* name, const syntax::Expr& value, const char* flag) {
     if (uses_symbol(f, name) && !value)
       throw InputError(fmt::format("the model uses {}: give its value with {}", name, flag));

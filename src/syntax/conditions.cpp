@@ -54,7 +54,11 @@ Expr guarded(const Expr& branch, const Expr& condition) {
     Expr& argument = args[op == Op::divide ? 1 : 0];
     const bool takes_zero =
         op == Op::sqrt || op == Op::log1p || (op == Op::power && positivity(part->args[1]) > 0);
-    if ((varies(condition) && !varies(argument)) || positivity(argument) >= (takes_zero ? 1 : 2))
+    // Of the constants, only a whole number is known to be out of range.
+    const bool stays =
+        varies(condition) && !varies(argument) && whole_value(argument).value_or(1) > 0;
+    if (stays || (op == Op::divide && whole_value(argument).value_or(0) != 0) ||
+        positivity(argument) >= (takes_zero ? 1 : 2))
       return nullptr;
     argument = takes_zero ? condition * argument : condition * argument + opposite_of(condition);
     return make(op, std::move(args), part->column);
@@ -93,5 +97,7 @@ Expr chosen_by(const Expr& condition, const Expr& a, const Expr& b) {
   const Expr otherwise = opposite_of(condition);
   return condition * guarded(a, condition) + otherwise * guarded(b, otherwise);
 }
+
+Expr undefined_value(int column) { return make(Op::sqrt, {number(-1)}, column); }
 
 }  // namespace gegen::syntax

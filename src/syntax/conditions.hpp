@@ -15,4 +15,7 @@ namespace gegen::syntax {
 /// a where the condition holds, and b elsewhere. Each need only be defined where it is chosen.
 [[nodiscard]] Expr chosen_by(const Expr& condition, const Expr& a, const Expr& b);
 
+/// A value that is refused wherever it is chosen.
+[[nodiscard]] Expr undefined_value(int column);
+
 }  // namespace gegen::syntax

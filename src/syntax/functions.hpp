@@ -35,13 +35,13 @@ inline constexpr std::string_view reductions =
 /// Their last argument names a type.
 inline constexpr std::string_view casts = "astype to type type_as cast";
 /// Their arguments give a shape, which no value depends on.
-inline constexpr std::string_view fillers = "zeros ones zeros_like ones_like empty_like";
+inline constexpr std::string_view fillers = "zeros ones zeros_like ones_like empty empty_like";
 inline constexpr std::string_view reshapers =
     "reshape view view_as expand_as expand_dims squeeze unsqueeze flatten ravel";
 inline constexpr std::string_view others =
     "where ifelse piecewise select range arange len factorial stack hstack vstack column_stack "
     "concatenate cat minimum maximum fmin fmax array asarray tensor as_tensor floattensor constant "
-    "glu vectorize";
+    "glu vectorize symbols symbol";
 }  // namespace special
 
 [[nodiscard]] bool is_function(const std::string& name);

@@ -92,7 +92,8 @@ void Grammar::fail(const Token& token, const std::string& cause) const {
 
 void Grammar::fail_unexpected() const {
   if (sees(") ] }")) fail(peek(), "this parenthesis '" + peek().text + "' closes nothing");
-  if (sees(",")) fail(peek(), "unexpected comma (decimals are written with a point)");
+  if (sees(","))
+    fail(peek(), "unexpected comma: a model has one value, and decimals are written with a point");
   if (sees("!")) fail(peek(), "unexpected '!': write factorial(n)");
   fail(peek(), "unexpected '" + peek().text + "'");
 }
@@ -140,13 +141,20 @@ Phrase Grammar::logic(int level) {
     const Token& token = take();
     if (sign == "||") take();
     append_link(chain, sign, token.column, logic(level + 1));
-    const auto compares_a_condition = [](const Phrase& side) {
-      return is_chain_of(side, comparison_signs) && !side.is_bracketed &&
-             (looks_like_condition(side.parts[0]) ||
-              looks_like_condition(side.parts.back().parts[0]));
+    // Python takes x > 0 & x < 1 as x > (0 & x) < 1, which is an error for a real x.
+    const auto is_bare = [](const Phrase& side) {
+      return is_chain_of(side, comparison_signs) && !side.is_bracketed;
     };
-    if (level >= bar && !is_matlab_ &&
-        (compares_a_condition(chain[0]) || compares_a_condition(chain.back().parts[0])))
+    const Phrase& left = chain.size() == 2 ? chain[0] : chain[chain.size() - 2].parts[0];
+    const Phrase& right = chain.back().parts[0];
+    const bool differs =
+        is_bare(left) && is_bare(right)
+            ? looks_like_condition(left.parts.back().parts[0]) ||
+                  looks_like_condition(right.parts[0]) ||
+                  (!has_name(left.parts.back()) && !has_name(right.parts[0]))
+            : (is_bare(left) && !(is_chain_of(right, "&") && !right.is_bracketed)) ||
+                  (is_bare(right) && !(is_chain_of(left, "&") && !left.is_bracketed));
+    if (level >= bar && !is_matlab_ && differs)
       fail(token, "ambiguous: Python takes " + sign +
                       " before a comparison, and MATLAB after it; add parentheses");
   }

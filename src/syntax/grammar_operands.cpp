@@ -164,6 +164,10 @@ bool Grammar::has_matlab_subscript(const Phrase& phrase) const {
     return false;
   const std::size_t end = closing(0);
   if (sees(":", 1) || sees(":", end - 1)) return true;
+  // y(x < 0) = 0 and y(i) = 0.
+  if (is_matlab_ && sees("=", end + 1)) return true;
+  for (std::size_t i = 1; is_matlab_ && is_index_name(phrase.text) && i < end; ++i)
+    if (sees("< > <= >= == !=", i)) return true;
   const bool is_variable = vocabulary_.indices
                                ? is_index_name(phrase.text)
                                : !vocabulary_.families.empty() &&

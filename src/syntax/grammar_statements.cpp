@@ -204,7 +204,8 @@ Phrase Grammar::assignment_or_value() {
     return assigned(name, expression());
   }
   // f(x) = …
-  if (name.kind == Token::Kind::name && sees("(", 1) && sees("=", closing(1) + 1)) {
+  if (name.kind == Token::Kind::name && sees("(", 1) && sees("=", closing(1) + 1) &&
+      !(is_matlab_ && depth_ > 0)) {
     defined_.insert(take().text);
     Phrase function{Kind::function, "", name.column, items(&Grammar::parameter)};
     take();

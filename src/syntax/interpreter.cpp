@@ -12,6 +12,10 @@ namespace gegen::syntax {
 Interpreter::Interpreter(std::string_view source, const Vocabulary& vocabulary)
     : source_(source), vocabulary_(vocabulary), free_names_(source, vocabulary) {
   if (looks_like_matlab(source)) libraries_.insert("matlab");
+  // Annotations are skipped, but they show that the input is an array.
+  for (const auto* type : {"ndarray", "NDArray", "Tensor"})
+    if (source.find(type) != std::string_view::npos)
+      libraries_.insert(type[0] == 'T' ? "torch" : "numpy");
 }
 
 void Interpreter::fail(int column, const std::string& cause) const {
@@ -40,6 +44,8 @@ Expr Interpreter::scalar(const Meaning& meaning, int column) const {
       fail(
           column,
           "one number is needed here, not a list (decimals are written with a point, not a comma)");
+    case Type::sample:
+      fail(column, "a loop over the samples can use its counter only as a subscript");
     default: fail(column, "a number is needed here");
   }
 }
@@ -228,8 +234,9 @@ auto Interpreter::combined(const std::string& sign, const Meaning& a, const Mean
     const Expr left = scalar(x[0], column);
     const Expr right = scalar(x[1], column);
     const bool are_truths = x[0].type == Type::truth && x[1].type == Type::truth;
-    const bool has_arrays =
-        libraries_.contains("numpy") || libraries_.contains("torch") || libraries_.contains("jax");
+    const bool has_arrays = libraries_.contains("numpy") || libraries_.contains("torch") ||
+                            libraries_.contains("jax") ||
+                            (axis_ && axis_->second > 1 && !libraries_.contains("matlab"));
     if (sign == "+" && are_truths && has_arrays)
       fail(column,
            "ambiguous: between arrays of conditions + means 'or'; write a | b, or 1*a + 1*b");

@@ -26,7 +26,8 @@ class Interpreter {
 
   /// What a phrase stands for.
   struct Meaning {
-    enum class Type { none, number, truth, infinity, text, list, array, function };
+    /// `sample` counts through the samples.
+    enum class Type { none, number, truth, infinity, text, list, array, function, sample };
     Type type = Type::none;
     Expr value = nullptr;             ///< A truth has 0 or 1, and an infinity its sign.
     std::vector<Meaning> items = {};  ///< Arithmetic acts on each of an array, and not on a list.
@@ -116,6 +117,7 @@ class Interpreter {
   Meaning callee_of(const Phrase& callee, Scope& scope, std::optional<Meaning>& owner);
   Arguments arguments_of(const Phrase& call, const std::optional<Meaning>& owner,
                          const Meaning& function, Scope& scope);
+  void require_real(const Meaning& array, int column) const;
   Meaning converted(const Meaning& value, const Phrase& type);
   std::optional<Meaning> shape_call(const Phrase& phrase, const std::optional<Meaning>& owner,
                                     Scope& scope);
@@ -136,6 +138,7 @@ class Interpreter {
 
   // interpreter_statements.cpp
   std::optional<Meaning> run(Statements statements, Scope& scope, bool is_whole_text);
+  bool begins_loop_over_samples(const Phrase& loop, Scope& scope);
   void assign(const Phrase& statement, Scope& scope);
   void spoil_views_of(const std::string& name);
   void bind_name(const Phrase& name, Meaning meaning, Scope& scope);

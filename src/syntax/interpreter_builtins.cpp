@@ -14,7 +14,8 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
   const int column = arguments.column;
   const std::string lower = lower_case(name);
   const std::string inner = split(prefix, ".").back();
-  if (std::ranges::count(vocabulary_.calls, lower) > 0 || inner == "random")
+  if (std::ranges::count(vocabulary_.calls, lower) > 0 ||
+      (inner == "random" && name != "standard_t"))
     return law(lower, prefix, std::move(arguments));
   const auto unary = [&](const std::function<Meaning(const Expr&)>& apply) {
     require_count(name, arguments, 1, 1);
@@ -26,12 +27,14 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
     return unary([&](const Expr& x) { return Meaning{Type::truth, truth_of(x, column)}; });
   if (is_internal && name == "_is_condition")
     return of(number(arguments.values[0].type == Type::truth ? 1 : 0));
-  if (is_internal && name == "_real")
-    return unary([&](const Expr& x) {
-      if (!whole_value(x) && is_whole_valued(x))
-        fail(column, "ambiguous: for an array of whole numbers this result would be rounded");
-      return of(x);
-    });
+  if (is_internal && name == "_real") {
+    require_real(arguments.values[0], column);
+    return arguments.values[0];
+  }
+  if (name == "standard_t" && arguments.values.size() == 1) {
+    arguments.values.insert(arguments.values.end(), {of(number(0)), of(number(1))});
+    return law("student", "", std::move(arguments));
+  }
   if (is_one_of(lower, "abs absolute") && arguments.values.size() == 1 &&
       arguments.values[0].type == Type::truth)
     return arguments.values[0];
@@ -135,6 +138,16 @@ auto Interpreter::special_call(const std::string& name, const Arguments& all)
   }
   if (!is_one_of(name, special::others)) return std::nullopt;
   if (name == "vectorize" && !values.empty() && values[0].type == Type::function) return values[0];
+  if (name.starts_with("symbol") && !values.empty() && values[0].type == Type::text) {
+    Meaning symbols{.type = Type::list};
+    for (const auto& one : split(join(split(values[0].text, ","), " "), " ")) {
+      if (one.empty()) continue;
+      if (one.find(':') != std::string::npos) fail(column, "name the symbols one by one");
+      symbols.items.push_back(parameters_.contains(one) ? given(one, column).value_or(Meaning{})
+                                                        : free_name(one, column));
+    }
+    return symbols.items.size() == 1 ? symbols.items[0] : symbols;
+  }
   const auto axis = axis_in(arguments, 1);
   std::erase_if(arguments.keywords,
                 [](const auto& keyword) { return is_one_of(keyword.first, "axis dim"); });
@@ -190,8 +203,9 @@ auto Interpreter::law(const std::string& name, const std::string& prefix, Argume
   const std::string kind = is_one_of(name, "randn randn_like standard_normal gauss") ? "normal"
                            : is_one_of(name, "rand rand_like")                       ? "uniform"
                                                                                      : name;
-  if (std::ranges::count(vocabulary_.calls, kind) == 0 ||
-      (library_of(prefix) == "jax" && kind != "normal" && kind != "laplace"))
+  if (library_of(prefix) == "jax" && kind != "normal" && kind != "laplace")
+    fail(column, "write this draw without its key and shape, as in uniform(low, high)");
+  if (std::ranges::count(vocabulary_.calls, kind) == 0)
     fail(column, vocabulary_.calls.empty() ? "nothing random can stand here"
                                            : "unknown law " + name + "; the label laws are " +
                                                  join(vocabulary_.calls, ", "));
@@ -240,16 +254,14 @@ auto Interpreter::by_cases(const std::string& name, const Arguments& all) -> Mea
       conditions.push_back(pair.items[1]);
     }
     // Without a last case for all, SymPy has no value there.
-    const Expr covered = scalar(folded("any", conditions, column), column);
-    const Expr gap =
-        is_literal(covered, "1") ? number(0) : make(Op::sqrt, {covered - number(1)}, column);
-    Meaning value = of(number(0));
+    Meaning value = of(undefined_value(column));
     for (std::size_t i = conditions.size(); i-- > 0;)
       value = chosen(conditions[i], results[i], value, column);
-    return of(scalar(value, column) + gap);
+    return value;
   }
   const std::size_t first = name == "select" ? 0 : 1;
   require_count(name, arguments, first + 2, 3);
+  if (first == 1) require_real(values[0], column);
   conditions = values[first].has_items() ? values[first].items : std::vector{values[first]};
   results = items_of(values[first + 1], column);
   if (name == "select" && values.size() == 3) results.push_back(values[2]);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "syntax/conditions.hpp"
 #include "syntax/grammar.hpp"
 #include "syntax/interpreter.hpp"
 #include "syntax/whole.hpp"
@@ -63,6 +64,11 @@ void Interpreter::drop_idle_keywords(Arguments& arguments) const {
   });
 }
 
+void Interpreter::require_real(const Meaning& array, int column) const {
+  if (array.value && !whole_value(array.value) && is_whole_valued(array.value))
+    fail(column, "ambiguous: for an array of whole numbers this result would be rounded");
+}
+
 auto Interpreter::converted(const Meaning& value, const Phrase& type) -> Meaning {
   const int column = column_of(type);
   const std::string conversion = conversion_of(type);
@@ -80,10 +86,12 @@ auto Interpreter::shape_call(const Phrase& phrase, const std::optional<Meaning>&
   for (const Phrase& part : phrase.parts)
     if (is_one_of(name, special::fillers) && part.text == "dtype" && conversion_of(part) != "float")
       fail(column, "ambiguous: what is stored in this array would be rounded; drop its dtype");
-  if (is_one_of(name, special::fillers) && name != "empty_like")
+  if (is_one_of(name, special::fillers)) {
+    if (name.ends_with("_like") && phrase.parts.size() == 2)
+      require_real(meaning(phrase.parts[1], scope), column);
+    if (name.starts_with("empty")) return of(undefined_value(column));
     return Meaning{Type::number, number(name.starts_with("ones") ? 1 : 0), {}, "tensor"};
-  if (name == "empty_like")
-    return of(free_names_.mark({name, FreeName::Role::field, {}, false, column}));
+  }
   const bool is_cast = is_one_of(name, special::casts);
   if ((!is_cast && !is_one_of(name, special::reshapers)) || (!owner && phrase.parts.size() < 2))
     return std::nullopt;
@@ -128,8 +136,12 @@ auto Interpreter::arguments_of(const Phrase& call, const std::optional<Meaning>&
                                const Meaning& function, Scope& scope) -> Arguments {
   constexpr std::string_view idle =
       "dtype device name requires_grad keepdim keepdims size copy evaluate";
-  // The third argument of np.random.normal is a shape.
-  const std::size_t most = function.prefix.ends_with("random") ? 2 : call.parts.size();
+  // The arguments after those of the law are a shape.
+  const std::size_t most =
+      is_one_of(function.text, "standard_t poisson") && !function.prefix.empty() ? 1
+      : is_one_of(function.text, "normal laplace uniform") && !function.prefix.empty()
+          ? 2
+          : call.parts.size();
   Arguments arguments{{}, {}, column_of(call.parts[0])};
   if (owner) arguments.values.push_back(*owner);
   for (const Phrase& part : std::span(call.parts).subspan(1)) {
@@ -185,7 +197,7 @@ auto Interpreter::call(const Phrase& phrase, Scope& scope) -> Meaning {
       function.prefix = ".";
     }
   }
-  const Meaning value = applied(function, std::move(arguments));
+  Meaning value = applied(function, std::move(arguments));
   for (const Phrase& part : phrase.parts)
     if (part.kind == Kind::keyword && part.text == "dtype") return converted(value, part);
   return value;
@@ -249,6 +261,9 @@ auto Interpreter::defined_call(const Phrase& definition, Scope* outer, const std
           is_one_of(value.text, "tanh none"))
         value = {Type::truth, number(value.text == "tanh" ? 1 : 0)};
       if (!is_one_of(parameter, "inplace training")) continue;
+      // TensorFlow has a name in that place.
+      if (parameter == "inplace" && (value.type == Type::none || value.type == Type::text))
+        continue;
       if (value.type != Type::truth || !whole_value(value.value))
         fail(column,
              name + " has too many arguments: this one is " + parameter + ", True or False");

@@ -111,6 +111,9 @@ auto Interpreter::subscripted(const Phrase& phrase, Scope& scope) -> Meaning {
     if (part.kind == Kind::slice &&
         std::ranges::count(part.parts, Kind::absent, &Phrase::kind) == 3)
       continue;
+    if (const Binding* counter = part.kind == Kind::name ? find_binding(part.text, scope) : nullptr;
+        counter != nullptr && counter->meaning.type == Type::sample)
+      continue;
     if (position != nullptr) fail(column, "only one subscript can choose the index, as in x[:, 1]");
     position = &part;
     axis.first = axis.second;

@@ -93,7 +93,11 @@ auto Interpreter::run(Statements statements, Scope& scope, bool is_whole_text)
       const Meaning value = meaning(parts[0], scope);
       return is_whole_text ? on_the_input(value) : value;
     }
-    if (statement.kind == Kind::repetition) {
+    if (statement.kind == Kind::repetition && begins_loop_over_samples(statement, scope)) {
+      // For one sample, its body runs once.
+      const auto body = statements_of(parts[0]);
+      statements.insert(statements.begin() + static_cast<long>(i) + 1, body.begin(), body.end());
+    } else if (statement.kind == Kind::repetition) {
       for (Meaning& item : items_of(meaning(parts[1], scope), column)) {
         bind_name({Kind::name, statement.text}, std::move(item), scope);
         scope.names[statement.text].is_assigned = false;
@@ -123,6 +127,32 @@ auto Interpreter::run(Statements statements, Scope& scope, bool is_whole_text)
   return is_whole_text ? std::optional(on_the_input(last_definition(scope))) : std::nullopt;
 }
 
+/// for i in range(len(x)): y[i] = f(x[i]). Nothing may pass from one turn to the next.
+bool Interpreter::begins_loop_over_samples(const Phrase& loop, Scope& scope) {
+  const Phrase& range = loop.parts[1];
+  const bool is_python =
+      range.kind == Kind::call && range.parts.size() == 2 && range.parts[0].text == "range";
+  if (!is_python && (range.kind != Kind::range || range.parts[0].text != "1")) return false;
+  const Phrase& count = range.parts[1];
+  const bool is_length = count.kind == Kind::call && count.parts.size() == 2 &&
+                         is_one_of(count.parts[0].text, "len length numel");
+  const bool is_rows = count.kind == Kind::subscript && count.parts.size() == 2 &&
+                       count.parts[0].text == "shape" && count.parts[1].text == "0";
+  if (!is_rows && (!is_length || meaning(count.parts[1], scope).has_items())) return false;
+  const auto check = [&](const auto& self, const Phrase& phrase) -> void {
+    const bool carries =
+        phrase.kind == Kind::assignment && phrase.parts[0].kind != Kind::subscript &&
+        (phrase.text != "=" || find_binding(phrase.parts[0].text, scope) != nullptr);
+    if (carries || phrase.kind == Kind::result)
+      fail(phrase.column,
+           "this loop runs over a length that is not known; give its range a number");
+    for (const Phrase& part : phrase.parts) self(self, part);
+  };
+  check(check, loop.parts[0]);
+  scope.names[loop.text] = {{.type = Type::sample}};
+  return true;
+}
+
 void Interpreter::bind_name(const Phrase& name, Meaning meaning, Scope& scope) {
   if (name.kind != Kind::name) fail(name.column, "only a name can be given a value; == compares");
   bound_names_.insert(name.text);
@@ -144,6 +174,15 @@ void Interpreter::assign(const Phrase& statement, Scope& scope) {
   const bool is_masked = target.kind == Kind::subscript && target.parts.size() == 2;
   const Phrase& name = is_masked ? target.parts[0] : target;
   const Meaning mask = is_masked ? meaning(target.parts[1], scope) : Meaning{};
+  if (mask.type == Type::sample) {
+    Meaning value = meaning(statement.parts[1], scope);
+    if (statement.text != "=")
+      value = combined(statement.text.substr(0, statement.text.size() - 1), meaning(name, scope),
+                       value, column);
+    if (const Binding* bound = find_binding(name.text, scope)) require_real(bound->meaning, column);
+    spoil_views_of(name.text);
+    return bind_name(name, std::move(value), scope);
+  }
   if (is_masked && mask.type != Type::truth)
     fail(column, "only a condition can choose what is assigned");
   if (is_masked) mask_ = free_names_.resolved(mask.value);
@@ -210,8 +249,12 @@ auto Interpreter::last_definition(Scope& scope) -> Meaning {
     for (const Phrase& part : phrase.parts) self(self, part);
   };
   for (const auto& entry : std::map(unused))
-    if (const Phrase* definition = entry.second->meaning.definition)
+    if (const Phrase* definition = entry.second->meaning.definition) {
+      // A function may have a variable of its own name.
+      const bool was_unused = unused.contains(entry.first);
       drop_used(drop_used, *definition);
+      if (was_unused) unused.insert(entry);
+    }
   if (unused.size() == 1) return unused.begin()->second->meaning;
   std::vector<std::string> names;
   for (const auto& entry : unused) names.push_back(entry.first);

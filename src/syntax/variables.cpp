@@ -78,7 +78,7 @@ Expr FreeNames::resolved(const Expr& expression) const {
     if (!is_alike)
       fail_at(source_, name->column,
               "a model uses one name for its index, but this has both " + as_typed(chosen) +
-                  " and " + as_typed(*name));
+                  " and " + as_typed(*name) + "; a parameter gets its value with --set");
     if (name->is_in_brackets != chosen.is_in_brackets)
       fail_at(source_, name->column,
               "ambiguous: write every subscript as in " + as_typed(chosen) + " or as in " +

@@ -181,7 +181,8 @@ class PredictionPage {
       data.set("runtime", runtime.at_d).set("runtime_order", formula_of(runtime));
       set_exponent(data, "runtime", runtime.order);
       list.push(data.set("unavailable", why_not.empty() ? Node() : Node(why_not)));
-      table.rows.push_back({name, why_not.empty() ? goal : "no signal", degree,
+      const char* lack = why_not.ends_with("no variance") ? "no variance" : "no signal";
+      table.rows.push_back({name, why_not.empty() ? goal : lack, degree,
                             at_most_digits(samples.at_d, digits(2)), formula_of(samples),
                             at_most_digits(runtime.at_d, digits(2)), formula_of(runtime)});
     }
