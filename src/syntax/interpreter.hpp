@@ -56,6 +56,7 @@ class Interpreter {
     bool is_read = false;
     bool is_assigned = false;  ///< By a statement, and not as an argument.
     bool is_shared = false;    ///< The caller has the same array.
+    Expr mask = nullptr;       ///< If it holds only some samples, their condition.
   };
   struct Scope {
     Scope* outer = nullptr;
@@ -98,6 +99,7 @@ class Interpreter {
   // interpreter_lists.cpp
   Meaning each(const std::vector<Meaning>& operands, int column,
                const std::function<Meaning(const std::vector<Meaning>&)>& apply);
+  void require_mask(const Expr& mask, int column);
   Meaning subscripted(const Phrase& phrase, Scope& scope);
   Meaning sliced(const Meaning& owner, const Phrase& slice, Scope& scope);
   Meaning entry(const Meaning& owner, std::int64_t position, int column);
@@ -166,6 +168,7 @@ class Interpreter {
   Expr mask_;                                                ///< While y[mask] = … is read.
   const Phrase* last_call_ = nullptr;  ///< One whose value is returned as it is.
   int site_ = 0;                       ///< Within a shorthand, the column of its call.
+  bool is_assigning_ = false;
   int depth_ = 0;
   std::size_t steps_ = 0;
 };

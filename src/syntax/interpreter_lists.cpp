@@ -98,6 +98,13 @@ auto Interpreter::sliced(const Meaning& owner, const Phrase& slice, Scope& scope
   return all;
 }
 
+/// x[mask] may go into y[mask], and on its way there into a variable.
+void Interpreter::require_mask(const Expr& mask, int column) {
+  if (!mask_ && is_assigning_) mask_ = mask;
+  if (!mask_ || !same(mask, mask_))
+    fail(column, "a condition as a subscript drops samples; write where(condition, a, b)");
+}
+
 /// The other axes run over the samples, and must be whole: x[:, 1], x[..., 1] or x[1, :].
 auto Interpreter::subscripted(const Phrase& phrase, Scope& scope) -> Meaning {
   const int column = column_of(phrase);
@@ -122,8 +129,7 @@ auto Interpreter::subscripted(const Phrase& phrase, Scope& scope) -> Meaning {
   const bool is_slice = position->kind == Kind::slice;
   const Meaning at = is_slice ? Meaning{} : meaning(*position, scope);
   if (at.type == Type::truth) {
-    if (!mask_ || !same(free_names_.resolved(at.value), mask_))
-      fail(column, "a condition as a subscript drops samples; write where(condition, a, b)");
+    require_mask(free_names_.resolved(at.value), column);
     return owner;
   }
   if (!owner.has_items() && std::exchange(axis_, axis).value_or(axis) != axis)

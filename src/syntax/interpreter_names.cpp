@@ -88,6 +88,7 @@ auto Interpreter::named(const Phrase& phrase, Scope& scope) -> Meaning {
     fail(column, "ambiguous: if " + name + " is an array, it was changed through another name");
   if (Binding* bound = find_binding(name, scope)) {
     bound->is_read = true;
+    if (bound->mask) require_mask(bound->mask, column);
     return bound->meaning;
   }
   if (auto known = given(name, column)) return *known;

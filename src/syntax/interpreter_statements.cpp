@@ -185,13 +185,17 @@ void Interpreter::assign(const Phrase& statement, Scope& scope) {
   }
   if (is_masked && mask.type != Type::truth)
     fail(column, "only a condition can choose what is assigned");
+  const Expr outer_mask = mask_;
   if (is_masked) mask_ = free_names_.resolved(mask.value);
+  const bool was_assigning =
+      std::exchange(is_assigning_, statement.text == "=" && target.kind == Kind::name);
   if (statement.parts[1].kind == Kind::call && statement.parts[1].parts.size() > 1 &&
       statement.parts[1].parts[1].kind == Kind::name &&
       statement.parts[1].parts[1].text == name.text)
     last_call_ = &statement.parts[1];
   Meaning value = meaning(statement.parts[1], scope);
-  mask_ = nullptr;
+  is_assigning_ = was_assigning;
+  const Expr own_mask = std::exchange(mask_, outer_mask);
   if (is_masked || statement.text != "=") {
     const Meaning before = meaning(name, scope);
     if (const Binding* bound = find_binding(name.text, scope);
@@ -218,12 +222,14 @@ void Interpreter::assign(const Phrase& statement, Scope& scope) {
     }
     return;
   }
-  const std::string viewed = libraries_.contains("matlab") ? "" : viewed_by(statement.parts[1]);
+  const std::string viewed =
+      libraries_.contains("matlab") || own_mask ? "" : viewed_by(statement.parts[1]);
   const Binding* other = find_binding(viewed, scope);
   const bool is_callers = other != nullptr && other->is_shared;
   const std::string array = arrays_.contains(viewed) ? arrays_.at(viewed) : viewed;
   bind_name(name, std::move(value), scope);
   arrays_.erase(name.text);
+  if (own_mask) scope.names[name.text].mask = own_mask;
   if (viewed.empty() || !scope.names.contains(name.text)) return;
   arrays_[name.text] = arrays_[viewed] = array;
   scope.names[name.text].is_shared = is_callers;
@@ -241,7 +247,8 @@ auto Interpreter::last_definition(Scope& scope) -> Meaning {
   std::set<std::string> seen;
   for (const Scope* outer = &scope; outer != nullptr; outer = outer->outer)
     for (const auto& [name, bound] : outer->names)
-      if (seen.insert(name).second && bound.is_assigned && !bound.is_read) unused[name] = &bound;
+      if (seen.insert(name).second && bound.is_assigned && !bound.is_read && !bound.mask)
+        unused[name] = &bound;
   for (const auto* method : {"forward", "__call__", "call"})
     if (unused.contains(method)) return unused.at(method)->meaning;
   const auto drop_used = [&](const auto& self, const Phrase& phrase) -> void {
