@@ -42,7 +42,9 @@ Quantity value_of_constant(const syntax::Expr& constant, int digits) {
   const long bits = numeric::bits_for(digits);
   if (const auto exact = calculus::rational_value(constant))
     return Quantity::exactly({numeric::Ball(*exact, bits)}, exact->get_str());
-  return Enclosure{calculus::constant_value(constant, {bits})};
+  const numeric::Ball value = calculus::constant_value(constant, {bits});
+  return value.is_finite() ? Quantity(Enclosure{value})
+                           : Quantity::missing("the model may be undefined there");
 }
 
 }  // namespace

@@ -54,12 +54,10 @@ Expr guarded(const Expr& branch, const Expr& condition) {
     Expr& argument = args[op == Op::divide ? 1 : 0];
     const bool takes_zero =
         op == Op::sqrt || op == Op::log1p || (op == Op::power && positivity(part->args[1]) > 0);
-    // Of the constants, only a whole number is known to be out of range.
+    // A constant that is undefined is an error in any branch, but for undefined_value().
     const bool stays =
-        varies(condition) && !varies(argument) && whole_value(argument).value_or(1) > 0;
-    if (stays || (op == Op::divide && whole_value(argument).value_or(0) != 0) ||
-        positivity(argument) >= (takes_zero ? 1 : 2))
-      return nullptr;
+        varies(condition) && !varies(argument) && !(op == Op::sqrt && whole_value(argument) == -1);
+    if (stays || positivity(argument) >= (takes_zero ? 1 : 2)) return nullptr;
     argument = takes_zero ? condition * argument : condition * argument + opposite_of(condition);
     return make(op, std::move(args), part->column);
   });

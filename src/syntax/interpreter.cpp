@@ -172,8 +172,8 @@ bool Interpreter::is_exclusive_or(const Meaning& a, const Meaning& b, const Phra
     const FreeName* name = free_names_.behind(x.value);
     return is_whole_valued(x.value) || (name != nullptr && name->is_in_brackets);
   };
-  if (are_conditions ||
-      (may_be_whole(a) && may_be_whole(b) && (!is_constant(b) || is_literal(b.value, "1"))))
+  if (are_conditions || (may_be_whole(a) && may_be_whole(b) &&
+                         (!is_constant(b) || is_literal(b.value, "1") || has_cast_to_whole_)))
     fail(link.column, "ambiguous: here ^ may be Python's exclusive or; write xor(a, b) or a**b");
   return false;
 }

@@ -169,6 +169,7 @@ class Interpreter {
   const Phrase* last_call_ = nullptr;  ///< One whose value is returned as it is.
   int site_ = 0;                       ///< Within a shorthand, the column of its call.
   bool is_assigning_ = false;
+  bool has_cast_to_whole_ = false;
   int depth_ = 0;
   std::size_t steps_ = 0;
 };

@@ -22,6 +22,7 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
     return each(arguments.values, column,
                 [&](const auto& x) { return apply(scalar(x[0], column)); });
   };
+  has_cast_to_whole_ |= is_one_of(lower, "int long int32 int64");
   const bool is_internal = site_ > 0 && name.starts_with('_');
   if (is_internal && name == "_truth")
     return unary([&](const Expr& x) { return Meaning{Type::truth, truth_of(x, column)}; });

@@ -35,7 +35,7 @@ void Interpreter::survey(const Phrase& phrase) {
 /// A parameter, a symbol of the vocabulary, or a constant.
 auto Interpreter::given(const std::string& name, int column) -> std::optional<Meaning> {
   if (const auto found = parameters_.find(name);
-      found != parameters_.end() && site_ == 0 && name != "d" && name != "r") {
+      found != parameters_.end() && site_ == 0 && !is_one_of(name, "d r e")) {
     unread_parameters_.erase(name);
     return found->second;
   }

@@ -67,7 +67,7 @@ Expr Interpreter::expression_of(const Script& script) {
     if (is_unread && bound_names_.contains(name))
       fail(parameter.column, name + " has a value in the text, so it cannot be set");
     // Pasted code may have its own d, or call the size of its own draws noise.
-    if (name == "noise" ? drawn_.empty() : is_unread && (name == "d" || name == "r"))
+    if (name == "noise" ? drawn_.empty() : is_unread && is_one_of(name, "d r e"))
       fail(parameter.column, name + " cannot be a parameter here: it has a meaning of its own" +
                                  (name == "d" ? "; give the dimension with -d" : ""));
   }

@@ -33,7 +33,7 @@ void require_parameter_name(const std::string& name) {
   const auto tokens = tokenize(name);
   if (tokens.size() != 2 || tokens[0].kind != Token::Kind::name)
     throw InputError("'" + name + "' cannot name a parameter: a name has letters, digits and _");
-  if (is_one_of(tokens[0].text, "g z x y e pi None True False if else and or not for in is with"))
+  if (is_one_of(tokens[0].text, "g z x y pi None True False if else and or not for in is with"))
     throw InputError(name + " cannot be a parameter: it has a meaning of its own");
 }
 

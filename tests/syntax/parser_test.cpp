@@ -118,6 +118,7 @@ TEST_CASE("What would mean something else at home is refused") {
       {"(X[:, 0] > 0) + (X[:, 1] > 0)", "means 'or'"},
       {"p = 1\nfor i in range(len(x)):\n  p *= x[i]\np", "not known"},
       {"t = x[x > 0]; 2*t", "drops samples"},
+      {"x.astype(int)^2", "exclusive or"},
       {"x & 1", "condition"},
       {"~x", "condition"},
       {"[x, 1]*2", "array"},

@@ -156,7 +156,7 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
 }
 
 Exponent Exponents::information(Budget& budget) {
-  if (no_mean()) return {std::nullopt, false, *no_mean()};
+  if (no_mean()) return {std::nullopt, false, *no_mean(), mean_.is_proved_absent()};
   Search search("μ");
   int k = 1;
   const int last =

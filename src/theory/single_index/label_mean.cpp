@@ -17,10 +17,10 @@
 namespace gegen::theory {
 namespace {
 
+const std::string proved_not_integrable = "the label is not integrable: ";
+
 std::string not_integrable(bool is_proved, const std::string& cause) {
-  return (is_proved ? "the label is not integrable: "
-                    : "the label was not shown to be integrable: ") +
-         cause;
+  return (is_proved ? proved_not_integrable : "the label was not shown to be integrable: ") + cause;
 }
 
 }  // namespace
@@ -43,6 +43,10 @@ LabelMean::LabelMean(const model::Model& model, Budget& budget) {
   } else {
     check_through_outer(model, budget);
   }
+}
+
+bool LabelMean::is_proved_absent() const {
+  return why_none_ && why_none_->starts_with(proved_not_integrable);
 }
 
 void LabelMean::check_parts(const model::Model& model, Budget& budget) {

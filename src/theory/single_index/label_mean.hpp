@@ -21,6 +21,7 @@ class LabelMean {
 
   /// Why there are no μ_k, if there are none.
   [[nodiscard]] const std::optional<std::string>& why_none() const { return why_none_; }
+  [[nodiscard]] bool is_proved_absent() const;
   /// Whether a coefficient that is not 0 can be proved not to be.
   [[nodiscard]] bool is_enclosed() const { return series_ && !why_none_; }
 

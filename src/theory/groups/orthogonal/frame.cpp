@@ -136,7 +136,7 @@ numeric::Dense flat_directions(const model::Model& model, std::size_t size) {
   std::vector<Expr> parts = model.expressions();
   for (const Expr& expression : model.expressions()) {
     std::ignore = find(expression, [&](const Expression& part) {
-      if (part.op == Op::sign) parts.push_back(part.args[0]);
+      if (part.op == Op::sign || is_rounding(part.op)) parts.push_back(part.args[0]);
       if (part.op >= Op::greater && part.op <= Op::equal)
         parts.push_back(part.args[0] - part.args[1]);
       return false;
