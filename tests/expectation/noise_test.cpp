@@ -1,7 +1,7 @@
 // Uniform and Student noise, and noise inside a link, each against a route that does without them.
 
+#include "agreement.hpp"
 #include "analysis/inner_noise.hpp"
-#include "ask.hpp"
 #include "syntax/parser.hpp"
 #include "theory/single_index/exponents.hpp"
 #include "theory/single_index/moments.hpp"
@@ -21,13 +21,7 @@ std::vector<Quantity> spectrum_of(const model::Model& model, Dimension d, const 
 }
 
 void check_same(const std::vector<Quantity>& a, const std::vector<Quantity>& b) {
-  REQUIRE(a.size() == b.size());
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    CAPTURE(i, a[i].ball().to_double(), b[i].ball().to_double());
-    CHECK(a[i].ball().overlaps(b[i].ball()));
-    for (const Ball& ball : {a[i].ball(), b[i].ball()})
-      CHECK((has_digits(ball, digits) || abs(ball) < 1e-11));
-  }
+  check_agreement(a, b, digits, 1e-11);
 }
 
 TEST_CASE("Normal noise inside a link damps its spectrum by powers of the correlation") {

@@ -1,6 +1,6 @@
 // Every route of the engine against the others, by barring and forcing them.
 
-#include "ask.hpp"
+#include "agreement.hpp"
 #include "expectation/label/sources.hpp"
 #include "syntax/parser.hpp"
 #include "theory/single_index/exponents.hpp"
@@ -23,13 +23,7 @@ std::vector<Quantity> spectrum_by(const model::Model& model, Dimension d, const 
 }
 
 void check_same(const std::vector<Quantity>& a, const std::vector<Quantity>& b) {
-  REQUIRE(a.size() == b.size());
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    CAPTURE(i, a[i].ball().to_double(), b[i].ball().to_double());
-    CHECK(a[i].ball().overlaps(b[i].ball()));
-    for (const Ball& ball : {a[i].ball(), b[i].ball()})
-      CHECK((has_digits(ball, digits) || abs(ball) < 1e-16));
-  }
+  check_agreement(a, b, digits, 1e-16);
 }
 
 struct Choice {
