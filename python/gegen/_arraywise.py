@@ -116,6 +116,8 @@ def converted(x: Any, dtype: Any = None, **_: Any) -> Any:
     name = getattr(dtype, "__name__", str(dtype)).removeprefix("torch.")
     if name.startswith("bool"):
         return elementwise(lambda term: term if term.is_condition else Term("!=", term, 0), x)
+    if name in ("int8", "int16") and not all(term.is_condition for term in cells_of(x).flat):
+        refuse(f"{name} wraps around; convert to int")
     if name.startswith(("int", "long")):
         return elementwise(lambda t: t.as_number() if t.is_condition else Term("trunc", t), x)
     if name.startswith(("float", "double", "half", "bfloat")) or isinstance(dtype, Traced):

@@ -174,6 +174,7 @@ def twice_one_draw(z):
         (lambda z: np.asarray(z, dtype=float), "plain numbers"),
         (lambda z: z ^ 2, r"\*\*"),
         (lambda z: np.sort(z), "sort cannot be traced"),
+        (lambda z: 20 * z.astype(np.int8), "wraps around"),
         (lambda z: z / len(z), "that sample alone"),
         (lambda z: z - z.mean(), "that sample alone"),
         (lambda z: z - z.mean(axis=-1, keepdims=True), "that sample alone"),

@@ -18,7 +18,17 @@ syntax::Expr shortest_decimal(double number) {
   return calculus::to_expression(numeric::from_decimal(fmt::format("{}", number)));
 }
 
+/// A shorthand such as gelu repeats its argument, with the same column.
+void require_one_draw(const syntax::Expr& f) {
+  const auto first = find(f, [](const auto& part) { return part.op == syntax::Op::call; });
+  if (first && (uses_symbol(f, "noise") || find(f, [&](const auto& part) {
+                  return part.op == syntax::Op::call && part.column != first->column;
+                })))
+    throw InputError("the model has several draws, and --noise can stand for only one");
+}
+
 syntax::Expr with_given_symbols(syntax::Expr f, const EvaluateRequest& request) {
+  const syntax::Expr typed = f;
   f = rewrite(f, [](const syntax::Expr& part) {
     const bool is_normal =
         part->op == syntax::Op::call && part->text == "normal" && part->args.size() == 2;
@@ -27,6 +37,7 @@ syntax::Expr with_given_symbols(syntax::Expr f, const EvaluateRequest& request) 
   if (const auto law = find(f, [](const auto& part) { return part.op == syntax::Op::call; }))
     throw InputError(law->text +
                      "(…) is random, and has no one value; without --at the reading is shown");
+  require_one_draw(typed);
   const auto put = [&](const char* name, const syntax::Expr& value, const char* flag) {
     if (uses_symbol(f, name) && !value)
       throw InputError(fmt::format("the model uses {}: give its value with {}", name, flag));

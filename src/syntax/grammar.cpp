@@ -206,7 +206,8 @@ bool Grammar::bar_opens(const Phrase& last) const {
 
 /// Whether a factor follows without a sign, as in 3g. Between bars, a bar closes.
 bool Grammar::factor_follows(const Phrase& last) const {
-  if (peek().indent >= 0 || sees("if else and or for in is with end")) return false;
+  if (peek().indent >= 0 || sees("if else and or for in is with end endif endfor endfunction"))
+    return false;
   return peek().kind == Token::Kind::name || peek().kind == Token::Kind::number ||
          sees("( [ { √") || (sees("|") && !between_bars_ && bar_opens(last));
 }

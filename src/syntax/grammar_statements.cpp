@@ -53,7 +53,7 @@ Phrase Grammar::block(int indent) {
     };
     for (; sees(";") || is_idle_comma(); is_separated = true) take();
     const Token& token = peek();
-    if (token.kind == Token::Kind::end || sees("else elif elseif end") ||
+    if (token.kind == Token::Kind::end || sees("else elif elseif end endif endfor endfunction") ||
         (sees("with") && sees("=", 2)) ||
         (token.indent >= 0 && (indent < 0 || token.indent < indent)))
       return all;
@@ -95,7 +95,7 @@ void Grammar::statement(std::vector<Phrase>& statements) {
     for (Phrase& inner : suite().parts) statements.push_back(std::move(inner));
   } else if (sees("def") && is_named) {
     statements.push_back(definition());
-  } else if (sees("function") && is_named) {
+  } else if (sees("function") && (is_named || (is_matlab_ && sees("[", 1)))) {
     statements.push_back(matlab_function());
   } else if (sees("if for") && is_matlab_) {
     statements.push_back(matlab_control());
@@ -143,11 +143,13 @@ Phrase Grammar::definition() {
   return assigned(name, std::move(function));
 }
 
-/// function y = f(x) … end
+/// function y = f(x) … end, where Octave also writes endfunction.
 Phrase Grammar::matlab_function() {
   const Deeper deeper(*this);
   take();
+  const bool has_brackets = take("[");
   const Token& output = take();
+  if (has_brackets && !take("]")) fail(peek(), "the function must have one output");
   expect("=");
   const Token& name = take();
   if (!sees("(")) expect("(");
@@ -155,7 +157,7 @@ Phrase Grammar::matlab_function() {
   function.parts.push_back(block(0));
   function.parts.back().parts.push_back(
       returning({Kind::name, output.text, output.column}).parts[0]);
-  take("end");
+  take("end endfunction");
   return assigned(name, std::move(function));
 }
 
@@ -168,7 +170,7 @@ Phrase Grammar::matlab_control() {
     if (counter.kind != Kind::keyword) fail(word, "write for i = 1:3");
     Phrase loop{
         Kind::repetition, counter.text, word.column, {block(0), std::move(counter.parts[0])}};
-    expect("end");
+    if (!take("endfor")) expect("end");
     return loop;
   }
   Phrase all{Kind::branch, "", word.column, {choice(), block(0), {Kind::block}}};
@@ -177,7 +179,7 @@ Phrase Grammar::matlab_control() {
     return all;
   }
   if (take("else")) all.parts[2] = block(0);
-  expect("end");
+  if (!take("endif")) expect("end");
   return all;
 }
 

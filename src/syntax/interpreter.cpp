@@ -220,7 +220,12 @@ auto Interpreter::combined(const std::string& sign, const Meaning& a, const Mean
       return Meaning{.type = Type::array, .items = items_of(x, column)};
     };
     if (array(a).items.size() != array(b).items.size()) fail(column, "the lists differ in length");
-    return folded("sum", combined("*", array(a), array(b), column).items, column);
+    const auto terms = combined("*", array(a), array(b), column).items;
+    if (!terms.empty() &&
+        std::ranges::all_of(terms, [](const Meaning& x) { return x.type == Type::truth; }))
+      fail(column,
+           "ambiguous: between arrays of conditions @ means 'any'; write any(a & b), or (1*a) @ b");
+    return folded("sum", terms, column);
   }
   const auto is_plain_list = [](const Meaning& x) {
     return x.type == Type::list && x.items.size() > 1;

@@ -19,6 +19,7 @@ constexpr auto all_shorthands = std::to_array<Shorthand>({
     {"neg negative", "x", "-x"},
     {"reciprocal", "x", "1/_real(x)"},
     {"square", "x", "x**2"},
+    {"matlab.square", "", "it is a square wave in MATLAB, and x.^2 in CVX"},
     {"pow power float_power integer_pow", "x, exponent", "x**exponent"},
     {"rsqrt", "x", "1/sqrt(x)"},
     {"cbrt", "x", "sign(x)*abs(x)**(1/3)"},
@@ -141,6 +142,8 @@ constexpr auto all_shorthands = std::to_array<Shorthand>({
      "_softplus(beta*x)/beta if threshold == 20 else "
      "where(beta*x > threshold, x, _softplus(beta*x)/beta)"},
     {"logsigmoid log_sigmoid log_expit", "x", "-softplus(-x)"},
+    {"logsig", "x", "sigmoid(x)"},
+    {"tansig", "x", "tanh(x)"},
     {"softsign soft_sign", "x", "x/(1 + abs(x))"},
     {"tanhshrink", "x", "x - tanh(x)"},
     {"softshrink", "x, lambd=0.5", "relu(x - lambd) - relu(-x - lambd)"},

@@ -112,6 +112,15 @@ TEST_CASE("A label has a mean and a variance only if its noise does") {
   CHECK_FALSE(theory::Exponents(model::parse_model("student(1.01, g, 1)"), budget).no_mean());
 }
 
+TEST_CASE("A pole around the noise is not given a place in g or y") {
+  const auto reason = [](const char* text) {
+    Budget budget = Budget::of(work::answer);
+    return theory::Exponents(model::parse_model(text), budget).no_mean().value_or("");
+  };
+  CHECK(reason("1/(g - 3 + 0.5*noise)").ends_with("around the noise has a pole or grows too fast"));
+  CHECK(reason("1/(g^2 + 2 + noise)").ends_with("a pole at the sum with noise = 0"));
+}
+
 TEST_CASE("Parity sees through an outer function only where it may") {
   const auto is_zero = [](const char* text, int degree) {
     return analysis::Symmetry(model::parse_model(text)).zero_reason(degree).has_value();

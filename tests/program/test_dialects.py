@@ -321,3 +321,11 @@ def test_sympy_keeps_its_meaning_as_text_and_as_an_object():
         expected = pytest.approx([float(function(*point)) for point in POINTS], rel=1e-9)
         assert values_of(str(expression)) == expected, expression
         assert values_of(expression) == expected, expression
+
+
+@pytest.mark.parametrize("second", ["np.random.randn(n)", "noise"])
+def test_two_draws_are_not_evaluated_as_one(second):
+    with pytest.raises(gegen.InputError, match="several draws"):
+        gegen.evaluate(f"x + np.random.randn(n) - {second}", at=[1], noise=0.7)
+    repeated = gegen.evaluate("softsign(x + np.random.randn(n))", at=[1], noise=2)
+    assert float(repeated.points[0].value) == 0.75

@@ -91,6 +91,7 @@ class Finiteness {
       : weighted_(weighted), f_(std::move(f)), reach_(std::move(reach)), budget_(budget) {}
 
   Finding decide(const model::Component& component) {
+    label_name_ = component.outer || weighted_.has_absorbed_outer ? "the sum with noise" : "y";
     Finding all = is_finite;
     const channel::Channel& channel = channel::of(component);
     const auto outcomes = channel.outcomes(component.location);
@@ -153,7 +154,7 @@ class Finiteness {
   Finding at_singular_points(const analysis::LabelInterval& labels) {
     try {
       return as_unknown(calculus::is_integrable(f_ * make(Op::exp, {-power(index(), number(2))}),
-                                                labels.low, labels.high, budget_, "y"));
+                                                labels.low, labels.high, budget_, label_name_));
     } catch (const InputError&) {
       return {Decision::unknown, "it is undefined at labels that were not shown to be impossible"};
     }
@@ -162,10 +163,10 @@ class Finiteness {
   Finding over_noise(const channel::Channel& channel, const Expr& location, const Expr& scale) {
     if (!channel.shape().is_flat)
       return calculus::is_integrable(f_ * channel.noise_density((index() - location) / scale), {},
-                                     {}, budget_, "y");
+                                     {}, budget_, label_name_);
     const Ball centre = calculus::constant_value(location, {256});
     const Ball width = abs(calculus::constant_value(scale, {256}));
-    return calculus::is_integrable(f_, centre - width, centre + width, budget_, "y");
+    return calculus::is_integrable(f_, centre - width, centre + width, budget_, label_name_);
   }
 
   /// The integral over the noise at one g. Unless the noise is bounded, it meets every singular
@@ -262,6 +263,7 @@ class Finiteness {
   Expr f_;
   std::optional<Ball> reach_;
   Budget& budget_;
+  std::string label_name_;  ///< What a reason calls the argument of f.
 };
 
 bool grows_polynomially(const WeightedModel& weighted, const model::Component& component,

@@ -40,6 +40,12 @@ LabelMean::LabelMean(const model::Model& model, Budget& budget) {
   if (model.has_outer()) with_outer_ = model;
   if (damped || !model.has_outer()) {
     check_parts(damped ? damped->link : model, budget);
+    // The place of the fault would be a value of the damped link's index, which is not g.
+    if (damped && why_none_)
+      why_none_ =
+          is_proved_absent()
+              ? not_integrable(true, "the function around the noise has a pole or grows too fast")
+              : not_integrable(false, "no bound was found for the function around the noise");
   } else {
     check_through_outer(model, budget);
   }

@@ -73,6 +73,7 @@ void absorb_outer_function(WeightedModel& weighted) {
   if (weighted.model.components.size() > 1) return;
   model::Component& only = weighted.model.components[0];
   weighted.weights = only.through_outer(weighted.weights);
+  weighted.has_absorbed_outer = only.outer != nullptr;
   only.outer = nullptr;
 }
 

@@ -19,7 +19,8 @@ struct WeightedModel {
 
   model::Model model;  ///< With the number d for the symbol, and for r where that is fixed.
   Dimension d;
-  syntax::Expr weights;  ///< The index stands for the label.
+  syntax::Expr weights;             ///< The index stands for the label.
+  bool has_absorbed_outer = false;  ///< Then that label is the sum with noise, and not the typed y.
 
   [[nodiscard]] bool uses_radius() const;
   /// The largest |g|, if there is one.
