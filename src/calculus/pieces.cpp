@@ -113,6 +113,7 @@ std::vector<Piece> split_at_steps(const Piece& piece, const Expr& rounding, cons
   const long precision = 4 * scope.precision + 256;
   Evaluator<Ball> value(Program({rounding}, {precision, scope.r}));
   for (Piece& part : parts) {
+    checkpoint();
     const Ball step = value(Ball(part.inner_point(), precision));
     if (!is_flat && !step.radius().is_zero())
       throw NotReached(fmt::format("the value of {} near g = {:.4g} could not be decided",
@@ -191,6 +192,7 @@ std::vector<Piece> split_at_zeros(const Piece& piece, const Expr& f, bool singul
   // The search takes in the fences, as a zero in one of them may make it singular.
   for (const Ball& zero :
        zeros(f, scope, piece.low.at.lower(), piece.high.at.upper(), budget, skips)) {
+    checkpoint();
     Piece& last = parts.back();
     if (!(zero.lower() > last.low.at.upper())) {
       absorb(last.low, zero);

@@ -150,7 +150,12 @@ bool add_zeros_of_wave(const Expr& f, long precision, const Ball& low, const Bal
       {((a * low + b) / half_turn).to_double(), ((a * high + b) / half_turn).to_double()});
   if (!(std::max(-first, last) < 1e14)) return false;
   budget.spend(2e3 * (last - first));
+  // A timeout lifts the limit on work, but memory still has one.
+  constexpr double most_zeros = 1e6;
+  if (last - first > most_zeros)
+    throw OverBudget("a wave or a staircase has over a million steps in the range that matters");
   for (auto k = static_cast<long>(first) - 2; k <= static_cast<long>(last) + 2; ++k) {
+    checkpoint();
     const double turns = static_cast<double>(k) + offset;
     const Ball root = is_in_half_turns
                           ? Ball(numeric::Rational((turns - (*phase)[0]) / (*phase)[1]), precision)

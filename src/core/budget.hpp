@@ -11,6 +11,8 @@ class OverBudget : public NotReached {
  public:
   OverBudget()
       : NotReached("the result was not reached within the work limit, which --timeout replaces") {}
+  /// For a limit that no timeout lifts. As with any other, a rougher answer may stay within it.
+  explicit OverBudget(const char* reason) : NotReached(reason) {}
 };
 
 /// The limits on work, in the seconds that it takes on a typical core.

@@ -121,6 +121,12 @@ TEST_CASE("A pole around the noise is not given a place in g or y") {
   CHECK(reason("1/(g^2 + 2 + noise)").ends_with("a pole at the sum with noise = 0"));
 }
 
+TEST_CASE("Steps beyond the limit are not laid out, however much time there is") {
+  const Arguments arguments{
+      {"model", "round(g + student(1, 0, 1))"}, {"d", "40"}, {"timeout", "1000"}};
+  CHECK_THROWS_WITH(run("spectrum", arguments), Catch::Contains("million steps"));
+}
+
 TEST_CASE("Parity sees through an outer function only where it may") {
   const auto is_zero = [](const char* text, int degree) {
     return analysis::Symmetry(model::parse_model(text)).zero_reason(degree).has_value();

@@ -35,11 +35,7 @@ LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialN
       (segment.kind == Kind::counts ? counts_ : densities_)
           .emplace_back(std::move(stretch), pass, loss_);
     } else {
-      for (const Label& label : segment.labels) {
-        if (std::ranges::find(atoms_, label) != atoms_.end()) continue;
-        atoms_.push_back(label);
-        atom_moments_.emplace_back(columns_);
-      }
+      for (const Label& label : segment.labels) atom_for(label);
       if (stretch.view().is_of_inner_label()) {
         waiting_atoms_.push_back(std::move(stretch));
       } else {
@@ -47,6 +43,22 @@ LabelIntegral<Real>::LabelIntegral(std::vector<Stretch<Real>> stretches, RadialN
       }
     }
   }
+}
+
+/// A staircase has thousands of labels, which are mostly rational and so need no search.
+template <class Real>
+std::size_t LabelIntegral<Real>::atom_for(const Label& label) {
+  constexpr double comparison_cost = 20;
+  if (label.exact && rational_atoms_.contains(*label.exact)) return rational_atoms_[*label.exact];
+  if (!label.exact || rational_atoms_.size() < atoms_.size()) {
+    pass_.budget.spend(comparison_cost * static_cast<double>(atoms_.size()));
+    if (const auto found = std::ranges::find(atoms_, label); found != atoms_.end())
+      return found - atoms_.begin();
+  }
+  if (label.exact) rational_atoms_[*label.exact] = atoms_.size();
+  atoms_.push_back(label);
+  atom_moments_.emplace_back(columns_);
+  return atoms_.size() - 1;
 }
 
 template <class Real>
@@ -57,7 +69,7 @@ void LabelIntegral<Real>::add_to_atoms(Stretch<Real> stretch) {
   PanelTree<Real>(std::move(stretch), pass_, loss_)
       .add_to(std::span(positions).first(sums.rows()), sums);
   for (std::size_t i = 0; i < sums.rows(); ++i) {
-    const auto atom = std::ranges::find(atoms_, labels[i]) - atoms_.begin();
+    const auto atom = atom_for(labels[i]);
     for (std::size_t j = 0; j < columns_; ++j) atom_moments_[atom][j] += sums(i, j);
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -55,6 +56,8 @@ class LabelIntegral {
   using BranchTest = typename BranchIntegral<Real>::BranchTest;
 
   void add_loss_at_ends(Stretch<Real>& stretch);
+  /// The label's position in `atoms_`, to which it is added if it is new.
+  std::size_t atom_for(const Label& label);
   void add_to_atoms(Stretch<Real> stretch);
   /// Adds the waiting stretches of one atom, or of all.
   void complete_atoms(std::optional<std::size_t> only);
@@ -99,6 +102,7 @@ class LabelIntegral {
   Loss<Real> loss_;
   std::deque<InnerLabel<Real>> inner_labels_;
   std::vector<Label> atoms_;
+  std::map<numeric::Rational, std::size_t> rational_atoms_;  ///< Positions in `atoms_`.
   std::vector<std::vector<Real>> atom_moments_;
   /// The flat pieces of outer functions. Each is a double integral, which a single label may not
   /// need.
