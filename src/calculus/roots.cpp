@@ -134,9 +134,10 @@ class Isolator {
 };
 
 /// The zeros of sin(a g + b) or cos(a g + b), with rational a and b or with both rational multiples
-/// of π. Says whether f is such a wave.
+/// of π. Says whether f is such a wave. A range too long to count in doubles is left to a caller
+/// that can skip parts of it.
 bool add_zeros_of_wave(const Expr& f, long precision, const Ball& low, const Ball& high,
-                       Budget& budget, std::vector<Ball>& found) {
+                       bool can_skip, Budget& budget, std::vector<Ball>& found) {
   if (f->op != Op::sin && f->op != Op::cos) return false;
   auto phase = rational_polynomial(f->args[0]);
   const bool is_in_half_turns = !phase;
@@ -148,11 +149,11 @@ bool add_zeros_of_wave(const Expr& f, long precision, const Ball& low, const Bal
   const double offset = f->op == Op::cos ? 0.5 : 0;
   const auto [first, last] = std::minmax(
       {((a * low + b) / half_turn).to_double(), ((a * high + b) / half_turn).to_double()});
-  if (!(std::max(-first, last) < 1e14)) return false;
-  budget.spend(2e3 * (last - first));
   // A timeout lifts the limit on work, but memory still has one.
-  constexpr double most_zeros = 1e6;
-  if (last - first > most_zeros)
+  const bool are_too_many = last - first > 1e6;
+  if (!(std::max(-first, last) < 1e14) && (can_skip || !are_too_many)) return false;
+  budget.spend(2e3 * (last - first));
+  if (are_too_many)
     throw OverBudget("a wave or a staircase has over a million steps in the range that matters");
   for (auto k = static_cast<long>(first) - 2; k <= static_cast<long>(last) + 2; ++k) {
     checkpoint();
@@ -194,7 +195,7 @@ std::vector<Ball> zeros(const Expr& f, const Scope& scope, const Ball& low, cons
   collect_factors(f, factors);
   std::vector<Ball> found;
   for (const auto& factor : factors) {
-    if (add_zeros_of_wave(factor, scope.precision, low, high, budget, found)) continue;
+    if (add_zeros_of_wave(factor, scope.precision, low, high, bool(skips), budget, found)) continue;
     const auto polynomial = rational_polynomial(factor);
     if (!polynomial || polynomial->degree() > 24) {
       Isolator(factor, scope, budget, skips, found)

@@ -123,7 +123,7 @@ TEST_CASE("A pole around the noise is not given a place in g or y") {
 
 TEST_CASE("Steps beyond the limit are not laid out, however much time there is") {
   const Arguments arguments{
-      {"model", "round(g + student(1, 0, 1))"}, {"d", "40"}, {"timeout", "1000"}};
+      {"model", "round(g + student(1, 0, 1))"}, {"d", "40"}, {"timeout", "300"}};
   CHECK_THROWS_WITH(run("spectrum", arguments), Catch::Contains("million steps"));
 }
 
