@@ -89,6 +89,12 @@ class PanelTree {
     [[nodiscard]] std::array<Labels, 3> around(const Real& low, const Real& high) const;
   };
 
+  /// Past this relative error in the kernel, a panel is left out and counted as lost.
+  static constexpr double hopeless_noise = 2e-3;
+
+  [[nodiscard]] bool has_width() const {
+    return kind_ != Segment::Kind::atom && kind_ != Segment::Kind::binary;
+  }
   [[nodiscard]] Node bare_node(const numeric::Panel<Real>& panel);
   [[nodiscard]] Node measured_node(const numeric::Panel<Real>& panel);
   [[nodiscard]] Node child_node(const Node& parent, const numeric::Panel<Real>& panel);
