@@ -18,7 +18,7 @@ set(GEGEN_UNITS
     "^calculus/(real_operations|block_evaluator)"     loops  ${vectorised}
     "^basis/characters|/cube_function"                loops  ${vectorised}
     "/(ball_basis|label_(bins|draws)|sampled_gamma)"  loops  ${vectorised}
-    "/harmonic_set"                                   loops  ${vectorised}
+    "/harmonic_set|/diffusion"                        loops  ${vectorised}
     "^expectation/joint/"                             joint  "${vectorised}${small_vectors}"
     "^(channel|expectation)/"                         engine -O1
     "^(numeric|basis|calculus|analysis)/"             exact  -O1

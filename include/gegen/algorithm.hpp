@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace gegen {
@@ -18,7 +19,20 @@ struct AlgorithmSpec {
   std::optional<std::string> activation = {};  ///< An expression in g, r and d.
   std::optional<double> rate = {};             ///< The step size, from 1e-100 to 1e6.
   std::optional<double> start = {};            ///< The first overlap, from 1e-12 to 0.999999.
+  std::optional<std::string> loss = {};  ///< "correlation", which is the default, or "squared".
+  /// In place of `rate`: an expression in d, such as "0.05/d".
+  std::optional<std::string> rate_formula = {};
+  bool random_start = false;  ///< In place of `start`: a uniform direction.
+  bool raw_x = false;         ///< Run the spectral method on x, and not on x/‖x‖.
+  /// An expression in the cosine t and d; or "ntk", which is the default, or "random-features", for
+  /// the activation, which is ReLU by default.
+  std::optional<std::string> kernel = {};
+  std::optional<double> ridge = {};  ///< From 0 to 1e30; by default 0.001.
 };
+
+/// What an algorithm was taken to be, in words: its "loss", "transform", "activation", "rate",
+/// "start" and so on, as far as it has them.
+using Setup = std::vector<std::pair<std::string, std::string>>;
 
 /// Computes the sharp curve that belongs under some runs, at one d and these α = m/d, to the digits
 /// of a figure. It gives NaN where the curve has no value, and nothing if it was not reached.

@@ -18,7 +18,8 @@ using PredictRequest = SpectrumRequest;
 
 /// A cost up to a constant.
 struct GrowingCost {
-  std::optional<Value> at_d = {};  ///< Its formula at this d, with the constant 1.
+  std::optional<Value> at_d =
+      {};  ///< Its formula at this d, with the model's signal and the constant 1.
   std::optional<Order> order = {};
 };
 
@@ -48,6 +49,8 @@ struct AlgorithmPrediction {
   GrowingCost samples = {};
   GrowingCost runtime = {};
   std::string unavailable = {};  ///< Why it has no costs, if it has none.
+  bool at_sample_optimal_degree = false;
+  bool at_runtime_optimal_degree = false;
 };
 
 struct PredictResult : SpectrumResult {

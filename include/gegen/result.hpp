@@ -132,6 +132,8 @@ struct Summary {
   std::vector<Entry> entries = {};
   Table details = {};             ///< Each of its rows gets a line, beside the entries.
   std::string drawn_detail = {};  ///< The key of the column that the result's own plots show.
+  /// What was assumed, by name. It stands above the table, or in a column where rows differ.
+  std::vector<std::pair<std::string, std::string>> setup = {};
 };
 
 /// The program's exit status.

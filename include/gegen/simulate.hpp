@@ -48,6 +48,8 @@ struct SimulateResult : Answer {
     std::optional<Value> signal_to_noise = {};
     std::optional<Value> null_mean = {};
     std::optional<Value> null_variance = {};
+    std::optional<Value> mse = {};  ///< On fresh labels.
+    std::optional<Value> training_mse = {};
   };
   /// The options as they were completed at one d.
   struct Choices {
@@ -65,6 +67,8 @@ struct SimulateResult : Answer {
   std::optional<double> level;    ///< If hitting times were measured.
   std::optional<Value> exponent;  ///< Of the median hitting time in d, after a search at several d.
   CurveToDraw curve;              ///< Empty if the algorithm has no sharp curve.
+  Setup setup = {};
+  bool regresses = false;  ///< Whether the trials, and the curve, give an error and no overlap.
 };
 
 /// Runs an algorithm on sampled data, at each d and m. The overlap² is ⟨w, w*⟩², and the hitting

@@ -25,12 +25,16 @@ struct TransformRequest {
   /// Empty, or each label as it was typed: a constant such as 1/3 or 1.0000000000000123. It stands
   /// for its exact value, unless it is its double printed with 17 to 20 digits.
   std::vector<std::string> typed_labels = {};
+  /// Also give the weights that the spectral method and unfolding take by default. They go with
+  /// x/‖x‖. At degree 2 they are 1 − 1/u, where u = E[d Z² | y, r], and at any other degree ξ.
+  bool optimal_weights = false;
 };
 
 struct TransformPoint {
   double y = 0;
-  std::optional<double> r = {};  ///< Nothing if ξ does not depend on the norm.
-  std::optional<Value> xi = {};  ///< Nothing for a label that cannot occur.
+  std::optional<double> r = {};      ///< Nothing if ξ does not depend on the norm.
+  std::optional<Value> xi = {};      ///< Nothing for a label that cannot occur.
+  std::optional<Value> weight = {};  ///< If asked for. Nothing also where it is −∞.
 };
 
 struct TransformResult : Answer {

@@ -84,6 +84,7 @@ struct VerifyRunsResult : Verification {
   double level = 0;
   bool informative = false;  ///< False if every point is too far from the transition.
   CurveToDraw curve;         ///< Empty if the algorithm has no sharp curve.
+  Setup setup = {};          ///< What the runs were taken to be.
 };
 
 /// Judges runs in the same way, against the algorithm's sharp curve if it has one, and against its

@@ -20,7 +20,12 @@ class Role(NamedTuple):
 
 
 MODEL = Role("g", ("noise", "r", "d"))
-ROLES = {"model": MODEL, "transform": Role("y", ("r", "d")), "activation": Role("g", ("r", "d"))}
+ROLES = {
+    "model": MODEL,
+    "transform": Role("y", ("r", "d")),
+    "activation": Role("g", ("r", "d")),
+    "kernel": Role("t", ("d",)),
+}
 DEEPSETS_ROLES = {"link": Role("z", ()), "activation": Role("z", ("N",))}
 
 
@@ -67,7 +72,9 @@ def function_text(
     indices: int | None = None,
 ) -> str:
     if role is None:
-        raise InputError("only a model, a transform, an activation or a link may be a function")
+        raise InputError(
+            "only a model, a transform, an activation, a kernel or a link may be a function"
+        )
     from gegen._trace import traced_text
 
     return traced_text(

@@ -30,6 +30,7 @@ class Transform(Result):
         """ξ at each label y and norm r, which broadcast. It is NaN for a label that cannot occur.
 
         Each value is computed, not interpolated. r is ignored where ξ does not depend on it.
+        With weights="optimal" it gives those weights in place of ξ.
         """
         import numpy
 
@@ -45,6 +46,7 @@ class Transform(Result):
         )
         pairs = numpy.column_stack([norms.ravel() * uses_norm, labels.ravel()])
         distinct, positions = numpy.unique(pairs, axis=0, return_inverse=True)
+        column = "weight" if self._arguments.get("weights", "").lower() == "optimal" else "xi"
         values: list[float | None] = []
         for first in range(0, len(distinct), LABELS_A_CALL):
             radii, ys = distinct[first : first + LABELS_A_CALL].T
@@ -57,7 +59,7 @@ class Transform(Result):
             if native.status != 0:
                 checked(native)
             points = json.loads(native.render("json"))["points"]
-            values += [point["xi"] and float(point["xi"]["decimal"]) for point in points]
+            values += [point[column] and float(point[column]["decimal"]) for point in points]
         return numpy.array(values, float)[positions.ravel()].reshape(labels.shape)[()]
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "gegen/algorithm.hpp"
 #include "sim/run/statistics.hpp"
 #include "sim/run/sweep.hpp"
-#include "theory/sharp/curve.hpp"
+#include "theory/kernel/kernel.hpp"
+#include "theory/sgd/sgd.hpp"
 #include "theory/single_index/growth.hpp"
 
 /// The learning algorithms. Each is one file, which says all that the theory and the simulator know
@@ -29,6 +31,12 @@ struct Settings {
   std::optional<int> boost_degree = {};
   double level = 0.5;   ///< The overlap of the hitting time.
   bool search = false;  ///< Measure the hitting time alone; m is then its limit.
+  theory::Loss loss = theory::Loss::correlation;
+  syntax::Expr rate_formula = {};             ///< Of d, in place of `rate`.
+  bool random_start = false;                  ///< In place of `start`.
+  bool raw_x = false;                         ///< Weigh x itself, and not x/‖x‖.
+  std::optional<theory::Kernel> kernel = {};  ///< Its formula is null if it is the activation.
+  std::optional<double> ridge = {};
 
   /// Throws InputError if the registry has none of this name.
   [[nodiscard]] const Algorithm& algorithm() const;
@@ -42,6 +50,7 @@ struct Signals {
   const std::map<int, theory::LargeDLaw>& laws;
   const theory::Exponent& information;
   const theory::Exponent& generative;
+  const Quantity& first_mu;  ///< μ_k at the information exponent.
   int digits;
 };
 
@@ -65,12 +74,16 @@ struct SharpCurve {
   theory::Curve curve = {};
   std::optional<int> degree = {};
   std::optional<Online> online = {};
+  std::optional<theory::KernelCurve> kernel = {};
+  std::string warning = {};  ///< A few words, for the headline. A note has the rest.
+  Setup setup = {};
 };
 
 /// How far runs at finite d may lie from a sharp curve.
 struct Leeway {
-  double allowance;  ///< For their mean.
-  double spread;     ///< A bound on the deviation of one run.
+  double allowance;          ///< For their mean.
+  double spread;             ///< A bound on the deviation of one run.
+  bool concentrates = true;  ///< As in Algorithm.
 };
 
 struct Expected {
@@ -83,6 +96,14 @@ enum class Measures {
   overlap,           ///< From all its samples at once.
   overlap_and_time,  ///< Online: also the step at which the overlap passed the level.
   statistic,         ///< A test statistic, on the data and under the null.
+  error,             ///< The mean squared error on fresh samples, and on its own.
+};
+
+/// A way to run an algorithm, as a user would ask for it, that `predict` sets beside the others.
+struct Candidate {
+  std::string key;
+  std::string name;
+  AlgorithmSpec spec;
 };
 
 /// A function that an algorithm lacks is null.
@@ -92,6 +113,7 @@ struct Algorithm {
   std::vector<std::string> options;
   Measures measures = Measures::overlap;
   bool degree_is_hermite_order = false;
+  bool has_degree = true;
 
   /// Throws InputError for options that do not suit it, whatever the model.
   void (*check)(const Settings&) = nullptr;
@@ -100,6 +122,8 @@ struct Algorithm {
   sim::Procedure (*procedure)(const model::Model&, std::int64_t d, const Settings&) = nullptr;
   /// A note on what the procedure knows beside its samples; it may be empty.
   std::string (*knowledge)(const model::Model&, const Settings&) = nullptr;
+  /// What runs with these settings use, as the simulator takes them.
+  Setup (*setup)(const model::Model&, const Settings&) = nullptr;
   /// Marks its run files, if its procedure has changed since a release.
   std::string revision = {};
   /// Whether, with these choices, no rare turn of a run moves its overlap more than one sample can.
@@ -119,6 +143,9 @@ struct Algorithm {
                                   std::vector<std::string>& notes) = nullptr;
   /// Whether those two take a model of several indices.
   bool predicts_several_indices = false;
+  std::vector<Candidate> (*candidates)(const model::Model&) = nullptr;
+  /// The bytes of a run of a candidate in R^d.
+  double (*memory)(double d, double m) = nullptr;
 };
 
 [[nodiscard]] const std::vector<Algorithm>& registry();
@@ -137,10 +164,12 @@ struct Algorithm {
 [[nodiscard]] bool has_curve(const Settings& settings);
 
 /// The sharp curve at these α, to the digits of a figure: NaN where it has no value, and empty if
-/// the theory has no answer.
+/// the theory has no answer. It is the overlap², or the error if that is what runs measure and no
+/// overlap² is the target.
 [[nodiscard]] std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
                                                 const Settings& settings,
-                                                const std::vector<double>& alphas);
+                                                const std::vector<double>& alphas,
+                                                std::optional<double> target2 = {});
 
 /// The orders of growth of every algorithm that applies to the model.
 [[nodiscard]] std::vector<theory::AlgorithmCost> costs(const Signals& signals);

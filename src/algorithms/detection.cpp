@@ -44,7 +44,10 @@ Algorithm detection() {
           .options = {"transform"},
           .measures = Measures::statistic,
           .choose = choose_detection,
-          .procedure = detection_procedure};
+          .procedure = detection_procedure,
+          .setup = [](const model::Model& /*model*/, const Settings& settings) -> Setup {
+            return {{"transform", transform_words(settings, posterior_words(settings.degree))}};
+          }};
 }
 
 }  // namespace gegen::algorithms

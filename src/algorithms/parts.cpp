@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "analysis/validate.hpp"
+#include "calculus/asymptotic.hpp"
 #include "core/text.hpp"
 #include "sim/data/translate.hpp"
 #include "sim/estimators/unfolding.hpp"
@@ -70,15 +71,70 @@ void choose_boost(const model::Model& model, std::int64_t d, Settings& settings)
 }
 
 void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Settings& settings) {
-  if (!settings.start) settings.start = std::min(0.9 * settings.level, starts / std::sqrt(d));
+  const double usual = std::min(0.9 * settings.level, starts / std::sqrt(d));
+  if (!settings.start && !settings.random_start) settings.start = usual;
   if (settings.rate) return;
-  if (settings.activation || settings.transform.formula)
+  if (settings.activation || settings.transform.formula || settings.loss == theory::Loss::squared)
     throw InputError(
-        "a typed --activation or --transform needs a --rate; gegen curve sgd gives the largest "
+        "a typed --activation or --transform, or the squared loss, needs a --rate; gegen curve sgd "
+        "gives the largest "
         "that works");
   // An eighth of the rate at which the noise outweighs the pull, where the pull is weakest.
-  settings.rate = 0.25 / static_cast<double>(d) *
-                  std::pow(weakest.value_or(*settings.start), std::max(0, *settings.degree - 2));
+  settings.rate =
+      0.25 / static_cast<double>(d) *
+      std::pow(weakest.value_or(settings.start.value_or(usual)), std::max(0, *settings.degree - 2));
+}
+
+std::optional<double> rate_at(const Settings& settings, Dimension d) {
+  const syntax::Expr& formula = settings.rate_formula;
+  if (!formula && (d || !settings.rate)) return settings.rate;
+  numeric::Ball rate = numeric::Ball::whole_line();
+  if (d) {
+    rate = calculus::constant_value(substitute(formula, "d", syntax::number(*d)), {128});
+  } else if (formula) {
+    const auto growth =
+        calculus::growth_of(substitute(formula, "d", syntax::index()) * syntax::index(), 1);
+    if (growth && growth->power.is_zero() && growth->logarithms.is_zero() &&
+        growth->linear.is_zero() && growth->quadratic.is_zero() && growth->below_linear == 0 &&
+        growth->below_quadratic == 0 && growth->beyond_quadratic == 0)
+      rate = growth->factor;
+  }
+  if (!d && !has_digits(rate, 14))
+    throw InputError("without -d, the rate must be of the order 1/d, as in 0.05/d");
+  if (!(rate.is_finite() && rate.to_double() >= 1e-100 && rate.to_double() <= 1e6))
+    throw InputError(fmt::format("the rate {} must be from 1e-100 to 1e6{}", to_string(formula),
+                                 d ? fmt::format(" at d = {}", *d) : " times 1/d"));
+  return rate.to_double();
+}
+
+std::string transform_words(const Settings& settings, const std::string& chosen) {
+  return settings.transform.formula ? to_string(settings.transform.formula) : chosen;
+}
+
+std::string posterior_words(std::optional<int> degree, bool hermite) {
+  const std::string l = degree ? std::to_string(*degree) : "ℓ";
+  return hermite ? fmt::format("ζ_{0}(y) = E[he_{0}(g) | y]", l)
+                 : fmt::format("ξ_{0}(y, r) = E[Q_{0}(g/r) | y, r]", l);
+}
+
+Setup harmonic_setup(const model::Model& /*model*/, const Settings& settings) {
+  const bool is_bounded =
+      settings.degree == 2 && settings.transform.kind == theory::Transform::Kind::optimal;
+  return {{"transform", transform_words(settings, is_bounded ? "1 − 1/E[d g²/r² | y, r]"
+                                                             : posterior_words(settings.degree))}};
+}
+
+Setup online_setup(const Settings& settings, const std::string& transform,
+                   const std::string& activation) {
+  const auto in_words = [](std::optional<double> number, const char* otherwise) {
+    return number ? fmt::format("{:.10g}", *number) : otherwise;
+  };
+  return {{"loss", settings.loss == theory::Loss::squared ? "squared" : "correlation"},
+          {"transform", transform_words(settings, transform)},
+          {"activation", settings.activation ? to_string(settings.activation) : activation},
+          {"rate", settings.rate_formula ? to_string(settings.rate_formula)
+                                         : in_words(settings.rate, "not given")},
+          {"start", settings.random_start ? "random" : in_words(settings.start, "1/√d")}};
 }
 
 sim::Weights weights_for(const model::Model& model, std::int64_t d, int degree,
@@ -114,10 +170,14 @@ sim::Procedure unfolding_procedure(const model::Model& model, std::int64_t d,
   const int boost_degree = settings.boost_degree.value_or(0);
   const sim::Weights boosting =
       steps > 0 ? weights_for(model, d, boost_degree, settings.transform) : sim::Weights();
-  const auto run = [=, sampler = sim::Sampler(model, dimension)](
+  const auto with_norm = [&](const sim::Term& t, const sim::Term& r) {
+    return t * pow(r / std::sqrt(dimension), degree);
+  };
+  const auto run = [=, first = settings.raw_x ? sim::composed(weights, with_norm) : weights,
+                    sampler = sim::Sampler(model, dimension)](
                        std::int64_t m, std::vector<sim::Stream> streams, int threads) {
     const sim::Dataset data(sampler, m, streams[0], threads);
-    auto w = unfold(data, weigh(weights, data), {.degree = degree}, streams[0])[0];
+    auto w = unfold(data, weigh(first, data), {.degree = degree}, streams[0])[0];
     if (steps > 0) w = sim::boost(data, weigh(boosting, data), boost_degree, steps, w);
     return std::vector{sim::Outcome{
         std::inner_product(w.data(), w.data() + sampler.indices(), w.data(), 0.0), NAN}};
@@ -145,8 +205,9 @@ sim::Procedure harmonic_procedure(const model::Model& model, std::int64_t d,
 sim::Procedure online_procedure(const model::Model& model, std::int64_t d, const Settings& settings,
                                 const sim::Activation& activation, const sim::Weights& weights) {
   const auto dimension = static_cast<double>(d);
-  const sim::Sgd sgd{activation, weights,        *settings.rate, *settings.start,
-                     0,          settings.level, settings.search};
+  const sim::Sgd sgd{
+      activation, weights,        *settings.rate,  settings.start,
+      0,          settings.level, settings.search, settings.loss == theory::Loss::squared};
   const bool full = settings.full;
   const auto run = [sgd, full, sampler = sim::Sampler(model, dimension, full ? 0 : 1)](
                        std::int64_t m, const std::vector<sim::Stream>& streams, int /*threads*/) {
@@ -160,7 +221,7 @@ sim::Procedure online_procedure(const model::Model& model, std::int64_t d, const
                           time});
     return outcomes;
   };
-  return {run, [=](double /*m*/) { return full ? 24 * dimension : 0; }, full ? 1U : 32U};
+  return {run, [=](double /*m*/) { return full ? online_bytes(dimension) : 0; }, full ? 1U : 32U};
 }
 
 SampleLaw unfolding_law(int degree, const Settings& settings) {
@@ -173,13 +234,21 @@ SampleLaw traced_law(const model::Model& model, std::int64_t /*d*/, const Settin
 }
 
 std::vector<theory::AlgorithmCost> traced_costs(const theory::AlgorithmCost& line,
-                                                const Signals& signals) {
+                                                const Signals& signals,
+                                                std::pair<int, int> (*logarithms)(int)) {
   if (!analysis::has_limit(signals.model)) return {};
-  // Without the norm, the statistics of degree 1 and 2 lose a power of d a step.
-  const auto power = [&](int k) {
-    return signals.model.norm_seen ? k / 2.0 : k % 2 == 0 ? k - 1.0 : k - 0.5;
+  const auto law = [&](int k) {
+    // Without the norm, the statistics of degree 1 and 2 lose a power of d a step.
+    const double power = signals.model.norm_seen ? k / 2.0 : k % 2 == 0 ? k - 1.0 : k - 0.5;
+    const auto [in_samples, in_time] = logarithms(k);
+    const int degree = 2 - k % 2;
+    return theory::ExponentLaw{.samples = {std::max(power, 1.0), in_samples},
+                               .runtime_logarithms = in_time,
+                               .degree = degree,
+                               .power_over_signal = k == 1 ? 1 : degree / 2.0,
+                               .signal = signals.xi_norm2.at(degree)};
   };
-  return {cost_from_exponent(line, signals.d, signals.generative, power, signals.digits)};
+  return {cost_from_exponent(line, signals.d, signals.generative, law)};
 }
 
 std::vector<double> alphas_around(const Quantity& scale, const std::vector<double>& factors) {

@@ -24,6 +24,20 @@ void choose_boost(const model::Model& model, std::int64_t d, Settings& settings)
 /// `weakest`, by default that start.
 void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Settings& settings);
 
+/// The rate at d, if one was given. In the limit it is the c of c/d. Throws InputError if that is
+/// out of range or does not exist.
+[[nodiscard]] std::optional<double> rate_at(const Settings& settings, Dimension d);
+
+/// The typed transform, or else these words for the weights that were chosen.
+[[nodiscard]] std::string transform_words(const Settings& settings, const std::string& chosen);
+/// "ξ_2(y, r)", or with `hermite` "ζ_2(y)". The degree may be left open.
+[[nodiscard]] std::string posterior_words(std::optional<int> degree, bool hermite = false);
+/// Names the weights of a method of one degree.
+[[nodiscard]] Setup harmonic_setup(const model::Model& model, const Settings& settings);
+/// The loss, the rate and the start of an online method, around its weights and activation.
+[[nodiscard]] Setup online_setup(const Settings& settings, const std::string& transform,
+                                 const std::string& activation);
+
 /// The typed transform, or else ξ_degree(y, r) at d, or with `hermite` ζ_degree(y).
 [[nodiscard]] sim::Weights weights_for(const model::Model& model, std::int64_t d, int degree,
                                        const theory::Transform& transform, bool hermite = false);
@@ -36,6 +50,8 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
 /// The same at the settings' degree, with their weights.
 [[nodiscard]] sim::Procedure harmonic_procedure(const model::Model& model, std::int64_t d,
                                                 const Settings& settings);
+/// The weights, one sample and a step.
+[[nodiscard]] inline double online_bytes(double d) { return 24 * d; }
 /// Online SGD on T(y, r) σ(⟨w, x⟩, r).
 [[nodiscard]] sim::Procedure online_procedure(const model::Model& model, std::int64_t d,
                                               const Settings& settings,
@@ -48,9 +64,11 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
 /// The law of the methods that bring the Hermite order down to degree 1 or 2.
 [[nodiscard]] SampleLaw traced_law(const model::Model& model, std::int64_t d,
                                    const Settings& settings);
-/// Their row of costs, if the model has Hermite coefficients.
-[[nodiscard]] std::vector<theory::AlgorithmCost> traced_costs(const theory::AlgorithmCost& line,
-                                                              const Signals& signals);
+/// Their row of costs, if the model has Hermite coefficients. The function gives the logarithms in
+/// the samples and in the time, at the generative exponent.
+[[nodiscard]] std::vector<theory::AlgorithmCost> traced_costs(
+    const theory::AlgorithmCost& line, const Signals& signals,
+    std::pair<int, int> (*logarithms)(int));
 
 /// Round multiples of a scale, or of 1 if it is missing.
 [[nodiscard]] std::vector<double> alphas_around(const Quantity& scale,

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algorithms/algorithm.hpp"
+#include "algorithms/parts.hpp"
 #include "core/text.hpp"
 
 namespace gegen::algorithms {
@@ -15,7 +15,8 @@ namespace gegen::algorithms {
   each(smoothing)              \
   each(partial_trace)          \
   each(sequential)             \
-  each(detection)
+  each(detection)              \
+  each(kernel)
 // clang-format on
 
 #define GEGEN_DECLARE(name) Algorithm name();
@@ -40,6 +41,7 @@ const Algorithm& Settings::algorithm() const {
 Settings completed(const model::Model& model, std::int64_t d, Settings settings) {
   const Algorithm& algorithm = settings.algorithm();
   if (algorithm.check != nullptr) algorithm.check(settings);
+  if (settings.rate_formula) settings.rate = rate_at(settings, d);
   if (algorithm.choose != nullptr) algorithm.choose(model, d, settings);
   return settings;
 }
@@ -61,15 +63,16 @@ bool has_curve(const Settings& settings) {
 }
 
 std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
-                                  const Settings& settings, const std::vector<double>& alphas) {
+                                  const Settings& settings, const std::vector<double>& alphas,
+                                  std::optional<double> target2) {
   std::vector<double> line;
   try {
     const Settings chosen = completed(model, d, settings);
-    theory::CurveQuestion question{.alphas = alphas, .digits = 3};
+    theory::CurveQuestion question{alphas, target2, 3, true};
     if (chosen.start) question.overlap2 = (1 + *chosen.start) / 2;
     const SharpCurve sharp = chosen.algorithm().curve(model, d, chosen, question);
-    for (const auto& overlap2 : sharp.curve.overlap2)
-      line.push_back(overlap2.ball().is_finite() ? overlap2.ball().to_double() : NAN);
+    for (const auto& value : sharp.kernel && !target2 ? sharp.kernel->mse : sharp.curve.overlap2)
+      line.push_back(value.ball().is_finite() ? value.ball().to_double() : NAN);
   } catch (const NotReached&) {
     return {};
   } catch (const InputError&) {

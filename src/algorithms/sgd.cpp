@@ -1,13 +1,15 @@
-// Online SGD on the sphere, on the correlation loss −T(y, r) σ(⟨w, x⟩).
+// Online SGD on the sphere, on the correlation loss −T(y, r) σ(⟨w, x⟩) or the squared loss.
 
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "algorithms/parts.hpp"
+#include "analysis/conditional_mean.hpp"
 #include "analysis/validate.hpp"
+#include "calculus/algebra.hpp"
 #include "sim/data/translate.hpp"
-#include "theory/single_index/weighted_model.hpp"
+#include "theory/single_index/moments.hpp"
 
 namespace gegen::algorithms {
 namespace {
@@ -21,9 +23,41 @@ int cheapest_sgd_degree(const model::Model& model, std::int64_t d) {
   return cheapest_degree(model, d, 1, [](int l) { return std::max(1.0, l - 1.0); });
 }
 
+/// The options as the theory takes them.
+theory::SgdSetting drift_setting(const model::Model& model, Dimension d, const Settings& settings) {
+  const auto degree = needs_degree(settings) ? generative_exponent(model) : settings.degree;
+  if (settings.activation &&
+      (uses_symbol(settings.activation, "r") || uses_symbol(settings.activation, "d")))
+    throw InputError("the drift of SGD is for an activation free of r and d");
+  return {d,
+          settings.loss,
+          settings.activation ? settings.activation
+                              : make(syntax::Op::hermite_normalised, {syntax::index()}, 0, *degree),
+          settings.transform,
+          degree.value_or(1),
+          rate_at(settings, d),
+          settings.start || settings.random_start || !d ? settings.start : 1 / std::sqrt(*d)};
+}
+
+/// The best rate from a random start, where the theory has one.
+std::optional<double> rate_of_the_theory(const model::Model& model, std::int64_t d,
+                                         const Settings& settings) {
+  if (model.indices > 1) return std::nullopt;
+  try {
+    const double rate = sgd_curve(model, drift_setting(model, d, settings),
+                                  {{}, settings.level * settings.level, 2, true})
+                            .rate;
+    return std::isnan(rate) ? std::nullopt : std::optional(rate);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 void choose_sgd(const model::Model& model, std::int64_t d, Settings& settings) {
   require_weights(model, settings);
   if (needs_degree(settings)) settings.degree = cheapest_sgd_degree(model, d);
+  if (!settings.rate && settings.random_start)
+    settings.rate = rate_of_the_theory(model, d, settings);
   // The loss of Q_ℓ has its last critical point below (ℓ − 1)/√d.
   choose_step(d, settings.activation ? 1 : std::max(1, *settings.degree - 1), std::nullopt,
               settings);
@@ -42,6 +76,17 @@ sim::Procedure sgd_procedure(const model::Model& model, std::int64_t d, const Se
                           weights_for(model, d, degree, settings.transform));
 }
 
+constexpr const char* transformed_labels =
+    "The labels are transformed, so the generative exponent rules and not the information "
+    "exponent. For SGD on the labels themselves, give --transform y and an --activation.";
+
+/// Runs from a file have no choices made for them: what they lack is taken as the curve takes it.
+Setup sgd_setup(const model::Model& model, const Settings& settings) {
+  const int degree =
+      needs_degree(settings) ? generative_exponent(model) : settings.degree.value_or(1);
+  return online_setup(settings, posterior_words(degree), fmt::format("Q_{}(g/r)", degree));
+}
+
 /// The diffusion over an e-fold of the overlap is small against it only if a² d is large.
 bool starts_clear_of_chance(double start, std::int64_t d) {
   return start * start * static_cast<double>(d) >= 9;
@@ -51,7 +96,23 @@ bool starts_clear_of_chance(double start, std::int64_t d) {
 /// undo a run.
 bool sgd_concentrates(std::int64_t d, const Settings& settings) {
   return !settings.transform.formula && !settings.activation &&
-         (settings.degree == 1 || starts_clear_of_chance(*settings.start, d));
+         settings.loss == theory::Loss::correlation &&
+         (settings.degree == 1 || starts_clear_of_chance(settings.start.value_or(0), d));
+}
+
+/// μ_k²/Var y, the signal of the labels as they are. Missing if it is dear.
+Quantity untransformed_signal(const theory::WeightedModel& labels, const Signals& signals) {
+  Budget budget = Budget::to_try(work::attempt);
+  try {
+    theory::TypedMoments moments(labels);
+    const auto mean = [&](int power) {
+      return moments.series(power, {0, signals.digits + 1, 1e-12}, budget)[0];
+    };
+    return signals.first_mu.map(numeric::square) / (mean(2) - mean(1).map(numeric::square));
+  } catch (const NotReached&) {
+    checkpoint();
+    return {};
+  }
 }
 
 std::vector<theory::AlgorithmCost> sgd_costs(const Signals& signals) {
@@ -61,20 +122,33 @@ std::vector<theory::AlgorithmCost> sgd_costs(const Signals& signals) {
                                                  [](double l) { return Order{l}; }},
                                                 signals.d, signals.xi_norm2, signals.laws)};
   if (!analysis::has_limit(signals.model)) return lines;
-  const auto add = [&](const theory::AlgorithmCost& line, const theory::Exponent& exponent) {
-    lines.push_back(cost_from_exponent(
-        line, signals.d, exponent, [](int k) { return k - 1; }, signals.digits));
+  const auto best_signal = [&](int k) {
+    return signals.xi_norm2.contains(k) ? signals.xi_norm2.at(k) : Quantity();
+  };
+  const auto add = [&](const theory::AlgorithmCost& line, const theory::Exponent& exponent,
+                       const std::function<Quantity(int)>& signal) {
+    lines.push_back(cost_from_exponent(line, signals.d, exponent, [&](int k) {
+      const Order samples{std::max(k - 1.0, 1.0), k == 2 ? 1 : 0};
+      return theory::ExponentLaw{samples, samples.logarithms, k, samples.power, signal(k)};
+    }));
   };
   // The analysis of SGD needs gradients with a variance.
   Budget budget = Budget::to_try(work::attempt);
   const theory::WeightedModel labels(signals.model, std::nullopt, syntax::symbol("y"));
-  if (has_moment(labels, 2, budget).decision == calculus::Decision::no) {
+  const auto has_variance = has_moment(labels, 2, budget).decision;
+  if (has_variance == calculus::Decision::no) {
     lines.push_back({"sgd", "online SGD"});
     lines.back().unavailable = "the label has no variance";
   } else {
-    add({"sgd", "online SGD"}, signals.information);
+    add({"sgd", "online SGD"}, signals.information, [&](int k) {
+      const Quantity own = has_variance == calculus::Decision::yes
+                               ? untransformed_signal(labels, signals)
+                               : Quantity();
+      // In a small dimension the limit's signal may pass what any weights have.
+      return best_signal(k).ball() < own.ball() ? best_signal(k) : own;
+    });
   }
-  add({"sgd_transformed", "online SGD, labels transformed"}, signals.generative);
+  add({"sgd_transformed", "online SGD, labels transformed"}, signals.generative, best_signal);
   return lines;
 }
 
@@ -88,63 +162,105 @@ SampleLaw sgd_law(const model::Model& model, std::int64_t d, const Settings& set
   return {*degree, std::max(1.0, *degree - 1.0)};
 }
 
-/// The options as the theory takes them.
-theory::SgdSetting drift_setting(const model::Model& model, std::int64_t d,
-                                 const Settings& settings) {
-  const auto degree = needs_degree(settings) ? generative_exponent(model) : settings.degree;
-  if (settings.activation &&
-      (uses_symbol(settings.activation, "r") || uses_symbol(settings.activation, "d")))
-    throw InputError("the drift of SGD is for an activation free of r and d");
-  return {d,
-          settings.activation ? settings.activation
-                              : make(syntax::Op::hermite_normalised, {syntax::index()}, 0, *degree),
-          settings.transform,
-          degree.value_or(1),
-          settings.rate,
-          settings.start.value_or(1 / std::sqrt(d))};
+/// The settings that the curve had, in words.
+Setup setup_of_curve(Settings settings, const theory::SgdSetting& setting, double rate) {
+  settings.activation = setting.activation;
+  settings.start = setting.start;
+  settings.random_start = !setting.start;
+  if (!settings.rate_formula && !std::isnan(rate)) {
+    settings.rate = rate;
+    if (!setting.d)
+      settings.rate_formula = syntax::number(fmt::format("{}", rate)) / syntax::symbol("d");
+  }
+  return online_setup(settings, posterior_words(setting.degree, true), "");
 }
 
 SharpCurve sgd_sharp_curve(const model::Model& model, Dimension d, const Settings& settings,
                            theory::CurveQuestion question) {
-  if (!d) throw InputError("the curve of sgd needs a dimension: give -d");
-  const auto setting = drift_setting(model, *d, settings);
-  if (!question.overlap2)
-    question.overlap2 = setting.start < 0.5 ? 0.25 : (1 + setting.start * setting.start) / 2;
-  if (question.alphas.empty())
+  auto setting = drift_setting(model, d, settings);
+  const bool is_random = d && !setting.start;
+  const double start = setting.start.value_or(0);
+  if (!question.overlap2 && !(is_random && question.only_points))
+    question.overlap2 = start < 0.5 ? 0.25 : (1 + start * start) / 2;
+  if (is_random) question.digits = question.asked_digits.value_or(std::min(question.digits, 4));
+  if (question.alphas.empty() && !question.only_points) {
+    const auto rough = sgd_curve(model, setting, {{}, question.overlap2, 2});
     question.alphas =
-        alphas_around(sgd_curve(model, setting, {{}, question.overlap2, 2}).curve.alpha_needed,
-                      {0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.3, 1.5, 2, 3, 5});
-  const auto drift = sgd_curve(model, setting, question);
+        alphas_around(rough.curve.alpha_needed, {0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.3, 1.5, 2, 3, 5});
+    if (rough.escape) setting.rate = rough.rate, setting.best_rate = rough.escape->best_rate;
+  }
+  auto drift = sgd_curve(model, setting, question);
+  if (!setting.transform.formula) drift.curve.notes.emplace_back(transformed_labels);
   return {
-      .method = "online SGD on the correlation loss",
-      .weights = "the weights " + (setting.transform.formula ? to_string(setting.transform.formula)
-                                                             : fmt::format("ζ_{}", setting.degree)),
-      .caveat =
-          "This follows the mean drift. From a start near 1/√d, single runs scatter widely around "
-          "it.",
+      .method = fmt::format("online SGD on the {} loss",
+                            settings.loss == theory::Loss::squared ? "squared" : "correlation"),
+      .weights = "the weights " + transform_words(settings, fmt::format("ζ_{}", setting.degree)),
+      .caveat = is_random
+                    ? "overlap² is the mean over runs. The digits are those of the Fokker–Planck "
+                      "equation, from which runs differ by terms that vanish as d grows."
+                : d ? "This follows the mean drift. From a start near 1/√d, single runs scatter "
+                      "widely around it; --start random gives their law."
+                    : "The curve is the limit of large d at α = m/d.",
       .question = question,
       .curve = drift.curve,
-      .online = SharpCurve::Online{setting, drift}};
+      .degree = needs_degree(settings) ? setting.degree : settings.degree,
+      .online = SharpCurve::Online{setting, drift},
+      .warning = drift.escape && drift.escape->has_heavy_steps
+                     ? "a poor guide here, as the steps have heavy tails"
+                     : "",
+      .setup = setup_of_curve(settings, setting, drift.rate)};
+}
+
+/// The runs may lead or lag the diffusion by this share, and 2/d more.
+constexpr double lag_of_diffusion = 0.02;
+
+std::vector<Expected> expect_from_random_start(const model::Model& model,
+                                               const theory::SgdSetting& setting,
+                                               const std::vector<double>& alphas,
+                                               std::vector<std::string>& notes) {
+  const auto d = static_cast<double>(*setting.d);
+  theory::CurveQuestion question{{}, {}, 3, true};
+  for (const double alpha : alphas)
+    question.alphas.insert(question.alphas.end(), {alpha, alpha * (1 + lag_of_diffusion + 2 / d)});
+  const auto found = sgd_curve(model, setting, question);
+  const auto& means = found.curve.overlap2;
+  if (!found.curve.why_not.empty())
+    notes.push_back(fmt::format("At d = {}, {}.", d, found.curve.why_not));
+  const bool binds = found.escape && !found.escape->has_heavy_steps;
+  if (found.escape && !binds)
+    notes.push_back(
+        fmt::format("At d = {} the steps have heavy tails, so the diffusion is a poor "
+                    "guide: the points are not judged.",
+                    d));
+  std::vector<Expected> expected;
+  for (std::size_t i = 0; i < means.size(); i += 2) {
+    const double mean = std::clamp(means[i].ball().to_double(), 0.0, 1.0);
+    const Leeway leeway{std::abs(means[i + 1].ball().to_double() - mean) + 2 / d,
+                        std::sqrt(mean * (1 - mean)), false};
+    expected.push_back({means[i], binds ? std::optional(leeway) : std::nullopt});
+  }
+  return expected;
 }
 
 std::vector<Expected> expect_of_sgd(const model::Model& model, std::int64_t d,
                                     const Settings& settings, const std::vector<double>& alphas,
                                     std::vector<std::string>& notes) {
-  if (!settings.rate)
+  if (!settings.rate && !settings.rate_formula)
     throw InputError(
-        "give the --rate of the runs, and their --start, --activation and --transform");
+        "give the --rate of the runs, and their --loss, --start, --activation and --transform");
   const auto setting = drift_setting(model, d, settings);
-  theory::CurveQuestion question{{}, (1 + setting.start) / 2, 5};
+  if (!setting.start) return expect_from_random_start(model, setting, alphas, notes);
+  theory::CurveQuestion question{{}, (1 + *setting.start) / 2, 5};
   // The drift is a mean: the runs lead or lag it, here by up to a third.
   for (const double alpha : alphas)
     question.alphas.insert(question.alphas.end(), {alpha, 0.75 * alpha, 1.33 * alpha});
   const auto curve = sgd_curve(model, setting, question).curve;
   if (!curve.reached) notes.push_back(fmt::format("At d = {}, {}.", d, curve.why_not));
-  const bool binds = starts_clear_of_chance(setting.start, d);
+  const bool binds = starts_clear_of_chance(*setting.start, d);
   if (!binds)
     notes.push_back(
         fmt::format("At d = {} the start is below 3/√d, where chance rules the escape: the points "
-                    "are not judged.",
+                    "are not judged. For runs from a uniform start, give --start random.",
                     d));
   std::vector<Expected> expected;
   for (std::size_t i = 0; i < curve.overlap2.size(); i += 3) {
@@ -159,19 +275,43 @@ std::vector<Expected> expect_of_sgd(const model::Model& model, std::int64_t d,
   return expected;
 }
 
+/// The experiment that is commonly run, with the label's mean as the activation, and the best one.
+std::vector<Candidate> sgd_candidates(const model::Model& model) {
+  std::vector<Candidate> all;
+  if (const syntax::Expr link = analysis::label_mean(model);
+      link && !calculus::is_free_of_index(link))
+    all.push_back({"sgd",
+                   "online SGD, squared loss on y",
+                   {.name = "sgd",
+                    .transform = "y",
+                    .activation = to_string(link),
+                    .loss = "squared",
+                    .random_start = true}});
+  all.push_back(
+      {"sgd_transformed", "online SGD, labels transformed", {.name = "sgd", .random_start = true}});
+  return all;
+}
+
 }  // namespace
 
 Algorithm sgd() {
-  return {.name = "sgd",
-          .options = {"transform", "activation", "rate", "start", "full", "find-m", "level"},
-          .measures = Measures::overlap_and_time,
-          .choose = choose_sgd,
-          .procedure = sgd_procedure,
-          .concentrates = sgd_concentrates,
-          .costs = sgd_costs,
-          .sample_law = sgd_law,
-          .curve = sgd_sharp_curve,
-          .expect = expect_of_sgd};
+  return {
+      .name = "sgd",
+      .options = {"loss", "transform", "activation", "rate", "start", "full", "find-m", "level"},
+      .measures = Measures::overlap_and_time,
+      .choose = choose_sgd,
+      .procedure = sgd_procedure,
+      .knowledge = [](const model::Model& /*model*/, const Settings& settings) -> std::string {
+        return settings.transform.formula ? "" : transformed_labels;
+      },
+      .setup = sgd_setup,
+      .concentrates = sgd_concentrates,
+      .costs = sgd_costs,
+      .sample_law = sgd_law,
+      .curve = sgd_sharp_curve,
+      .expect = expect_of_sgd,
+      .candidates = sgd_candidates,
+      .memory = [](double d, double /*m*/) { return online_bytes(d); }};
 }
 
 }  // namespace gegen::algorithms

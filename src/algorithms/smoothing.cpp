@@ -1,5 +1,7 @@
 // Online SGD on the landscape of he_k, smoothed over a distance λ = d^(1/4).
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "algorithms/parts.hpp"
@@ -32,9 +34,18 @@ Algorithm smoothing() {
           .degree_is_hermite_order = true,
           .choose = choose_smoothing,
           .procedure = smoothing_procedure,
+          .setup =
+              [](const model::Model& /*model*/, const Settings& settings) {
+                return online_setup(
+                    settings, posterior_words(settings.degree, true),
+                    fmt::format("he_{}(g), smoothed over d^(1/4)",
+                                settings.degree ? std::to_string(*settings.degree) : "ℓ"));
+              },
           .costs =
               [](const Signals& signals) {
-                return traced_costs({"smoothing", "landscape smoothing"}, signals);
+                return traced_costs({"smoothing", "landscape smoothing"}, signals, [](int k) {
+                  return k == 2 ? std::pair(1, 1) : std::pair(0, 0);
+                });
               },
           .sample_law = traced_law};
 }

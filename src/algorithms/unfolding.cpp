@@ -43,6 +43,7 @@ Algorithm unfolding() {
           .options = {"transform", "boost", "boost-degree", "find-m", "level"},
           .choose = choose_unfolding,
           .procedure = harmonic_procedure,
+          .setup = harmonic_setup,
           .costs = unfolding_costs,
           .sample_law = [](const model::Model& model, std::int64_t d, const Settings& settings) {
             return unfolding_law(unfolding_degree(model, d, settings), settings);

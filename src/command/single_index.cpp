@@ -6,6 +6,7 @@
 #include "command/options.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "present/simulation/planning.hpp"
 
 namespace gegen::command {
 namespace {
@@ -27,7 +28,11 @@ Result run_spectrum(const Request& request) {
 
 Result run_predict(const Request& request) {
   const PredictRequest typed = read_spectrum_request(request);
-  return present::present(typed, gegen::predict(typed));
+  if (!request.given("overlap")) return present::present(typed, gegen::predict(typed));
+  const PlanningRequest planning{typed.model, typed.d, request.real("overlap", 1e-3, 0.999999)};
+  Result result = present::present(typed, gegen::predict(typed));
+  present::add_planning(planning, plan_experiment(planning), result);
+  return result;
 }
 
 Result run_exponents(const Request& request) {
@@ -53,12 +58,16 @@ std::vector<std::string> texts_of_labels(const std::string& list) {
 }
 
 Result run_transform(const Request& request) {
+  const bool has_weights = request.choice("weights", {"xi", "optimal"}) == "optimal";
   TransformRequest typed{
       .model = read_model_spec(request),
       .d = read_optional_dimension(request),
-      .degree = static_cast<int>(request.integer("degree", 1, limits::spectrum_degree)),
+      .degree = has_weights && !request.given("degree")
+                    ? 2
+                    : static_cast<int>(request.integer("degree", 1, limits::spectrum_degree)),
       .pairs = request.flag("pairs"),
-      .digits = digits_if_given(request, limits::spectrum_digits)};
+      .digits = digits_if_given(request, limits::spectrum_digits),
+      .optimal_weights = has_weights};
   if (request.given("y") || typed.pairs) {
     typed.labels = request.reals("y", -1e300, 1e300);
     typed.typed_labels = texts_of_labels(request.text("y"));
@@ -75,7 +84,13 @@ Command predict_command() {
   return {"predict", "how many samples and how much time each algorithm needs",
           "\"g^2*exp(-g^2) + 0.05*noise\" -d 1000",
           with_model_options(
-              {dimension_option(true), max_degree_option(), digits_option(), certify_option()}),
+              {dimension_option(true),
+               max_degree_option(),
+               digits_option(),
+               certify_option(),
+               {.name = "overlap",
+                .help = "also plan for this overlap: each algorithm's samples and memory",
+                .takes = Takes::real}}),
           run_predict};
 }
 
@@ -101,10 +116,12 @@ Command transform_command() {
           with_model_options(
               {dimension_option(false),
                {.name = "degree",
-                .help = "the harmonic degree",
+                .help = "the harmonic degree; with --weights optimal, 2 by default",
                 .letter = 'l',
-                .required = true,
                 .takes = Takes::whole},
+               {.name = "weights",
+                .help = "xi, or optimal for the spectral method's own weights",
+                .fallback = "xi"},
                {.name = "y",
                 .help = "the labels, as a list or range; by default they span the label's law"},
                {.name = "radius",

@@ -33,8 +33,7 @@ void predict_points(std::span<ComparedPoint> points, const model::Model& model,
     if (!overlap2.ball().is_finite()) continue;
     point.predicted = overlap2;
     if (!leeway) continue;
-    // Where a sharp curve binds the runs, they concentrate around it.
-    point.overlap2 = mean_overlap2(point, true);
+    point.overlap2 = mean_overlap2(point, leeway->concentrates);
     Check check{fmt::format("d = {}, m = {}", point.d, point.m), "overlap²", overlap2,
                 point.overlap2, leeway->allowance};
     if (point.runs >= least_runs) {

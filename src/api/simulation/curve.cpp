@@ -13,6 +13,10 @@ namespace gegen {
 namespace {
 
 constexpr int usual_curve_digits = 6;
+constexpr int most_curve_digits = 10;
+/// A diffusion is no nearer to the runs, so more digits would only mislead.
+constexpr int usual_diffusion_digits = 3;
+constexpr int most_diffusion_digits = 4;
 
 theory::CurveQuestion checked_question(const CurveRequest& request) {
   const int digits = request.digits.value_or(usual_curve_digits);
@@ -20,6 +24,7 @@ theory::CurveQuestion checked_question(const CurveRequest& request) {
   // Two digits spare, for those who read the JSON.
   theory::CurveQuestion question{request.alphas, request.overlap2,
                                  std::max(digits, usual_curve_digits + 2)};
+  question.asked_digits = request.digits;
   for (const double alpha : request.alphas) api::require_within("alpha", alpha, 1e-12, 1e15);
   if (!request.samples.empty() && (!request.d || !request.alphas.empty()))
     throw InputError("-m needs -d, and replaces --alpha");
@@ -34,8 +39,10 @@ theory::CurveQuestion checked_question(const CurveRequest& request) {
 /// Rounds the numbers of a curve, and notes which lack digits and why any are missing.
 class CurveValues {
  public:
-  CurveValues(std::optional<int> digits, const theory::Curve& curve, Answer& answer)
-      : digits_(digits),
+  CurveValues(std::optional<int> digits, bool is_diffusion, const theory::Curve& curve,
+              Answer& answer)
+      : needed_(digits.value_or(is_diffusion ? usual_diffusion_digits : usual_curve_digits)),
+        shown_(digits.value_or(is_diffusion ? most_diffusion_digits : most_curve_digits)),
         answer_(answer),
         verb_(curve.reached ? "do not exist" : "were not reached") {
     if (!curve.reached) answer.status = Status::accuracy_not_reached;
@@ -47,12 +54,11 @@ class CurveValues {
   /// For a side column, which need not reach the digits.
   std::optional<Value> rounded(const Quantity& quantity) {
     if (!quantity.ball().is_finite()) explain(quantity.reason());
-    return quantity.value(digits_.value_or(10));
+    return quantity.value(shown_);
   }
 
   std::optional<Value> checked(const Quantity& quantity, const std::string& what) {
-    if (quantity.ball().is_finite())
-      api::require_digits(quantity, digits_.value_or(usual_curve_digits), what, answer_);
+    if (quantity.ball().is_finite()) api::require_digits(quantity, needed_, what, answer_);
     return rounded(quantity);
   }
 
@@ -63,7 +69,8 @@ class CurveValues {
       answer_.notes.push_back(note);
   }
 
-  std::optional<int> digits_;
+  int needed_;
+  int shown_;
   Answer& answer_;
   const char* verb_;
 };
@@ -72,11 +79,43 @@ CurveResult::Online online_part(const algorithms::SharpCurve::Online& online, Cu
   const auto& [setting, sgd] = online;
   CurveResult::Online part{
       to_string(setting.activation), std::isnan(sgd.rate) ? std::nullopt : std::optional(sgd.rate),
-      setting.start, values.checked(sgd.largest_rate, "The largest rate that reaches the target"),
+      setting.start.value_or(0),
+      values.checked(sgd.largest_rate, "The largest rate that reaches the target"),
       values.checked(sgd.final_overlap, "The overlap at which the drift ends")};
   for (const auto& [overlap, drift] : sgd.drift)
     part.drift.push_back({overlap, values.rounded(drift)});
+  part.has_random_start = !setting.start;
+  if (const auto& escape = sgd.escape) {
+    const auto& [q10, median, q90] = escape->hitting_time;
+    part.escape = {values.rounded(q10), values.rounded(median), values.rounded(q90),
+                   values.rounded(escape->best_rate), escape->has_heavy_steps};
+  }
   return part;
+}
+
+CurveResult::Kernel kernel_part(const theory::KernelCurve& kernel, CurveValues& values) {
+  CurveResult::Kernel part{std::isnan(kernel.ridge) ? std::nullopt : std::optional(kernel.ridge),
+                           values.rounded(kernel.target_mse)};
+  for (const auto& [degree, dimension, eigenvalue, energy] : kernel.degrees)
+    part.degrees.push_back(
+        {degree, values.rounded(dimension), values.rounded(eigenvalue), values.rounded(energy)});
+  return part;
+}
+
+CurveResult::Point point_of(const algorithms::SharpCurve& sharp, std::size_t i,
+                            CurveValues& values) {
+  const double alpha = sharp.question.alphas[i];
+  CurveResult::Point point{alpha, {}};
+  if (sharp.kernel) {
+    point.mse = values.checked(sharp.kernel->mse[i], fmt::format("The error at α = {}", alpha));
+    if (sharp.question.overlap2) point.overlap2 = values.rounded(sharp.curve.overlap2[i]);
+    return point;
+  }
+  point.overlap2 =
+      values.checked(sharp.curve.overlap2[i], fmt::format("The overlap at α = {}", alpha));
+  if (sharp.online && sharp.online->drift.escape)
+    point.failure = values.rounded(sharp.online->drift.escape->failure[i]);
+  return point;
 }
 
 }  // namespace
@@ -97,7 +136,9 @@ CurveResult curve(const CurveRequest& request, const Context& context) {
   result.method = sharp.method;
   result.weights = sharp.weights;
   result.degree = sharp.degree;
-  CurveValues values(request.digits, found, result);
+  result.setup = sharp.setup;
+  result.warning = sharp.warning;
+  CurveValues values(request.digits, sharp.online && sharp.online->drift.escape, found, result);
   result.threshold = values.checked(found.threshold, "The threshold in α");
   // The first is the threshold.
   for (const auto& [alpha, gains_overlap] : found.transitions)
@@ -106,17 +147,15 @@ CurveResult curve(const CurveRequest& request, const Context& context) {
                                       : values.checked(alpha, "A later transition"),
                                   gains_overlap});
   if (sharp.online) result.online = online_part(*sharp.online, values);
+  if (sharp.kernel) result.kernel = kernel_part(*sharp.kernel, values);
   result.target_overlap2 = sharp.question.overlap2;
   if (result.target_overlap2) {
     result.alpha_needed = values.checked(found.alpha_needed, "The α for the target overlap");
     if (request.d)
       result.samples_needed = values.rounded(found.alpha_needed * Enclosure{*request.d});
   }
-  for (std::size_t i = 0; i < sharp.question.alphas.size(); ++i) {
-    const double alpha = sharp.question.alphas[i];
-    result.points.push_back(
-        {alpha, values.checked(found.overlap2[i], fmt::format("The overlap at α = {}", alpha))});
-  }
+  for (std::size_t i = 0; i < sharp.question.alphas.size(); ++i)
+    result.points.push_back(point_of(sharp, i, values));
   result.notes.insert(result.notes.end(), found.notes.begin(), found.notes.end());
   result.notes.push_back(sharp.caveat);
   return result;

@@ -10,6 +10,43 @@
 #include "syntax/parser.hpp"
 
 namespace gegen {
+namespace {
+
+theory::Kernel checked_kernel(const std::string& text) {
+  using Kind = theory::Kernel::Kind;
+  const std::string word = lower_case(trim(text));
+  if (word == "ntk") return {Kind::tangent};
+  if (word == "random-features" || word == "rf" || word == "nngp") return {Kind::random_features};
+  try {
+    return {Kind::typed, calculus::respelled(substitute(
+                             syntax::parse(text, {.symbols = {"t", "d"}}), "t", syntax::index()))};
+  } catch (const InputError& fault) {
+    throw InputError(
+        std::string("the kernel is ntk, random-features, or an expression in t = ⟨x,x′⟩/d: ") +
+        fault.what());
+  }
+}
+
+void set_online_options(const AlgorithmSpec& spec, algorithms::Settings& settings) {
+  if (spec.rate) api::require_within("the rate", *spec.rate, 1e-100, 1e6);
+  if (spec.start) api::require_within("the start", *spec.start, 1e-12, 0.999999);
+  if (spec.rate && spec.rate_formula)
+    throw InputError("give the rate as a number or as a formula, not both");
+  if (spec.start && spec.random_start) throw InputError("a random start has no given overlap");
+  const std::string loss = lower_case(spec.loss.value_or("correlation"));
+  if (loss != "correlation" && loss != "squared")
+    throw InputError("the loss must be correlation or squared, not '" + loss + "'");
+  if (loss == "squared") settings.loss = theory::Loss::squared;
+  settings.random_start = spec.random_start;
+  try {
+    if (spec.rate_formula) settings.rate_formula = api::checked_constant(*spec.rate_formula, {"d"});
+  } catch (const InputError& fault) {
+    throw InputError(std::string("the rate must be a number, or an expression in d: ") +
+                     fault.what());
+  }
+}
+
+}  // namespace
 
 std::vector<AlgorithmInfo> known_algorithms() {
   std::vector<AlgorithmInfo> known;
@@ -40,26 +77,43 @@ void api::require_prediction(const model::Model& model, const algorithms::Settin
     analysis::require_single_index(model);
 }
 
-CurveToDraw api::curve_under(const model::Model& model, const algorithms::Settings& settings) {
+CurveToDraw api::curve_under(const model::Model& model, const algorithms::Settings& settings,
+                             std::optional<double> target2) {
   if (!has_curve(settings)) return {};
   return [=](std::int64_t d, const std::vector<double>& alphas) {
     require_within("the dimension", static_cast<double>(d), 2, limits::dimension);
     for (const double alpha : alphas) require_within("alpha", alpha, 1e-30, 1e30);
-    return curve_to_draw(model, d, settings, alphas);
+    return curve_to_draw(model, d, settings, alphas, target2);
   };
 }
 
+Setup api::setup_of(const model::Model& model, const algorithms::Settings& settings) {
+  const auto setup = settings.algorithm().setup;
+  return setup == nullptr ? Setup() : setup(model, settings);
+}
+
 algorithms::Settings api::checked_settings(const AlgorithmSpec& spec) {
-  algorithms::Settings settings{
-      .name = spec.name, .degree = spec.degree, .rate = spec.rate, .start = spec.start};
+  algorithms::Settings settings{.name = spec.name,
+                                .degree = spec.degree,
+                                .rate = spec.rate,
+                                .start = spec.start,
+                                .raw_x = spec.raw_x,
+                                .ridge = spec.ridge};
   const auto& algorithm = settings.algorithm();
-  require_use(algorithm, "transform", spec.transform.has_value());
-  require_use(algorithm, "rate", spec.rate.has_value());
-  require_use(algorithm, "start", spec.start.has_value());
-  require_use(algorithm, "activation", spec.activation.has_value());
+  for (const auto& [option, given] : {std::pair("transform", spec.transform.has_value()),
+                                      {"rate", spec.rate || spec.rate_formula},
+                                      {"start", spec.start || spec.random_start},
+                                      {"activation", spec.activation.has_value()},
+                                      {"loss", spec.loss.has_value()},
+                                      {"raw-x", spec.raw_x},
+                                      {"kernel", spec.kernel.has_value()},
+                                      {"ridge", spec.ridge.has_value()},
+                                      {"degree", spec.degree && !algorithm.has_degree}})
+    require_use(algorithm, option, given);
   if (spec.degree) require_within("the degree", *spec.degree, 1, 40);
-  if (spec.rate) require_within("the rate", *spec.rate, 1e-100, 1e6);
-  if (spec.start) require_within("the start", *spec.start, 1e-12, 0.999999);
+  if (spec.ridge) require_within("the ridge", *spec.ridge, 0, 1e30);
+  set_online_options(spec, settings);
+  if (spec.kernel) settings.kernel = checked_kernel(*spec.kernel);
   const std::string transform = lower_case(spec.transform.value_or("optimal"));
   if (transform == "xi") {
     settings.transform = {theory::Transform::Kind::xi};

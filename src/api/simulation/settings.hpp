@@ -13,7 +13,11 @@ namespace gegen::api {
 
 /// Empty unless the algorithm has a sharp curve.
 [[nodiscard]] CurveToDraw curve_under(const model::Model& model,
-                                      const algorithms::Settings& settings);
+                                      const algorithms::Settings& settings,
+                                      std::optional<double> target2 = {});
+
+/// Empty if the algorithm names nothing.
+[[nodiscard]] Setup setup_of(const model::Model& model, const algorithms::Settings& settings);
 
 /// Throws InputError if the option is given and the algorithm does not take it.
 void require_use(const algorithms::Algorithm& algorithm, const std::string& option, bool given);

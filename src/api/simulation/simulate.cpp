@@ -59,6 +59,12 @@ std::string settings_line(const SimulateRequest& request, double level) {
   add("activation", algorithm.activation);
   add("rate", algorithm.rate);
   add("start", algorithm.start);
+  add("rate", algorithm.rate_formula);
+  if (algorithm.random_start) text += " --start 'random'";
+  if (lower_case(algorithm.loss.value_or("")) == "squared") text += " --loss 'squared'";
+  add("kernel", algorithm.kernel);
+  add("ridge", algorithm.ridge);
+  if (algorithm.raw_x) text += " --raw-x";
   add("boost", request.boost);
   add("boost-degree", request.boost_degree);
   text += fmt::format(" --level '{}' --seed '{}'", level, request.randomness.seed);
@@ -72,9 +78,10 @@ std::string settings_line(const SimulateRequest& request, double level) {
 
 sim::Journal journal_for(const SimulateRequest& request, const algorithms::Settings& settings) {
   if (!request.out) return {};
-  const std::string outcomes = settings.algorithm().measures == Measures::statistic
-                                   ? "statistic,null_statistic"
-                                   : "overlap2,hitting_time";
+  const Measures measures = settings.algorithm().measures;
+  const std::string outcomes = measures == Measures::statistic ? "statistic,null_statistic"
+                               : measures == Measures::error   ? "mse,training_mse"
+                                                               : "overlap2,hitting_time";
   return {*request.out, settings_line(request, settings.level),
           (settings.search ? "d,limit,trial," : "d,m,trial,") + outcomes, request.resume,
           settings.algorithm().revision};
@@ -90,6 +97,11 @@ SimulateResult::Point summary_of(const sim::Point& at, const algorithms::Setting
     point.signal_to_noise = sampled_value(sim::mean_statistic(first));
     point.null_mean = sampled_value(sim::mean_statistic(second));
     point.null_variance = sampled_value(sim::mean_square_statistic(second));
+    return point;
+  }
+  if (algorithm.measures == Measures::error) {
+    point.mse = sampled_value(sim::mean_of(first, {.least = 0}));
+    point.training_mse = sampled_value(sim::mean_of(second, {.least = 0}));
     return point;
   }
   const auto quantiles = [](const auto& at_level) {
@@ -111,6 +123,13 @@ SimulateResult::Point summary_of(const sim::Point& at, const algorithms::Setting
     });
   }
   return point;
+}
+
+/// What differs between the dimensions is left to the table of settings.
+void merge_setup(const Setup& own, Setup& all) {
+  if (all.empty()) all = own;
+  for (std::size_t i = 0; i < own.size(); ++i)
+    if (all[i] != own[i]) all[i].second = "chosen for each d";
 }
 
 /// Nothing without medians at two dimensions.
@@ -166,6 +185,7 @@ SimulateResult simulate(const SimulateRequest& request, const Context& context) 
     analysis::validate(model, d);
     const auto& own = chosen[d] = completed(model, d, settings);
     result.settings.push_back({d, own.degree, own.rate, own.start, own.boost, own.boost_degree});
+    merge_setup(api::setup_of(model, own), result.setup);
     const auto procedure = procedure_for(model, d, own);
     for (const std::int64_t m : sizes) points.push_back({d, m, procedure});
     if (std::ssize(points) * trials.count > 10 * limits::trials)
@@ -193,6 +213,7 @@ SimulateResult simulate(const SimulateRequest& request, const Context& context) 
     if (const auto first = column_of(journal, point, trials, 0); !first.empty())
       result.points.push_back(
           summary_of(point, chosen.at(point.d), first, column_of(journal, point, trials, 1)));
+  result.regresses = settings.algorithm().measures == Measures::error;
   result.detects = settings.algorithm().measures == Measures::statistic;
   if (settings.search || settings.algorithm().measures == Measures::overlap_and_time) {
     result.level = settings.level;

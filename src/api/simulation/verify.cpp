@@ -95,6 +95,7 @@ VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& co
   result.informative = comparison.informative;
   result.notes = file.notes;
   result.notes.insert(result.notes.end(), comparison.notes.begin(), comparison.notes.end());
+  result.setup = api::setup_of(model, settings);
   result.curve = api::curve_under(model, settings);
   give_verdict(comparison.informative, result);
   return result;

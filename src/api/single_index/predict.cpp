@@ -79,6 +79,10 @@ class SingleIndexPrediction {
     information_ = hermite->information(budget);
     Budget for_labels = asked_.for_answer();
     generative_ = hermite->generative(for_labels);
+    if (information_.value) {
+      Budget for_mu = asked_.for_side_column();
+      first_mu_ = hermite->mu(*information_.value, asked_.digits(), *information_.value, for_mu);
+    }
     result_.has_exponents = true;
     result_.exponents_of_other_input = !analysis::has_limit(model_);
     result_.information = api::noted_exponent("information", information_, result_);
@@ -103,15 +107,19 @@ class SingleIndexPrediction {
 
   void add_algorithms() {
     const int digits = asked_.digits();
-    for (const auto& line : algorithms::costs(
-             {model_, table_.d, table_.xi_norm2, table_.laws, information_, generative_, digits}))
+    const auto lines = algorithms::costs({model_, table_.d, table_.xi_norm2, table_.laws,
+                                          information_, generative_, first_mu_, digits});
+    for (const auto& line :
+         with_optimal_degrees(lines, search_.samples.degree, search_.runtime.degree))
       result_.algorithms.push_back({line.key,
                                     line.name,
                                     line.recovers,
                                     line.degree,
                                     {line.samples.at_d.value(digits), line.samples.order},
                                     {line.runtime.at_d.value(digits), line.runtime.order},
-                                    line.unavailable});
+                                    line.unavailable,
+                                    std::ranges::count(line.optimal_for, Cost::samples) > 0,
+                                    std::ranges::count(line.optimal_for, Cost::runtime) > 0});
   }
 
   void add_sharp_numbers(int best) {
@@ -132,6 +140,7 @@ class SingleIndexPrediction {
   theory::DegreeSearch search_;
   theory::Exponent information_;
   theory::Exponent generative_;
+  Quantity first_mu_;
   PredictResult result_;
 };
 

@@ -6,6 +6,7 @@
 #include "calculus/program.hpp"
 #include "core/limits.hpp"
 #include "syntax/parser.hpp"
+#include "theory/single_index/complexity.hpp"
 #include "theory/single_index/posterior.hpp"
 #include "theory/single_index/typical_points.hpp"
 
@@ -13,6 +14,8 @@ namespace gegen {
 namespace {
 
 constexpr long label_bits = 1024;
+/// u = 1 + c ξ cancels where it is small.
+constexpr int spare_weight_digits = 3;
 
 /// The decimal that a table prints, not the double that is nearest to it.
 numeric::Ball as_printed(double number) {
@@ -82,6 +85,8 @@ TransformResult transform(const TransformRequest& request, const Context& contex
   TransformResult result;
   choose_points(request, model, result);
 
+  const bool is_bounded = request.optimal_weights && request.degree == 2;
+  bool unbounded = false;
   bool impossible = false;
   bool unreached = false;
   Budget budget = asked.for_answer();
@@ -89,14 +94,22 @@ TransformResult transform(const TransformRequest& request, const Context& contex
   const auto add = [&](std::size_t first, std::size_t count, std::optional<double> r) {
     const auto labels = std::span(result.labels).subspan(first, count);
     const std::vector exact_labels(&all_labels[first], &all_labels[first] + count);
-    const auto [values, is_complete] =
-        theory::best_transform(model, request.d, request.degree, as_printed(r.value_or(1)),
-                               exact_labels, asked.digits(), budget);
+    const auto [values, is_complete] = theory::best_transform(
+        model, request.d, request.degree, as_printed(r.value_or(1)), exact_labels,
+        asked.digits() + (is_bounded ? spare_weight_digits : 0), budget);
     for (std::size_t i = 0; i < labels.size(); ++i) {
       result.points.push_back({labels[i], r, values[i].value(asked.digits())});
       (is_complete ? impossible : unreached) |= !result.points.back().xi;
       if (result.points.back().xi && result.status == Status::done)
         api::require_digits(values[i], asked.digits(), fmt::format("ξ at y = {}", labels[i]),
+                            result);
+      if (!request.optimal_weights || !result.points.back().xi) continue;
+      const Quantity weight =
+          is_bounded ? theory::spectral_weight(values[i], request.d) : values[i];
+      result.points.back().weight = weight.value(asked.digits());
+      unbounded |= !result.points.back().weight;
+      if (result.points.back().weight && result.status == Status::done)
+        api::require_digits(weight, asked.digits(), fmt::format("The weight at y = {}", labels[i]),
                             result);
     }
   };
@@ -108,6 +121,13 @@ TransformResult transform(const TransformRequest& request, const Context& contex
     }
     add(request.pairs ? i : 0, request.pairs ? 1 : all_labels.size(), result.radii[i]);
   }
+  if (is_bounded)
+    result.notes.emplace_back(
+        "The estimate is the top eigenvector of Σ weight × z zᵀ, where z = x/‖x‖. The weights have "
+        "no lower bound; the simulator raises them to −999.");
+  if (unbounded)
+    result.notes.emplace_back(
+        "A weight is missing where u is 0 within its error, so that it may be −∞.");
   if (unreached) {
     result.status = Status::accuracy_not_reached;
     result.notes.emplace_back("Some labels were not reached: they are very rare, or cannot occur.");

@@ -21,11 +21,15 @@ std::string one_of(std::vector<std::string> names) {
 }
 
 Option option_of_some(const std::string& name, const std::string& help, Option::Kind kind,
-                      Takes takes) {
+                      Takes takes, std::vector<std::string> words) {
   std::vector<std::string> users;
   for (const auto& algorithm : known_algorithms())
     if (std::ranges::count(algorithm.options, name) > 0) users.push_back(algorithm.name);
-  return {.name = name, .help = join(users, ", ") + ": " + help, .kind = kind, .takes = takes};
+  return {.name = name,
+          .help = join(users, ", ") + ": " + help,
+          .kind = kind,
+          .takes = takes,
+          .words = std::move(words)};
 }
 
 std::vector<Option> with_algorithm_options(std::vector<Option> more) {
@@ -43,10 +47,26 @@ std::vector<Option> with_algorithm_options(std::vector<Option> more) {
         .fallback = "optimal",
         .takes = Takes::formula,
         .words = {"optimal", "xi"}},
-       option_of_some("activation", "an expression in g, in place of the polynomial of that degree",
-                      value, Takes::formula),
-       option_of_some("rate", "the step size", value, Takes::real),
-       option_of_some("start", "the first overlap", value, Takes::real)});
+       option_of_some(
+           "activation",
+           "an expression in g, in place of the polynomial of that degree, or of a kernel's ReLU",
+           value, Takes::formula),
+       option_of_some("rate", "the step size: a number, or an expression in d such as 0.05/d",
+                      value, Takes::real),
+       option_of_some("start", "the first overlap, or random", value, Takes::real, {"random"}),
+       option_of_some("loss", "correlation, which is the default, or squared", value,
+                      Takes::formula, {"correlation", "squared"}),
+       option_of_some("raw-x", "run on x, and not on x/‖x‖", Option::Kind::flag),
+       option_of_some("kernel",
+                      "an expression in t = ⟨x,x′⟩/d, or ntk (the default) or random-features",
+                      value, Takes::formula, {"ntk", "random-features", "rf", "nngp"}),
+       option_of_some("ridge", "what is added to the kernel matrix's diagonal; 0.001 by default",
+                      value, Takes::real)});
+  return more;
+}
+
+std::vector<std::string> with_algorithm_option_names(std::vector<std::string> more) {
+  for (const Option& option : with_algorithm_options({})) more.push_back(option.name);
   return more;
 }
 
@@ -69,8 +89,23 @@ AlgorithmSpec read_algorithm_spec(const Request& request, const std::vector<std:
   if (request.given("degree")) algorithm.degree = request.integer("degree", 1, 40);
   if (request.given("transform")) algorithm.transform = request.text("transform");
   if (request.given("activation")) algorithm.activation = request.text("activation");
-  if (request.given("rate")) algorithm.rate = request.real("rate", 1e-100, 1e6);
-  if (request.given("start")) algorithm.start = request.real("start", 1e-12, 0.999999);
+  if (request.given("rate") && read_real_number(request.text("rate"))) {
+    algorithm.rate = request.real("rate", 1e-100, 1e6);
+  } else if (request.given("rate")) {
+    algorithm.rate_formula = request.text("rate");
+  }
+  algorithm.random_start =
+      request.given("start") && lower_case(trim(request.text("start"))) == "random";
+  if (request.given("start") && !algorithm.random_start) {
+    if (!read_real_number(request.text("start")))
+      throw InputError("--start must be a number or random, not '" +
+                       request.text("start").substr(0, 60) + "'");
+    algorithm.start = request.real("start", 1e-12, 0.999999);
+  }
+  if (request.given("loss")) algorithm.loss = request.choice("loss", {"correlation", "squared"});
+  if (request.given("kernel")) algorithm.kernel = request.text("kernel");
+  if (request.given("ridge")) algorithm.ridge = request.real("ridge", 0, 1e30);
+  algorithm.raw_x = request.flag("raw-x");
   return algorithm;
 }
 

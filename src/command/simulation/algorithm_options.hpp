@@ -11,10 +11,12 @@ namespace gegen::command {
 [[nodiscard]] std::string one_of(std::vector<std::string> names);
 /// An option whose help begins with the algorithms that take it.
 [[nodiscard]] Option option_of_some(const std::string& name, const std::string& help,
-                                    Option::Kind kind, Takes takes = Takes::text);
+                                    Option::Kind kind, Takes takes = Takes::text,
+                                    std::vector<std::string> words = {});
 
-/// --degree, --transform, --activation, --rate and --start, followed by `more`.
+/// The options of an AlgorithmSpec, followed by `more`.
 [[nodiscard]] std::vector<Option> with_algorithm_options(std::vector<Option> more);
+[[nodiscard]] std::vector<std::string> with_algorithm_option_names(std::vector<std::string> more);
 /// --seed and --threads, followed by `more`.
 [[nodiscard]] std::vector<Option> with_random_options(std::vector<Option> more);
 

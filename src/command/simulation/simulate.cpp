@@ -41,8 +41,8 @@ Result run_simulate(const Request& request) {
   const SimulateRequest typed = read_simulation(request);
   if (typed.algorithm.name != spectrum_word) return present::present(typed, simulate(typed));
   refuse_options(request,
-                 {"rate", "start", "activation", "find-m", "level", "boost", "boost-degree", "full",
-                  "degree", "transform", "out", "resume"},
+                 with_algorithm_option_names(
+                     {"find-m", "level", "boost", "boost-degree", "full", "out", "resume"}),
                  spectrum_word);
   const auto sizes = sample_sizes(typed, typed.dimensions[0]);
   if (std::set(typed.dimensions.begin(), typed.dimensions.end()).size() > 1 || sizes.size() > 1)

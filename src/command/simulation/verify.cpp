@@ -7,9 +7,7 @@ namespace gegen::command {
 namespace {
 
 Result verify_built_in(const Request& request) {
-  refuse_options(request,
-                 {"model", "algorithm", "degree", "transform", "activation", "rate", "start",
-                  "input", "no-norm"},
+  refuse_options(request, with_algorithm_option_names({"model", "algorithm", "input", "no-norm"}),
                  "without a file of runs, verify");
   VerifyTheoryRequest typed{.randomness = read_randomness(request)};
   if (request.choice("level", {"quick", "full"}) == "full")

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "present/model.hpp"
+#include "present/setup.hpp"
 #include "present/tables.hpp"
 
 namespace gegen::present {
@@ -26,10 +27,28 @@ Table curve_facts(const CurveRequest& request, const CurveResult& answer, Result
   if (const auto& online = answer.online) {
     data.set("threshold", nullptr);
     fact("activation", "activation", online->activation);
-    fact("rate", "rate", online->rate);
-    fact("start", "start", online->start);
-    fact("largest_rate", "largest rate that reaches the target", online->largest_rate);
-    fact("final_overlap", "overlap at which the drift ends", online->final_overlap);
+    const std::string unit = request.d ? "" : " × d";
+    fact("rate", "rate" + unit, online->rate);
+    fact("start", "start", online->has_random_start ? Node("random") : Node(online->start));
+    if (const auto& escape = online->escape) {
+      fact("best_rate", "rate of the least median hitting time", escape->best_rate);
+      fact("largest_rate", "largest rate whose drift leads from 1/√d to the target",
+           online->largest_rate);
+      fact("final_overlap", "overlap at which the drift from the target ends",
+           online->final_overlap);
+      fact("hitting_q10", "samples until the target is met: 10% of runs", escape->q10);
+      fact("hitting_time", "samples until the target is met: median", escape->median);
+      fact("hitting_q90", "samples until the target is met: 90% of runs", escape->q90);
+      data.set("heavy_steps", escape->has_heavy_steps);
+    } else {
+      fact("largest_rate", "largest rate" + unit + " that reaches the target",
+           online->largest_rate);
+      fact("final_overlap", "overlap at which the drift ends", online->final_overlap);
+    }
+  } else if (const auto& kernel = answer.kernel) {
+    fact("ridge", "ridge", kernel->ridge);
+    if (answer.target_overlap2)
+      fact("target_mse", "mse that the target overlap leaves", kernel->target_mse);
   } else {
     data.set("degree", answer.degree);
     result.summary->entries.push_back({"degree", "degree", answer.degree});
@@ -41,8 +60,9 @@ Table curve_facts(const CurveRequest& request, const CurveResult& answer, Result
     data.set("target_overlap2", *target);
     result.summary->entries.push_back(
         {"target_overlap2", "target overlap²", read_real_number(fmt::format("{:.14g}", *target))});
-    fact("alpha_needed", "α", answer.alpha_needed, goal);
-    if (request.d) fact("samples_needed", "samples", answer.samples_needed, goal);
+    const std::string median = answer.online && answer.online->escape ? "median " : "";
+    fact("alpha_needed", median + "α", answer.alpha_needed, goal);
+    if (request.d) fact("samples_needed", median + "samples", answer.samples_needed, goal);
   }
   return facts;
 }
@@ -59,31 +79,59 @@ void add_transitions(const CurveResult& answer, Result& result) {
 }
 
 void add_curve_points(const CurveRequest& request, const CurveResult& answer, Result& result) {
-  Table table{.columns = {"α", "overlap²"}, .keys = {"alpha", "overlap2"}};
-  if (request.d) table.columns.emplace_back("m"), table.keys.emplace_back("m");
+  const bool has_overlap = !answer.kernel || answer.target_overlap2;
+  const bool has_failure = answer.online && answer.online->escape;
+  Table table;
   Node list;
   Series line{.label = "theory", .style = Series::Style::line_points};
-  for (const auto& [alpha, overlap2] : answer.points) {
-    std::vector<Node> cells{alpha, overlap2};
-    if (request.d)
-      cells.emplace_back(
-          read_real_number(fmt::format("{:.14g}", alpha * static_cast<double>(*request.d))));
+  for (const auto& [alpha, overlap2, failure, mse] : answer.points) {
+    std::vector<Node> cells;
+    const auto cell = [&](const char* key, const char* heading, Node value) {
+      if (table.rows.empty()) table.keys.emplace_back(key), table.columns.emplace_back(heading);
+      cells.push_back(std::move(value));
+    };
+    const auto m = read_real_number(
+        fmt::format("{:.14g}", alpha * static_cast<double>(request.d.value_or(1))));
+    cell("alpha", "α", alpha);
+    if (has_overlap) cell("overlap2", has_failure ? "mean overlap²" : "overlap²", overlap2);
+    if (request.d) cell("m", "m", m);
+    if (has_failure) cell("failure", "chance that the target is not met yet", failure);
+    if (answer.kernel) cell("mse", "mse", mse);
     add_row(table, list, cells);
-    if (overlap2) line.x.push_back(alpha), line.y.push_back(overlap2->to_double().value_or(0));
+    if (const auto& drawn = answer.kernel ? mse : overlap2)
+      line.x.push_back(answer.kernel ? *m : alpha),
+          line.y.push_back(drawn->to_double().value_or(0));
   }
   result.data.set("points", list);
   result.csv = table;
   if (!request.alphas.empty() || !request.samples.empty()) {
     result.summary->details = table;
-    result.summary->drawn_detail = "overlap2";
+    result.summary->drawn_detail = answer.kernel ? "mse" : "overlap2";
   }
   result.blocks.emplace_back(table);
-  result.plots.push_back({request.model.text, "α = m/d", "overlap²", true, false, {line}});
+  result.plots.push_back({request.model.text,
+                          answer.kernel ? "m" : "α = m/d",
+                          answer.kernel ? "mse" : "overlap²",
+                          true,
+                          false,
+                          {line}});
 }
 
-void add_drift(const CurveResult::Online& online, Result& result) {
-  Table table{
-      .title = "Drift", .columns = {"overlap", "drift a step"}, .keys = {"overlap", "drift"}};
+void add_kernel_degrees(const CurveResult::Kernel& kernel, Result& result) {
+  Table table{.title = "The kernel and the label, by degree",
+              .columns = {"degree", "dimension", "eigenvalue", "label's energy"},
+              .keys = {"degree", "dimension", "eigenvalue", "energy"}};
+  Node list = Node::List();
+  for (const auto& [degree, dimension, eigenvalue, energy] : kernel.degrees)
+    add_row(table, list, {degree, dimension, eigenvalue, energy});
+  result.data.set("degrees", list);
+  if (!table.rows.empty()) result.blocks.emplace_back(table);
+}
+
+void add_drift(const CurveResult::Online& online, bool is_limit, Result& result) {
+  Table table{.title = "Drift",
+              .columns = {"overlap", is_limit ? "drift for each unit of α" : "drift a step"},
+              .keys = {"overlap", "drift"}};
   Node list = Node::List();
   for (const auto& [overlap, drift] : online.drift) add_row(table, list, {overlap, drift});
   result.data.set("drift", list);
@@ -96,14 +144,20 @@ Result present(const CurveRequest& request, const CurveResult& answer) {
   Result result = result_of(answer, request.model);
   result.data.set("algorithm", request.algorithm.name)
       .set("d", request.d)
-      .set("weights", answer.weights);
+      .set("weights", answer.weights)
+      .set("warning", answer.warning.empty() ? Node() : Node(answer.warning));
   result.summary = {"Sharp predictions, constants included"};
-  result.blocks = {Heading{fmt::format("Sharp curve of {}, with {}: {}", answer.method,
-                                       answer.weights, model_title(request.model, request.d))},
+  result.blocks = {Heading{fmt::format("Sharp curve of {}, with {}: {}{}", answer.method,
+                                       answer.weights, model_title(request.model, request.d),
+                                       answer.warning.empty() ? "" : " (" + answer.warning + ")")},
                    curve_facts(request, answer, result)};
   add_transitions(answer, result);
+  if (!answer.warning.empty())
+    result.summary->entries.push_back({"warning", "warning", answer.warning});
   add_curve_points(request, answer, result);
-  if (answer.online) add_drift(*answer.online, result);
+  if (answer.online) add_drift(*answer.online, !request.d, result);
+  if (answer.kernel) add_kernel_degrees(*answer.kernel, result);
+  add_setup(answer.setup, result);
   return result;
 }
 

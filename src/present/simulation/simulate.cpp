@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "present/model.hpp"
+#include "present/setup.hpp"
 #include "present/simulation/runs.hpp"
 #include "present/tables.hpp"
 
@@ -26,6 +27,13 @@ Table table_of_trials(const SimulateRequest& request, const SimulateResult& answ
       add_row(table, list,
               {point.d, point.m, point.trials, point.signal_to_noise, point.null_mean,
                point.null_variance});
+    return table;
+  }
+  if (answer.regresses) {
+    Table table{.columns = {"d", "m", "trials", "mse", "training mse"},
+                .keys = {"d", "m", "trials", "mse", "training_mse"}};
+    for (const auto& point : answer.points)
+      add_row(table, list, {point.d, point.m, point.trials, point.mse, point.training_mse});
     return table;
   }
   Table table{.columns = {"d", request.find_m ? "m at most" : "m", "trials", "overlap²", "10%",
@@ -53,9 +61,14 @@ void plot_trials(const SimulateRequest& request, const SimulateResult& answer, R
   std::map<std::int64_t, Series> lines;
   for (const auto& point : answer.points)
     add_sampled_point(lines[point.d], static_cast<double>(point.m) / static_cast<double>(point.d),
-                      answer.detects ? point.signal_to_noise : point.overlap2);
+                      answer.detects     ? point.signal_to_noise
+                      : answer.regresses ? point.mse
+                                         : point.overlap2);
   plot_learning_curves(lines, request.algorithm.name + ": " + request.model.text,
-                       answer.detects ? "signal-to-noise" : "overlap²", answer.curve, result);
+                       answer.detects     ? "signal-to-noise"
+                       : answer.regresses ? "mse"
+                                          : "overlap²",
+                       answer.curve, result);
 }
 
 }  // namespace
@@ -73,7 +86,7 @@ Result present(const SimulateRequest& request, const SimulateResult& answer) {
     result.blocks.emplace_back(
         Table{.columns = {"exponent in d"}, .rows = {{Node(answer.exponent)}}});
   plot_trials(request, answer, result);
-  const char* measured = answer.detects ? "signal_to_noise" : "overlap2";
+  const char* measured = answer.detects ? "signal_to_noise" : answer.regresses ? "mse" : "overlap2";
   result.summary = {.entries = {{"exponent", "exponent in d", answer.exponent}},
                     .details = *result.csv,
                     .drawn_detail = request.find_m ? "hitting_time" : measured};
@@ -84,7 +97,8 @@ Result present(const SimulateRequest& request, const SimulateResult& answer) {
   for (const auto& [d, degree, rate, start, boost, boost_degree] : answer.settings)
     add_row(choices, chosen, {d, degree, rate, start, boost, boost_degree});
   result.data.set("settings", chosen);
-  result.blocks.emplace_back(without_empty_columns(choices));
+  if (!answer.regresses) result.blocks.emplace_back(without_empty_columns(choices));
+  add_setup(answer.setup, result);
   return result;
 }
 

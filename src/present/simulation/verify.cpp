@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "present/model.hpp"
+#include "present/setup.hpp"
 #include "present/simulation/runs.hpp"
 #include "present/tables.hpp"
 
@@ -95,6 +96,7 @@ Result present(const VerifyRunsRequest& request, const VerifyRunsResult& answer)
   }
   plot_learning_curves(lines, name + ": " + request.model.text, "overlap²", answer.curve, result);
   add_verdict(answer, result);
+  add_setup(answer.setup, result);
   return result;
 }
 

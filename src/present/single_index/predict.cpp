@@ -163,12 +163,15 @@ class PredictionPage {
 
   Table algorithms() {
     Table table{.title =
-                    "Algorithms: orders of growth, evaluated with the constant 1 (recovery needs "
-                    "at least d and d^2)",
+                    "Algorithms: orders of growth, evaluated with this signal, their logarithms "
+                    "and the constant 1",
                 .columns = {"algorithm", "goal", "degree", "samples", "order", "runtime", "order"}};
+    const bool has_two_optima =
+        answer_.sample_optimal.best.degree != answer_.runtime_optimal.best.degree;
+    if (has_two_optima) table.columns.emplace_back("degree of");
     Node list = Node::List();
-    for (const auto& [key, name, recovers, degree, samples, runtime, why_not] :
-         answer_.algorithms) {
+    for (const auto& [key, name, recovers, degree, samples, runtime, why_not, for_samples,
+                      for_runtime] : answer_.algorithms) {
       const char* goal = recovers ? "recovery" : "detection";
       Node data;
       data.set("key", key)
@@ -180,11 +183,17 @@ class PredictionPage {
       set_exponent(data, "sample", samples.order);
       data.set("runtime", runtime.at_d).set("runtime_order", formula_of(runtime));
       set_exponent(data, "runtime", runtime.order);
+      data.set("at_sample_optimal_degree", for_samples)
+          .set("at_runtime_optimal_degree", for_runtime);
       list.push(data.set("unavailable", why_not.empty() ? Node() : Node(why_not)));
       const char* lack = why_not.ends_with("no variance") ? "no variance" : "no signal";
       table.rows.push_back({name, why_not.empty() ? goal : lack, degree,
                             at_most_digits(samples.at_d, digits(2)), formula_of(samples),
                             at_most_digits(runtime.at_d, digits(2)), formula_of(runtime)});
+      if (has_two_optima)
+        table.rows.back().emplace_back(for_samples   ? "fewest samples"
+                                       : for_runtime ? "least time"
+                                                     : "");
     }
     result_.data.set("algorithms", list);
     return table;

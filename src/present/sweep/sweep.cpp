@@ -9,6 +9,7 @@
 
 #include "core/text.hpp"
 #include "present/plan.hpp"
+#include "present/setup.hpp"
 #include "report/formats.hpp"
 
 namespace gegen::present {
@@ -102,6 +103,26 @@ Table with_swept_values(Table table, const SweepPage& page,
       table.rows[i].insert(table.rows[i].begin(), point(i).*form);
   }
   return table;
+}
+
+/// What the rows share stands once. The rest gets a column, unless it has one.
+void add_sweep_setup(SweepPage& page, Result& result) {
+  std::optional<Setup> shared;
+  for (const auto& row : page.rows) {
+    if (row.result.data.is_null()) continue;
+    const Setup& own = row.result.summary->setup;
+    if (!shared) shared = own;
+    std::erase_if(*shared, [&](const auto& item) { return std::ranges::count(own, item) == 0; });
+  }
+  for (auto& row : page.rows) {
+    auto& entries = row.result.summary->entries;
+    for (const auto& item : row.result.summary->setup)
+      if (std::ranges::count(*shared, item) == 0 &&
+          std::ranges::count(page.axes, item.first, &SweepPage::Axis::key) == 0 &&
+          std::ranges::count(entries, item.first, &Summary::Entry::key) == 0)
+        entries.push_back({item.first, item.first, item.second});
+  }
+  if (shared && !shared->empty()) result.blocks.emplace_back(setup_paragraph(*shared));
 }
 
 void add_sweep_table(const SweepPage& page, Result& result) {
@@ -220,6 +241,7 @@ Result present(SweepPage page) {
   if (!page.subject.empty()) fixed.insert(fixed.begin(), page.subject);
   result.blocks = {
       Heading{"Sweep of " + page.command + (fixed.empty() ? "" : ": " + join(fixed, ", "))}};
+  add_sweep_setup(page, result);
   add_sweep_table(page, result);
   add_sweep_plan(page, result);
   add_sweep_notes(page, result);

@@ -40,10 +40,24 @@ void require_finite(double overlap) {
   }
 }
 
-/// The activation's slope, from s and r.
-Circuit slope_of(const Activation& activation) {
+/// From s and r: the activation's slope, and what the loss takes from the label's weight.
+Circuit slope_of(const Sgd& sgd) {
   const std::vector<Term> in = Term::inputs(2);
-  return {2, {activation(in[0], in[1]).derivative(in[0])}};
+  const Term value = sgd.activation(in[0], in[1]);
+  return {2, {value.derivative(in[0]), sgd.has_squared_loss ? value : Term(0)}};
+}
+
+/// One coordinate of a uniform unit vector.
+double random_overlap(double d, Stream& stream) {
+  std::array<double, 1> along{};
+  std::array<double, 1> across{};
+  stream.normals(along);
+  stream.chi_squares(across, d - 1);
+  return along[0] / std::sqrt(along[0] * along[0] + across[0]);
+}
+
+double first_overlap(const Sampler& sampler, const Sgd& sgd, Stream& stream) {
+  return sgd.start ? *sgd.start : random_overlap(sampler.dimension(), stream);
 }
 
 /// The student in R^d: its hidden coordinates, and the rest padded with zeros for the kernels.
@@ -66,8 +80,8 @@ class Student {
     return hidden_.size() == 1 ? hidden_[0] : std::sqrt(hidden_squared());
   }
 
-  void step(const Draws& draws, std::size_t i, double gain, Circuit::Workspace& slope,
-            Stream& stream) {
+  void step(const Draws& draws, std::size_t i, double rate, double weight,
+            Circuit::Workspace& slope, Stream& stream) {
     sampler_->draw_rest(stream, x_);
     std::fill_n(x_.data() + rest_size_, rest_.size() - rest_size_, 0.0F);
     const Products products = inner_products(rest_, x_.data());
@@ -78,7 +92,7 @@ class Student {
     *slope.input(0) = s;
     *slope.input(1) = draws.r[i];
     slope.run();
-    const double k = gain * *slope.output(0);
+    const double k = rate * (weight - *slope.output(1)) * *slope.output(0);
     // The measured |w|^2, not 1, so that rounding cannot build up.
     const double keep = 1 - k * s;
     const double shrink = 1 / std::sqrt(keep * keep * (hidden_squared() + products.ww) +
@@ -117,7 +131,8 @@ void advance_chains(const ChainLanes& chains, Circuit::Workspace& slope,
     for (std::size_t i = 0; i < std::min(chain_group, steps - first); ++i) {
       begin_chain_step(chains, &rows[i * stride], slope.input(0), slope.input(1));
       slope.run();
-      finish_chain_step(chains, &rows[i * stride], slope.input(0), slope.output(0));
+      finish_chain_step(chains, &rows[i * stride], slope.input(0), slope.output(0),
+                        slope.output(1));
     }
   }
 }
@@ -140,16 +155,16 @@ Activation smoothed_activation(int k, double d, double lambda) {
 }
 
 SgdOutcome run_in_full(const Sampler& sampler, const Sgd& sgd, Stream stream) {
-  const Circuit formula = slope_of(sgd.activation);
+  const Circuit formula = slope_of(sgd);
   Circuit::Workspace slope(formula, 1);
-  Student student(sampler, sgd.start, stream);
+  Student student(sampler, first_overlap(sampler, sgd, stream), stream);
   Batch batch;
   double hitting_time = std::abs(student.overlap()) >= sgd.level ? 0 : never;
   for (std::uint64_t t = 0; t < sgd.steps && !(sgd.stop_at_level && hitting_time < never); ++t) {
     const std::size_t i = t % block;
     if (i == 0) batch.draw(sampler, sgd, stream);
     if (i % 32 == 0) checkpoint();
-    student.step(batch.draws, i, sgd.rate * batch.weights[i], slope, stream);
+    student.step(batch.draws, i, sgd.rate, batch.weights[i], slope, stream);
     require_finite(student.overlap());
     if (hitting_time == never && std::abs(student.overlap()) >= sgd.level) {
       hitting_time = static_cast<double>(t + 1);
@@ -162,10 +177,14 @@ std::vector<SgdOutcome> run_chains(const Sampler& sampler, const Sgd& sgd,
                                    std::vector<Stream> streams) {
   const std::size_t lanes = streams.size();
   const std::size_t padded = (lanes + 7) / 8 * 8;
-  const Circuit formula = slope_of(sgd.activation);
+  const Circuit formula = slope_of(sgd);
   Circuit::Workspace slope(formula, padded);
-  std::vector<double> overlap(padded, sgd.start);
-  std::vector<double> best(padded, sgd.start * sgd.start);
+  std::vector<double> overlap(padded);
+  std::vector<double> best(padded);
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    overlap[lane] = first_overlap(sampler, sgd, streams[lane]);
+    best[lane] = overlap[lane] * overlap[lane];
+  }
   std::vector<double> waiting(padded);
   const ChainLanes chains{padded,         overlap.data(),        best.data(),
                           waiting.data(), sgd.level * sgd.level, sgd.rate};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,8 @@
 #include "sim/kernels/term.hpp"
 
 /// Online SGD on the sphere: w becomes the direction of w + rate T(y, r) sigma'(s, r) (x - s w),
-/// where s = <w, x>. Memory is free of the number of steps.
+/// where s = <w, x>. The squared loss has T - sigma(s, r) for T. Memory is free of the number of
+/// steps.
 namespace gegen::sim {
 
 /// sigma(s, r)
@@ -28,10 +30,12 @@ struct Sgd {
   Activation activation;
   Weights weights;
   double rate = 0;
-  double start = 0;  ///< The first overlap with the first hidden direction.
+  /// The first overlap with the first hidden direction; nothing for a uniform start.
+  std::optional<double> start = 0;
   std::uint64_t steps = 0;
   double level = 0.5;
   bool stop_at_level = false;  ///< If set, only the hitting time is meaningful.
+  bool has_squared_loss = false;
 };
 
 struct SgdOutcome {

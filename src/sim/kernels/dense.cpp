@@ -12,6 +12,8 @@ extern "C" {
 void dsyev_(const char* job, const char* triangle, const int* n, double* a, const int* stride,
             double* values, double* work, const int* work_size, int* fault, std::size_t,
             std::size_t);
+void dposv_(const char* triangle, const int* n, const int* count, double* a, const int* stride,
+            double* b, const int* b_stride, int* fault, std::size_t);
 }
 
 namespace gegen::sim {
@@ -96,6 +98,16 @@ Eigensystem eigensystem(Dense matrix) {
     for (double& entry : matrix.column(j)) entry *= std::copysign(1, largest);
   }
   return {std::move(values), std::move(matrix)};
+}
+
+std::optional<std::vector<double>> solve_positive(Dense matrix, std::vector<double> right) {
+  const int n = static_cast<int>(matrix.rows());
+  const int one = 1;
+  int fault = 0;
+  const BlasTurn turn;
+  dposv_("U", &n, &one, matrix.all().data(), &n, right.data(), &n, &fault, 1);
+  if (fault != 0) return std::nullopt;
+  return right;
 }
 
 Dense orthonormalised(Dense matrix) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -51,6 +52,10 @@ struct Eigensystem {
 /// Of a symmetric matrix, of which the upper triangle is read. Throws NotReached unless it is
 /// finite.
 [[nodiscard]] Eigensystem eigensystem(Dense matrix);
+
+/// matrix⁻¹ right, from the upper triangle. Nothing unless the matrix is positive definite.
+[[nodiscard]] std::optional<std::vector<double>> solve_positive(Dense matrix,
+                                                                std::vector<double> right);
 
 /// Gram and Schmidt's process on the columns, which must be independent.
 [[nodiscard]] Dense orthonormalised(Dense matrix);

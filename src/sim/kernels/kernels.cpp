@@ -244,7 +244,7 @@ void chain_arguments(const ChainLanes& chains, const double* sample, double* s, 
 }
 
 void chain_update(const ChainLanes& lanes, const double* sample, const double* arguments,
-                  const double* slope) {
+                  const double* slope, const double* fit) {
   const Doubles tag;
   const auto [count, overlap, best, waiting, level2, rate] = lanes;
   const auto one = hn::Set(tag, 1);
@@ -252,8 +252,8 @@ void chain_update(const ChainLanes& lanes, const double* sample, const double* a
     const auto a = hn::LoadU(tag, overlap + i);
     const auto s = hn::LoadU(tag, arguments + i);
     const auto r = hn::LoadU(tag, sample + 2 * count + i);
-    const auto k = hn::Mul(hn::Mul(hn::Set(tag, rate), hn::LoadU(tag, sample + 3 * count + i)),
-                           hn::LoadU(tag, slope + i));
+    const auto miss = hn::Sub(hn::LoadU(tag, sample + 3 * count + i), hn::LoadU(tag, fit + i));
+    const auto k = hn::Mul(hn::Mul(hn::Set(tag, rate), miss), hn::LoadU(tag, slope + i));
     const auto length =
         hn::Sqrt(hn::MulAdd(hn::Mul(k, k), hn::NegMulAdd(s, s, hn::Mul(r, r)), one));
     const auto next =
@@ -325,8 +325,8 @@ void begin_chain_step(const ChainLanes& chains, const double* sample, double* s,
 }
 
 void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s,
-                       const double* slope) {
-  HWY_DYNAMIC_DISPATCH(chain_update)(chains, sample, s, slope);
+                       const double* slope, const double* fit) {
+  HWY_DYNAMIC_DISPATCH(chain_update)(chains, sample, s, slope, fit);
 }
 
 }  // namespace gegen::sim

@@ -51,7 +51,8 @@ void columns_to_rows(std::span<const double* const> columns, std::size_t first, 
 /// `sample` holds four rows: g, the normal across it, r, and the label's weight.
 /// This gives the activation's arguments s = <w, x> and r.
 void begin_chain_step(const ChainLanes& chains, const double* sample, double* s, double* r);
+/// The gain is (weight − fit) × slope.
 void finish_chain_step(const ChainLanes& chains, const double* sample, const double* s,
-                       const double* slope);
+                       const double* slope, const double* fit);
 
 }  // namespace gegen::sim

@@ -22,6 +22,9 @@ struct CurveQuestion {
   std::vector<double> alphas;
   std::optional<double> overlap2 = {};  ///< The α that reaches it is wanted.
   int digits = 6;
+  bool only_points =
+      false;  ///< Then no target and no α are assumed, and side results are left out.
+  std::optional<int> asked_digits = {};  ///< By the user. A rough theory may otherwise take fewer.
 };
 
 /// An α at which the overlap leaves 0 or, as α grows further, returns to it.
@@ -44,26 +47,5 @@ struct Curve {
 /// The weighted mean (degree 1), or the top eigenvector of Σ T z zᵀ (degree 2).
 [[nodiscard]] Curve spectral_curve(const model::Model& model, Dimension d, int degree,
                                    const Transform& transform, const CurveQuestion& question);
-
-struct SgdSetting {
-  std::int64_t d;
-  syntax::Expr activation;  ///< Of the index.
-  Transform transform;      ///< If not typed, ζ_degree(y).
-  int degree;
-  std::optional<double> rate;  ///< By default, half the largest that reaches the target.
-  double start;
-};
-
-struct SgdCurve {
-  Curve curve;             ///< It has no threshold.
-  double rate = 0;         ///< NaN if none was given and none could be chosen.
-  Quantity largest_rate;   ///< At which the drift stays positive from the start to the target.
-  Quantity final_overlap;  ///< Where the drift ends.
-  std::vector<std::pair<double, Quantity>> drift;
-};
-
-/// The solution of da/dm = drift(a), for Gaussian input. The question must have an overlap.
-[[nodiscard]] SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
-                                 const CurveQuestion& question);
 
 }  // namespace gegen::theory

@@ -59,6 +59,15 @@ Quantity cost_of(Cost cost, std::int64_t d, int degree, const Quantity& xi_norm2
   return Enclosure{least_cost(cost, d, degree, xi_norm2.ball().precision() + 16)} / xi_norm2;
 }
 
+Quantity spectral_weight(const Quantity& xi2, Dimension d) {
+  if (xi2.is_proved_zero()) return xi2;
+  return xi2.map([&](const numeric::Ball& xi) {
+    const numeric::Ball two(2, xi.precision() + 64);
+    const numeric::Ball excess = xi * sqrt(d ? two * (*d - 1) / (*d + 2) : two);
+    return excess / (1 + excess);
+  });
+}
+
 Quantity spectral_threshold(const Quantity& xi2_norm2, Dimension d) {
   const long precision = xi2_norm2.ball().precision() + 64;
   return Enclosure{(d ? Ball(*d + 2, precision) / (*d - 1) : Ball(1, precision)) / 2} / xi2_norm2;

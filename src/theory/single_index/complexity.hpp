@@ -17,6 +17,9 @@ enum class Cost { samples, runtime };
 /// u − 1 = ξ_2 √(2(d−1)/(d+2)). In the limit it is 1/(2λ_2²). Not finite if ‖ξ_2‖² may be 0.
 [[nodiscard]] Quantity spectral_threshold(const Quantity& xi2_norm2, Dimension d);
 
+/// The best spectral method's weight 1 − 1/u, where ξ_2 has this value. Not finite if u may be 0.
+[[nodiscard]] Quantity spectral_weight(const Quantity& xi2, Dimension d);
+
 struct Optimum {
   std::optional<int> degree;
   /// Whether no degree beyond the search can do better, as ‖ξ‖² ≤ 1 and n grows.

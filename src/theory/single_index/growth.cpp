@@ -1,13 +1,41 @@
 #include "theory/single_index/growth.hpp"
 
+#include <algorithm>
+
 namespace gegen::theory {
 namespace {
 
 using numeric::Ball;
 
-Ball evaluate(const Order& order, std::int64_t d, long precision) {
-  const Ball size(d, precision);
-  return pow(size, Ball(order.power)) * pow(log(size), order.logarithms);
+/// The order at this d, over the signal. Its constant is unknown, so it is never more than an
+/// estimate. A logarithm counts as at least 1.
+Quantity evaluate(const Order& order, std::int64_t d, const Quantity& signal) {
+  if (!signal.ball().is_positive()) return {};
+  const Ball size(d, signal.ball().precision());
+  return Estimated{pow(size, Ball(order.power)) * pow(max(log(size), 1), order.logarithms)} /
+         signal;
+}
+
+Growth growth_at(const Order& order, std::int64_t d, int degree,
+                 const std::map<int, Quantity>& xi_norm2, const std::map<int, LargeDLaw>& laws) {
+  return {evaluate(order, d, xi_norm2.at(degree)),
+          laws.contains(degree) ? over_signal(order, laws.at(degree)) : std::nullopt};
+}
+
+/// Whatever detection needs, recovery ends with d^power over the strongest signal.
+void raise_to_recovery(Growth& growth, double power, std::int64_t d,
+                       const std::map<int, Quantity>& xi_norm2,
+                       const std::map<int, LargeDLaw>& laws) {
+  Quantity least;
+  std::optional<Order> slowest;
+  for (const auto& [degree, signal] : xi_norm2) {
+    if (!signal.ball().is_positive()) continue;
+    const auto [at_d, order] = growth_at({power}, d, degree, xi_norm2, laws);
+    if (!(least.ball() < at_d.ball())) least = at_d;
+    if (order && (!slowest || order->power < slowest->power)) slowest = order;
+  }
+  growth.at_d = max(growth.at_d, least);
+  if (growth.order && slowest && growth.order->power < slowest->power) growth.order = slowest;
 }
 
 }  // namespace
@@ -15,46 +43,62 @@ Ball evaluate(const Order& order, std::int64_t d, long precision) {
 AlgorithmCost cost_at_best_degree(const HarmonicMethod& method, std::int64_t d,
                                   const std::map<int, Quantity>& xi_norm2,
                                   const std::map<int, LargeDLaw>& laws) {
-  AlgorithmCost line = method.line;
-  for (const auto& entry : xi_norm2) {
-    const int degree = entry.first;
-    const Quantity& value = entry.second;
-    if (!method.applies(degree) || !value.ball().is_positive()) continue;
-    // Recovery needs d samples and time d², whatever detection needs.
-    const auto growth = [&](Order order, double floor) {
-      const long precision = value.ball().precision();
-      if (!line.recovers) floor = 0;
-      Growth result{max(Enclosure{evaluate(order, d, precision)} / value,
-                        Enclosure{evaluate({floor}, d, precision)}),
-                    {}};
-      if (laws.contains(degree)) result.order = over_signal(order, laws.at(degree), floor);
-      return result;
-    };
-    const Growth samples = growth(method.samples(degree), 1);
-    if (line.degree && !(samples.at_d.ball() < line.samples.at_d.ball())) continue;
+  std::vector<AlgorithmCost> lines;
+  for (const auto& [degree, signal] : xi_norm2) {
+    if (!method.applies(degree) || !signal.ball().is_positive()) continue;
+    AlgorithmCost& line = lines.emplace_back(method.line);
     line.degree = degree;
-    line.samples = samples;
-    line.runtime = growth(method.runtime(degree), 2);
+    line.samples = growth_at(method.samples(degree), d, degree, xi_norm2, laws);
+    line.runtime = growth_at(method.runtime(degree), d, degree, xi_norm2, laws);
+    if (!line.recovers || degree > 1) continue;
+    raise_to_recovery(line.samples, 1, d, xi_norm2, laws);
+    raise_to_recovery(line.runtime, 2, d, xi_norm2, laws);
   }
-  if (!line.degree) line.unavailable = "no signal at its degrees";
-  return line;
+  AlgorithmCost best = method.line;
+  for (const AlgorithmCost& line : lines)
+    if (!best.degree || line.samples.at_d.ball() < best.samples.at_d.ball()) best = line;
+  if (!best.degree) best.unavailable = "no signal at its degrees";
+  std::erase_if(lines, [&](const AlgorithmCost& line) { return line.degree == best.degree; });
+  best.at_other_degrees = std::move(lines);
+  return best;
 }
 
 AlgorithmCost cost_from_exponent(AlgorithmCost line, std::int64_t d, const Exponent& exponent,
-                                 const std::function<double(int)>& sample_power, int digits) {
-  const auto growth = [&](double power) {
-    const Quantity at_d = Enclosure{evaluate({power}, d, numeric::bits_for(digits))};
-    return Growth{exponent.proved ? at_d : at_d.as_estimate(),
-                  Order{.power = power, .is_bound = exponent.is_bound}};
-  };
-  if (exponent.value) {
-    const double power = std::max<double>(sample_power(*exponent.value), 1);
-    line.samples = growth(power);
-    line.runtime = growth(power + 1);
-  } else {
+                                 const std::function<ExponentLaw(int)>& law_at) {
+  if (!exponent.value) {
     line.unavailable = exponent.reason;
+    return line;
   }
+  const ExponentLaw law = law_at(*exponent.value);
+  const auto growth = [&](double more, int logarithms) {
+    return Growth{evaluate({law.power_over_signal + more, logarithms}, d, law.signal),
+                  Order{law.samples.power + more, logarithms, {}, exponent.is_bound}};
+  };
+  line.degree = law.degree;
+  line.samples = growth(0, law.samples.logarithms);
+  line.runtime = growth(1, law.runtime_logarithms);
   return line;
+}
+
+std::vector<AlgorithmCost> with_optimal_degrees(std::vector<AlgorithmCost> lines,
+                                                std::optional<int> for_samples,
+                                                std::optional<int> for_runtime) {
+  std::vector<AlgorithmCost> all;
+  const auto mark = [&](AlgorithmCost& line) {
+    if (line.degree && line.degree == for_samples) line.optimal_for.push_back(Cost::samples);
+    if (line.degree && line.degree == for_runtime) line.optimal_for.push_back(Cost::runtime);
+  };
+  for (AlgorithmCost& line : lines) {
+    auto others = std::exchange(line.at_other_degrees, {});
+    mark(all.emplace_back(line));
+    for (AlgorithmCost& other : others) {
+      mark(other);
+      if (other.optimal_for.empty()) continue;
+      other.key += "_degree_" + std::to_string(*other.degree);
+      all.push_back(std::move(other));
+    }
+  }
+  return all;
 }
 
 }  // namespace gegen::theory

@@ -25,7 +25,10 @@ struct AlgorithmCost {
   std::optional<int> degree = {};
   Growth samples = {};
   Growth runtime = {};
-  std::string unavailable = {};  ///< Why it has no costs, if it has none.
+  std::string unavailable = {};        ///< Why it has no costs, if it has none.
+  std::vector<Cost> optimal_for = {};  ///< The lower bounds that are least at its degree.
+  /// For a method of one degree: the same at each other degree that has a signal.
+  std::vector<AlgorithmCost> at_other_degrees = {};
 };
 
 /// A method that works on one harmonic degree ℓ: its costs times ‖ξ_ℓ‖².
@@ -41,11 +44,25 @@ struct HarmonicMethod {
                                                 const std::map<int, Quantity>& xi_norm2,
                                                 const std::map<int, LargeDLaw>& laws);
 
-/// The costs, up to logarithms, of a method for Gaussian input that needs d^sample_power(k) samples
-/// at the exponent k, and time d for each.
+/// The samples of a method for Gaussian input at one exponent. Its time is d for each.
+struct ExponentLaw {
+  Order samples;
+  int runtime_logarithms;
+  int degree;
+  /// At this d they are d^power_over_signal/signal, with the order's logarithms. Without a signal
+  /// there is only the order.
+  double power_over_signal;
+  Quantity signal;
+};
+
 [[nodiscard]] AlgorithmCost cost_from_exponent(AlgorithmCost line, std::int64_t d,
                                                const Exponent& exponent,
-                                               const std::function<double(int)>& sample_power,
-                                               int digits);
+                                               const std::function<ExponentLaw(int)>& law_at);
+
+/// Marks the methods of the two optimal degrees. A method that is listed at another degree gets a
+/// further row for each of those that it takes.
+[[nodiscard]] std::vector<AlgorithmCost> with_optimal_degrees(std::vector<AlgorithmCost> lines,
+                                                              std::optional<int> for_samples,
+                                                              std::optional<int> for_runtime);
 
 }  // namespace gegen::theory

@@ -1,4 +1,4 @@
-#include "theory/sharp/drift.hpp"
+#include "theory/sgd/drift.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -41,6 +41,10 @@ void Band::add(std::size_t power, const Ball& coefficient) {
       (!coefficient.contains_zero() && !(abs(coefficient) > 1e-300) && power < 2))
     throw NotReached(
         "a coefficient of the drift was not reached, or is out of the range of double");
+}
+
+double Band::at(double a, double side) const {
+  return horner(value, a) + (side == 0 ? 0 : side * horner(error, std::abs(a)));
 }
 
 Drift::Drift(const Band& pull, const Band& push, double rate, int side, Budget& budget)
@@ -96,18 +100,20 @@ double Drift::innermost(int sign) const {
 }
 
 bool Drift::is_positive_between(double low, double high) const {
-  return at(low) > 0 && at(high) > 0 && zeros(low, high).empty();
+  return at(low) > 0 && at(high) > 0 &&
+         zeros(low > 0 ? low : std::min(innermost(1), high), high).empty();
 }
 
 double Drift::rest(double start) const {
   const double here = at(start);
   if (here == 0) return start;
   if (here > 0) {
-    const auto ahead = zeros(start, 1);
+    const auto ahead = zeros(start > 0 ? start : innermost(1), 1);
     return ahead.empty() ? 1 : ahead.front();
   }
-  if (const auto behind = zeros(std::min(innermost(1), start), start); !behind.empty())
-    return behind.back();
+  if (start > 0)
+    if (const auto behind = zeros(std::min(innermost(1), start), start); !behind.empty())
+      return behind.back();
   // Weights that correlate negatively drive the overlap through 0.
   if (right_[0] == 0) return 0;
   const auto beyond = zeros(innermost(-1), -1);
@@ -121,7 +127,7 @@ Path::Path(const Drift& drift, double start, double rate)
       start_(start),
       rate_(rate),
       rest_(drift.rest(start)),
-      slowness_(rest_ > start ? start / rest_ : 1),
+      slowness_(rest_ > start && start > 0 ? start / rest_ : 1),
       stretches_{{0, 0, 0, 0}} {
   if (rest_ == start_) return;
   const double end = -std::log(slowness_ * (rest_ == 0 ? last_share_towards_zero : last_share));
@@ -174,7 +180,7 @@ Ball Path::steps_to(double a) const {
   // The overlap itself is rounded, and takes 1/drift steps for each unit.
   return Ball(stretch->steps_before + sum)
       .widen(stretch->error_before + error +
-             sum_rounding * (sum + a / (rate_ * std::abs(drift_.at(a)))));
+             sum_rounding * (sum + std::abs(a) / (rate_ * std::abs(drift_.at(a)))));
 }
 
 Ball Path::overlap_after(double m) const {

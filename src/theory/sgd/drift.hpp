@@ -13,6 +13,8 @@ struct Band {
   std::vector<double> error;
 
   void add(std::size_t power, const numeric::Ball& coefficient);
+  /// Its value, plus `side` times its error.
+  [[nodiscard]] double at(double a, double side) const;
 };
 
 /// One edge of the band of drifts η pull(a) − η² push(a). A larger drift gives a larger overlap at
@@ -28,7 +30,7 @@ class Drift {
   /// The sum of its terms' absolute values.
   [[nodiscard]] double size_at(double a) const;
   [[nodiscard]] bool is_positive_between(double low, double high) const;
-  /// The first zero in the direction of the drift, from a positive start. At most 1.
+  /// The first zero in the direction of the drift, from a start that is not negative. At most 1.
   [[nodiscard]] double rest(double start) const;
 
  private:

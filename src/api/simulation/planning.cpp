@@ -1,0 +1,125 @@
+#include "gegen/planning.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "api/checks.hpp"
+#include "api/simulation/settings.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace gegen {
+namespace {
+
+constexpr int planning_digits = 4;
+/// An online run goes on for this multiple of the median hitting time, so that most runs show one.
+constexpr double online_margin = 3;
+
+struct PlannedMethod {
+  PlanningResult::Method method;
+  double samples = HUGE_VAL;
+  bool is_fair_guide = true;
+  bool is_reached = true;
+};
+
+PlannedMethod planned(const model::Model& model, const PlanningRequest& request,
+                      const algorithms::Candidate& candidate) {
+  PlannedMethod plan{{candidate.key, candidate.name, candidate.spec}};
+  auto& method = plan.method;
+  const double overlap2 = request.overlap * request.overlap;
+  try {
+    const auto settings = api::checked_settings(candidate.spec);
+    const auto sharp = settings.algorithm().curve(model, request.d, settings,
+                                                  {{}, overlap2, planning_digits, true});
+    const Quantity samples = sharp.curve.alpha_needed * Enclosure{request.d};
+    method.setup = sharp.setup;
+    method.warning = sharp.warning;
+    if (!samples.ball().is_positive()) {
+      plan.is_reached =
+          samples.ball().is_zero() || (sharp.curve.reached && !sharp.curve.why_not.empty());
+      method.unavailable = samples.ball().is_zero()      ? "most runs start beyond that overlap"
+                           : sharp.curve.why_not.empty() ? "it was not reached"
+                                                         : sharp.curve.why_not;
+      return plan;
+    }
+    method.algorithm.degree = sharp.degree;
+    if (sharp.online) {
+      method.algorithm.rate = sharp.online->drift.rate;
+      plan.is_fair_guide = !sharp.online->drift.escape->has_heavy_steps;
+    }
+    if (sharp.kernel) method.algorithm.ridge = sharp.kernel->ridge;
+    plan.samples = samples.ball().to_double();
+    method.samples = samples.value(planning_digits);
+    method.memory_bytes = settings.algorithm().memory(static_cast<double>(request.d), plan.samples);
+    method.curve = api::curve_under(model, api::checked_settings(method.algorithm), overlap2);
+  } catch (const InputError& refusal) {
+    method.unavailable = refusal.what();
+  } catch (const NotReached& limit) {
+    checkpoint();
+    method.unavailable = limit.what();
+    plan.is_reached = false;
+  }
+  return plan;
+}
+
+std::string shell_word(std::string_view text) {
+  // A leading space keeps a model such as -g from being read as an option.
+  return fmt::format("'{}{}'", text.starts_with('-') ? " " : "", join(split(text, "'"), "'\\''"));
+}
+
+std::string simulate_command(const PlanningRequest& request, const PlannedMethod& plan) {
+  const AlgorithmSpec& spec = plan.method.algorithm;
+  const bool is_online = spec.rate.has_value();
+  std::string text = fmt::format(
+      "gegen simulate {} {} -d {} -m {:.0f}", spec.name, shell_word(trim(request.model.text)),
+      request.d, std::max(2.0, std::ceil(plan.samples * (is_online ? online_margin : 1))));
+  if (request.model.input != ModelSpec().input)
+    text += " --input " + shell_word(request.model.input);
+  if (!request.model.norm_seen) text += " --no-norm";
+  if (spec.degree) text += fmt::format(" --degree {}", *spec.degree);
+  for (const auto& [name, value] : {std::pair("loss", spec.loss),
+                                    {"transform", spec.transform},
+                                    {"activation", spec.activation},
+                                    {"kernel", spec.kernel}})
+    if (value) text += fmt::format(" --{} {}", name, shell_word(*value));
+  if (spec.ridge) text += fmt::format(" --ridge {}", *spec.ridge);
+  if (is_online)
+    text += fmt::format(" --rate {} --start random --level {} --trials 100", *spec.rate,
+                        request.overlap);
+  return text;
+}
+
+}  // namespace
+
+PlanningResult plan_experiment(const PlanningRequest& request, const Context& context) {
+  const Call call(context);
+  api::require_within("the overlap", request.overlap, 1e-3, 0.999999);
+  const model::Model model = api::checked_model(request.model, request.d);
+  if (model.input.kind == model::InputLaw::Kind::hypercube)
+    throw InputError("--overlap is for directions: no sharp curve is known on the hypercube");
+
+  std::vector<PlannedMethod> plans;
+  for (const auto& algorithm : algorithms::registry())
+    if (algorithm.candidates != nullptr &&
+        (model.indices <= 1 || algorithm.predicts_several_indices))
+      for (const auto& candidate : algorithm.candidates(model)) {
+        report_progress("planning", static_cast<double>(plans.size()) / 5);
+        plans.push_back(planned(model, request, candidate));
+      }
+
+  PlanningResult result;
+  const auto rank = [](const PlannedMethod& plan) {
+    return std::tuple(std::isinf(plan.samples), !plan.is_fair_guide, plan.samples);
+  };
+  for (const PlannedMethod& plan : plans) {
+    if (plan.method.samples && (!result.best || rank(plan) < rank(plans[*result.best])))
+      result.best = result.methods.size();
+    if (!plan.is_reached) result.status = Status::accuracy_not_reached;
+    result.methods.push_back(plan.method);
+  }
+  if (result.best) result.command = simulate_command(request, plans[*result.best]);
+  return result;
+}
+
+}  // namespace gegen

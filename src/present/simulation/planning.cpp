@@ -1,0 +1,110 @@
+#include "present/simulation/planning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "present/setup.hpp"
+#include "present/simulation/runs.hpp"
+#include "present/values.hpp"
+
+namespace gegen::present {
+namespace {
+
+using Method = PlanningResult::Method;
+
+Node memory_words(std::optional<double> bytes) {
+  if (!bytes) return {};
+  constexpr std::array units{"B", "kB", "MB", "GB", "TB", "PB"};
+  const int power = std::max(static_cast<int>(std::log10(*bytes * 1.005)) / 3, 0);
+  if (power >= std::ssize(units)) return fmt::format("1e{:.0f} B", std::log10(*bytes));
+  return fmt::format("{:.3g} {}", *bytes / std::pow(1e3, power), units.at(power));
+}
+
+/// Over the decades of m in which the method's overlap rises.
+Series planned_line(const Method& method, std::int64_t d) {
+  constexpr int steps = 36;
+  const double needed = coordinate_of(*method.samples);
+  Series line{.label = method.name};
+  std::vector<double> alphas;
+  for (int i = 0; i <= steps; ++i)
+    if (const double m = needed * std::pow(10, 3.0 * i / steps - 2); m >= 1 && m < 1e30) {
+      line.x.push_back(m);
+      alphas.push_back(m / static_cast<double>(d));
+    }
+  if (!alphas.empty()) line.y = method.curve(d, alphas);
+  return line.y.empty() ? Series() : line;
+}
+
+void plot_planning(const PlanningRequest& request, const PlanningResult& answer, Result& result) {
+  Series needed{.label = fmt::format("overlap {}", request.overlap),
+                .style = Series::Style::points};
+  for (const Method& method : answer.methods) {
+    if (!method.samples) continue;
+    needed.x.push_back(coordinate_of(*method.samples));
+    needed.y.push_back(request.overlap * request.overlap);
+  }
+  result.plots = {{fmt::format("{}, d = {}", request.model.text, request.d),
+                   "samples m",
+                   "overlap²",
+                   true,
+                   false,
+                   {needed}}};
+  result.finish_plots = [methods = answer.methods, d = request.d](std::vector<Plot>& plots) {
+    for (const Method& method : methods)
+      if (method.samples) plots[0].series.push_back(planned_line(method, d));
+  };
+}
+
+}  // namespace
+
+void add_planning(const PlanningRequest& request, const PlanningResult& answer, Result& result) {
+  Table table{
+      .title = fmt::format("Samples for the overlap {}, constants included", request.overlap),
+      .columns = {"algorithm", "samples", "memory", ""}};
+  Node list = Node::List();
+  std::vector<std::string> remarks;
+  for (const Method& method : answer.methods) {
+    const bool is_best = answer.best == table.rows.size();
+    const auto words = [](const std::string& text) { return text.empty() ? Node() : Node(text); };
+    list.push(Node()
+                  .set("key", method.key)
+                  .set("name", method.name)
+                  .set("algorithm", method.algorithm.name)
+                  .set("samples", method.samples)
+                  .set("memory_bytes",
+                       method.memory_bytes ? to_few_digits(*method.memory_bytes, 3) : Node())
+                  .set("setup", setup_data(method.setup))
+                  .set("warning", words(method.warning))
+                  .set("unavailable", words(method.unavailable)));
+    const std::string mark = !is_best ? "" : method.warning.empty() ? "best" : "best; ";
+    table.rows.push_back({method.name, method.samples, memory_words(method.memory_bytes),
+                          mark + (method.samples ? method.warning : "")});
+    remarks.push_back(
+        fmt::format("{}: {}.", method.name,
+                    method.samples ? setup_words(method.setup) : "none, as " + method.unavailable));
+    result.summary->entries.push_back(
+        {method.key + "_samples", method.name, method.samples, "samples for the overlap"});
+  }
+  result.data.set("planning",
+                  Node()
+                      .set("overlap", request.overlap)
+                      .set("methods", list)
+                      .set("best", answer.best ? Node(answer.methods[*answer.best].key) : Node())
+                      .set("command", answer.best ? Node(answer.command) : Node()));
+  result.blocks.emplace_back(std::move(table));
+  result.blocks.emplace_back(Paragraph{join(remarks, "\n")});
+  result.status = std::max(result.status, answer.status);
+  plot_planning(request, answer, result);
+  if (!answer.best) return;
+  result.notes.emplace_back(
+      "Each count is that of the algorithm's curve. For SGD it is the median hitting time at the "
+      "best rate. A kernel finds no direction: its count is for the error that this overlap "
+      "leaves.");
+  result.notes.push_back("To test the best one: " + answer.command);
+}
+
+}  // namespace gegen::present

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gegen/planning.hpp"
+#include "gegen/result.hpp"
+
+namespace gegen::present {
+
+/// Adds the plan to the page of predict. Its figure replaces that of the spectrum.
+void add_planning(const PlanningRequest& request, const PlanningResult& answer, Result& result);
+
+}  // namespace gegen::present

@@ -1,0 +1,298 @@
+// With b_ℓ = E Y Q_ℓ(Z), the effective ridge s and the error follow from
+//
+//   m = Σ n_ℓ κ_ℓ/(κ_ℓ + s) + ridge/s,
+//   mse = (E Y² − Σ b_ℓ² (1 − s²/(κ_ℓ + s)²)) / (1 − Σ n_ℓ κ_ℓ²/(κ_ℓ + s)²/m).
+//
+// Past the last degree L the eigenvalues are not negative and have a known sum, so each is at most
+// that sum over n_(L+1). That bounds their part of every sum.
+
+#include "theory/kernel/kernel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "basis/harmonics.hpp"
+#include "theory/kernel/eigenvalues.hpp"
+#include "theory/sharp/sign_changes.hpp"
+#include "theory/sharp/spectral.hpp"
+#include "theory/single_index/moments.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using numeric::Ball;
+
+/// How far the series go, and up to which m a target is sought, until the results have their
+/// digits.
+struct KernelAttempt {
+  int degrees;
+  int terms;
+  double horizon;
+};
+constexpr std::array kernel_attempts{KernelAttempt{32, 200, 1e10}, KernelAttempt{96, 200, 1e30},
+                                     KernelAttempt{384, 1600, 1e30}};
+constexpr int shown_degrees = 6;
+/// As a share of the trace. It stands for the ridge 0, at which a kernel of finite rank has s = 0.
+constexpr double least_ridge = 1e-60;
+/// In log s, where the error has no feature narrower than about 1.
+constexpr double scan_step = 0.2;
+
+struct LabelEnergies {
+  std::vector<Ball> by_degree;  ///< b_ℓ²
+  Ball total;                   ///< E Y²
+  Ball rest;                    ///< Between 0 and the most that the later degrees have.
+
+  /// The error that a direction of this overlap² leaves.
+  [[nodiscard]] Ball error_at(const Ball& q) const {
+    Ball learned = rest;
+    for (auto energy = by_degree.rbegin(); energy != by_degree.rend(); ++energy)
+      learned = learned * q + *energy;
+    return total - learned;
+  }
+};
+
+LabelEnergies energies_of(const WeightedModel& labels, int last, Budget& budget) {
+  TypedMoments moments(labels);
+  LabelEnergies energies{.by_degree = {},
+                         .total = {moments.series(2, {0, 12, 0}, budget)[0].ball(), kernel_bits},
+                         .rest = 0};
+  // Noise is at no degree, so E[Y | x] gives the better bound.
+  const auto mean = labels.conditional_mean(1);
+  Ball rest = mean
+                  ? TypedMoments(labels.seen_through(*mean)).series(2, {0, 12, 0}, budget)[0].ball()
+                  : energies.total;
+  for (const Quantity& coefficient : moments.series(1, {last, 12, 1e-12}, budget))
+    rest -= energies.by_degree.emplace_back(square(Ball(coefficient.ball(), kernel_bits)));
+  if (!rest.is_finite() || !energies.total.is_finite()) throw OverBudget();
+  energies.rest = hull(0, max(rest, 0));
+  return energies;
+}
+
+/// The zero of the lower or the upper edge of a function, between points of opposite signs.
+double zero_of_edge(const std::function<Ball(double)>& f, int side, double low, double high) {
+  return zero_between(
+      [&](double x) {
+        const Ball value = f(x);
+        return value.is_finite() ? (side > 0 ? value.upper() : value.lower()).to_double() : side;
+      },
+      low, high);
+}
+
+class RidgeRegression {
+ public:
+  RidgeRegression(const KernelSpectrum& kernel, const LabelEnergies& labels, double ridge,
+                  Budget& budget)
+      : kernel_(kernel),
+        labels_(labels),
+        ridge_(max(as_typed(ridge), kernel.trace.midpoint() * least_ridge)),
+        largest_later_(hull(0, kernel.rest / kernel.dimensions.back())),
+        budget_(budget) {}
+
+  [[nodiscard]] Ball mse_with(const Ball& m) const {
+    // s lies between ridge/m and (trace + ridge)/m.
+    const double low = log(ridge_ / m).to_double() - 1;
+    const double high = log((kernel_.trace + ridge_) / m).to_double() + 1;
+    const auto surplus = [&](double x) { return log(samples_at(at(x)) / m); };
+    const Ball x =
+        numeric::hull(zero_of_edge(surplus, -1, low, high), zero_of_edge(surplus, 1, low, high));
+    return mse_at(exp(Ball(x, kernel_bits).widen(0x1p-49 * (abs(x) + 1))), m);
+  }
+
+  /// The first m at which an edge of the error is down to the target; infinite past the horizon.
+  [[nodiscard]] Ball samples_for(const Ball& target, int side, double horizon) const {
+    const auto excess = [&](double x) { return mse_at(at(x), samples_at(at(x))) - target; };
+    const double first = log(kernel_.trace + ridge_).to_double();
+    for (int i = 0;; ++i) {
+      const double x = first - scan_step * i;
+      const Ball m = samples_at(at(x));
+      if (!(m < horizon)) return Ball::whole_line();
+      const Ball over = excess(x);
+      if (!over.is_finite() || (side > 0 ? !over.is_negative() : over.is_positive())) continue;
+      if (i == 0) return side > 0 ? m : 0;
+      const double crossing = zero_of_edge(excess, side, x, first - scan_step * (i - 1));
+      return samples_at(at(crossing)) * Ball(1).widen(0x1p-49 * (std::abs(crossing) + 1));
+    }
+  }
+
+ private:
+  static Ball at(double log_s) { return exp(Ball(log_s, kernel_bits)); }
+
+  /// κ/(κ + s)
+  static Ball learned_share(const Ball& eigenvalue, const Ball& s) {
+    if (eigenvalue.is_positive()) return 1 / (1 + s / eigenvalue);
+    return hull(0, 1 - s / (s + eigenvalue.upper()));
+  }
+
+  /// The small eigenvalues are also summed through the trace, where their errors cancel.
+  [[nodiscard]] Ball samples_at(const Ball& s) const {
+    budget_.spend(1500 * static_cast<double>(kernel_.eigenvalues.size()));
+    const Ball later = kernel_.rest * learned_share(largest_later_, s);
+    Ball direct = (kernel_.rest - later) / s;
+    Ball by_trace = (kernel_.trace - later) / s;
+    for (std::size_t l = 0; l < kernel_.eigenvalues.size(); ++l) {
+      const Ball& eigenvalue = kernel_.eigenvalues[l];
+      const Ball learned = kernel_.dimensions[l] * learned_share(eigenvalue, s);
+      direct += learned;
+      by_trace -= learned * eigenvalue / s;
+    }
+    return max(intersection(direct, by_trace), 0) + ridge_ / s;
+  }
+
+  [[nodiscard]] Ball mse_at(const Ball& s, const Ball& m) const {
+    const Ball later = learned_share(largest_later_, s);
+    Ball left = labels_.total - labels_.rest * min(2 * later, 1);
+    Ball fitted = kernel_.rest * later / s;
+    for (std::size_t l = 0; l < kernel_.eigenvalues.size(); ++l) {
+      const Ball share = learned_share(kernel_.eigenvalues[l], s);
+      left -= labels_.by_degree[l] * (1 - square(1 - share));
+      fitted.add_product(kernel_.dimensions[l], square(share));
+    }
+    return left / (1 - fitted / m);
+  }
+
+  const KernelSpectrum& kernel_;
+  const LabelEnergies& labels_;
+  Ball ridge_;
+  Ball largest_later_;
+  Budget& budget_;
+};
+
+Quantity matching_overlap2(const LabelEnergies& labels, const Ball& mse) {
+  if (!mse.is_finite()) return {};
+  const auto excess = [&](double q) { return labels.error_at(q) - mse; };
+  const auto edge = [&](int side) -> double {
+    const auto is_above = [&](double q) {
+      return (side > 0 ? excess(q).upper() : excess(q).lower()).is_positive();
+    };
+    return !is_above(0) ? 0 : is_above(1) ? 1 : zero_of_edge(excess, side, 0, 1);
+  };
+  return Estimated{numeric::hull(edge(-1), edge(1)) * Ball(1).widen(0x1p-49)};
+}
+
+/// The last degree that m samples, or a direction of the target overlap, learn to these digits.
+int last_degree_for(std::int64_t d, const CurveQuestion& question, const KernelAttempt& attempt) {
+  double m = question.overlap2 ? attempt.horizon : 1;
+  for (const double alpha : question.alphas) m = std::max(m, alpha * static_cast<double>(d));
+  const double small = std::pow(10.0, -question.digits - 2);
+  int last = shown_degrees;
+  while (last < attempt.degrees && (Ball(basis::harmonic_dimension(d, last + 1), 64) * small < m ||
+                                    std::pow(question.overlap2.value_or(0), last + 1) > small))
+    ++last;
+  return last;
+}
+
+/// Powers of ten from far below the trace to far above it.
+double best_ridge(const KernelSpectrum& kernel, const LabelEnergies& labels, const Ball& target,
+                  double horizon, Budget& budget) {
+  const auto usual = static_cast<int>(std::lround(std::log10(kernel.trace.to_double())));
+  double best = std::pow(10.0, usual);
+  for (int power = usual + 4; power >= usual - 6; --power) {
+    const double ridge = std::stod(fmt::format("1e{}", power));
+    const Ball m = RidgeRegression(kernel, labels, ridge, budget).samples_for(target, 1, horizon);
+    // A smaller ridge is harder to solve with, and must earn that.
+    if (m.is_finite()) best = ridge, horizon = 0.99 * m.to_double();
+  }
+  return best;
+}
+
+/// Without a ridge, the error has a pole where m is the rank.
+bool is_at_pole(const KernelSpectrum& kernel, double ridge, double m) {
+  Ball rank = 0;
+  for (std::size_t l = 0; l < kernel.eigenvalues.size(); ++l)
+    if (!kernel.eigenvalues[l].is_zero()) rank += kernel.dimensions[l];
+  return ridge == 0 && kernel.rest.is_zero() && rank.contains(m);
+}
+
+KernelCurve curve_with(const KernelSpectrum& kernel, const LabelEnergies& labels, std::int64_t d,
+                       std::optional<double> ridge, const CurveQuestion& question, double horizon,
+                       Budget& budget) {
+  KernelCurve result;
+  if (question.overlap2)
+    result.target_mse = Estimated{labels.error_at(as_typed(*question.overlap2))};
+  const Ball& target = result.target_mse.ball();
+  result.ridge = ridge ? *ridge : best_ridge(kernel, labels, target, horizon, budget);
+  const RidgeRegression regression(kernel, labels, result.ridge, budget);
+  for (const double alpha : question.alphas) {
+    // A whole m that was divided by d comes back whole.
+    const double m = std::stod(fmt::format("{:.15g}", alpha * static_cast<double>(d)));
+    result.mse.push_back(is_at_pole(kernel, result.ridge, m)
+                             ? Quantity::missing("without a ridge, the error is infinite where m "
+                                                 "is the kernel's rank")
+                             : Estimated{regression.mse_with(as_typed(m))});
+    result.curve.overlap2.push_back(matching_overlap2(labels, result.mse.back().ball()));
+  }
+  if (question.overlap2) {
+    const Ball earliest = regression.samples_for(target, -1, horizon);
+    result.curve.alpha_needed =
+        Estimated{hull(earliest, regression.samples_for(target, 1, horizon)) / d};
+    if (!result.curve.alpha_needed.ball().is_finite()) {
+      result.curve.reached = !earliest.is_finite();
+      result.curve.why_not = fmt::format("the kernel {} reach that error within {:.0e} samples",
+                                         earliest.is_finite() ? "may not" : "does not", horizon);
+    }
+  }
+  for (int l = 0; l <= shown_degrees; ++l)
+    result.degrees.push_back({l, Enclosure{kernel.dimensions[l]}, Estimated{kernel.eigenvalues[l]},
+                              Estimated{labels.by_degree[l]}});
+  return result;
+}
+
+bool has_all_digits(const KernelCurve& result, const CurveQuestion& question) {
+  const auto has = [&](const Quantity& value) {
+    return !value.reason().empty() || has_digits(value.ball(), question.digits);
+  };
+  return std::ranges::all_of(result.mse, has) &&
+         (!question.overlap2 || has(result.curve.alpha_needed));
+}
+
+}  // namespace
+
+KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel& kernel,
+                         std::optional<double> ridge, const CurveQuestion& question) {
+  Budget budget = Budget::of(work::hard_answer);
+  WeightedModel labels(model, d, syntax::symbol("y"));
+  // The harmonics are those of this d, even where the label's law is free of it.
+  labels.d = d;
+  labels.model.norm_seen = labels.uses_radius();
+  if (const auto [decision, reason] = has_moment(labels, 2, budget);
+      decision != calculus::Decision::yes) {
+    const bool is_infinite = decision == calculus::Decision::no;
+    return {.curve = without_values(
+                question,
+                fmt::format("E y² {}, as {}",
+                            is_infinite ? "is infinite" : "was not shown to be finite", reason),
+                is_infinite),
+            .mse = std::vector<Quantity>(question.alphas.size()),
+            .ridge = ridge.value_or(NAN)};
+  }
+
+  std::optional<KernelCurve> best;
+  for (const KernelAttempt& attempt : kernel_attempts) {
+    try {
+      const int last = last_degree_for(d, question, attempt);
+      const auto spectrum = kernel_spectrum(kernel, d, last, attempt.terms, budget);
+      best = curve_with(spectrum, energies_of(labels, last, budget), d, ridge, question,
+                        attempt.horizon, budget);
+    } catch (const NotReached&) {
+      if (!best) throw;
+      break;
+    }
+    const bool is_never = attempt.horizon == kernel_attempts.back().horizon &&
+                          best->curve.reached && !best->curve.why_not.empty();
+    if (has_all_digits(*best, is_never ? CurveQuestion{{}, {}, question.digits} : question)) break;
+  }
+  return *best;
+}
+
+void require_positive_kernel(const Kernel& kernel, std::int64_t d) {
+  Budget budget = Budget::to_try(work::side);
+  try {
+    static_cast<void>(kernel_spectrum(kernel, d, shown_degrees, shown_degrees, budget));
+  } catch (const NotReached&) {
+    checkpoint();
+  }
+}
+
+}  // namespace gegen::theory

@@ -1,0 +1,238 @@
+// The overlap a of online SGD drifts each step by η pull(a) − η² push(a).
+
+#include "theory/sgd/sgd.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "calculus/pieces.hpp"
+#include "theory/sgd/random_start.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using calculus::Decision;
+using numeric::Ball;
+
+/// What is asked of the coefficients, until the results have their digits. A series that does not
+/// end converges like a^k, so an overlap near 1 needs many terms, and a small one needs small
+/// errors on the coefficients that are 0 without a proof.
+constexpr std::array sgd_attempts{SeriesLength{200, 1e-12}, SeriesLength{1600, 1e-11},
+                                  SeriesLength{200, 1e-24}};
+/// The normalisation turns a step of squared length x = η² d K² into about x − 3x²/4. Past this
+/// E x²/E x, runs were seen to leave the diffusion by more than a few per cent.
+constexpr double heaviest_steps = 0.1;
+
+/// Whether the errors of the pull's first coefficients show at this overlap, or as it nears 0.
+bool has_small_terms(const Band& pull, double a, int digits) {
+  double value = 0;
+  double error = 0;
+  for (std::size_t k = 0; k < std::min<std::size_t>(pull.value.size(), sgd_attempts[0].terms);
+       ++k) {
+    value += pull.value[k] * std::pow(a, k);
+    error += pull.error[k] * std::pow(a, k);
+  }
+  return pull.error[0] > std::abs(pull.value[0]) ||
+         error > std::abs(value) * std::pow(10.0, -digits - 1);
+}
+
+/// A random start counts as 1/√d for the drift, and as 0 in the limit.
+double typical_start(const SgdSetting& setting) {
+  return setting.start.value_or(setting.d ? 1 / std::sqrt(*setting.d) : 0);
+}
+
+/// The largest rate with a drift that is positive from the start to the target; 0 if there is none.
+double largest_rate(const StepSeries& bands, int side, double start, double target,
+                    Budget& budget) {
+  const auto works = [&](double rate) {
+    return Drift(bands.pull, bands.push, rate, side, budget).is_positive_between(start, target);
+  };
+  if (!works(0)) return 0;
+  const Drift pull(bands.pull, {}, 0, side, budget);
+  const Drift push(bands.push, {}, 0, -side, budget);
+  double high = std::min(pull.at(start) / std::max(push.at(start), 0.0),
+                         pull.at(target) / std::max(push.at(target), 0.0));
+  if (!std::isfinite(high) || works(high * (1 - 0x1p-48))) return high;
+  double low = high / 2;
+  for (; !works(low); low /= 2) high = low;
+  while (high - low > 0x1p-48 * high) (works((low + high) / 2) ? low : high) = (low + high) / 2;
+  return side > 0 ? high : low;
+}
+
+std::vector<double> shown_overlaps(double start) {
+  std::vector<double> shown{start};
+  for (int i = 1; i < 10; ++i)
+    if (i / 10.0 > start) shown.push_back(i / 10.0);
+  return shown;
+}
+
+/// To two digits.
+double chosen_rate(double rate, double start) {
+  if (!(rate > 0 && std::isfinite(rate)))
+    throw InputError(
+        start == 0 ? "no rate leaves the overlap 0 within a fixed m/d: give -d, or a --start"
+                   : "no rate makes progress from this start: the activation and the transform do "
+                     "not correlate positively");
+  const double unit = std::pow(10.0, 1 - std::floor(std::log10(rate)));
+  return std::round(rate * unit) / unit;
+}
+
+Quantity between_edges(const Ball& a, const Ball& b) { return Estimated{hull(a, b)}; }
+
+/// The facts that need no path, at the result's rate. The rest point is that from `from`.
+void describe_drift(const StepSeries& bands, double start, double target, double from,
+                    SgdCurve& result, Budget& budget) {
+  if (const double perhaps = start < target ? largest_rate(bands, 1, start, target, budget) : 0;
+      perhaps > 0)
+    result.largest_rate = between_edges(largest_rate(bands, -1, start, target, budget), perhaps);
+  const Drift lower(bands.pull, bands.push, result.rate, -1, budget);
+  const Drift upper(bands.pull, bands.push, result.rate, 1, budget);
+  result.final_overlap = between_edges(lower.rest(from), upper.rest(from));
+  for (const double a : shown_overlaps(start))
+    result.drift.emplace_back(
+        a, between_edges(result.rate * Ball(lower.at(a)), result.rate * Ball(upper.at(a))));
+}
+
+SgdCurve along_drift(const StepSeries& bands, const SgdSetting& setting,
+                     const CurveQuestion& question, Budget& budget) {
+  const double start = typical_start(setting);
+  const double target = std::sqrt(question.overlap2.value());
+  const auto d = static_cast<double>(setting.d.value_or(1));
+  SgdCurve result;
+  result.rate = setting.rate
+                    ? *setting.rate
+                    : chosen_rate(largest_rate(bands, 0, start, target, budget) / 2, start);
+  describe_drift(bands, start, target, start, result, budget);
+
+  const Drift lower(bands.pull, bands.push, result.rate, -1, budget);
+  const Drift upper(bands.pull, bands.push, result.rate, 1, budget);
+  const Path slow(lower, start, result.rate);
+  const Path fast(upper, start, result.rate);
+  for (const double alpha : question.alphas)
+    result.curve.overlap2.push_back(
+        between_edges(slow.overlap_after(alpha * d), fast.overlap_after(alpha * d))
+            .map(numeric::square));
+  // An overlap that is driven through 0 reaches the same square on the other side.
+  if (slow.rest() > target || fast.rest() < -target) {
+    const double end = std::copysign(target, slow.rest());
+    result.curve.alpha_needed = between_edges(slow.steps_to(end) / d, fast.steps_to(end) / d);
+  }
+  if (result.curve.alpha_needed.ball().is_finite()) return result;
+  result.curve.reached = fast.rest() <= target && slow.rest() >= -target;
+  result.curve.why_not =
+      !result.curve.reached ? "within its errors the drift may end at that overlap"
+      : start == 0 && fast.rest() == 0
+          ? "in the limit a random start stays at the overlap 0 for every fixed m/d; give -d"
+          : "at this rate the drift ends below that overlap";
+  return result;
+}
+
+SgdCurve by_diffusion(const StepSeries& bands, const SgdSetting& setting,
+                      const CurveQuestion& question, double fourth_moment, Budget& budget) {
+  const auto d = static_cast<double>(*setting.d);
+  if (!(bands.gain2.value[0] > 0))
+    throw InputError("SGD never moves: the transform or the activation's slope is 0");
+  const double start = typical_start(setting);
+  const double target = std::sqrt(question.overlap2.value_or(0.25));
+  const BestRate best = setting.best_rate ? BestRate{*setting.best_rate, 0}
+                        : !setting.rate || !question.only_points
+                            ? best_rate(bands, d, target, budget)
+                            : BestRate{};
+  SgdCurve result;
+  result.rate = setting.rate ? *setting.rate : chosen_rate(best.to_take, start);
+  if (question.overlap2) describe_drift(bands, start, target, target, result, budget);
+  follow_random_start(bands, d, question, result, budget);
+  result.escape->best_rate = best.rate;
+
+  const auto heaviness = [&](double rate) {
+    return rate * rate * d * fourth_moment / bands.gain2.value[0];
+  };
+  result.escape->has_heavy_steps = heaviness(result.rate) > heaviest_steps;
+  if (std::isinf(fourth_moment)) {
+    result.curve.notes.emplace_back(
+        "The diffusion is a poor guide: the steps were not shown to have a fourth moment. Simulate "
+        "this run.");
+  } else if (result.escape->has_heavy_steps) {
+    result.curve.notes.push_back(
+        fmt::format("The diffusion is a poor guide: the steps have heavy tails at this d and rate, "
+                    "with η² d E K⁴/E K² about {:.1g} for the gain K. Simulate this run.",
+                    heaviness(result.rate)));
+  } else if (best.rate.ball().is_finite() &&
+             heaviness(best.rate.ball().to_double()) > heaviest_steps) {
+    result.curve.notes.emplace_back(
+        "At the best rate the steps have heavy tails, so there the diffusion is a poor guide.");
+  }
+  return result;
+}
+
+bool may_jump(const syntax::Expression& part) {
+  using enum syntax::Op;
+  return calculus::is_switch(part.op) && part.op != min && part.op != max && part.op != abs &&
+         std::ranges::any_of(part.args, [](const syntax::Expr& arg) { return uses_index(arg); });
+}
+
+/// The least number of right digits among the results, where a zero counts its decimals.
+double least_digits(const SgdCurve& result) {
+  std::vector<Quantity> all = result.curve.overlap2;
+  all.insert(all.end(), {result.largest_rate, result.final_overlap, result.curve.alpha_needed});
+  double least = result.curve.reached ? HUGE_VAL : 0;
+  for (const Quantity& quantity : all) {
+    const Ball& ball = quantity.ball();
+    if (!ball.is_finite() || ball.is_zero()) continue;
+    const Ball share = ball.contains_zero() ? ball : ball.radius() / ball.midpoint();
+    least = std::min(least, -share.log2_magnitude() * std::log10(2.0));
+  }
+  return least;
+}
+
+}  // namespace
+
+SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
+                   const CurveQuestion& question) {
+  StepMoments moments(model, setting);
+  if (setting.start && std::sqrt(question.overlap2.value()) <= *setting.start)
+    throw InputError("the overlap to reach must be above the start");
+
+  Budget budget = Budget::of(work::hard_answer);
+  if (const auto [decision, reason] = moments.has_drift(budget); decision != Decision::yes) {
+    SgdCurve none;
+    none.curve = {.threshold = {},
+                  .overlap2 = std::vector<Quantity>(question.alphas.size()),
+                  .alpha_needed = {},
+                  .why_not = reason,
+                  .reached = decision == Decision::no};
+    none.rate = setting.rate.value_or(NAN);
+    return none;
+  }
+
+  const bool is_random = setting.d && !setting.start;
+  const double fourth_moment = is_random ? moments.fourth_moment() : 0;
+  std::optional<SgdCurve> best;
+  bool ends = false;
+  bool needs_depth = true;
+  for (const SeriesLength& attempt : sgd_attempts) {
+    if (attempt.terms > sgd_attempts[0].terms ? ends : !needs_depth) continue;
+    try {
+      const StepSeries bands = moments.series(attempt, budget);
+      ends = bands.ends;
+      needs_depth = has_small_terms(bands.pull, typical_start(setting), question.digits);
+      SgdCurve result = is_random ? by_diffusion(bands, setting, question, fourth_moment, budget)
+                                  : along_drift(bands, setting, question, budget);
+      if (!best || least_digits(result) > least_digits(*best)) best = std::move(result);
+    } catch (const NotReached&) {
+      if (!best) throw;
+      break;
+    }
+    if (least_digits(*best) >
+        std::min(question.digits - (is_random ? 0.5 : 0), StepSeries::coefficient_digits - 2.0))
+      break;
+  }
+  if (find(setting.activation, may_jump))
+    best->curve.notes.emplace_back(
+        "The gradient does not see a jump of the activation, so none enters the drift.");
+  return *best;
+}
+
+}  // namespace gegen::theory

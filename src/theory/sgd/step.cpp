@@ -1,0 +1,204 @@
+// By Mehler's formula E F(g) H(h) = Σ μ_k(F) μ_k(H) a^k. With g − a h = √(1 − a²) u, Stein's lemma
+// gives E F H u = √(1 − a²) E F′ H and E F H u² = E F H + (1 − a²) E F″ H. So
+//
+//   pull = (1 − a²) Σ √(k+1) μ_(k+1)(T) μ_k(σ′) a^k   for both losses,
+//   E K² = E T² σ′², less 2 E T σσ′² − E σ²σ′² for the squared loss.
+//
+// Each coefficient is a proved zero or has an error.
+
+#include "theory/sgd/step.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/validate.hpp"
+#include "calculus/derivative.hpp"
+#include "theory/single_index/posterior.hpp"
+
+namespace gegen::theory {
+namespace {
+
+using calculus::Decision;
+using numeric::Ball;
+
+/// Terms that fall like k^−1.2 or faster leave at most this many times the last half of their sum.
+constexpr double tail_over_last_half = 8;
+
+std::optional<int> shorter(std::optional<int> a, std::optional<int> b) {
+  return a && b ? std::min(a, b) : a ? a : b;
+}
+
+/// ‖f‖² less the squares of its first coefficients.
+Ball residue(const Quantity& norm2, const std::vector<Quantity>& coefficients) {
+  Ball rest = norm2.ball();
+  for (const Quantity& coefficient : coefficients) rest -= square(coefficient.ball());
+  return abs(rest).upper();
+}
+
+Wanted wanted_up_to(int last, const SeriesLength& length) {
+  return {last, StepSeries::coefficient_digits, length.share_of_norm};
+}
+
+calculus::Finding named_moment(const WeightedModel& f, int power, const std::string& name,
+                               Budget& budget) {
+  auto finding = has_moment(f, power, budget);
+  finding.reason = name +
+                   (finding.decision == Decision::no ? " is infinite, as "
+                                                     : " was not shown to be finite, as ") +
+                   finding.reason;
+  return finding;
+}
+
+/// Adds the parts of E K² to the series.
+class GainSum {
+ public:
+  GainSum(const SgdSetting& setting, const SeriesLength& length, StepSeries& series)
+      : length_(length),
+        series_(series),
+        half_d_(setting.d ? (static_cast<double>(*setting.d) - 1) / 2 : 0.5),
+        needs_variance_(setting.d && !setting.start) {}
+
+  void add_term(int k, const Ball& term) {
+    series_.push.add(k + 1, half_d_ * term);
+    if (needs_variance_) series_.gain2.add(k, term);
+  }
+
+  /// factor × E F^power H^power. Returns the means of the two.
+  std::pair<Quantity, Quantity> add_product(double factor, Moments& of_label, Moments& of_student,
+                                            int power, Budget& budget) {
+    const auto end = shorter(of_label.degree(power), of_student.degree(power));
+    const int last = end.value_or(length_.terms);
+    const auto f =
+        of_label.series(power, wanted_up_to(needs_variance_ ? last + 2 : last, length_), budget);
+    const auto h = of_student.series(power, wanted_up_to(last, length_), budget);
+    Ball last_half;
+    for (int k = 0; k <= last; ++k) {
+      const Ball term = factor * f[k].ball() * h[k].ball();
+      add_term(k, term);
+      if (2 * k > last) last_half += abs(term);
+      if (needs_variance_)
+        series_.bend.add(k, factor * sqrt(Ball((k + 1) * (k + 2))) * f[k + 2].ball() * h[k].ball());
+    }
+    // The tail of the bend has a factor k more, which its factor 1 − a² takes back.
+    if (!end) add_term(last + 1, plus_or_minus(tail_over_last_half * last_half));
+    series_.ends &= end.has_value();
+    return {f[0], h[0]};
+  }
+
+ private:
+  const SeriesLength& length_;
+  StepSeries& series_;
+  double half_d_;
+  bool needs_variance_;
+};
+
+}  // namespace
+
+StepMoments::StepMoments(const model::Model& model, const SgdSetting& setting)
+    : model_(model),
+      setting_(setting),
+      derivative_(calculus::derivative(setting.activation)),
+      slope_(WeightedModel(derivative_)) {
+  const syntax::Expr& formula = setting.transform.formula;
+  if (!analysis::has_limit(model) || !model.norm_seen ||
+      (formula && (uses_symbol(formula, "r") || uses_symbol(formula, "d"))))
+    throw InputError(
+        "the drift of SGD is for Gaussian input with its norm, and a model and transform free of r "
+        "and d");
+  if (formula) {
+    weights_ = std::make_unique<TypedMoments>(weighted_.emplace(model, Dimension(), formula));
+  } else if (slope_.degree(2)) {
+    weights_ = std::make_unique<PosteriorMoments>(model, setting.degree);
+  } else {
+    throw InputError("an activation that is no polynomial needs a typed --transform, such as y");
+  }
+}
+
+calculus::Finding StepMoments::has_drift(Budget& budget) const {
+  const WeightedModel slope(derivative_);
+  std::vector<std::pair<WeightedModel, const char*>> squares{{slope, "E σ′²"}};
+  if (weighted_) squares.emplace_back(*weighted_, "E T²");
+  if (setting_.loss == Loss::squared) {
+    squares.emplace_back(WeightedModel(setting_.activation * derivative_), "E σ²σ′²");
+    squares.emplace_back(WeightedModel(setting_.activation * derivative_ * derivative_), "E σ²σ′⁴");
+  }
+  for (const auto& [f, name] : squares)
+    if (auto finding = named_moment(f, 2, name, budget); finding.decision != Decision::yes) {
+      // The last is needed by the series, and not by the drift.
+      if (squares.size() > 2 && &f == &squares.back().first) finding.decision = Decision::unknown;
+      return finding;
+    }
+  if (!weighted_ || is_of_polynomial_growth(slope, 2) || is_of_polynomial_growth(*weighted_, 2) ||
+      (has_moment(slope, 4, budget).decision == Decision::yes &&
+       has_moment(*weighted_, 4, budget).decision == Decision::yes))
+    return {Decision::yes, ""};
+  return {Decision::unknown, "E[T² σ′²] was not shown to be finite"};
+}
+
+StepSeries StepMoments::series(const SeriesLength& length, Budget& budget) {
+  StepSeries series;
+  GainSum gain(setting_, length, series);
+  const auto [weight2, slope2] = gain.add_product(1, *weights_, slope_, 2, budget);
+  if (setting_.loss == Loss::squared) {
+    TypedMoments cross{WeightedModel(setting_.activation * derivative_ * derivative_)};
+    gain.add_product(-2, *weights_, cross, 1, budget);
+    TypedMoments own{WeightedModel(setting_.activation * derivative_)};
+    gain.add_term(0, own.series(2, wanted_up_to(0, length), budget)[0].ball());
+  }
+  add_pull(length, weight2, slope2, series, budget);
+  return series;
+}
+
+void StepMoments::add_pull(const SeriesLength& length, const Quantity& weight2,
+                           const Quantity& slope2, StepSeries& series, Budget& budget) {
+  Band& pull = series.pull;
+  const auto of_weights = weights_->degree(1);
+  const auto end = shorter(of_weights ? std::optional(std::max(*of_weights - 1, 0)) : std::nullopt,
+                           slope_.degree(1));
+  const int n = end.value_or(length.terms) + 1;
+  const auto weight1 = weights_->series(1, wanted_up_to(n, length), budget);
+  const auto slope1 = slope_.series(1, wanted_up_to(n - 1, length), budget);
+  for (int k = 0; k < n; ++k) {
+    const Ball term = sqrt(Ball(k + 1)) * weight1[k + 1].ball() * slope1[k].ball();
+    pull.add(k, term);
+    pull.add(k + 2, -term);
+  }
+  if (end) return;
+  series.ends = false;
+  // By Cauchy and Schwarz the rest is at most (1 − a²) max √(k+1) a^k over k ≥ n, times the norms
+  // that are left, and that is at most a^n (1.5 √(n+1) (1 − a²) + 0.5/√n).
+  const double left = sqrt(residue(weight2, weight1) * residue(slope2, slope1)).upper().to_double();
+  const double bulk = 1.5 * std::sqrt(n + 1) * left;
+  pull.error[n] += bulk + 0.5 / std::sqrt(n) * left;
+  pull.add(n + 2, 0);
+  pull.error[n + 2] -= bulk;
+}
+
+// At a = 0 the label and h are independent. The mixed terms of (T − σ)⁴ are left out.
+double StepMoments::fourth_moment() const {
+  Budget budget = Budget::to_try(work::side);
+  const auto fourth = [&](WeightedModel f) {
+    f.weights = f.weights * f.weights;
+    if (has_moment(f, 2, budget).decision != Decision::yes) return HUGE_VAL;
+    const Ball mean = TypedMoments(f).series(2, {0, 2, 0}, budget)[0].ball();
+    return mean.is_finite() ? mean.to_double() : HUGE_VAL;
+  };
+  try {
+    double of_weights = 0;
+    if (weighted_) {
+      of_weights = fourth(*weighted_);
+    } else {
+      for (const Atom& atom : posterior_atoms(model_, {}, setting_.degree, 0))
+        of_weights += atom.mass * std::pow(atom.xi[setting_.degree], 4);
+    }
+    return of_weights * fourth(WeightedModel(derivative_)) +
+           (setting_.loss == Loss::squared
+                ? fourth(WeightedModel(setting_.activation * derivative_))
+                : 0);
+  } catch (const NotReached&) {
+    checkpoint();
+    return HUGE_VAL;
+  }
+}
+
+}  // namespace gegen::theory

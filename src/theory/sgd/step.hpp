@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "theory/sgd/drift.hpp"
+#include "theory/sgd/sgd.hpp"
+#include "theory/single_index/moments.hpp"
+
+/// One step moves w by η K (x − h w), where h = ⟨w, x⟩ and the gain K is T σ′(h), or (T − σ(h))
+/// σ′(h) for the squared loss. Its moments are power series in the overlap a.
+namespace gegen::theory {
+
+/// How far the series go, and the error that is enough for their coefficients.
+struct SeriesLength {
+  int terms;
+  double share_of_norm;
+};
+
+struct StepSeries {
+  static constexpr int coefficient_digits = 12;
+
+  Band pull;         ///< E K (g − a h)
+  Band push;         ///< (d − 1)/2 × a E K²
+  Band gain2;        ///< E K². This and the next are only for a random start.
+  Band bend;         ///< E K² (g − a h)² is (1 − a²) (gain2 + (1 − a²) bend).
+  bool ends = true;  ///< Whether every series does.
+};
+
+class StepMoments {
+ public:
+  /// Throws InputError for what the theory does not cover.
+  StepMoments(const model::Model& model, const SgdSetting& setting);
+
+  /// Whether E K² is finite. The rest needs that.
+  [[nodiscard]] calculus::Finding has_drift(Budget& budget) const;
+  [[nodiscard]] StepSeries series(const SeriesLength& length, Budget& budget);
+  /// About E K⁴ at a = 0. Infinite if that is so, or was not shown to be finite.
+  [[nodiscard]] double fourth_moment() const;
+
+ private:
+  void add_pull(const SeriesLength& length, const Quantity& weight2, const Quantity& slope2,
+                StepSeries& series, Budget& budget);
+
+  model::Model model_;
+  SgdSetting setting_;
+  syntax::Expr derivative_;
+  std::optional<WeightedModel> weighted_;
+  std::unique_ptr<Moments> weights_;
+  TypedMoments slope_;
+};
+
+}  // namespace gegen::theory
