@@ -19,6 +19,16 @@ bool needs_degree(const Settings& settings) {
   return !settings.degree && !(settings.activation && settings.transform.formula);
 }
 
+/// Near the overlap 1/√d, the losses of Q_ℓ and he_ℓ differ at leading order. So from a random
+/// start the simulator takes ζ_k and he_k, as the curve does.
+bool takes_hermite(const model::Model& model, const Settings& settings) {
+  return settings.random_start && analysis::has_limit(model) && model.norm_seen;
+}
+
+syntax::Expr hermite_of_index(int degree) {
+  return make(syntax::Op::hermite_normalised, {syntax::index()}, 0, degree);
+}
+
 int cheapest_sgd_degree(const model::Model& model, std::int64_t d) {
   return cheapest_degree(model, d, 1, [](int l) { return std::max(1.0, l - 1.0); });
 }
@@ -31,8 +41,7 @@ theory::SgdSetting drift_setting(const model::Model& model, Dimension d, const S
     throw InputError("the drift of SGD is for an activation free of r and d");
   return {d,
           settings.loss,
-          settings.activation ? settings.activation
-                              : make(syntax::Op::hermite_normalised, {syntax::index()}, 0, *degree),
+          settings.activation ? settings.activation : hermite_of_index(*degree),
           settings.transform,
           degree.value_or(1),
           rate_at(settings, d),
@@ -55,7 +64,9 @@ std::optional<double> rate_of_the_theory(const model::Model& model, std::int64_t
 
 void choose_sgd(const model::Model& model, std::int64_t d, Settings& settings) {
   require_weights(model, settings);
-  if (needs_degree(settings)) settings.degree = cheapest_sgd_degree(model, d);
+  if (needs_degree(settings))
+    settings.degree =
+        takes_hermite(model, settings) ? generative_exponent(model) : cheapest_sgd_degree(model, d);
   if (!settings.rate && settings.random_start)
     settings.rate = rate_of_the_theory(model, d, settings);
   // The loss of Q_ℓ has its last critical point below (ℓ − 1)/√d.
@@ -67,13 +78,15 @@ sim::Procedure sgd_procedure(const model::Model& model, std::int64_t d, const Se
   const auto dimension = static_cast<double>(d);
   const int degree = settings.degree.value_or(1);
   sim::Activation activation = sim::harmonic_activation(degree, dimension);
-  if (settings.activation)
-    activation = [dimension, formula = settings.activation](const sim::Term& s,
-                                                            const sim::Term& r) {
+  const bool hermite = takes_hermite(model, settings);
+  if (settings.activation || hermite)
+    activation = [dimension,
+                  formula = settings.activation ? settings.activation : hermite_of_index(degree)](
+                     const sim::Term& s, const sim::Term& r) {
       return sim::to_term(formula, {{s}, {{"r", r}, {"d", dimension}}});
     };
   return online_procedure(model, d, settings, activation,
-                          weights_for(model, d, degree, settings.transform));
+                          weights_for(model, d, degree, settings.transform, hermite));
 }
 
 constexpr const char* transformed_labels =
@@ -84,7 +97,10 @@ constexpr const char* transformed_labels =
 Setup sgd_setup(const model::Model& model, const Settings& settings) {
   const int degree =
       needs_degree(settings) ? generative_exponent(model) : settings.degree.value_or(1);
-  return online_setup(settings, posterior_words(degree), fmt::format("Q_{}(g/r)", degree));
+  const bool hermite = takes_hermite(model, settings);
+  return online_setup(
+      settings, posterior_words(degree, hermite),
+      hermite ? to_string(hermite_of_index(degree)) : fmt::format("Q_{}(g/r)", degree));
 }
 
 /// The diffusion over an e-fold of the overlap is small against it only if a² d is large.
@@ -177,18 +193,16 @@ Setup setup_of_curve(Settings settings, const theory::SgdSetting& setting, doubl
 
 SharpCurve sgd_sharp_curve(const model::Model& model, Dimension d, const Settings& settings,
                            theory::CurveQuestion question) {
-  auto setting = drift_setting(model, d, settings);
+  const auto setting = drift_setting(model, d, settings);
   const bool is_random = d && !setting.start;
   const double start = setting.start.value_or(0);
   if (!question.overlap2 && !(is_random && question.only_points))
     question.overlap2 = start < 0.5 ? 0.25 : (1 + start * start) / 2;
   if (is_random) question.digits = question.asked_digits.value_or(std::min(question.digits, 4));
-  if (question.alphas.empty() && !question.only_points) {
-    const auto rough = sgd_curve(model, setting, {{}, question.overlap2, 2});
-    question.alphas =
-        alphas_around(rough.curve.alpha_needed, {0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.3, 1.5, 2, 3, 5});
-    if (rough.escape) setting.rate = rough.rate, setting.best_rate = rough.escape->best_rate;
-  }
+  if (question.alphas.empty() && !question.only_points)
+    question.alphas = alphas_around(
+        sgd_curve(model, setting, {{}, question.overlap2, 2, true}).curve.alpha_needed,
+        {0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.3, 1.5, 2, 3, 5});
   auto drift = sgd_curve(model, setting, question);
   if (!setting.transform.formula) drift.curve.notes.emplace_back(transformed_labels);
   return {

@@ -43,6 +43,11 @@ class CurveValues {
               Answer& answer)
       : needed_(digits.value_or(is_diffusion ? usual_diffusion_digits : usual_curve_digits)),
         shown_(digits.value_or(is_diffusion ? most_diffusion_digits : most_curve_digits)),
+        is_explained_(!curve.reached || (!curve.why_not.empty() &&
+                                         std::ranges::none_of(curve.overlap2,
+                                                              [](const Quantity& one) {
+                                                                return one.ball().is_finite();
+                                                              }))),
         answer_(answer),
         verb_(curve.reached ? "do not exist" : "were not reached") {
     if (!curve.reached) answer.status = Status::accuracy_not_reached;
@@ -62,6 +67,13 @@ class CurveValues {
     return rounded(quantity);
   }
 
+  /// For a value that exists unless a reason says otherwise.
+  std::optional<Value> expected(const Quantity& quantity, const std::string& what) {
+    if (!quantity.ball().is_finite() && quantity.reason().empty() && !is_explained_)
+      api::require_digits(quantity, needed_, what, answer_);
+    return checked(quantity, what);
+  }
+
  private:
   void explain(const std::string& reason) {
     const std::string note = fmt::format("Some values {}: {}.", verb_, reason);
@@ -71,6 +83,7 @@ class CurveValues {
 
   int needed_;
   int shown_;
+  bool is_explained_;  ///< Whether the curve's own reason covers its missing points.
   Answer& answer_;
   const char* verb_;
 };
@@ -107,12 +120,12 @@ CurveResult::Point point_of(const algorithms::SharpCurve& sharp, std::size_t i,
   const double alpha = sharp.question.alphas[i];
   CurveResult::Point point{alpha, {}};
   if (sharp.kernel) {
-    point.mse = values.checked(sharp.kernel->mse[i], fmt::format("The error at α = {}", alpha));
+    point.mse = values.expected(sharp.kernel->mse[i], fmt::format("The error at α = {}", alpha));
     if (sharp.question.overlap2) point.overlap2 = values.rounded(sharp.curve.overlap2[i]);
     return point;
   }
   point.overlap2 =
-      values.checked(sharp.curve.overlap2[i], fmt::format("The overlap at α = {}", alpha));
+      values.expected(sharp.curve.overlap2[i], fmt::format("The overlap at α = {}", alpha));
   if (sharp.online && sharp.online->drift.escape)
     point.failure = values.rounded(sharp.online->drift.escape->failure[i]);
   return point;

@@ -102,7 +102,8 @@ void add_planning(const PlanningRequest& request, const PlanningResult& answer, 
   if (!answer.best) return;
   result.notes.emplace_back(
       "Each count is that of the algorithm's curve. For SGD it is the median hitting time at the "
-      "best rate. A kernel finds no direction: its count is for the error that this overlap "
+      "best rate whose steps the theory covers. A kernel finds no direction: its count is for the "
+      "error that this overlap "
       "leaves.");
   result.notes.push_back("To test the best one: " + answer.command);
 }

@@ -34,6 +34,8 @@ struct KernelAttempt {
 constexpr std::array kernel_attempts{KernelAttempt{32, 200, 1e10}, KernelAttempt{96, 200, 1e30},
                                      KernelAttempt{384, 1600, 1e30}};
 constexpr int shown_degrees = 6;
+/// More are dear where the norm varies, and only an overlap near 1 gains much by them.
+constexpr int most_label_degrees = 128;
 /// As a share of the trace. It stands for the ridge 0, at which a kernel of finite rank has s = 0.
 constexpr double least_ridge = 1e-60;
 /// In log s, where the error has no feature narrower than about 1.
@@ -70,14 +72,16 @@ LabelEnergies energies_of(const WeightedModel& labels, int last, Budget& budget)
   return energies;
 }
 
-/// The zero of the lower or the upper edge of a function, between points of opposite signs.
-double zero_of_edge(const std::function<Ball(double)>& f, int side, double low, double high) {
-  return zero_between(
-      [&](double x) {
-        const Ball value = f(x);
-        return value.is_finite() ? (side > 0 ? value.upper() : value.lower()).to_double() : side;
-      },
-      low, high);
+/// Where the lower or the upper edge of a function falls through 0 between two points. If it does
+/// not, the point past which it would.
+double zero_of_edge(const std::function<Ball(double)>& f, int side, double first, double last) {
+  const auto edge = [&](double x) {
+    const Ball value = f(x);
+    return value.is_finite() ? (side > 0 ? value.upper() : value.lower()).to_double() : side;
+  };
+  if (edge(first) <= 0) return first;
+  if (edge(last) >= 0) return last;
+  return zero_between(edge, std::min(first, last), std::max(first, last));
 }
 
 class RidgeRegression {
@@ -92,9 +96,13 @@ class RidgeRegression {
 
   [[nodiscard]] Ball mse_with(const Ball& m) const {
     // s lies between ridge/m and (trace + ridge)/m.
-    const double low = log(ridge_ / m).to_double() - 1;
+    const double least = log(ridge_ / m).to_double() - 1;
     const double high = log((kernel_.trace + ridge_) / m).to_double() + 1;
     const auto surplus = [&](double x) { return log(samples_at(at(x)) / m); };
+    // Far below s the tail's bound is too wide to be of use.
+    double low = high;
+    for (double step = 1; low > least && !surplus(low).is_positive(); step *= 1.2)
+      low = std::max(low - step, least);
     const Ball x =
         numeric::hull(zero_of_edge(surplus, -1, low, high), zero_of_edge(surplus, 1, low, high));
     return mse_at(exp(Ball(x, kernel_bits).widen(0x1p-49 * (abs(x) + 1))), m);
@@ -111,7 +119,7 @@ class RidgeRegression {
       const Ball over = excess(x);
       if (!over.is_finite() || (side > 0 ? !over.is_negative() : over.is_positive())) continue;
       if (i == 0) return side > 0 ? m : 0;
-      const double crossing = zero_of_edge(excess, side, x, first - scan_step * (i - 1));
+      const double crossing = zero_of_edge(excess, side, first - scan_step * (i - 1), x);
       return samples_at(at(crossing)) * Ball(1).widen(0x1p-49 * (std::abs(crossing) + 1));
     }
   }
@@ -119,10 +127,11 @@ class RidgeRegression {
  private:
   static Ball at(double log_s) { return exp(Ball(log_s, kernel_bits)); }
 
-  /// κ/(κ + s)
+  /// κ/(κ + s), from its ends, as the ball of a small κ may be wide.
   static Ball learned_share(const Ball& eigenvalue, const Ball& s) {
-    if (eigenvalue.is_positive()) return 1 / (1 + s / eigenvalue);
-    return hull(0, 1 - s / (s + eigenvalue.upper()));
+    const Ball least = max(eigenvalue.lower(), 0);
+    const Ball most = eigenvalue.upper();
+    return hull(least / (least + s.upper()), most / (most + s.lower()));
   }
 
   /// The small eigenvalues are also summed through the trace, where their errors cancel.
@@ -142,14 +151,19 @@ class RidgeRegression {
 
   [[nodiscard]] Ball mse_at(const Ball& s, const Ball& m) const {
     const Ball later = learned_share(largest_later_, s);
-    Ball left = labels_.total - labels_.rest * min(2 * later, 1);
+    Ball left = labels_.total;
+    Ball most_past_labels = later;
     Ball fitted = kernel_.rest * later / s;
     for (std::size_t l = 0; l < kernel_.eigenvalues.size(); ++l) {
       const Ball share = learned_share(kernel_.eigenvalues[l], s);
-      left -= labels_.by_degree[l] * (1 - square(1 - share));
+      if (l < labels_.by_degree.size()) {
+        left -= labels_.by_degree[l] * (1 - square(1 - share));
+      } else {
+        most_past_labels = max(most_past_labels, share);
+      }
       fitted.add_product(kernel_.dimensions[l], square(share));
     }
-    return left / (1 - fitted / m);
+    return (left - labels_.rest * min(2 * most_past_labels, 1)) / (1 - fitted / m);
   }
 
   const KernelSpectrum& kernel_;
@@ -162,23 +176,24 @@ class RidgeRegression {
 Quantity matching_overlap2(const LabelEnergies& labels, const Ball& mse) {
   if (!mse.is_finite()) return {};
   const auto excess = [&](double q) { return labels.error_at(q) - mse; };
-  const auto edge = [&](int side) -> double {
-    const auto is_above = [&](double q) {
-      return (side > 0 ? excess(q).upper() : excess(q).lower()).is_positive();
-    };
-    return !is_above(0) ? 0 : is_above(1) ? 1 : zero_of_edge(excess, side, 0, 1);
-  };
-  return Estimated{numeric::hull(edge(-1), edge(1)) * Ball(1).widen(0x1p-49)};
+  return Estimated{numeric::hull(zero_of_edge(excess, -1, 0, 1), zero_of_edge(excess, 1, 0, 1)) *
+                   Ball(1).widen(0x1p-49)};
 }
 
-/// The last degree that m samples, or a direction of the target overlap, learn to these digits.
+/// The last degree that a direction of the target overlap learns, to the digits.
+int last_for_overlap(const CurveQuestion& question) {
+  const double last = -(question.digits + 2) / std::log10(question.overlap2.value_or(0));
+  return static_cast<int>(std::min<double>(last, kernel_attempts.back().degrees));
+}
+
+/// The same for the most samples, within the attempt's limit.
 int last_degree_for(std::int64_t d, const CurveQuestion& question, const KernelAttempt& attempt) {
   double m = question.overlap2 ? attempt.horizon : 1;
   for (const double alpha : question.alphas) m = std::max(m, alpha * static_cast<double>(d));
   const double small = std::pow(10.0, -question.digits - 2);
   int last = shown_degrees;
   while (last < attempt.degrees && (Ball(basis::harmonic_dimension(d, last + 1), 64) * small < m ||
-                                    std::pow(question.overlap2.value_or(0), last + 1) > small))
+                                    last < last_for_overlap(question)))
     ++last;
   return last;
 }
@@ -239,12 +254,15 @@ KernelCurve curve_with(const KernelSpectrum& kernel, const LabelEnergies& labels
   return result;
 }
 
-bool has_all_digits(const KernelCurve& result, const CurveQuestion& question) {
-  const auto has = [&](const Quantity& value) {
-    return !value.reason().empty() || has_digits(value.ball(), question.digits);
-  };
-  return std::ranges::all_of(result.mse, has) &&
-         (!question.overlap2 || has(result.curve.alpha_needed));
+/// Of the values that may exist, the least right digits; none for one that was not reached.
+double least_digits(const KernelCurve& result, bool with_target) {
+  std::vector<Quantity> all = result.mse;
+  if (with_target) all.push_back(result.curve.alpha_needed);
+  double least = HUGE_VAL;
+  for (const Quantity& value : all)
+    if (value.reason().empty())
+      least = std::min(least, std::max(0.0, value.ball().accurate_bits() * std::log10(2.0)));
+  return least;
 }
 
 }  // namespace
@@ -269,19 +287,28 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
   }
 
   std::optional<KernelCurve> best;
+  double digits = 0;
   for (const KernelAttempt& attempt : kernel_attempts) {
     try {
       const int last = last_degree_for(d, question, attempt);
       const auto spectrum = kernel_spectrum(kernel, d, last, attempt.terms, budget);
-      best = curve_with(spectrum, energies_of(labels, last, budget), d, ridge, question,
-                        attempt.horizon, budget);
+      KernelCurve next = curve_with(
+          spectrum,
+          energies_of(labels,
+                      std::min(last, std::max(most_label_degrees, last_for_overlap(question))),
+                      budget),
+          d, ridge, question, attempt.horizon, budget);
+      const bool is_never = attempt.horizon == kernel_attempts.back().horizon &&
+                            next.curve.reached && !next.curve.why_not.empty();
+      const double before =
+          std::exchange(digits, least_digits(next, question.overlap2 && !is_never));
+      if (digits >= before) best = std::move(next);
+      // Without a gain, it is not the ends of the series that limit the digits.
+      if (digits > question.digits + 0.5 || (before > 0 && digits < before + 0.3)) break;
     } catch (const NotReached&) {
       if (!best) throw;
       break;
     }
-    const bool is_never = attempt.horizon == kernel_attempts.back().horizon &&
-                          best->curve.reached && !best->curve.why_not.empty();
-    if (has_all_digits(*best, is_never ? CurveQuestion{{}, {}, question.digits} : question)) break;
   }
   return *best;
 }

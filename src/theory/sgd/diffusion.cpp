@@ -23,6 +23,8 @@ constexpr double end_of_start = 9;
 /// v′/v at an end that absorbs, and the least D/|b|, so that no square leaves the range of double.
 constexpr double absorbing_slope = 1e80;
 constexpr double least_diffusivity = 1e-40;
+/// As a share of the time that is asked for.
+constexpr double quick_passage = 1e-3;
 constexpr double nanoseconds_a_cell = 130;
 
 /// P(a > x) for x ≥ 0.
@@ -119,7 +121,10 @@ Diffusion::Diffusion(const MotionField& motion, double d, const std::vector<doub
   const int parts = 1 << halvings;
   double low = cuts[0];
   double beyond_low = outside_ / 2;
-  for (std::size_t i = 1; i < cuts.size(); ++i)
+  for (std::size_t i = 1; i < cuts.size(); ++i) {
+    const double span = cuts[i] - cuts[i - 1];
+    const Motion middle = motion(cuts[i] - span / 2);
+    const double passage = span / (std::abs(middle.drift) + 10 * middle.diffusivity / span);
     for (int part = 1; part <= parts; ++part) {
       const double high = std::lerp(cuts[i - 1], cuts[i], static_cast<double>(part) / parts);
       const double beyond_high = start_beyond(std::abs(high), d);
@@ -127,24 +132,32 @@ Diffusion::Diffusion(const MotionField& motion, double d, const std::vector<doub
       frozen.diffusivity =
           std::max({frozen.diffusivity, least_diffusivity * std::abs(frozen.drift), 1e-150});
       cells_.push_back({high - low, frozen, std::abs(beyond_high - beyond_low) / (high - low),
-                        (low * low + low * high + high * high) / 3});
+                        (low * low + low * high + high * high) / 3, low + high, passage});
       low = high;
       beyond_low = beyond_high;
     }
+  }
 }
 
-// On a cell the solution is its mean of a², plus v.
-Diffusion::Complex Diffusion::square_transform(Complex s) const {
+// On a cell a² is replaced by a line f, and the solution is f + b f′/s + v. Where the cell is
+// passed quickly those terms would cancel, and there the line is level.
+Diffusion::Complex Diffusion::square_transform(Complex s, double t) const {
   budget_.spend(nanoseconds_a_cell * static_cast<double>(cells_.size()));
+  const Complex over_s = reciprocal(s);
   Complex psi = 0;
   Complex chi = 0;
   Complex alpha = 0;
   Complex beta = 0;
-  double square = 0;
+  Complex offset = 0;
+  double slope = 0;
   for (const Cell& cell : cells_) {
-    chi += psi * (square - cell.square);
-    beta += alpha * (cell.square - square) + cell.density * cell.width * cell.square;
-    square = cell.square;
+    const double own_slope = cell.passage > quick_passage * t ? cell.slope : 0;
+    const Complex middle = cell.square + cell.motion.drift * own_slope * over_s;
+    const Complex jump = middle - own_slope * cell.width / 2 - offset;
+    chi += own_slope - slope - psi * jump;
+    beta += alpha * jump + cell.density * cell.width * middle;
+    offset = middle + own_slope * cell.width / 2;
+    slope = own_slope;
     const Crossing crossing(cell, 1, s, psi);
     const Complex passed = (crossing.lambda + crossing.mu) * crossing.over;
     beta += chi * (alpha * crossing.lost * crossing.over + crossing.mass_by_chi);
@@ -152,7 +165,7 @@ Diffusion::Complex Diffusion::square_transform(Complex s) const {
     chi *= crossing.fall * passed;
     psi = crossing.next_psi;
   }
-  return alpha * chi / psi + beta;
+  return (alpha * (chi - slope) / psi + beta) * std::exp(s * t);
 }
 
 Diffusion::Complex Diffusion::exit_at_one_end(int side, Complex s, double t) const {

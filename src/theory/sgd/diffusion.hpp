@@ -32,8 +32,8 @@ class Diffusion {
   Diffusion(const MotionField& motion, double d, const std::vector<double>& cuts, int halvings,
             Budget& budget);
 
-  /// s ∫ E a_t² e^(−st) dt, where the ends reflect. Re s must be positive.
-  [[nodiscard]] Complex square_transform(Complex s) const;
+  /// s e^(st) times the transform of E a², where the ends reflect. Re s must be positive.
+  [[nodiscard]] Complex square_transform(Complex s, double t) const;
   /// E e^(s (t − τ)), where τ is the time at which an end is met, over the starts between the ends.
   [[nodiscard]] Complex exit_transform(Complex s, double t) const;
   /// The chance that the start lies beyond the ends.
@@ -44,7 +44,9 @@ class Diffusion {
     double width;
     Motion motion;
     double density;  ///< Of the start.
-    double square;   ///< The mean of a².
+    double square;   ///< The mean of a²,
+    double slope;    ///< and of its slope.
+    double passage;  ///< The time to pass from one cut to the next.
   };
   struct Crossing;
 

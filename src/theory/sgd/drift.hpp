@@ -9,6 +9,10 @@ namespace gegen::theory {
 
 /// A polynomial in a whose coefficients have errors.
 struct Band {
+  /// Terms that fall like k^−1.2 or faster leave at most this many times the last half of their
+  /// sum.
+  static constexpr double tail_over_last_half = 8;
+
   std::vector<double> value;
   std::vector<double> error;
 

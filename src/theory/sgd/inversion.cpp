@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 namespace gegen::theory {
 namespace {
@@ -15,9 +16,14 @@ namespace {
 constexpr double damping_of_chances = 19;
 /// What earlier times may add to a probability.
 constexpr double earlier_share = 1e-7;
-constexpr int averaged_sums = 10;
+/// The same for a mean, beyond its growth from t to 3t, and the most that rounding allows.
+constexpr double damping_of_means = 13;
+constexpr double most_damping = 44;
+/// Relative to the time: the width below which a law is found by its mean, and what is resolved.
+constexpr double narrow_width = 0.03;
+constexpr double finest_time = 1e-7;
+constexpr int averaged_sums = 12;
 constexpr int first_terms = 20;
-constexpr int most_terms = 400;
 
 /// The binomial mean of the partial sums up to the last, less `back`.
 double euler_mean(const std::vector<double>& sums, int back) {
@@ -35,9 +41,18 @@ struct Inverse {
   double slope;
 };
 
+struct InversionRule {
+  double period;
+  double damping;     ///< γP
+  double later;       ///< A bound on f at the later times.
+  double least_size;  ///< A smaller f needs no more digits than this one.
+  int most_terms;
+};
+
 /// `shifted` is s e^(st) times the transform of f.
 Inverse inverse_of(const std::function<Diffusion::Complex(Diffusion::Complex)>& shifted,
-                   double period, double damping, double least_size) {
+                   const InversionRule& rule) {
+  const auto [period, damping, later, least_size, most_terms] = rule;
   std::vector<double> sums;
   std::vector<double> slopes;
   double size = 0;
@@ -53,7 +68,7 @@ Inverse inverse_of(const std::function<Diffusion::Complex(Diffusion::Complex)>& 
     double change = 0;
     for (int back = 1; back <= 3; ++back)
       change = std::max(change, std::abs(value - euler_mean(sums, back)));
-    const double floor = std::exp(-damping) + 1e-14 * size;
+    const double floor = later * std::exp(-damping) + 1e-14 * size;
     if (change < floor + 1e-6 * std::max(std::abs(value), least_size) || count > most_terms)
       return {{value, 2 * change + floor}, euler_mean(slopes, 0)};
   }
@@ -68,18 +83,46 @@ Inverse exit_law_at(const Diffusion& diffusion, double t) {
     if (bound < earlier_share) return {{diffusion.outside(), bound}, 0};
     if (!(bound * std::exp(-damping_of_chances) < earlier_share)) break;
   }
-  Inverse law = inverse_of([&](auto s) { return diffusion.exit_transform(s, t); }, period,
-                           damping_of_chances, 0.1);
+  Inverse law = inverse_of([&](auto s) { return diffusion.exit_transform(s, t); },
+                           {period, damping_of_chances, 1, 0.1, 400});
   law.at.value += diffusion.outside();
   if (period < 2 * t) law.at.noise += earlier_share;
   return law;
 }
 
+/// Where a narrow law lies and how wide it is, both in log t, from its first two cumulants.
+std::optional<Reading> narrow_law_near(const Diffusion& diffusion, double log_t) {
+  double t = std::exp(log_t);
+  const auto tilted_mean = [&](double s) {
+    return t - std::log(diffusion.exit_transform(s, t).real()) / s;
+  };
+  for (int i = 0; i < 3; ++i) t = std::min(tilted_mean(1 / t), 100 * t);
+  const double width = std::sqrt(2 * std::abs(1 - tilted_mean(2 / t) / tilted_mean(1 / t)));
+  if (!(width < narrow_width)) return std::nullopt;
+  return Reading{std::log(tilted_mean(1 / t)), std::max(width, finest_time)};
+}
+
 }  // namespace
 
-Reading mean_square_at(const Diffusion& diffusion, double t, double d) {
-  return inverse_of([&](auto s) { return diffusion.square_transform(s) * std::exp(s * t); }, 2 * t,
-                    std::min(14 + std::log(d), 42.0), 0)
+// A rough reading holds what its own later times add, so it bounds those of the next.
+MeanSquare::MeanSquare(const Diffusion& rough, double t, double d)
+    : t_(3 * t),
+      damping_(damping_of_means),
+      most_terms_(first_terms + static_cast<int>(3 * std::log(d))) {
+  const auto [value, noise] = read(rough);
+  t_ = t;
+  later_ = std::min(2 * (std::abs(value) + noise), 1.0);
+  const double limit = std::min(damping_of_means + std::log(d), most_damping);
+  while (damping_ < limit) {
+    const double needed = damping_of_means + std::log(later_ / std::abs(read(rough).value)) - 2;
+    if (!(needed > damping_ + 0.5)) break;
+    damping_ = std::min(needed, limit);
+  }
+}
+
+Reading MeanSquare::read(const Diffusion& diffusion) const {
+  return inverse_of([&](auto s) { return diffusion.square_transform(s, t_); },
+                    {2 * t_, damping_, later_, 0, most_terms_})
       .at;
 }
 
@@ -93,8 +136,9 @@ Reading log_exit_quantile(const Diffusion& diffusion, double share, Reading gues
   if (diffusion.outside() >= share) return {-HUGE_VAL, 0};
   double low = -HUGE_VAL;
   double high = HUGE_VAL;
+  guess = narrow_law_near(diffusion, guess.value).value_or(guess);
   double x = std::min(guess.value, horizon);
-  for (double step = guess.noise; high - low > 1e-9;) {
+  for (double step = guess.noise; high - low > finest_time;) {
     const auto [at, slope] = exit_law_at(diffusion, std::exp(x));
     const double lack = share - at.value;
     if (!std::isfinite(lack)) throw NotReached("the hitting time is out of the range of double");

@@ -7,8 +7,20 @@
 /// error of that step alone.
 namespace gegen::theory {
 
-/// E a_t², which is at least about 1/d.
-[[nodiscard]] Reading mean_square_at(const Diffusion& diffusion, double t, double d);
+/// Reads E a_t² at one time, from the refinements of a diffusion.
+class MeanSquare {
+ public:
+  /// The inversion is tuned on a rough one.
+  MeanSquare(const Diffusion& rough, double t, double d);
+  [[nodiscard]] Reading read(const Diffusion& diffusion) const;
+
+ private:
+  double t_;
+  double damping_;
+  /// An escape at the time log d rises within a time 1. More terms would only follow the cells.
+  int most_terms_;
+  double later_ = 1;  ///< At least E a² at the time 3t.
+};
 
 /// The chance that an end has not been met by the time t.
 [[nodiscard]] Reading chance_of_staying(const Diffusion& diffusion, double t);

@@ -23,16 +23,32 @@ constexpr double horizon_over_mixing = 1e9;
 constexpr double rate_factor = 1.6;
 constexpr int rates_scanned = 30;
 constexpr double rate_spacing = 0.01;
+/// The normalisation turns a step of squared length x = η² d K² into about x − 3x²/4. At this
+/// E x²/E x, hitting times were seen to leave the diffusion's by a few per cent.
+constexpr double heavy_length = 0.1;
+/// The search for the best rate ends at this multiple of the rate that has it.
+constexpr double search_past_heavy = 3;
 
-/// With a side ±1, the errors of the coefficients all hasten the escape, or all delay it.
-MotionField motion_of(const StepSeries& series, double rate, int side) {
-  return [&series, rate, side](double a) {
+/// With a side ±1, the errors of the coefficients all hasten the escape, or all delay it. The
+/// variance of a step's length sets the width of a narrow hitting time. It moves a mean by order
+/// 1/d, and its series is poor near |a| = 1, so it counts only between ends that absorb.
+MotionField motion_of(const StepSeries& series, double d, double rate, int side,
+                      bool absorbs = true) {
+  return [&series, d, rate, side, absorbs](double a) {
     const double outwards = a < 0 ? -side : side;
     const double pull = series.pull.at(a, outwards);
+    const double drift = pull - rate * series.push.at(a, -outwards);
     const double room = (1 - a) * (1 + a);
-    const double variance =
-        room * (series.gain2.at(a, side) + room * series.bend.at(a, side)) - pull * pull;
-    return Motion{pull - rate * series.push.at(a, -outwards), std::max(rate * variance / 2, 0.0)};
+    double variance = room * (series.gain2.at(a, side) + room * series.bend.at(a, side));
+    if (absorbs && series.length) {
+      const double lever = rate * (d - 1) * a / 2;
+      variance += lever * (lever * series.length->gain4.at(a, side) -
+                           2 * room * series.length->skew.at(a, -outwards)) -
+                  drift * drift;
+    } else {
+      variance -= pull * pull;
+    }
+    return Motion{drift, std::max(rate * variance / 2, 0.0)};
   };
 }
 
@@ -43,12 +59,11 @@ class Refinements {
               Budget& budget)
       : series_(series), d_(d), rate_(rate), cuts_(std::move(cuts)), budget_(budget) {}
   Refinements(const StepSeries& series, double d, double rate, double end, Budget& budget)
-      : Refinements(series, d, rate, cuts_for(motion_of(series, rate, 0), d, end), budget) {}
+      : Refinements(series, d, rate, cuts_for(motion_of(series, d, rate, 0, end < 1), d, end),
+                    budget) {}
 
   const Diffusion& at(int halvings, int side = 0) {
-    return made_
-        .try_emplace({halvings, side}, motion_of(series_, rate_, side), d_, cuts_, halvings,
-                     budget_)
+    return made_.try_emplace({halvings, side}, motion(side), d_, cuts_, halvings, budget_)
         .first->second;
   }
 
@@ -67,21 +82,28 @@ class Refinements {
       const double correction = (next.value - last.value) / 3;
       // Two limits can agree by chance, so a part of the correction counts too.
       const double by_cells = std::abs(next.value + correction - limit) + std::abs(correction) / 20;
-      const double others = 1.5 * by_series + 2 * (next.noise + last.noise);
+      const double noise = (4 * next.noise + last.noise) / 3;
+      // The noise of the inversion falls with the cells until it meets its floor.
+      const double lasting = 1.5 * by_series + (next.noise > last.noise / 2 ? 2 * noise : 0);
       limit = next.value + correction;
       last = next;
       if (halvings == most_halvings ||
-          (halvings > 1 && by_cells < std::max(tolerance(limit), others)))
-        return Ball(limit).widen(by_cells + others + least_error * std::abs(limit));
+          (halvings > 1 && by_cells + noise < std::max(tolerance(limit), lasting)))
+        return Ball(limit).widen(by_cells + noise + 1.5 * by_series +
+                                 least_error * std::abs(limit));
     }
     return Ball::whole_line();
   }
 
-  /// A first guess at the logarithm of a hitting time: that of crossing the bulk of the start.
+  /// A first guess at the logarithm of a hitting time: as if the drift always led outwards.
   [[nodiscard]] Reading first_guess() const {
-    const double unit = 1 / std::sqrt(d_);
-    const auto [drift, diffusivity] = motion_of(series_, rate_, 0)(unit);
-    return {std::log(unit / (std::abs(drift) + diffusivity / unit)) + 1, 1};
+    double t = 0;
+    for (std::size_t i = cuts_.size() / 2 + 1; i < cuts_.size(); ++i) {
+      const auto [drift, diffusivity] = motion(0)(cuts_[i]);
+      const double span = cuts_[i] - cuts_[i - 1];
+      t += span / (std::abs(drift) + diffusivity / cuts_[i]);
+    }
+    return {std::log(t), 1};
   }
 
   [[nodiscard]] double horizon() const {
@@ -94,10 +116,16 @@ class Refinements {
   static constexpr double least_error = 1e-7;
   static constexpr double exact_share = 1e-10;
 
+  [[nodiscard]] MotionField motion(int side) const {
+    return motion_of(series_, d_, rate_, side, cuts_.back() < 1);
+  }
+
   [[nodiscard]] bool has_rough_series() const {
     return std::ranges::any_of(cuts_, [&](double a) {
-      const Motion middle = motion_of(series_, rate_, 0)(a);
-      return std::abs(motion_of(series_, rate_, 1)(a).drift - middle.drift) >
+      const Motion middle = motion(0)(a);
+      const Motion edge = motion(1)(a);
+      return std::abs(edge.drift - middle.drift) +
+                 std::abs(edge.diffusivity - middle.diffusivity) * std::sqrt(d_) >
              exact_share * (std::abs(middle.drift) + middle.diffusivity * std::sqrt(d_));
     });
   }
@@ -151,11 +179,22 @@ double cautious_rate(const StepSeries& series, double d, double target) {
 
 }  // namespace
 
+double heaviest_rate(const StepSeries& series, double d, double target) {
+  if (!series.length) return 0;
+  double ratio = 0;
+  for (const double a : {-target, 0.0, target})
+    ratio = std::max(ratio, series.length->gain4.at(a, 0) / series.gain2.at(a, 1));
+  return std::sqrt(heavy_length / (d * ratio));
+}
+
 BestRate best_rate(const StepSeries& series, double d, double target, Budget& budget) {
   const double cautious = cautious_rate(series, d, target);
-  const auto none = [&](const char* why) {
-    return BestRate{Quantity::missing(std::string("no rate is best, since ") + why), cautious};
+  const auto none = [&](const char* why, std::optional<double> to_take = {}) {
+    return BestRate{Quantity::missing(std::string("no best rate was found, since ") + why),
+                    to_take.value_or(cautious)};
   };
+  const double last_rate = series.length ? search_past_heavy * heaviest_rate(series, d, target)
+                                         : 1 / std::sqrt(d * series.gain2.value[0]);
   if (cautious == 0) return none("the pull does not lead from the start to that overlap");
   QuantileSearch search(0.5, Refinements(series, d, cautious, target, budget).first_guess());
   // The logarithm of the median in steps, at x = log η.
@@ -166,7 +205,7 @@ BestRate best_rate(const StepSeries& series, double d, double target, Budget& bu
     return std::min(median_on({series, d, std::exp(x), target, budget}, x, 0), 1e3);
   };
 
-  double x = std::log(cautious);
+  double x = std::log(std::min(cautious, last_rate / rate_factor));
   double here = median(x);
   if (here == -HUGE_VAL) return none("most runs start beyond that overlap");
   double step = std::log(rate_factor);
@@ -175,8 +214,8 @@ BestRate best_rate(const StepSeries& series, double d, double target, Budget& bu
     const double next = median(x + step);
     if (next > here) break;
     if (tried == rates_scanned) return none("at no rate do half the runs reach that overlap");
-    if (step > 0 && std::exp(2 * x) * d * series.gain2.value[0] > 1)
-      return none("the median falls until a step is as long as the weights");
+    if (step > 0 && std::exp(x) > last_rate)
+      return none("the median falls until the steps are too long for a diffusion", std::exp(x));
     here = next;
   }
   x = boost::math::tools::brent_find_minima([&](double shift) { return median(x + shift); },
@@ -185,7 +224,7 @@ BestRate best_rate(const StepSeries& series, double d, double target, Budget& bu
       x;
 
   // The last steps keep one set of cuts, so that the median is smooth in the rate.
-  const auto cuts = cuts_for(motion_of(series, std::exp(x), 0), d, target);
+  const auto cuts = cuts_for(motion_of(series, d, std::exp(x), 0), d, target);
   double move = 0;
   for (const int halvings : {0, 1, 2}) {
     std::array<double, 3> medians{};
@@ -208,10 +247,12 @@ void follow_random_start(const StepSeries& series, double d, const CurveQuestion
   const double rate = result.rate;
   const double tolerance = std::pow(10.0, -std::min(question.digits, 6)) / 3;
   Refinements sphere(series, d, rate, 1, budget);
-  for (const double alpha : question.alphas)
-    result.curve.overlap2.emplace_back(Estimated{sphere.limit_of(
-        [&](const Diffusion& one) { return mean_square_at(one, rate * alpha * d, d); },
-        [&](double mean) { return tolerance * mean; })});
+  for (const double alpha : question.alphas) {
+    const MeanSquare mean(sphere.at(1), rate * alpha * d, d);
+    result.curve.overlap2.emplace_back(
+        Estimated{sphere.limit_of([&](const Diffusion& one) { return mean.read(one); },
+                                  [&](double value) { return tolerance * value; })});
+  }
   Escape& escape = result.escape.emplace();
   if (!question.overlap2) return;
 

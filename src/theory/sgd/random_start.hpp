@@ -5,9 +5,15 @@
 namespace gegen::theory {
 
 struct BestRate {
-  Quantity rate;   ///< Missing, with the reason, if the median has no minimum.
-  double to_take;  ///< Its value, or else a rate at which the pull outweighs the push; or 0.
+  Quantity rate;  ///< Missing, with the reason, if the median has no minimum.
+  /// Its value; or else the last rate to which the median fell, one at which the pull outweighs the
+  /// push, or 0.
+  double to_take = 0;
 };
+
+/// The rate from which the steps have heavy tails, on the way to the target. It is 0 if they were
+/// not shown to have a fourth moment.
+[[nodiscard]] double heaviest_rate(const StepSeries& series, double d, double target);
 
 /// The first minimum in the rate of the median time at which |a| reaches the target.
 [[nodiscard]] BestRate best_rate(const StepSeries& series, double d, double target, Budget& budget);

@@ -21,9 +21,6 @@ using numeric::Ball;
 /// errors on the coefficients that are 0 without a proof.
 constexpr std::array sgd_attempts{SeriesLength{200, 1e-12}, SeriesLength{1600, 1e-11},
                                   SeriesLength{200, 1e-24}};
-/// The normalisation turns a step of squared length x = η² d K² into about x − 3x²/4. Past this
-/// E x²/E x, runs were seen to leave the diffusion by more than a few per cent.
-constexpr double heaviest_steps = 0.1;
 
 /// Whether the errors of the pull's first coefficients show at this overlap, or as it nears 0.
 bool has_small_terms(const Band& pull, double a, int digits) {
@@ -130,39 +127,40 @@ SgdCurve along_drift(const StepSeries& bands, const SgdSetting& setting,
 }
 
 SgdCurve by_diffusion(const StepSeries& bands, const SgdSetting& setting,
-                      const CurveQuestion& question, double fourth_moment, Budget& budget) {
+                      const CurveQuestion& question, Budget& budget) {
   const auto d = static_cast<double>(*setting.d);
   if (!(bands.gain2.value[0] > 0))
     throw InputError("SGD never moves: the transform or the activation's slope is 0");
   const double start = typical_start(setting);
   const double target = std::sqrt(question.overlap2.value_or(0.25));
-  const BestRate best = setting.best_rate ? BestRate{*setting.best_rate, 0}
-                        : !setting.rate || !question.only_points
-                            ? best_rate(bands, d, target, budget)
-                            : BestRate{};
+  const BestRate best =
+      setting.rate && question.only_points ? BestRate() : best_rate(bands, d, target, budget);
+  const double heaviest = heaviest_rate(bands, d, target);
   SgdCurve result;
-  result.rate = setting.rate ? *setting.rate : chosen_rate(best.to_take, start);
+  // Rounding to two digits may add a twentieth.
+  const double allowed = heaviest > 0 ? heaviest / 1.05 : HUGE_VAL;
+  result.rate = setting.rate ? *setting.rate : chosen_rate(std::min(best.to_take, allowed), start);
   if (question.overlap2) describe_drift(bands, start, target, target, result, budget);
   follow_random_start(bands, d, question, result, budget);
   result.escape->best_rate = best.rate;
+  result.escape->has_heavy_steps = result.rate > heaviest;
 
-  const auto heaviness = [&](double rate) {
-    return rate * rate * d * fourth_moment / bands.gain2.value[0];
-  };
-  result.escape->has_heavy_steps = heaviness(result.rate) > heaviest_steps;
-  if (std::isinf(fourth_moment)) {
-    result.curve.notes.emplace_back(
+  auto& notes = result.curve.notes;
+  if (heaviest == 0) {
+    notes.emplace_back(
         "The diffusion is a poor guide: the steps were not shown to have a fourth moment. Simulate "
         "this run.");
-  } else if (result.escape->has_heavy_steps) {
-    result.curve.notes.push_back(
-        fmt::format("The diffusion is a poor guide: the steps have heavy tails at this d and rate, "
-                    "with η² d E K⁴/E K² about {:.1g} for the gain K. Simulate this run.",
-                    heaviness(result.rate)));
-  } else if (best.rate.ball().is_finite() &&
-             heaviness(best.rate.ball().to_double()) > heaviest_steps) {
-    result.curve.notes.emplace_back(
-        "At the best rate the steps have heavy tails, so there the diffusion is a poor guide.");
+  } else if (result.rate > heaviest) {
+    notes.push_back(
+        fmt::format("The diffusion is a poor guide: at this d the steps have heavy "
+                    "tails from the rate {:.2g} on. Simulate this run.",
+                    heaviest));
+  } else if (best.to_take > heaviest) {
+    result.escape->may_be_faster = true;
+    notes.push_back(
+        fmt::format("A higher rate may be faster, but from {:.2g} on the steps have "
+                    "heavy tails, and the diffusion is a poor guide.",
+                    heaviest));
   }
   return result;
 }
@@ -208,7 +206,6 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
   }
 
   const bool is_random = setting.d && !setting.start;
-  const double fourth_moment = is_random ? moments.fourth_moment() : 0;
   std::optional<SgdCurve> best;
   bool ends = false;
   bool needs_depth = true;
@@ -218,7 +215,7 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
       const StepSeries bands = moments.series(attempt, budget);
       ends = bands.ends;
       needs_depth = has_small_terms(bands.pull, typical_start(setting), question.digits);
-      SgdCurve result = is_random ? by_diffusion(bands, setting, question, fourth_moment, budget)
+      SgdCurve result = is_random ? by_diffusion(bands, setting, question, budget)
                                   : along_drift(bands, setting, question, budget);
       if (!best || least_digits(result) > least_digits(*best)) best = std::move(result);
     } catch (const NotReached&) {

@@ -23,8 +23,7 @@ struct SgdSetting {
   int degree;
   /// By default, half the largest that reaches the target; from a random start, the best.
   std::optional<double> rate;
-  std::optional<double> start;             ///< Nothing for a uniform one.
-  std::optional<Quantity> best_rate = {};  ///< If it is known from an earlier question.
+  std::optional<double> start;  ///< Nothing for a uniform one.
 };
 
 /// What a random start leaves to chance, at a finite d.
@@ -34,6 +33,7 @@ struct Escape {
   std::vector<Quantity> failure;         ///< The chance that the target was not met by each α.
   Quantity best_rate;                    ///< Of the least median hitting time.
   bool has_heavy_steps = false;          ///< Then the diffusion is a poor guide.
+  bool may_be_faster = false;            ///< At a higher rate, where the steps are heavy.
 };
 
 struct SgdCurve {

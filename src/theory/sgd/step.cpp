@@ -13,16 +13,12 @@
 
 #include "analysis/validate.hpp"
 #include "calculus/derivative.hpp"
-#include "theory/single_index/posterior.hpp"
 
 namespace gegen::theory {
 namespace {
 
 using calculus::Decision;
 using numeric::Ball;
-
-/// Terms that fall like k^−1.2 or faster leave at most this many times the last half of their sum.
-constexpr double tail_over_last_half = 8;
 
 std::optional<int> shorter(std::optional<int> a, std::optional<int> b) {
   return a && b ? std::min(a, b) : a ? a : b;
@@ -80,7 +76,7 @@ class GainSum {
         series_.bend.add(k, factor * sqrt(Ball((k + 1) * (k + 2))) * f[k + 2].ball() * h[k].ball());
     }
     // The tail of the bend has a factor k more, which its factor 1 − a² takes back.
-    if (!end) add_term(last + 1, plus_or_minus(tail_over_last_half * last_half));
+    if (!end) add_term(last + 1, plus_or_minus(Band::tail_over_last_half * last_half));
     series_.ends &= end.has_value();
     return {f[0], h[0]};
   }
@@ -145,6 +141,8 @@ StepSeries StepMoments::series(const SeriesLength& length, Budget& budget) {
     TypedMoments own{WeightedModel(setting_.activation * derivative_)};
     gain.add_term(0, own.series(2, wanted_up_to(0, length), budget)[0].ball());
   }
+  if (setting_.d && !setting_.start)
+    series.length = length_series(model_, setting_, length.terms / 2);
   add_pull(length, weight2, slope2, series, budget);
   return series;
 }
@@ -172,33 +170,6 @@ void StepMoments::add_pull(const SeriesLength& length, const Quantity& weight2,
   pull.error[n] += bulk + 0.5 / std::sqrt(n) * left;
   pull.add(n + 2, 0);
   pull.error[n + 2] -= bulk;
-}
-
-// At a = 0 the label and h are independent. The mixed terms of (T − σ)⁴ are left out.
-double StepMoments::fourth_moment() const {
-  Budget budget = Budget::to_try(work::side);
-  const auto fourth = [&](WeightedModel f) {
-    f.weights = f.weights * f.weights;
-    if (has_moment(f, 2, budget).decision != Decision::yes) return HUGE_VAL;
-    const Ball mean = TypedMoments(f).series(2, {0, 2, 0}, budget)[0].ball();
-    return mean.is_finite() ? mean.to_double() : HUGE_VAL;
-  };
-  try {
-    double of_weights = 0;
-    if (weighted_) {
-      of_weights = fourth(*weighted_);
-    } else {
-      for (const Atom& atom : posterior_atoms(model_, {}, setting_.degree, 0))
-        of_weights += atom.mass * std::pow(atom.xi[setting_.degree], 4);
-    }
-    return of_weights * fourth(WeightedModel(derivative_)) +
-           (setting_.loss == Loss::squared
-                ? fourth(WeightedModel(setting_.activation * derivative_))
-                : 0);
-  } catch (const NotReached&) {
-    checkpoint();
-    return HUGE_VAL;
-  }
 }
 
 }  // namespace gegen::theory

@@ -3,8 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "theory/sgd/drift.hpp"
-#include "theory/sgd/sgd.hpp"
+#include "theory/sgd/step_length.hpp"
 #include "theory/single_index/moments.hpp"
 
 /// One step moves w by η K (x − h w), where h = ⟨w, x⟩ and the gain K is T σ′(h), or (T − σ(h))
@@ -20,10 +19,11 @@ struct SeriesLength {
 struct StepSeries {
   static constexpr int coefficient_digits = 12;
 
-  Band pull;         ///< E K (g − a h)
-  Band push;         ///< (d − 1)/2 × a E K²
-  Band gain2;        ///< E K². This and the next are only for a random start.
-  Band bend;         ///< E K² (g − a h)² is (1 − a²) (gain2 + (1 − a²) bend).
+  Band pull;   ///< E K (g − a h)
+  Band push;   ///< (d − 1)/2 × a E K²
+  Band gain2;  ///< E K². This and the next two are only for a random start.
+  Band bend;   ///< E K² (g − a h)² is (1 − a²) (gain2 + (1 − a²) bend).
+  std::optional<LengthSeries> length;
   bool ends = true;  ///< Whether every series does.
 };
 
@@ -35,8 +35,6 @@ class StepMoments {
   /// Whether E K² is finite. The rest needs that.
   [[nodiscard]] calculus::Finding has_drift(Budget& budget) const;
   [[nodiscard]] StepSeries series(const SeriesLength& length, Budget& budget);
-  /// About E K⁴ at a = 0. Infinite if that is so, or was not shown to be finite.
-  [[nodiscard]] double fourth_moment() const;
 
  private:
   void add_pull(const SeriesLength& length, const Quantity& weight2, const Quantity& slope2,
