@@ -33,6 +33,7 @@ struct PlanningResult : Answer {
   };
   std::vector<Method> methods;
   /// The one of the fewest samples, among those whose curve is a fair guide if there are any.
+  /// A kernel is only the baseline, as it has no overlap.
   std::optional<std::size_t> best;
   std::string command;  ///< That would test it, quoted for a POSIX shell.
 };

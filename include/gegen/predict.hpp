@@ -49,8 +49,9 @@ struct AlgorithmPrediction {
   GrowingCost samples = {};
   GrowingCost runtime = {};
   std::string unavailable = {};  ///< Why it has no costs, if it has none.
-  bool at_sample_optimal_degree = false;
-  bool at_runtime_optimal_degree = false;
+  /// Whether it is the row of the fewest samples, or of the least time, at that optimal degree.
+  bool is_sample_optimal = false;
+  bool is_runtime_optimal = false;
 };
 
 struct PredictResult : SpectrumResult {

@@ -149,7 +149,7 @@ Algorithm kernel() {
       .curve = kernel_sharp_curve,
       // On the sphere exp(t) is the Gaussian kernel, which has every degree.
       .candidates = [](const model::Model& /*model*/) -> std::vector<Candidate> {
-        return {{"kernel", "kernel exp(t), same error", {.name = "kernel", .kernel = "exp(t)"}}};
+        return {{"kernel", "kernel baseline, same error", {.name = "kernel", .kernel = "exp(t)"}}};
       },
       .memory = sim::kernel_ridge_bytes};
 }

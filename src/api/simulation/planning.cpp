@@ -21,6 +21,7 @@ struct PlannedMethod {
   double samples = HUGE_VAL;
   bool is_fair_guide = true;
   bool is_reached = true;
+  bool finds_direction = true;
 };
 
 PlannedMethod planned(const model::Model& model, const PlanningRequest& request,
@@ -52,12 +53,14 @@ PlannedMethod planned(const model::Model& model, const PlanningRequest& request,
         method.warning = "a higher rate may be faster; the theory does not cover it";
     }
     if (sharp.kernel) method.algorithm.ridge = sharp.kernel->ridge;
+    plan.finds_direction = !sharp.kernel;
     plan.samples = samples.ball().to_double();
     method.samples = samples.value(planning_digits);
     method.memory_bytes = settings.algorithm().memory(static_cast<double>(request.d), plan.samples);
     method.curve = api::curve_under(model, api::checked_settings(method.algorithm), overlap2);
   } catch (const InputError& refusal) {
-    method.unavailable = refusal.what();
+    // What follows is advice on options, which a plan does not take.
+    method.unavailable = split(refusal.what(), ": give")[0];
   } catch (const NotReached& limit) {
     checkpoint();
     method.unavailable = limit.what();
@@ -83,10 +86,8 @@ std::string simulate_command(const PlanningRequest& request, const PlannedMethod
   if (spec.degree) text += fmt::format(" --degree {}", *spec.degree);
   for (const auto& [name, value] : {std::pair("loss", spec.loss),
                                     {"transform", spec.transform},
-                                    {"activation", spec.activation},
-                                    {"kernel", spec.kernel}})
+                                    {"activation", spec.activation}})
     if (value) text += fmt::format(" --{} {}", name, shell_word(*value));
-  if (spec.ridge) text += fmt::format(" --ridge {}", *spec.ridge);
   if (is_online)
     text += fmt::format(" --rate {} --start random --level {} --trials 100", *spec.rate,
                         request.overlap);
@@ -113,10 +114,11 @@ PlanningResult plan_experiment(const PlanningRequest& request, const Context& co
 
   PlanningResult result;
   const auto rank = [](const PlannedMethod& plan) {
-    return std::tuple(std::isinf(plan.samples), !plan.is_fair_guide, plan.samples);
+    return std::pair(!plan.is_fair_guide, plan.samples);
   };
   for (const PlannedMethod& plan : plans) {
-    if (plan.method.samples && (!result.best || rank(plan) < rank(plans[*result.best])))
+    if (plan.method.samples && plan.finds_direction &&
+        (!result.best || rank(plan) < rank(plans[*result.best])))
       result.best = result.methods.size();
     if (!plan.is_reached) result.status = Status::accuracy_not_reached;
     result.methods.push_back(plan.method);

@@ -168,7 +168,7 @@ class PredictionPage {
                 .columns = {"algorithm", "goal", "degree", "samples", "order", "runtime", "order"}};
     const bool has_two_optima =
         answer_.sample_optimal.best.degree != answer_.runtime_optimal.best.degree;
-    if (has_two_optima) table.columns.emplace_back("degree of");
+    if (has_two_optima) table.columns.emplace_back("");
     Node list = Node::List();
     for (const auto& [key, name, recovers, degree, samples, runtime, why_not, for_samples,
                       for_runtime] : answer_.algorithms) {
@@ -183,8 +183,7 @@ class PredictionPage {
       set_exponent(data, "sample", samples.order);
       data.set("runtime", runtime.at_d).set("runtime_order", formula_of(runtime));
       set_exponent(data, "runtime", runtime.order);
-      data.set("at_sample_optimal_degree", for_samples)
-          .set("at_runtime_optimal_degree", for_runtime);
+      data.set("sample_optimal", for_samples).set("runtime_optimal", for_runtime);
       list.push(data.set("unavailable", why_not.empty() ? Node() : Node(why_not)));
       const char* lack = why_not.ends_with("no variance") ? "no variance" : "no signal";
       table.rows.push_back({name, why_not.empty() ? goal : lack, degree,

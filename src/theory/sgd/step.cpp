@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/validate.hpp"
 #include "calculus/derivative.hpp"
@@ -45,6 +46,28 @@ calculus::Finding named_moment(const WeightedModel& f, int power, const std::str
   return finding;
 }
 
+/// Σ k^power |term_k| over the octave that ends at `last`.
+Ball octave(const std::vector<Ball>& terms, long last, int power) {
+  Ball sum;
+  for (long k = last / 2 + 1; k <= last; ++k) sum += abs(terms[k]) * pow(Ball(k), power);
+  return sum.upper();
+}
+
+/// The same sum past the terms, if their last two octaves fall as fast as Band assumes.
+std::optional<double> tail_if_falling(const std::vector<Ball>& terms, int power) {
+  const long last = std::ssize(terms) - 1;
+  const Ball half = octave(terms, last, power);
+  if (!(half < std::exp2(-0.2) * octave(terms, last / 2, power))) return std::nullopt;
+  return Band::tail_over_last_half * half.to_double();
+}
+
+/// Adds the error size × a^power (1 − a²).
+void add_vanishing_error(Band& band, std::size_t power, double size) {
+  band.add(power + 2, 0);
+  band.error[power] += size;
+  band.error[power + 2] -= size;
+}
+
 /// Adds the parts of E K² to the series.
 class GainSum {
  public:
@@ -57,6 +80,8 @@ class GainSum {
   void add_term(int k, const Ball& term) {
     series_.push.add(k + 1, half_d_ * term);
     if (needs_variance_) series_.gain2.add(k, term);
+    terms_.resize(std::max<std::size_t>(terms_.size(), k + 1));
+    terms_[k] += term;
   }
 
   /// factor × E F^power H^power. Returns the means of the two.
@@ -67,25 +92,47 @@ class GainSum {
     const auto f =
         of_label.series(power, wanted_up_to(needs_variance_ ? last + 2 : last, length_), budget);
     const auto h = of_student.series(power, wanted_up_to(last, length_), budget);
-    Ball last_half;
     for (int k = 0; k <= last; ++k) {
-      const Ball term = factor * f[k].ball() * h[k].ball();
-      add_term(k, term);
-      if (2 * k > last) last_half += abs(term);
+      add_term(k, factor * f[k].ball() * h[k].ball());
       if (needs_variance_)
         series_.bend.add(k, factor * sqrt(Ball((k + 1) * (k + 2))) * f[k + 2].ball() * h[k].ball());
     }
-    // The tail of the bend has a factor k more, which its factor 1 − a² takes back.
-    if (!end) add_term(last + 1, plus_or_minus(Band::tail_over_last_half * last_half));
     series_.ends &= end.has_value();
     return {f[0], h[0]};
   }
 
+  /// The tail of the bend has a factor k more, which its factor 1 − a² takes back.
+  void add_tail() { add_term(length_.terms + 1, plus_or_minus(tail())); }
+
+  /// Whether the sum at a = 1 is lost in the tail, as where a student can match the labels.
+  [[nodiscard]] bool may_vanish_at_one() const {
+    return abs(std::accumulate(terms_.begin(), terms_.end(), Ball())).midpoint() < tail();
+  }
+
+  /// In place of add_tail(). The sums at a = ±1 give those of the even and the odd terms that are
+  /// left, and a^j − a^k is at most (k − j)/2 × a^j (1 − a²). False if the terms fall too slowly.
+  bool add_tail_by_ends(const Ball& at_one, const Ball& at_minus_one) {
+    const auto weighted = tail_if_falling(terms_, 1);
+    if (!weighted || !(at_one + at_minus_one).is_finite()) return false;
+    std::array left{(at_one + at_minus_one) / 2, (at_one - at_minus_one) / 2};
+    for (std::size_t k = 0; k < terms_.size(); ++k) left.at(k % 2) -= terms_[k];
+    const int next = length_.terms + 1;
+    for (const int k : {next, next + 1}) add_term(k, left.at(k % 2));
+    add_vanishing_error(series_.push, next + 1, half_d_ * *weighted / 2);
+    if (needs_variance_) add_vanishing_error(series_.gain2, next, *weighted / 2);
+    return true;
+  }
+
  private:
+  [[nodiscard]] Ball tail() const {
+    return Band::tail_over_last_half * octave(terms_, length_.terms, 0);
+  }
+
   const SeriesLength& length_;
   StepSeries& series_;
   double half_d_;
   bool needs_variance_;
+  std::vector<Ball> terms_;
 };
 
 }  // namespace
@@ -141,14 +188,32 @@ StepSeries StepMoments::series(const SeriesLength& length, Budget& budget) {
     TypedMoments own{WeightedModel(setting_.activation * derivative_)};
     gain.add_term(0, own.series(2, wanted_up_to(0, length), budget)[0].ball());
   }
+  const bool rests_at_one =
+      !series.ends && setting_.loss == Loss::squared && gain.may_vanish_at_one() &&
+      gain.add_tail_by_ends(gain2_at_end(1, budget), gain2_at_end(-1, budget));
+  if (!series.ends && !rests_at_one) gain.add_tail();
   if (setting_.d && !setting_.start)
     series.length = length_series(model_, setting_, length.terms / 2);
-  add_pull(length, weight2, slope2, series, budget);
+  add_pull(length, weight2, slope2, rests_at_one, series, budget);
   return series;
 }
 
+Ball StepMoments::gain2_at_end(int end, Budget& budget) const {
+  const auto mean = weighted_ ? weighted_->conditional_mean(1) : std::nullopt;
+  const auto square = weighted_ ? weighted_->conditional_mean(2) : std::nullopt;
+  if (!mean || !square) return Ball::whole_line();
+  const syntax::Expr h = end > 0 ? syntax::index() : -syntax::index();
+  const syntax::Expr fit = calculus::with_index(setting_.activation, h);
+  const syntax::Expr slope = calculus::with_index(derivative_, h);
+  return enclosure::HermiteSeries((*square - syntax::number(2) * *mean * fit + fit * fit) * slope *
+                                  slope)
+      .coefficient(0, StepSeries::coefficient_digits, 0, budget)
+      .ball();
+}
+
 void StepMoments::add_pull(const SeriesLength& length, const Quantity& weight2,
-                           const Quantity& slope2, StepSeries& series, Budget& budget) {
+                           const Quantity& slope2, bool rests_at_one, StepSeries& series,
+                           Budget& budget) {
   Band& pull = series.pull;
   const auto of_weights = weights_->degree(1);
   const auto end = shorter(of_weights ? std::optional(std::max(*of_weights - 1, 0)) : std::nullopt,
@@ -156,20 +221,22 @@ void StepMoments::add_pull(const SeriesLength& length, const Quantity& weight2,
   const int n = end.value_or(length.terms) + 1;
   const auto weight1 = weights_->series(1, wanted_up_to(n, length), budget);
   const auto slope1 = slope_.series(1, wanted_up_to(n - 1, length), budget);
+  std::vector<Ball> terms;
   for (int k = 0; k < n; ++k) {
-    const Ball term = sqrt(Ball(k + 1)) * weight1[k + 1].ball() * slope1[k].ball();
+    const Ball& term =
+        terms.emplace_back(sqrt(Ball(k + 1)) * weight1[k + 1].ball() * slope1[k].ball());
     pull.add(k, term);
     pull.add(k + 2, -term);
   }
   if (end) return;
   series.ends = false;
+  if (const auto tail = tail_if_falling(terms, 0); tail && rests_at_one)
+    return add_vanishing_error(pull, n, *tail);
   // By Cauchy and Schwarz the rest is at most (1 − a²) max √(k+1) a^k over k ≥ n, times the norms
   // that are left, and that is at most a^n (1.5 √(n+1) (1 − a²) + 0.5/√n).
   const double left = sqrt(residue(weight2, weight1) * residue(slope2, slope1)).upper().to_double();
-  const double bulk = 1.5 * std::sqrt(n + 1) * left;
-  pull.error[n] += bulk + 0.5 / std::sqrt(n) * left;
-  pull.add(n + 2, 0);
-  pull.error[n + 2] -= bulk;
+  add_vanishing_error(pull, n, 1.5 * std::sqrt(n + 1) * left);
+  pull.error[n] += 0.5 / std::sqrt(n) * left;
 }
 
 }  // namespace gegen::theory

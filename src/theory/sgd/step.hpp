@@ -37,8 +37,10 @@ class StepMoments {
   [[nodiscard]] StepSeries series(const SeriesLength& length, Budget& budget);
 
  private:
+  /// E K² for the squared loss at a = ±1. Not finite unless E[T | g] and E[T² | g] are expressions.
+  [[nodiscard]] numeric::Ball gain2_at_end(int end, Budget& budget) const;
   void add_pull(const SeriesLength& length, const Quantity& weight2, const Quantity& slope2,
-                StepSeries& series, Budget& budget);
+                bool rests_at_one, StepSeries& series, Budget& budget);
 
   model::Model model_;
   SgdSetting setting_;

@@ -84,20 +84,25 @@ std::vector<AlgorithmCost> with_optimal_degrees(std::vector<AlgorithmCost> lines
                                                 std::optional<int> for_samples,
                                                 std::optional<int> for_runtime) {
   std::vector<AlgorithmCost> all;
-  const auto mark = [&](AlgorithmCost& line) {
-    if (line.degree && line.degree == for_samples) line.optimal_for.push_back(Cost::samples);
-    if (line.degree && line.degree == for_runtime) line.optimal_for.push_back(Cost::runtime);
-  };
   for (AlgorithmCost& line : lines) {
     auto others = std::exchange(line.at_other_degrees, {});
-    mark(all.emplace_back(line));
+    all.push_back(line);
     for (AlgorithmCost& other : others) {
-      mark(other);
-      if (other.optimal_for.empty()) continue;
+      if (other.degree != for_samples && other.degree != for_runtime) continue;
       other.key += "_degree_" + std::to_string(*other.degree);
       all.push_back(std::move(other));
     }
   }
+  const auto mark = [&](Cost cost, std::optional<int> degree, Growth AlgorithmCost::*which) {
+    AlgorithmCost* best = nullptr;
+    for (AlgorithmCost& line : all)
+      if (line.recovers && line.degree == degree && (line.*which).at_d.ball().is_finite() &&
+          (best == nullptr || (line.*which).at_d.ball() < (best->*which).at_d.ball()))
+        best = &line;
+    if (best != nullptr) best->optimal_for.push_back(cost);
+  };
+  mark(Cost::samples, for_samples, &AlgorithmCost::samples);
+  mark(Cost::runtime, for_runtime, &AlgorithmCost::runtime);
   return all;
 }
 

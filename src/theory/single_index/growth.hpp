@@ -26,7 +26,7 @@ struct AlgorithmCost {
   Growth samples = {};
   Growth runtime = {};
   std::string unavailable = {};        ///< Why it has no costs, if it has none.
-  std::vector<Cost> optimal_for = {};  ///< The lower bounds that are least at its degree.
+  std::vector<Cost> optimal_for = {};  ///< The costs whose optimal degree it serves best.
   /// For a method of one degree: the same at each other degree that has a signal.
   std::vector<AlgorithmCost> at_other_degrees = {};
 };
@@ -59,8 +59,8 @@ struct ExponentLaw {
                                                const Exponent& exponent,
                                                const std::function<ExponentLaw(int)>& law_at);
 
-/// Marks the methods of the two optimal degrees. A method that is listed at another degree gets a
-/// further row for each of those that it takes.
+/// A method that is listed at another degree gets a further row for each optimal degree that it
+/// takes. At each of the two, the cheapest row is marked.
 [[nodiscard]] std::vector<AlgorithmCost> with_optimal_degrees(std::vector<AlgorithmCost> lines,
                                                               std::optional<int> for_samples,
                                                               std::optional<int> for_runtime);
