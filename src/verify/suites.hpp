@@ -33,6 +33,8 @@ struct Effort {
 [[nodiscard]] std::vector<Check> spectrum_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> detection_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> curve_checks(const Effort& effort);
+[[nodiscard]] std::vector<Check> escape_checks(const Effort& effort);
+[[nodiscard]] std::vector<Check> kernel_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> slope_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> multi_index_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> deepsets_checks(const Effort& effort);
@@ -46,6 +48,8 @@ struct Suite {
   return {{"spectra", spectrum_checks},
           {"detection", detection_checks},
           {"curves", curve_checks},
+          {"escapes", escape_checks},
+          {"kernels", kernel_checks},
           {"slopes", slope_checks},
           {"multi-index", multi_index_checks},
           {"deepsets", deepsets_checks}};

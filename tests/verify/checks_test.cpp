@@ -25,6 +25,8 @@ TEST_CASE("Each built-in check passes, and fails on a wrong prediction") {
   test_checks(gegen::verify::spectrum_checks({}), 1.1, 0.02);
   test_checks(gegen::verify::detection_checks({}), 1.5, 0.5);
   test_checks(gegen::verify::curve_checks({}), 1.1, 0.05);
+  test_checks(gegen::verify::escape_checks({}), 1.4, 0.05);
+  test_checks(gegen::verify::kernel_checks({}), 1.25, 0);
   test_checks(gegen::verify::multi_index_checks({}), 1.4, 0);
   test_checks(gegen::verify::deepsets_checks({}), 1.5, 0.1);
 }

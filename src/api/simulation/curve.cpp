@@ -49,7 +49,9 @@ class CurveValues {
                                                                 return one.ball().is_finite();
                                                               }))),
         answer_(answer),
-        verb_(curve.reached ? "do not exist" : "were not reached") {
+        verb_(!curve.reached ? "were not reached"
+              : is_diffusion ? "are null"
+                             : "do not exist") {
     if (!curve.reached) answer.status = Status::accuracy_not_reached;
     if (!curve.reached && curve.why_not.empty())
       answer.notes.emplace_back("Some values were not reached.");
