@@ -49,7 +49,6 @@ struct CurveResult : Answer {
     std::optional<Value> median;
     std::optional<Value> q90;
     std::optional<Value> best_rate;  ///< Of the least median.
-    bool has_heavy_steps;            ///< Then the diffusion is a poor guide.
   };
   /// In the limit, a rate is the c of c/d, and a drift is that of d steps.
   struct Online {
@@ -60,6 +59,7 @@ struct CurveResult : Answer {
     std::optional<Value> final_overlap;  ///< At which the drift ends.
     std::vector<Drift> drift = {};
     bool has_random_start = false;
+    bool has_heavy_steps = false;       ///< Then the curve is a poor guide.
     std::optional<Escape> escape = {};  ///< For a random start at a finite d.
   };
   struct Kernel {

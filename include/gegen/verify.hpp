@@ -82,7 +82,7 @@ struct VerifyRunsResult : Verification {
   /// The slope in d of the m at which the mean overlap² crosses `level`.
   std::optional<JudgedCheck> exponent;
   double level = 0;
-  bool informative = false;  ///< False if every point is too far from the transition.
+  bool informative = false;  ///< False if no point was judged near the transition.
   CurveToDraw curve;         ///< Empty if the algorithm has no sharp curve.
   Setup setup = {};          ///< What the runs were taken to be.
 };

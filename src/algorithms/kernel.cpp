@@ -1,11 +1,14 @@
 // Ridge regression with a kernel of the cosine between two inputs: the baseline that learns no
 // direction.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
 #include "algorithms/parts.hpp"
+#include "calculus/pieces.hpp"
+#include "core/text.hpp"
 #include "sim/data/translate.hpp"
 #include "sim/estimators/kernel_ridge.hpp"
 #include "theory/single_index/weighted_model.hpp"
@@ -57,6 +60,9 @@ std::string kernel_assumptions(const model::Model& model, const Settings& settin
       "included.";
   if (kernel_of(settings).kind != KernelKind::typed)
     note += " The network has one hidden layer of infinite width, and no biases.";
+  if (const auto chosen = kernel_of(settings);
+      chosen.kind == KernelKind::tangent && calculus::may_jump(chosen.formula))
+    note += " A gradient does not see a jump of the activation, so none enters σ′.";
   if (model.input.kind != model::InputLaw::Kind::sphere)
     note +=
         " The label comes from x, but the kernel sees x rescaled to length √d: what the norm "
@@ -112,6 +118,16 @@ SharpCurve kernel_sharp_curve(const model::Model& model, Dimension d, const Sett
       question);
   if (!std::isnan(found.ridge)) settings.ridge = found.ridge;
   auto& notes = found.curve.notes;
+  std::vector<std::string> warnings;
+  if (!found.rough_at.empty()) {
+    warnings.emplace_back("a poor guide at some m, as d is small");
+    notes.push_back(
+        fmt::format("At m = {} the fit is near interpolation for so small a d, and runs may have "
+                    "many times this error. Simulate them, or raise the ridge.",
+                    fmt::join(found.rough_at, ", ")));
+  }
+  if (model.input.kind != model::InputLaw::Kind::sphere)
+    warnings.emplace_back("the kernel sees x rescaled to the sphere");
   notes.push_back(kernel_assumptions(model, settings));
   if (question.overlap2)
     notes.emplace_back(
@@ -127,9 +143,7 @@ SharpCurve kernel_sharp_curve(const model::Model& model, Dimension d, const Sett
           .question = question,
           .curve = found.curve,
           .kernel = found,
-          .warning = model.input.kind == model::InputLaw::Kind::sphere
-                         ? ""
-                         : "the kernel sees x rescaled to the sphere",
+          .warning = join(warnings, "; "),
           .setup = kernel_setup(model, settings)};
 }
 

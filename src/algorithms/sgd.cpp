@@ -219,10 +219,22 @@ SharpCurve sgd_sharp_curve(const model::Model& model, Dimension d, const Setting
       .curve = drift.curve,
       .degree = needs_degree(settings) ? setting.degree : settings.degree,
       .online = SharpCurve::Online{setting, drift},
-      .warning = drift.escape && drift.escape->has_heavy_steps
-                     ? "a poor guide here, as the steps have heavy tails"
+      .warning = drift.has_heavy_steps ? "a poor guide here, as the steps have heavy tails"
+                 : drift.escape && drift.escape->is_past_plateau
+                     ? "a poor guide to the hitting time, as the target lies above the plateau"
                      : "",
       .setup = setup_of_curve(settings, setting, drift.rate)};
+}
+
+/// If not, it adds a note.
+bool has_light_steps(const theory::SgdCurve& found, std::int64_t d,
+                     std::vector<std::string>& notes) {
+  if (found.has_heavy_steps)
+    notes.push_back(
+        fmt::format("At d = {} the steps have heavy tails, so the theory is a poor guide: the "
+                    "points are not judged.",
+                    d));
+  return !found.has_heavy_steps;
 }
 
 /// The runs may lead or lag the diffusion by this share, and 2/d more.
@@ -240,12 +252,7 @@ std::vector<Expected> expect_from_random_start(const model::Model& model,
   const auto& means = found.curve.overlap2;
   if (!found.curve.why_not.empty())
     notes.push_back(fmt::format("At d = {}, {}.", d, found.curve.why_not));
-  const bool binds = found.escape && !found.escape->has_heavy_steps;
-  if (found.escape && !binds)
-    notes.push_back(
-        fmt::format("At d = {} the steps have heavy tails, so the diffusion is a poor "
-                    "guide: the points are not judged.",
-                    d));
+  const bool binds = has_light_steps(found, *setting.d, notes);
   std::vector<Expected> expected;
   for (std::size_t i = 0; i < means.size(); i += 2) {
     const double mean = std::clamp(means[i].ball().to_double(), 0.0, 1.0);
@@ -268,10 +275,12 @@ std::vector<Expected> expect_of_sgd(const model::Model& model, std::int64_t d,
   // The drift is a mean: the runs lead or lag it, here by up to a third.
   for (const double alpha : alphas)
     question.alphas.insert(question.alphas.end(), {alpha, 0.75 * alpha, 1.33 * alpha});
-  const auto curve = sgd_curve(model, setting, question).curve;
+  const auto found = sgd_curve(model, setting, question);
+  const theory::Curve& curve = found.curve;
   if (!curve.reached) notes.push_back(fmt::format("At d = {}, {}.", d, curve.why_not));
-  const bool binds = starts_clear_of_chance(*setting.start, d);
-  if (!binds)
+  const bool is_clear = starts_clear_of_chance(*setting.start, d);
+  const bool binds = has_light_steps(found, d, notes) && is_clear;
+  if (!is_clear)
     notes.push_back(
         fmt::format("At d = {} the start is below 3/√d, where chance rules the escape: the points "
                     "are not judged. For runs from a uniform start, give --start random.",

@@ -41,6 +41,8 @@ struct Piece {
 /// Whether it is a comparison, min, max, abs, floor, round or sign.
 [[nodiscard]] inline bool is_switch(Op op) { return op >= Op::greater && op <= Op::sign; }
 [[nodiscard]] bool has_switch(const Expr& f);
+/// Whether it has a switch of the index other than min, max and abs.
+[[nodiscard]] bool may_jump(const Expr& f);
 
 /// The function at whose zeros an operation is not analytic, or nullptr.
 [[nodiscard]] Expr critical_argument(const Expr& operation);

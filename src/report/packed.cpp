@@ -59,7 +59,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Table, title, columns, rows, keys)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series, label, style, x, y, y_error, point_labels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, title, x_label, y_label, log_x, log_y, series)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary::Entry, key, heading, cell, panel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, caption, entries, details, drawn_detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, caption, entries, details, drawn_detail, setup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, data, plots, notes, status, command)
 
 std::string report::packed(const Result& result) {

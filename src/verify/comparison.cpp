@@ -165,6 +165,13 @@ Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
     comparison.notes.emplace_back(
         "Warning: every run is too far from the transition to test anything; the overlap is near 0 "
         "or near 1.");
+  if (comparison.informative && has_curve(settings) &&
+      std::ranges::none_of(points,
+                           [](const ComparedPoint& point) { return point.check.has_value(); })) {
+    comparison.informative = false;
+    comparison.notes.emplace_back(
+        "No point was judged against the curve, and an exponent alone does not confirm it.");
+  }
   fit_exponent(groups, model, settings, comparison);
   return comparison;
 }

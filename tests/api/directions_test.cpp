@@ -103,10 +103,13 @@ TEST_CASE("A fitted exponent is shown with its error, which covers the truth") {
   // ‖ξ_1‖² ~ d^(−2/3), so the samples grow as d^(7/6).
   const gegen::Result result =
       gegen::run("predict", {{"model", "g + d^(1/3)*noise"}, {"d", "1000"}, {"max-degree", "1"}});
-  for (const std::string row : {"sample_optimal", "algorithms.key=spectral_1"}) {
+  for (const std::string row : {"sample_optimal", "algorithms.key=spectral_1_detection"}) {
     const double error = result.data.at(row + ".sample_exponent_error").number();
     CHECK(std::abs(result.data.at(row + ".sample_exponent").number() - 7.0 / 6) <= error);
     CHECK(error < 1e-5);
   }
+  // A sample carries d^(−2/3) nats, and a direction needs d of them.
+  CHECK(std::abs(result.data.at("algorithms.key=spectral_1.sample_exponent").number() - 5.0 / 3) <
+        1e-5);
   CHECK(mentions(gegen::render(result, gegen::Format::text), "d^(1.1666667 ± "));
 }

@@ -38,9 +38,12 @@ TEST_CASE("The typed simulations refuse what is out of range") {
 TEST_CASE("Every algorithm does what the registry says of it") {
   for (const auto& known : gegen::known_algorithms()) {
     CAPTURE(known.name);
-    const gegen::CurveRequest request{{"g"}, {known.name, 1, "y"}, 50, {1}};
+    const bool has_weights = std::ranges::count(known.options, "transform") > 0;
+    gegen::CurveRequest request{{"g"}, {known.name}, 50, {1}};
+    if (has_weights) request.algorithm = {known.name, 1, "y"};
     if (known.has_curve) {
-      CHECK(gegen::curve(request).points.at(0).overlap2);
+      const auto point = gegen::curve(request).points.at(0);
+      CHECK((has_weights ? point.overlap2 : point.mse));
     } else {
       CHECK_THROWS_AS(gegen::curve(request), gegen::InputError);
     }

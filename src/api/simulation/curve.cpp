@@ -26,8 +26,9 @@ theory::CurveQuestion checked_question(const CurveRequest& request) {
                                  std::max(digits, usual_curve_digits + 2)};
   question.asked_digits = request.digits;
   for (const double alpha : request.alphas) api::require_within("alpha", alpha, 1e-12, 1e15);
-  if (!request.samples.empty() && (!request.d || !request.alphas.empty()))
-    throw InputError("-m needs -d, and replaces --alpha");
+  if (!request.samples.empty() && !request.d) throw InputError("-m needs -d");
+  if (!request.samples.empty() && !request.alphas.empty())
+    throw InputError("give -m or --alpha, not both");
   for (const auto m : request.samples) {
     api::require_within("the number of samples", static_cast<double>(m), 1, limits::dimension);
     question.alphas.push_back(static_cast<double>(m) / static_cast<double>(*request.d));
@@ -69,6 +70,15 @@ class CurveValues {
     return rounded(quantity);
   }
 
+  /// As rounded(), but without one right digit there is only a note of its range, and no 0.
+  std::optional<Value> positive(const Quantity& quantity, const std::string& what) {
+    auto value = rounded(quantity);
+    if (!value || value->reaches(1) || quantity.ball().is_zero()) return value;
+    answer_.notes.push_back(
+        fmt::format("{} is only known to lie {}.", what, range_words(max(quantity.ball(), 0))));
+    return std::nullopt;
+  }
+
   /// For a value that exists unless a reason says otherwise.
   std::optional<Value> expected(const Quantity& quantity, const std::string& what) {
     if (!quantity.ball().is_finite() && quantity.reason().empty() && !is_explained_)
@@ -99,11 +109,13 @@ CurveResult::Online online_part(const algorithms::SharpCurve::Online& online, Cu
       values.checked(sgd.final_overlap, "The overlap at which the drift ends")};
   for (const auto& [overlap, drift] : sgd.drift)
     part.drift.push_back({overlap, values.rounded(drift)});
+  part.has_heavy_steps = sgd.has_heavy_steps;
   part.has_random_start = !setting.start;
   if (const auto& escape = sgd.escape) {
     const auto& [q10, median, q90] = escape->hitting_time;
-    part.escape = {values.rounded(q10), values.rounded(median), values.rounded(q90),
-                   values.rounded(escape->best_rate), escape->has_heavy_steps};
+    part.escape = {values.positive(q10, "The 10% quantile"), values.positive(median, "The median"),
+                   values.positive(q90, "The 90% quantile"),
+                   values.positive(escape->best_rate, "The best rate")};
   }
   return part;
 }
@@ -122,7 +134,9 @@ CurveResult::Point point_of(const algorithms::SharpCurve& sharp, std::size_t i,
   const double alpha = sharp.question.alphas[i];
   CurveResult::Point point{alpha, {}};
   if (sharp.kernel) {
-    point.mse = values.expected(sharp.kernel->mse[i], fmt::format("The error at α = {}", alpha));
+    const std::string what = fmt::format("The mse at α = {}", alpha);
+    if (values.expected(sharp.kernel->mse[i], what))
+      point.mse = values.positive(sharp.kernel->mse[i], what);
     if (sharp.question.overlap2) point.overlap2 = values.rounded(sharp.curve.overlap2[i]);
     return point;
   }
@@ -167,7 +181,9 @@ CurveResult curve(const CurveRequest& request, const Context& context) {
   if (result.target_overlap2) {
     result.alpha_needed = values.checked(found.alpha_needed, "The α for the target overlap");
     if (request.d)
-      result.samples_needed = values.rounded(found.alpha_needed * Enclosure{*request.d});
+      result.samples_needed = values.positive(found.alpha_needed * Enclosure{*request.d},
+                                              "The number of samples for the target");
+    if (request.d && !result.samples_needed) result.alpha_needed.reset();
   }
   for (std::size_t i = 0; i < sharp.question.alphas.size(); ++i)
     result.points.push_back(point_of(sharp, i, values));

@@ -47,9 +47,8 @@ PlannedMethod planned(const model::Model& model, const PlanningRequest& request,
     method.algorithm.degree = sharp.degree;
     if (sharp.online) {
       method.algorithm.rate = sharp.online->drift.rate;
-      const theory::Escape& escape = *sharp.online->drift.escape;
-      plan.is_fair_guide = !escape.has_heavy_steps;
-      if (escape.may_be_faster)
+      plan.is_fair_guide = !sharp.online->drift.has_heavy_steps;
+      if (sharp.online->drift.escape->may_be_faster)
         method.warning = "a higher rate may be faster; the theory does not cover it";
     }
     if (sharp.kernel) method.algorithm.ridge = sharp.kernel->ridge;

@@ -7,6 +7,7 @@
 #include "calculus/respell.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "syntax/parameters.hpp"
 #include "syntax/parser.hpp"
 
 namespace gegen {
@@ -18,8 +19,15 @@ theory::Kernel checked_kernel(const std::string& text) {
   if (word == "ntk") return {Kind::tangent};
   if (word == "random-features" || word == "rf" || word == "nngp") return {Kind::random_features};
   try {
-    return {Kind::typed, calculus::respelled(substitute(
-                             syntax::parse(text, {.symbols = {"t", "d"}}), "t", syntax::index()))};
+    // As in a model, the one unknown name is the variable. A bare word is a kernel's name.
+    const bool is_word = std::ranges::all_of(
+        word, [](char c) { return std::isalpha(c) != 0 || c == '-' || c == '_'; });
+    const syntax::Expr h =
+        is_word || syntax::uses_name(text, "t")
+            ? substitute(syntax::parse(text, {.symbols = {"t", "d"}}), "t", syntax::index())
+            : syntax::parse(text, {.indices = true, .symbols = {"d"}});
+    if (count_indices(h) > 1) throw InputError("it has several variables");
+    return {Kind::typed, calculus::respelled(h)};
   } catch (const InputError& fault) {
     throw InputError(
         std::string("the kernel is ntk, random-features, or an expression in t = ⟨x,x′⟩/d: ") +

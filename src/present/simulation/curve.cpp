@@ -25,7 +25,7 @@ Table curve_facts(const CurveRequest& request, const CurveResult& answer, Result
     result.summary->entries.push_back({key, heading, value, is_computed ? heading : ""});
   };
   if (const auto& online = answer.online) {
-    data.set("threshold", nullptr);
+    data.set("threshold", nullptr).set("heavy_steps", online->has_heavy_steps);
     fact("activation", "activation", online->activation);
     const std::string unit = request.d ? "" : " × d";
     fact("rate", "rate" + unit, online->rate);
@@ -39,7 +39,6 @@ Table curve_facts(const CurveRequest& request, const CurveResult& answer, Result
       fact("hitting_q10", "samples until the target is met: 10% of runs", escape->q10);
       fact("hitting_time", "samples until the target is met: median", escape->median);
       fact("hitting_q90", "samples until the target is met: 90% of runs", escape->q90);
-      data.set("heavy_steps", escape->has_heavy_steps);
     } else {
       fact("largest_rate", "largest rate" + unit + " that reaches the target",
            online->largest_rate);

@@ -65,18 +65,22 @@ void add_planning(const PlanningRequest& request, const PlanningResult& answer, 
   Table table{
       .title = fmt::format("Samples for the overlap {}, constants included", request.overlap),
       .columns = {"algorithm", "samples", "memory", ""}};
+  Table flat{
+      .columns = {"key", "name", "samples", "memory_bytes", "setup", "warning", "unavailable"}};
   Node list = Node::List();
   std::vector<std::string> remarks;
   for (const Method& method : answer.methods) {
     const bool is_best = answer.best == table.rows.size();
     const auto words = [](const std::string& text) { return text.empty() ? Node() : Node(text); };
+    const Node bytes = to_few_digits(method.memory_bytes.value_or(NAN), 3);
+    flat.rows.push_back({method.key, method.name, method.samples, bytes, setup_words(method.setup),
+                         method.warning, method.unavailable});
     list.push(Node()
                   .set("key", method.key)
                   .set("name", method.name)
                   .set("algorithm", method.algorithm.name)
                   .set("samples", method.samples)
-                  .set("memory_bytes",
-                       method.memory_bytes ? to_few_digits(*method.memory_bytes, 3) : Node())
+                  .set("memory_bytes", bytes)
                   .set("setup", setup_data(method.setup))
                   .set("warning", words(method.warning))
                   .set("unavailable", words(method.unavailable)));
@@ -97,6 +101,7 @@ void add_planning(const PlanningRequest& request, const PlanningResult& answer, 
                       .set("command", answer.best ? Node(answer.command) : Node()));
   result.blocks.emplace_back(std::move(table));
   result.blocks.emplace_back(Paragraph{join(remarks, "\n")});
+  result.csv = std::move(flat);
   result.status = std::max(result.status, answer.status);
   plot_planning(request, answer, result);
   if (!answer.best) return;

@@ -5,7 +5,8 @@
 
 namespace gegen::present {
 
-/// Adds the plan to the page of predict. Its figure replaces that of the spectrum.
+/// Adds the plan to the page of predict. Its figure and its CSV table replace those of the
+/// spectrum.
 void add_planning(const PlanningRequest& request, const PlanningResult& answer, Result& result);
 
 }  // namespace gegen::present

@@ -40,6 +40,9 @@ constexpr int most_label_degrees = 128;
 constexpr double least_ridge = 1e-60;
 /// In log s, where the error has no feature narrower than about 1.
 constexpr double scan_step = 0.2;
+/// Simulations at d = 2 to 40 left the equivalent by a tenth or more once the odds of the fitted
+/// share passed about this multiple of d.
+constexpr double rough_odds_over_d = 0.2;
 
 struct LabelEnergies {
   std::vector<Ball> by_degree;  ///< b_ℓ²
@@ -84,6 +87,12 @@ double zero_of_edge(const std::function<Ball(double)>& f, int side, double first
   return zero_between(edge, std::min(first, last), std::max(first, last));
 }
 
+struct Fit {
+  Ball mse;
+  Ball
+      fitted_share;  ///< Σ n κ²/(κ + s)²/m, which is 1 where the noise is interpolated at any cost.
+};
+
 class RidgeRegression {
  public:
   RidgeRegression(const KernelSpectrum& kernel, const LabelEnergies& labels, double ridge,
@@ -94,7 +103,7 @@ class RidgeRegression {
         largest_later_(hull(0, kernel.rest / kernel.dimensions.back())),
         budget_(budget) {}
 
-  [[nodiscard]] Ball mse_with(const Ball& m) const {
+  [[nodiscard]] Fit fit_with(const Ball& m) const {
     // s lies between ridge/m and (trace + ridge)/m.
     const double least = log(ridge_ / m).to_double() - 1;
     const double high = log((kernel_.trace + ridge_) / m).to_double() + 1;
@@ -105,17 +114,18 @@ class RidgeRegression {
       low = std::max(low - step, least);
     const Ball x =
         numeric::hull(zero_of_edge(surplus, -1, low, high), zero_of_edge(surplus, 1, low, high));
-    return mse_at(exp(Ball(x, kernel_bits).widen(0x1p-49 * (abs(x) + 1))), m);
+    return fit_at(exp(Ball(x, kernel_bits).widen(0x1p-49 * (abs(x) + 1))), m);
   }
 
   /// The first m at which an edge of the error is down to the target; infinite past the horizon.
   [[nodiscard]] Ball samples_for(const Ball& target, int side, double horizon) const {
-    const auto excess = [&](double x) { return mse_at(at(x), samples_at(at(x))) - target; };
+    const auto excess = [&](double x) { return fit_at(at(x), samples_at(at(x))).mse - target; };
     const double first = log(kernel_.trace + ridge_).to_double();
     for (int i = 0;; ++i) {
       const double x = first - scan_step * i;
       const Ball m = samples_at(at(x));
-      if (!(m < horizon)) return Ball::whole_line();
+      if (side > 0 ? !(m < horizon) : m > horizon || ridge_ / at(x) > horizon)
+        return Ball::whole_line();
       const Ball over = excess(x);
       if (!over.is_finite() || (side > 0 ? !over.is_negative() : over.is_positive())) continue;
       if (i == 0) return side > 0 ? m : 0;
@@ -149,7 +159,7 @@ class RidgeRegression {
     return max(intersection(direct, by_trace), 0) + ridge_ / s;
   }
 
-  [[nodiscard]] Ball mse_at(const Ball& s, const Ball& m) const {
+  [[nodiscard]] Fit fit_at(const Ball& s, const Ball& m) const {
     const Ball later = learned_share(largest_later_, s);
     Ball left = labels_.total;
     Ball most_past_labels = later;
@@ -163,7 +173,7 @@ class RidgeRegression {
       }
       fitted.add_product(kernel_.dimensions[l], square(share));
     }
-    return (left - labels_.rest * min(2 * most_past_labels, 1)) / (1 - fitted / m);
+    return {(left - labels_.rest * min(2 * most_past_labels, 1)) / (1 - fitted / m), fitted / m};
   }
 
   const KernelSpectrum& kernel_;
@@ -229,20 +239,30 @@ KernelCurve curve_with(const KernelSpectrum& kernel, const LabelEnergies& labels
   const Ball& target = result.target_mse.ball();
   result.ridge = ridge ? *ridge : best_ridge(kernel, labels, target, horizon, budget);
   const RidgeRegression regression(kernel, labels, result.ridge, budget);
+  const auto fit_with = [&](double m) {
+    const auto [mse, share] = regression.fit_with(as_typed(m));
+    if (share / (1 - share) > rough_odds_over_d * static_cast<double>(d))
+      result.rough_at.push_back(m);
+    return mse;
+  };
   for (const double alpha : question.alphas) {
     // A whole m that was divided by d comes back whole.
     const double m = std::stod(fmt::format("{:.15g}", alpha * static_cast<double>(d)));
-    result.mse.push_back(is_at_pole(kernel, result.ridge, m)
-                             ? Quantity::missing("without a ridge, the error is infinite where m "
-                                                 "is the kernel's rank")
-                             : Estimated{regression.mse_with(as_typed(m))});
+    if (is_at_pole(kernel, result.ridge, m)) {
+      result.mse.push_back(
+          Quantity::missing("without a ridge, the error is infinite where m is the kernel's rank"));
+    } else {
+      result.mse.emplace_back(Estimated{fit_with(m)});
+    }
     result.curve.overlap2.push_back(matching_overlap2(labels, result.mse.back().ball()));
   }
   if (question.overlap2) {
     const Ball earliest = regression.samples_for(target, -1, horizon);
     result.curve.alpha_needed =
         Estimated{hull(earliest, regression.samples_for(target, 1, horizon)) / d};
-    if (!result.curve.alpha_needed.ball().is_finite()) {
+    if (result.curve.alpha_needed.ball().is_positive()) {
+      fit_with(std::ceil(earliest.to_double()));
+    } else if (!result.curve.alpha_needed.ball().is_finite()) {
       result.curve.reached = !earliest.is_finite();
       result.curve.why_not = fmt::format("the kernel {} reach that error within {:.0e} samples",
                                          earliest.is_finite() ? "may not" : "does not", horizon);

@@ -31,6 +31,8 @@ struct KernelCurve {
   Quantity target_mse = {};
   double ridge = 0;
   std::vector<KernelDegree> degrees = {};  ///< The first few.
+  /// The m at which the fit is so near interpolation, for this d, that runs may be far worse.
+  std::vector<double> rough_at = {};
 };
 
 /// The deterministic equivalent of the error of k(x)ᵀ(K + ridge·I)⁻¹y on a fresh label. Without a

@@ -23,10 +23,7 @@ constexpr double horizon_over_mixing = 1e9;
 constexpr double rate_factor = 1.6;
 constexpr int rates_scanned = 30;
 constexpr double rate_spacing = 0.01;
-/// The normalisation turns a step of squared length x = η² d K² into about x − 3x²/4. At this
-/// E x²/E x, hitting times were seen to leave the diffusion's by a few per cent.
-constexpr double heavy_length = 0.1;
-/// The search for the best rate ends at this multiple of the rate that has it.
+/// The search for the best rate ends at this multiple of the rate from which the steps are heavy.
 constexpr double search_past_heavy = 3;
 
 /// With a side ±1, the errors of the coefficients all hasten the escape, or all delay it. The
@@ -179,12 +176,9 @@ double cautious_rate(const StepSeries& series, double d, double target) {
 
 }  // namespace
 
-double heaviest_rate(const StepSeries& series, double d, double target) {
-  if (!series.length) return 0;
-  double ratio = 0;
-  for (const double a : {-target, 0.0, target})
-    ratio = std::max(ratio, series.length->gain4.at(a, 0) / series.gain2.at(a, 1));
-  return std::sqrt(heavy_length / (d * ratio));
+double holding_rate(const StepSeries& series, double target) {
+  const auto holding = [&](double a) { return series.pull.at(a, 0) / series.push.at(a, 0); };
+  return std::max({holding(target), holding(-target), 0.0});
 }
 
 BestRate best_rate(const StepSeries& series, double d, double target, Budget& budget) {
@@ -193,8 +187,9 @@ BestRate best_rate(const StepSeries& series, double d, double target, Budget& bu
     return BestRate{Quantity::missing(std::string("no best rate was found, since ") + why),
                     to_take.value_or(cautious)};
   };
-  const double last_rate = series.length ? search_past_heavy * heaviest_rate(series, d, target)
-                                         : 1 / std::sqrt(d * series.gain2.value[0]);
+  const double last_rate = series.length
+                               ? search_past_heavy * series.heaviest_rate(d, {-target, 0, target})
+                               : 1 / std::sqrt(d * series.gain2.value[0]);
   if (cautious == 0) return none("the pull does not lead from the start to that overlap");
   QuantileSearch search(0.5, Refinements(series, d, cautious, target, budget).first_guess());
   // The logarithm of the median in steps, at x = log η.

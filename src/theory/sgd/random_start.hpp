@@ -11,9 +11,8 @@ struct BestRate {
   double to_take = 0;
 };
 
-/// The rate from which the steps have heavy tails, on the way to the target. It is 0 if they were
-/// not shown to have a fourth moment.
-[[nodiscard]] double heaviest_rate(const StepSeries& series, double d, double target);
+/// The largest rate at which the drift at the target points outwards, on one side at least.
+[[nodiscard]] double holding_rate(const StepSeries& series, double target);
 
 /// The first minimum in the rate of the median time at which |a| reaches the target.
 [[nodiscard]] BestRate best_rate(const StepSeries& series, double d, double target, Budget& budget);

@@ -21,6 +21,8 @@ using numeric::Ball;
 /// errors on the coefficients that are 0 without a proof.
 constexpr std::array sgd_attempts{SeriesLength{200, 1e-12}, SeriesLength{1600, 1e-11},
                                   SeriesLength{200, 1e-24}};
+/// A chosen rate is at most this share of the one whose plateau is the target.
+constexpr double holding_margin = 0.9;
 
 /// Whether the errors of the pull's first coefficients show at this overlap, or as it nears 0.
 bool has_small_terms(const Band& pull, double a, int digits) {
@@ -92,6 +94,17 @@ void describe_drift(const StepSeries& bands, double start, double target, double
         a, between_edges(result.rate * Ball(lower.at(a)), result.rate * Ball(upper.at(a))));
 }
 
+void note_heavy_steps(double heaviest_rate, SgdCurve& result) {
+  result.has_heavy_steps = result.rate > heaviest_rate;
+  if (!result.has_heavy_steps) return;
+  result.curve.notes.push_back(
+      fmt::format("The theory is a poor guide: {}. Simulate this run.",
+                  heaviest_rate == 0
+                      ? "the steps were not shown to have a fourth moment"
+                      : fmt::format("at this d the steps have heavy tails from the rate {:.2g} on",
+                                    heaviest_rate)));
+}
+
 SgdCurve along_drift(const StepSeries& bands, const SgdSetting& setting,
                      const CurveQuestion& question, Budget& budget) {
   const double start = typical_start(setting);
@@ -102,6 +115,8 @@ SgdCurve along_drift(const StepSeries& bands, const SgdSetting& setting,
                     ? *setting.rate
                     : chosen_rate(largest_rate(bands, 0, start, target, budget) / 2, start);
   describe_drift(bands, start, target, start, result, budget);
+  if (setting.d && !question.only_points)
+    note_heavy_steps(bands.heaviest_rate(d, {start, target}), result);
 
   const Drift lower(bands.pull, bands.push, result.rate, -1, budget);
   const Drift upper(bands.pull, bands.push, result.rate, 1, budget);
@@ -135,40 +150,35 @@ SgdCurve by_diffusion(const StepSeries& bands, const SgdSetting& setting,
   const double target = std::sqrt(question.overlap2.value_or(0.25));
   const BestRate best =
       setting.rate && question.only_points ? BestRate() : best_rate(bands, d, target, budget);
-  const double heaviest = heaviest_rate(bands, d, target);
+  const double heaviest = bands.heaviest_rate(d, {-target, 0, target});
+  const double holding = holding_rate(bands, target);
   SgdCurve result;
   // Rounding to two digits may add a twentieth.
-  const double allowed = heaviest > 0 ? heaviest / 1.05 : HUGE_VAL;
+  const double allowed =
+      std::min(heaviest > 0 ? heaviest / 1.05 : HUGE_VAL, holding_margin * holding);
   result.rate = setting.rate ? *setting.rate : chosen_rate(std::min(best.to_take, allowed), start);
   if (question.overlap2) describe_drift(bands, start, target, target, result, budget);
   follow_random_start(bands, d, question, result, budget);
-  result.escape->best_rate = best.rate;
-  result.escape->has_heavy_steps = result.rate > heaviest;
+  note_heavy_steps(heaviest, result);
 
-  auto& notes = result.curve.notes;
-  if (heaviest == 0) {
-    notes.emplace_back(
-        "The diffusion is a poor guide: the steps were not shown to have a fourth moment. Simulate "
-        "this run.");
-  } else if (result.rate > heaviest) {
-    notes.push_back(
-        fmt::format("The diffusion is a poor guide: at this d the steps have heavy "
-                    "tails from the rate {:.2g} on. Simulate this run.",
+  Escape& escape = *result.escape;
+  escape.best_rate = best.rate;
+  escape.is_past_plateau = question.overlap2 && result.rate > holding;
+  escape.may_be_faster = !result.has_heavy_steps && heaviest < std::min(best.to_take, holding);
+  if (escape.is_past_plateau)
+    result.curve.notes.emplace_back(
+        "At this rate the drift leads away from the target, which only rare excursions meet. The "
+        "diffusion may miss their times by a large factor; the mean overlap² does not rest on "
+        "them.");
+  if (escape.may_be_faster)
+    result.curve.notes.push_back(
+        fmt::format("A higher rate may be faster, but from {:.2g} on the steps have heavy tails, "
+                    "and the diffusion is a poor guide.",
                     heaviest));
-  } else if (best.to_take > heaviest) {
-    result.escape->may_be_faster = true;
-    notes.push_back(
-        fmt::format("A higher rate may be faster, but from {:.2g} on the steps have "
-                    "heavy tails, and the diffusion is a poor guide.",
-                    heaviest));
-  }
+  if (best.rate.ball() > holding)
+    result.curve.notes.emplace_back(
+        "At the best rate the runs touch the target, and do not stay there.");
   return result;
-}
-
-bool may_jump(const syntax::Expression& part) {
-  using enum syntax::Op;
-  return calculus::is_switch(part.op) && part.op != min && part.op != max && part.op != abs &&
-         std::ranges::any_of(part.args, [](const syntax::Expr& arg) { return uses_index(arg); });
 }
 
 /// The least number of right digits among the results, where a zero counts its decimals.
@@ -207,12 +217,17 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
 
   const bool is_random = setting.d && !setting.start;
   std::optional<SgdCurve> best;
+  std::optional<LengthSeries> length;
   bool ends = false;
   bool needs_depth = true;
   for (const SeriesLength& attempt : sgd_attempts) {
     if (attempt.terms > sgd_attempts[0].terms ? ends : !needs_depth) continue;
     try {
-      const StepSeries bands = moments.series(attempt, budget);
+      StepSeries bands = moments.series(attempt, budget);
+      // From a given start it only tells whether the steps are heavy, which few terms do.
+      if (is_random || (setting.d && !question.only_points && !best))
+        length = length_series(model, setting, attempt.terms / 2);
+      bands.length = length;
       ends = bands.ends;
       needs_depth = has_small_terms(bands.pull, typical_start(setting), question.digits);
       SgdCurve result = is_random ? by_diffusion(bands, setting, question, budget)
@@ -226,7 +241,7 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
         std::min(question.digits - (is_random ? 0.5 : 0), StepSeries::coefficient_digits - 2.0))
       break;
   }
-  if (find(setting.activation, may_jump))
+  if (calculus::may_jump(setting.activation))
     best->curve.notes.emplace_back(
         "The gradient does not see a jump of the activation, so none enters the drift.");
   return *best;

@@ -32,8 +32,9 @@ struct Escape {
   std::array<Quantity, 3> hitting_time;  ///< Its quantiles at those levels, in steps.
   std::vector<Quantity> failure;         ///< The chance that the target was not met by each α.
   Quantity best_rate;                    ///< Of the least median hitting time.
-  bool has_heavy_steps = false;          ///< Then the diffusion is a poor guide.
-  bool may_be_faster = false;            ///< At a higher rate, where the steps are heavy.
+  bool is_past_plateau =
+      false;                   ///< Whether only chance meets the target. The times are then rough.
+  bool may_be_faster = false;  ///< At a higher rate, where the steps are heavy.
 };
 
 struct SgdCurve {
@@ -43,6 +44,7 @@ struct SgdCurve {
   Quantity final_overlap;  ///< Where the drift ends; for a random start, that from the target.
   std::vector<std::pair<double, Quantity>> drift;
   std::optional<Escape> escape = {};
+  bool has_heavy_steps = false;  ///< Then the drift and the diffusion are poor guides.
 };
 
 /// From a given start, the solution of da/dm = drift(a); the question must then have an overlap.

@@ -21,6 +21,10 @@ namespace {
 using calculus::Decision;
 using numeric::Ball;
 
+/// The normalisation turns a step of squared length x = η² d K² into about x − 3x²/4. At this
+/// E x²/E x, hitting times were seen to leave the diffusion's by a few per cent.
+constexpr double heavy_length = 0.1;
+
 std::optional<int> shorter(std::optional<int> a, std::optional<int> b) {
   return a && b ? std::min(a, b) : a ? a : b;
 }
@@ -79,7 +83,7 @@ class GainSum {
 
   void add_term(int k, const Ball& term) {
     series_.push.add(k + 1, half_d_ * term);
-    if (needs_variance_) series_.gain2.add(k, term);
+    series_.gain2.add(k, term);
     terms_.resize(std::max<std::size_t>(terms_.size(), k + 1));
     terms_[k] += term;
   }
@@ -102,11 +106,9 @@ class GainSum {
   }
 
   /// The tail of the bend has a factor k more, which its factor 1 − a² takes back.
-  void add_tail() { add_term(length_.terms + 1, plus_or_minus(tail())); }
-
-  /// Whether the sum at a = 1 is lost in the tail, as where a student can match the labels.
-  [[nodiscard]] bool may_vanish_at_one() const {
-    return abs(std::accumulate(terms_.begin(), terms_.end(), Ball())).midpoint() < tail();
+  void add_tail() {
+    add_term(length_.terms + 1,
+             plus_or_minus(Band::tail_over_last_half * octave(terms_, length_.terms, 0)));
   }
 
   /// In place of add_tail(). The sums at a = ±1 give those of the even and the odd terms that are
@@ -119,15 +121,11 @@ class GainSum {
     const int next = length_.terms + 1;
     for (const int k : {next, next + 1}) add_term(k, left.at(k % 2));
     add_vanishing_error(series_.push, next + 1, half_d_ * *weighted / 2);
-    if (needs_variance_) add_vanishing_error(series_.gain2, next, *weighted / 2);
+    add_vanishing_error(series_.gain2, next, *weighted / 2);
     return true;
   }
 
  private:
-  [[nodiscard]] Ball tail() const {
-    return Band::tail_over_last_half * octave(terms_, length_.terms, 0);
-  }
-
   const SeriesLength& length_;
   StepSeries& series_;
   double half_d_;
@@ -136,6 +134,13 @@ class GainSum {
 };
 
 }  // namespace
+
+double StepSeries::heaviest_rate(double d, std::initializer_list<double> overlaps) const {
+  if (!length) return 0;
+  double ratio = 0;
+  for (const double a : overlaps) ratio = std::max(ratio, length->gain4.at(a, 0) / gain2.at(a, 1));
+  return std::sqrt(heavy_length / (d * ratio));
+}
 
 StepMoments::StepMoments(const model::Model& model, const SgdSetting& setting)
     : model_(model),
@@ -188,13 +193,12 @@ StepSeries StepMoments::series(const SeriesLength& length, Budget& budget) {
     TypedMoments own{WeightedModel(setting_.activation * derivative_)};
     gain.add_term(0, own.series(2, wanted_up_to(0, length), budget)[0].ball());
   }
-  const bool rests_at_one =
-      !series.ends && setting_.loss == Loss::squared && gain.may_vanish_at_one() &&
-      gain.add_tail_by_ends(gain2_at_end(1, budget), gain2_at_end(-1, budget));
-  if (!series.ends && !rests_at_one) gain.add_tail();
-  if (setting_.d && !setting_.start)
-    series.length = length_series(model_, setting_, length.terms / 2);
-  add_pull(length, weight2, slope2, rests_at_one, series, budget);
+  // A student that can match its labels has little noise near a = 1, and rests where tails show.
+  const bool is_closed =
+      series.ends || (setting_.loss == Loss::squared &&
+                      gain.add_tail_by_ends(gain2_at_end(1, budget), gain2_at_end(-1, budget)));
+  if (!is_closed) gain.add_tail();
+  add_pull(length, weight2, slope2, series, budget);
   return series;
 }
 
@@ -212,8 +216,7 @@ Ball StepMoments::gain2_at_end(int end, Budget& budget) const {
 }
 
 void StepMoments::add_pull(const SeriesLength& length, const Quantity& weight2,
-                           const Quantity& slope2, bool rests_at_one, StepSeries& series,
-                           Budget& budget) {
+                           const Quantity& slope2, StepSeries& series, Budget& budget) {
   Band& pull = series.pull;
   const auto of_weights = weights_->degree(1);
   const auto end = shorter(of_weights ? std::optional(std::max(*of_weights - 1, 0)) : std::nullopt,
@@ -230,7 +233,7 @@ void StepMoments::add_pull(const SeriesLength& length, const Quantity& weight2,
   }
   if (end) return;
   series.ends = false;
-  if (const auto tail = tail_if_falling(terms, 0); tail && rests_at_one)
+  if (const auto tail = tail_if_falling(terms, 0); tail && setting_.loss == Loss::squared)
     return add_vanishing_error(pull, n, *tail);
   // By Cauchy and Schwarz the rest is at most (1 − a²) max √(k+1) a^k over k ≥ n, times the norms
   // that are left, and that is at most a^n (1.5 √(n+1) (1 − a²) + 0.5/√n).

@@ -21,10 +21,14 @@ struct StepSeries {
 
   Band pull;   ///< E K (g − a h)
   Band push;   ///< (d − 1)/2 × a E K²
-  Band gain2;  ///< E K². This and the next two are only for a random start.
-  Band bend;   ///< E K² (g − a h)² is (1 − a²) (gain2 + (1 − a²) bend).
-  std::optional<LengthSeries> length;
-  bool ends = true;  ///< Whether every series does.
+  Band gain2;  ///< E K²
+  Band bend;  ///< E K² (g − a h)² is (1 − a²) (gain2 + (1 − a²) bend). For a random start.
+  std::optional<LengthSeries> length;  ///< Left to the caller.
+  bool ends = true;                    ///< Whether every series does.
+
+  /// The rate from which the steps have heavy tails at one of these overlaps. It is 0 without
+  /// `length`.
+  [[nodiscard]] double heaviest_rate(double d, std::initializer_list<double> overlaps) const;
 };
 
 class StepMoments {
@@ -40,7 +44,7 @@ class StepMoments {
   /// E K² for the squared loss at a = ±1. Not finite unless E[T | g] and E[T² | g] are expressions.
   [[nodiscard]] numeric::Ball gain2_at_end(int end, Budget& budget) const;
   void add_pull(const SeriesLength& length, const Quantity& weight2, const Quantity& slope2,
-                bool rests_at_one, StepSeries& series, Budget& budget);
+                StepSeries& series, Budget& budget);
 
   model::Model model_;
   SgdSetting setting_;

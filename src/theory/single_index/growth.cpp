@@ -83,11 +83,9 @@ AlgorithmCost cost_from_exponent(AlgorithmCost line, std::int64_t d, const Expon
 std::vector<AlgorithmCost> with_optimal_degrees(std::vector<AlgorithmCost> lines,
                                                 std::optional<int> for_samples,
                                                 std::optional<int> for_runtime) {
-  std::vector<AlgorithmCost> all;
+  std::vector<AlgorithmCost> all = lines;
   for (AlgorithmCost& line : lines) {
-    auto others = std::exchange(line.at_other_degrees, {});
-    all.push_back(line);
-    for (AlgorithmCost& other : others) {
+    for (AlgorithmCost& other : line.at_other_degrees) {
       if (other.degree != for_samples && other.degree != for_runtime) continue;
       other.key += "_degree_" + std::to_string(*other.degree);
       all.push_back(std::move(other));

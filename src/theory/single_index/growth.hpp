@@ -59,8 +59,8 @@ struct ExponentLaw {
                                                const Exponent& exponent,
                                                const std::function<ExponentLaw(int)>& law_at);
 
-/// A method that is listed at another degree gets a further row for each optimal degree that it
-/// takes. At each of the two, the cheapest row is marked.
+/// A method that is listed at another degree gets a further row, at the end, for each optimal
+/// degree that it takes. At each of the two, the cheapest row is marked.
 [[nodiscard]] std::vector<AlgorithmCost> with_optimal_degrees(std::vector<AlgorithmCost> lines,
                                                               std::optional<int> for_samples,
                                                               std::optional<int> for_runtime);

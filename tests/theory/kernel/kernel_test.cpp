@@ -28,7 +28,7 @@ TEST_CASE("A network's kernel by its Hermite series is the same as typed in clos
   for (const auto& [kind, activation, typed] :
        {std::tuple("ntk", "relu(g)", "(sqrt(1 - t^2) + 2*t*(pi - acos(t)))/(2*pi)"),
         {"random-features", "erf(g)", "2/pi*asin(2*t/3)"},
-        {"random-features", "sign(g)", "2/pi*asin(t)"},
+        {"random-features", "sign(g)", "2/pi*np.arcsin(rho)"},
         {"ntk", "exp(g/2)", "exp((1 + t)/4)*(1 + t/4)"},
         {"ntk", "g^2 + g", "1 + 2*t + 6*t^2"}}) {
     CAPTURE(kind, activation);
@@ -70,9 +70,22 @@ TEST_CASE("The samples for an overlap give back the error that it leaves") {
   CHECK(agree({plan.at("target_mse").number()}, {2 - 0.64 - 0.64 * 0.64}, 0.02));
 }
 
+TEST_CASE("Near interpolation in a small dimension, the heading warns") {
+  const auto warns = [](const char* d, const char* ridge) {
+    return !kernel_curve("sin(g) + 0.1*noise",
+                         {{"kernel", "exp(t)"}, {"d", d}, {"ridge", ridge}, {"m", "30"}})
+                .at("warning")
+                .is_null();
+  };
+  CHECK(warns("3", "1e-4"));
+  CHECK_FALSE(warns("3", "1"));
+  CHECK_FALSE(warns("20", "1e-4"));
+}
+
 TEST_CASE("A kernel that is not one is refused by the curve and by the simulator") {
   for (const char* command : {"curve", "simulate"})
-    for (const char* kernel : {"1 - t", "cos(3*t)", "1/(1 - t)", "log(t)", "0", "rbf", "exp(g)"}) {
+    for (const char* kernel :
+         {"1 - t", "cos(3*t)", "1/(1 - t)", "log(t)", "0", "rbf", "exp(g1*g2)"}) {
       CAPTURE(command, kernel);
       CHECK_THROWS_AS(gegen::run(command, {{"algorithm", "kernel"},
                                            {"model", "g"},

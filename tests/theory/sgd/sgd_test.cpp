@@ -202,6 +202,23 @@ TEST_CASE("Heavy steps are named in the heading, and light ones are not") {
   CHECK(warning("he(3, g) + student(3, 0, 1)", "3e-5"));
 }
 
+TEST_CASE("So are they from a given start, where the drift misses that runs learn") {
+  const auto is_heavy = [](const char* rate) {
+    return *squared("exp(g)", "0", {{"rate", rate}, {"start", "0.3"}, {"d", "100"}})
+                .data.at("heavy_steps")
+                .get_if<bool>();
+  };
+  CHECK(is_heavy("0.01/d"));
+  CHECK_FALSE(is_heavy("1e-8"));
+}
+
+TEST_CASE("A target above the plateau is named, and a chosen rate holds its target") {
+  Arguments run{{"start", "random"}, {"d", "30"}, {"overlap", "0.85"}, {"alpha", "1"}};
+  CHECK(squared("sin(g)", "3", run).data.at("final_overlap").number() > 0.85);
+  run["rate"] = "0.1/d";
+  CHECK(mentions(*squared("sin(g)", "3", run).data.at("warning").get_if<std::string>(), "plateau"));
+}
+
 TEST_CASE("The chain and the run in R^d have one law under the squared loss from a random start") {
   Arguments run{{"algorithm", "sgd"},
                 {"model", "abs(g)"},
