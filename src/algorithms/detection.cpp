@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "algorithms/parts.hpp"
+#include "algorithms/setup.hpp"
 #include "sim/estimators/unfolding.hpp"
 
 namespace gegen::algorithms {

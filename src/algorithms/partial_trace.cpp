@@ -2,6 +2,7 @@
 // method with the weights T(y) c_(k,ℓ)(r).
 
 #include "algorithms/parts.hpp"
+#include "algorithms/setup.hpp"
 #include "sim/kernels/polynomials.hpp"
 
 namespace gegen::algorithms {

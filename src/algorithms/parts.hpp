@@ -28,16 +28,6 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
 /// out of range or does not exist.
 [[nodiscard]] std::optional<double> rate_at(const Settings& settings, Dimension d);
 
-/// The typed transform, or else these words for the weights that were chosen.
-[[nodiscard]] std::string transform_words(const Settings& settings, const std::string& chosen);
-/// "ξ_2(y, r)", or with `hermite` "ζ_2(y)". The degree may be left open.
-[[nodiscard]] std::string posterior_words(std::optional<int> degree, bool hermite = false);
-/// Names the weights of a method of one degree.
-[[nodiscard]] Setup harmonic_setup(const model::Model& model, const Settings& settings);
-/// The loss, the rate and the start of an online method, around its weights and activation.
-[[nodiscard]] Setup online_setup(const Settings& settings, const std::string& transform,
-                                 const std::string& activation);
-
 /// The typed transform, or else ξ_degree(y, r) at d, or with `hermite` ζ_degree(y).
 [[nodiscard]] sim::Weights weights_for(const model::Model& model, std::int64_t d, int degree,
                                        const theory::Transform& transform, bool hermite = false);

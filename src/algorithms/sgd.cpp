@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "algorithms/parts.hpp"
+#include "algorithms/setup.hpp"
 #include "analysis/conditional_mean.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "algorithms/parts.hpp"
+#include "algorithms/setup.hpp"
 
 namespace gegen::algorithms {
 namespace {

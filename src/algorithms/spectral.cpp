@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "algorithms/parts.hpp"
+#include "algorithms/setup.hpp"
 #include "analysis/validate.hpp"
 #include "sim/estimators/matrix_spectral.hpp"
 #include "sim/estimators/unfolding.hpp"

@@ -1,6 +1,7 @@
 // Harmonic tensor unfolding: the top singular vector of Σ T H_ℓ(z), laid out as a matrix.
 
 #include "algorithms/parts.hpp"
+#include "algorithms/setup.hpp"
 
 namespace gegen::algorithms {
 namespace {

@@ -34,7 +34,9 @@ def test_no_row_lies_below_the_lower_bounds(gegen, words):
 
 
 def test_every_row_feels_the_noise(gegen):
-    quiet, loud = (rows_of(gegen.json("predict", f"g + g^2 + {s}*noise", "-d", 1000)) for s in (10, 100))
+    quiet, loud = (
+        rows_of(gegen.json("predict", f"g + g^2 + {s}*noise", "-d", 1000)) for s in (10, 100)
+    )
     assert len(quiet) == 10
     for key, row in quiet.items():
         assert loud[key]["samples"]["value"] > 30 * row["samples"]["value"], key
@@ -111,7 +113,9 @@ def test_the_optimal_weights_are_those_of_the_closed_form(gegen):
     words = ["transform", "abs(g)", "--weights", "optimal", "--y", "0.1,2"]
     weights = [point["weight"]["value"] for point in gegen.json(*words)["points"]]
     assert weights == pytest.approx([-99, 0.75], rel=1e-9)
-    weights = [point["weight"]["value"] for point in gegen.json(*words, "-d", 25, "-r", 4)["points"]]
+    weights = [
+        point["weight"]["value"] for point in gegen.json(*words, "-d", 25, "-r", 4)["points"]
+    ]
     assert weights == pytest.approx([1 - 16 / 0.25, 1 - 16 / 100], rel=1e-9)
 
 
