@@ -137,3 +137,9 @@ def test_the_spectral_method_on_x_has_the_weights_times_the_norm(gegen):
     assert overlap2("curve", "--transform", "y") > on_x + 0.03
     simulated = overlap2("simulate", "--transform", "y", "--raw-x", "--trials", 200)
     assert simulated == pytest.approx(on_x, abs=0.012)
+
+
+def test_runs_that_the_theory_does_not_cover_are_drawn_alone(gegen):
+    for words in (["x1*x2", "--input", "hypercube"], ["g1*g2"]):
+        gegen("simulate", "kernel", *words, "-d", 10, "-m", 50, "--plot", "runs.svg")
+        assert "theory" not in Path("runs.svg").read_text()

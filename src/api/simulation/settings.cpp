@@ -35,6 +35,11 @@ theory::Kernel checked_kernel(const std::string& text) {
   }
 }
 
+bool is_predicted(const model::Model& model, const algorithms::Algorithm& algorithm) {
+  return model.input.kind != model::InputLaw::Kind::hypercube &&
+         (model.indices <= 1 || algorithm.predicts_several_indices);
+}
+
 void set_online_options(const AlgorithmSpec& spec, algorithms::Settings& settings) {
   if (spec.rate) api::require_within("the rate", *spec.rate, 1e-100, 1e6);
   if (spec.start) api::require_within("the start", *spec.start, 1e-12, 0.999999);
@@ -80,14 +85,12 @@ sim::Trials api::checked_trials(const Randomness& randomness, std::int64_t count
 }
 
 void api::require_prediction(const model::Model& model, const algorithms::Settings& settings) {
-  if (!settings.algorithm().predicts_several_indices ||
-      model.input.kind == model::InputLaw::Kind::hypercube)
-    analysis::require_single_index(model);
+  if (!is_predicted(model, settings.algorithm())) analysis::require_single_index(model);
 }
 
 CurveToDraw api::curve_under(const model::Model& model, const algorithms::Settings& settings,
                              std::optional<double> target2) {
-  if (!has_curve(settings)) return {};
+  if (!has_curve(settings) || !is_predicted(model, settings.algorithm())) return {};
   return [=](std::int64_t d, const std::vector<double>& alphas) {
     require_within("the dimension", static_cast<double>(d), 2, limits::dimension);
     for (const double alpha : alphas) require_within("alpha", alpha, 1e-30, 1e30);

@@ -29,10 +29,12 @@ using numeric::Ball;
 struct KernelAttempt {
   int degrees;
   int terms;
+  int label_digits;
   double horizon;
 };
-constexpr std::array kernel_attempts{KernelAttempt{32, 200, 1e10}, KernelAttempt{96, 200, 1e30},
-                                     KernelAttempt{384, 1600, 1e30}};
+constexpr std::array kernel_attempts{KernelAttempt{32, 200, 10, 1e10},
+                                     KernelAttempt{96, 200, 12, 1e30},
+                                     KernelAttempt{384, 1600, 12, 1e30}};
 constexpr int shown_degrees = 6;
 /// More are dear where the norm varies, and only an overlap near 1 gains much by them.
 constexpr int most_label_degrees = 128;
@@ -58,21 +60,22 @@ struct LabelEnergies {
   }
 };
 
-LabelEnergies energies_of(const WeightedModel& labels, int last, Budget& budget) {
+LabelEnergies energies_of(const WeightedModel& labels, int last, int digits, Budget& budget) {
   TypedMoments moments(labels);
-  LabelEnergies energies{.by_degree = {},
-                         .total = {moments.series(2, {0, 12, 0}, budget)[0].ball(), kernel_bits},
-                         .rest = 0};
+  const Ball total(moments.series(2, {0, 12, 0}, budget)[0].ball(), kernel_bits);
   // Noise is at no degree, so E[Y | x] gives the better bound.
   const auto mean = labels.conditional_mean(1);
   Ball rest = mean
                   ? TypedMoments(labels.seen_through(*mean)).series(2, {0, 12, 0}, budget)[0].ball()
-                  : energies.total;
-  for (const Quantity& coefficient : moments.series(1, {last, 12, 1e-12}, budget))
-    rest -= energies.by_degree.emplace_back(square(Ball(coefficient.ball(), kernel_bits)));
-  if (!rest.is_finite() || !energies.total.is_finite()) throw OverBudget();
-  energies.rest = hull(0, max(rest, 0));
-  return energies;
+                  : total;
+  // The last digits can be dear at a huge d, and the engine gives those that it has.
+  Budget part = budget.share(0.25);
+  std::vector<Ball> by_degree;
+  for (const Quantity& b : moments.series(1, {last, digits, std::pow(10.0, -digits)}, part))
+    rest -= by_degree.emplace_back(square(Ball(b.ball(), kernel_bits)));
+  budget.charge(part);
+  if (!rest.is_finite() || !total.is_finite()) throw OverBudget();
+  return {by_degree, total, hull(0, max(rest, 0))};
 }
 
 /// Where the lower or the upper edge of a function falls through 0 between two points. If it does
@@ -162,18 +165,21 @@ class RidgeRegression {
   [[nodiscard]] Fit fit_at(const Ball& s, const Ball& m) const {
     const Ball later = learned_share(largest_later_, s);
     Ball left = labels_.total;
-    Ball most_past_labels = later;
+    Ball most_unmatched = later;
+    Ball unmatched = labels_.rest;
     Ball fitted = kernel_.rest * later / s;
     for (std::size_t l = 0; l < kernel_.eigenvalues.size(); ++l) {
       const Ball share = learned_share(kernel_.eigenvalues[l], s);
       if (l < labels_.by_degree.size()) {
         left -= labels_.by_degree[l] * (1 - square(1 - share));
       } else {
-        most_past_labels = max(most_past_labels, share);
+        most_unmatched = max(most_unmatched, share);
       }
       fitted.add_product(kernel_.dimensions[l], square(share));
     }
-    return {(left - labels_.rest * min(2 * most_past_labels, 1)) / (1 - fitted / m), fitted / m};
+    for (std::size_t l = kernel_.eigenvalues.size(); l < labels_.by_degree.size(); ++l)
+      unmatched += labels_.by_degree[l];
+    return {(left - unmatched * min(2 * most_unmatched, 1)) / (1 - fitted / m), fitted / m};
   }
 
   const KernelSpectrum& kernel_;
@@ -202,8 +208,7 @@ int last_degree_for(std::int64_t d, const CurveQuestion& question, const KernelA
   for (const double alpha : question.alphas) m = std::max(m, alpha * static_cast<double>(d));
   const double small = std::pow(10.0, -question.digits - 2);
   int last = shown_degrees;
-  while (last < attempt.degrees && (Ball(basis::harmonic_dimension(d, last + 1), 64) * small < m ||
-                                    last < last_for_overlap(question)))
+  while (last < attempt.degrees && Ball(basis::harmonic_dimension(d, last + 1), 64) * small < m)
     ++last;
   return last;
 }
@@ -312,12 +317,11 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
     try {
       const int last = last_degree_for(d, question, attempt);
       const auto spectrum = kernel_spectrum(kernel, d, last, attempt.terms, budget);
-      KernelCurve next = curve_with(
-          spectrum,
-          energies_of(labels,
-                      std::min(last, std::max(most_label_degrees, last_for_overlap(question))),
-                      budget),
-          d, ridge, question, attempt.horizon, budget);
+      const int label_degrees = std::max(std::min(last, most_label_degrees),
+                                         std::min(last_for_overlap(question), attempt.degrees));
+      KernelCurve next =
+          curve_with(spectrum, energies_of(labels, label_degrees, attempt.label_digits, budget), d,
+                     ridge, question, attempt.horizon, budget);
       const bool is_never = attempt.horizon == kernel_attempts.back().horizon &&
                             next.curve.reached && !next.curve.why_not.empty();
       const double before =
@@ -327,6 +331,8 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
       if (digits > question.digits + 0.5 || (before > 0 && digits < before + 0.3)) break;
     } catch (const NotReached&) {
       if (!best) throw;
+      // A target that was sought only up to an early horizon may lie past it.
+      best->curve.reached &= best->curve.why_not.empty();
       break;
     }
   }
