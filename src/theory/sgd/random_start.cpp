@@ -17,6 +17,8 @@ namespace {
 using numeric::Ball;
 
 constexpr int most_halvings = 6;
+/// On coarse cells the mean of a narrow law depends on where in a cell it lies.
+constexpr int least_halvings_of_means = 3;
 /// A hitting time is sought up to this multiple of the time in which noise alone forgets the start.
 constexpr double horizon_over_mixing = 1e9;
 /// The rates are scanned by this factor, and the last parabola has this half-width in log η.
@@ -67,7 +69,7 @@ class Refinements {
   /// Richardson's limit of a reading, with the errors of the cells, the inversion and the series.
   /// Not finite if a reading is not.
   Ball limit_of(const std::function<Reading(const Diffusion&)>& read,
-                const std::function<double(double value)>& tolerance) {
+                const std::function<double(double value)>& tolerance, int least_halvings = 2) {
     Reading last = read(at(0));
     double by_series = 0;
     for (const int side : {-1, 1})
@@ -77,17 +79,19 @@ class Refinements {
     for (int halvings = 1; std::isfinite(limit + by_series); ++halvings) {
       const Reading next = read(at(halvings));
       const double correction = (next.value - last.value) / 3;
-      // Two limits can agree by chance, so a part of the correction counts too.
-      const double by_cells = std::abs(next.value + correction - limit) + std::abs(correction) / 20;
+      // Two limits can agree by chance, so a part of the correction counts too, and no more is
+      // claimed than was aimed at.
+      const double by_cells = std::abs(next.value + correction - limit) + std::abs(correction) / 10;
       const double noise = (4 * next.noise + last.noise) / 3;
       // The noise of the inversion falls with the cells until it meets its floor.
       const double lasting = 1.5 * by_series + (next.noise > last.noise / 2 ? 2 * noise : 0);
       limit = next.value + correction;
       last = next;
+      const bool is_settled =
+          halvings >= least_halvings && by_cells + noise < std::max(tolerance(limit), lasting);
       if (halvings == most_halvings ||
-          (halvings > 1 && by_cells + noise < std::max(tolerance(limit), lasting)))
-        return Ball(limit).widen(by_cells + noise + 1.5 * by_series +
-                                 least_error * std::abs(limit));
+          (halvings > 1 && (is_settled || budget_.seconds_left() < work::answer)))
+        return Ball(limit).widen(by_cells + noise + 1.5 * by_series + tolerance(limit));
     }
     return Ball::whole_line();
   }
@@ -95,7 +99,7 @@ class Refinements {
   /// A first guess at the logarithm of a hitting time: as if the drift always led outwards.
   [[nodiscard]] Reading first_guess() const {
     double t = 0;
-    for (std::size_t i = cuts_.size() / 2 + 1; i < cuts_.size(); ++i) {
+    for (std::size_t i = cuts_.size() - 1; cuts_[i] > 0; --i) {
       const auto [drift, diffusivity] = motion(0)(cuts_[i]);
       const double span = cuts_[i] - cuts_[i - 1];
       t += span / (std::abs(drift) + diffusivity / cuts_[i]);
@@ -109,8 +113,7 @@ class Refinements {
   }
 
  private:
-  /// Coefficients that are right to `exact_share` of the motion move nothing by more than this.
-  static constexpr double least_error = 1e-7;
+  /// Coefficients that are right to this share of the motion move nothing by a tolerance.
   static constexpr double exact_share = 1e-10;
 
   [[nodiscard]] MotionField motion(int side) const {
@@ -244,9 +247,9 @@ void follow_random_start(const StepSeries& series, double d, const CurveQuestion
   Refinements sphere(series, d, rate, 1, budget);
   for (const double alpha : question.alphas) {
     const MeanSquare mean(sphere.at(1), rate * alpha * d, d);
-    result.curve.overlap2.emplace_back(
-        Estimated{sphere.limit_of([&](const Diffusion& one) { return mean.read(one); },
-                                  [&](double value) { return tolerance * value; })});
+    result.curve.overlap2.emplace_back(Estimated{
+        sphere.limit_of([&](const Diffusion& one) { return mean.read(one); },
+                        [&](double value) { return tolerance * value; }, least_halvings_of_means)});
   }
   Escape& escape = result.escape.emplace();
   if (!question.overlap2) return;
@@ -255,7 +258,9 @@ void follow_random_start(const StepSeries& series, double d, const CurveQuestion
   for (const double alpha : question.alphas)
     escape.failure.emplace_back(Estimated{between.limit_of(
         [&](const Diffusion& one) { return chance_of_staying(one, rate * alpha * d); },
-        [&](double /*chance*/) { return tolerance; })});
+        [&](double chance) {
+          return tolerance * std::clamp(10 * chance * (1 - chance), 0.01, 1.0);
+        })});
   for (std::size_t i = 0; i < Escape::levels.size(); ++i)
     escape.hitting_time.at(i) = hitting_quantile(between, Escape::levels.at(i), rate, tolerance);
   const Quantity& median = escape.hitting_time[1];

@@ -172,6 +172,16 @@ TEST_CASE("The transforms agree with explicit finite differences, with a trap on
   CHECK(std::abs(stepped(0.7, median, true) - 0.5) < 1e-3);
 }
 
+TEST_CASE("A trap on one side holds half of the runs") {
+  const Node data =
+      squared("he(2, g) + he(3, g)", "0",
+              {{"rate", "0.001/d"}, {"start", "random"}, {"d", "1e6"}, {"alpha", "1e6"}})
+          .data;
+  CHECK(std::abs(data.at("points.0.failure").number() - 0.5) < 0.002);
+  CHECK_FALSE(data.at("hitting_q10").is_null());
+  CHECK(data.at("hitting_q90").is_null());
+}
+
 TEST_CASE("A rate past the largest keeps the overlap at its stationary law, and every run fails") {
   // Near 0 the overlap is Ornstein and Uhlenbeck's: its variance is η E K²/(2 (η d E K²/2 − 4)).
   const double gain2 = 49;
