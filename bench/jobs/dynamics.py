@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from harness import Row, gegen
 
 CASES = [("tanh(g)", "1/d"), ("g^2", "0.03/d"), ("he(3, g)", "0.02/d^1.5")]
-# The grid has about twice the cells, as log d has doubled.
-AS_FAST = 0.4
+# The aim is the same time, within the drift of a shared machine.
+AS_FAST = 0.9
 
 
 def rows() -> Iterator[Row]:

@@ -233,7 +233,11 @@ void StepMoments::add_pull(const SeriesLength& length, const Quantity& weight2,
   }
   if (end) return;
   series.ends = false;
-  if (const auto tail = tail_if_falling(terms, 0); tail && setting_.loss == Loss::squared)
+  // The slope's norm shows whether a faster oscillation lies past the terms that were seen.
+  std::vector<Ball> energies;
+  for (const Quantity& coefficient : slope1) energies.push_back(square(coefficient.ball()));
+  if (const auto tail = tail_if_falling(terms, 0);
+      tail && residue(slope2, slope1) < tail_if_falling(energies, 0).value_or(0))
     return add_vanishing_error(pull, n, *tail);
   // By Cauchy and Schwarz the rest is at most (1 − a²) max √(k+1) a^k over k ≥ n, times the norms
   // that are left, and that is at most a^n (1.5 √(n+1) (1 − a²) + 0.5/√n).

@@ -52,10 +52,13 @@ TEST_CASE("Under another input law the norm counts as noise") {
   // For y = g the direction gives the share (E r)²/d of the label, and a linear kernel finds it
   // all.
   const double share = 2 * std::pow(std::tgamma(3.0) / std::tgamma(2.5), 2) / 5;
-  CHECK(agree(
-      errors("g",
-             {{"input", "gaussian"}, {"kernel", "t"}, {"ridge", "0"}, {"d", "5"}, {"m", "50"}}),
-      {(1 - share) / 0.9}, 1e-9));
+  CHECK(agree(errors("g", {{"input", "gaussian"},
+                           {"kernel", "t"},
+                           {"ridge", "0"},
+                           {"digits", "10"},
+                           {"d", "5"},
+                           {"m", "50"}}),
+              {(1 - share) / 0.9}, 1e-9));
 }
 
 TEST_CASE("The samples for an overlap give back the error that it leaves") {

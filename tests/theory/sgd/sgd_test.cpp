@@ -73,6 +73,24 @@ TEST_CASE("A ReLU student of a ReLU teacher follows the arc-cosine formulas, and
   check_value(data, "points.1.overlap2", std::pow(flow(drift, 0, 20), 2), 3, 1e-10);
 }
 
+TEST_CASE("A fast oscillation past the last term is not taken for a tail that falls") {
+  // With w = 22, the part sin(w g) adds w² e^(−w²) cosh(w² a) to Φ′ = E σ′(g) σ′(h).
+  const std::string link = "abs(g) + sin(22*g)";
+  const Node data = gegen::run("curve", {{"algorithm", "sgd"},
+                                         {"model", link},
+                                         {"transform", "y"},
+                                         {"activation", link},
+                                         {"rate", "1e-9/d"},
+                                         {"start", "0.995"},
+                                         {"overlap", "0.996"},
+                                         {"alpha", "1"},
+                                         {"digits", "2"}})
+                        .data;
+  const double a = 0.995;
+  const double slope = 2 / std::numbers::pi * std::asin(a) + 242 * std::exp(-484 * (1 - a));
+  check_value(data, "drift.0.drift", 1e-9 * (1 - a * a) * slope, 2, 1e-5);
+}
+
 TEST_CASE("Without -d the rate must be c/d, and a random start leaves 0 only at the exponent 1") {
   for (const char* rate : {"0.01", "1/d^2", "1/(d*log(d))", "-1/d", "1/n"})
     CHECK_THROWS_AS(squared("g", "1", {{"rate", rate}}), gegen::InputError);
@@ -173,10 +191,13 @@ TEST_CASE("The transforms agree with explicit finite differences, with a trap on
 }
 
 TEST_CASE("A trap on one side holds half of the runs") {
-  const Node data =
-      squared("he(2, g) + he(3, g)", "0",
-              {{"rate", "0.001/d"}, {"start", "random"}, {"d", "1e6"}, {"alpha", "1e6"}})
-          .data;
+  const Node data = squared("he(2, g) + he(3, g)", "0",
+                            {{"rate", "0.001/d"},
+                             {"start", "random"},
+                             {"overlap", "0.8"},
+                             {"d", "1e6"},
+                             {"alpha", "1e6"}})
+                        .data;
   CHECK(std::abs(data.at("points.0.failure").number() - 0.5) < 0.002);
   CHECK_FALSE(data.at("hitting_q10").is_null());
   CHECK(data.at("hitting_q90").is_null());
