@@ -102,14 +102,16 @@ PlanningResult plan_experiment(const PlanningRequest& request, const Context& co
   if (model.input.kind == model::InputLaw::Kind::hypercube)
     throw InputError("--overlap is for directions: no sharp curve is known on the hypercube");
 
-  std::vector<PlannedMethod> plans;
+  std::vector<algorithms::Candidate> candidates;
   for (const auto& algorithm : algorithms::registry())
-    if (algorithm.candidates != nullptr &&
-        (model.indices <= 1 || algorithm.predicts_several_indices))
-      for (const auto& candidate : algorithm.candidates(model)) {
-        report_progress("planning", static_cast<double>(plans.size()) / 5);
-        plans.push_back(planned(model, request, candidate));
-      }
+    if (algorithm.candidates != nullptr && api::is_predicted(model, algorithm))
+      std::ranges::move(algorithm.candidates(model), std::back_inserter(candidates));
+  std::vector<PlannedMethod> plans;
+  for (const auto& candidate : candidates) {
+    report_progress("planning",
+                    static_cast<double>(plans.size()) / static_cast<double>(candidates.size()));
+    plans.push_back(planned(model, request, candidate));
+  }
 
   PlanningResult result;
   const auto rank = [](const PlannedMethod& plan) {

@@ -35,11 +35,6 @@ theory::Kernel checked_kernel(const std::string& text) {
   }
 }
 
-bool is_predicted(const model::Model& model, const algorithms::Algorithm& algorithm) {
-  return model.input.kind != model::InputLaw::Kind::hypercube &&
-         (model.indices <= 1 || algorithm.predicts_several_indices);
-}
-
 void set_online_options(const AlgorithmSpec& spec, algorithms::Settings& settings) {
   if (spec.rate) api::require_within("the rate", *spec.rate, 1e-100, 1e6);
   if (spec.start) api::require_within("the start", *spec.start, 1e-12, 0.999999);
@@ -82,6 +77,11 @@ sim::Trials api::checked_trials(const Randomness& randomness, std::int64_t count
   require_within("trials", static_cast<double>(count), 1, limits::trials);
   require_within("the first trial", static_cast<double>(first), 0, limits::trials);
   return {count, randomness.seed, randomness.threads, first};
+}
+
+bool api::is_predicted(const model::Model& model, const algorithms::Algorithm& algorithm) {
+  return model.input.kind != model::InputLaw::Kind::hypercube &&
+         (model.indices <= 1 || algorithm.predicts_several_indices);
 }
 
 void api::require_prediction(const model::Model& model, const algorithms::Settings& settings) {

@@ -22,7 +22,9 @@ namespace gegen::api {
 /// Throws InputError if the option is given and the algorithm does not take it.
 void require_use(const algorithms::Algorithm& algorithm, const std::string& option, bool given);
 
-/// Throws InputError for a kind of model for which the algorithm has no theory.
+/// Whether the algorithm has a theory for this kind of model.
+[[nodiscard]] bool is_predicted(const model::Model& model, const algorithms::Algorithm& algorithm);
+/// Throws InputError if not.
 void require_prediction(const model::Model& model, const algorithms::Settings& settings);
 
 }  // namespace gegen::api

@@ -14,6 +14,7 @@
 #include <cmath>
 
 #include "basis/harmonics.hpp"
+#include "core/text.hpp"
 #include "theory/kernel/eigenvalues.hpp"
 #include "theory/sharp/sign_changes.hpp"
 #include "theory/sharp/spectral.hpp"
@@ -219,7 +220,7 @@ double best_ridge(const KernelSpectrum& kernel, const LabelEnergies& labels, con
   const auto usual = static_cast<int>(std::lround(std::log10(kernel.trace.to_double())));
   double best = std::pow(10.0, usual);
   for (int power = usual + 4; power >= usual - 6; --power) {
-    const double ridge = std::stod(fmt::format("1e{}", power));
+    const double ridge = read_real_number(fmt::format("1e{}", power)).value();
     const Ball m = RidgeRegression(kernel, labels, ridge, budget).samples_for(target, 1, horizon);
     // A smaller ridge is harder to solve with, and must earn that.
     if (m.is_finite()) best = ridge, horizon = 0.99 * m.to_double();
@@ -252,7 +253,8 @@ KernelCurve curve_with(const KernelSpectrum& kernel, const LabelEnergies& labels
   };
   for (const double alpha : question.alphas) {
     // A whole m that was divided by d comes back whole.
-    const double m = std::stod(fmt::format("{:.15g}", alpha * static_cast<double>(d)));
+    const double m =
+        read_real_number(fmt::format("{:.15g}", alpha * static_cast<double>(d))).value();
     if (is_at_pole(kernel, result.ridge, m)) {
       result.mse.push_back(
           Quantity::missing("without a ridge, the error is infinite where m is the kernel's rank"));
