@@ -46,9 +46,7 @@ Algorithm detection() {
           .measures = Measures::statistic,
           .choose = choose_detection,
           .procedure = detection_procedure,
-          .setup = [](const model::Model& /*model*/, const Settings& settings) -> Setup {
-            return {{"transform", transform_words(settings, posterior_words(settings.degree))}};
-          }};
+          .setup = posterior_setup};
 }
 
 }  // namespace gegen::algorithms

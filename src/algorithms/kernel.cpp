@@ -58,10 +58,10 @@ std::string kernel_assumptions(const model::Model& model, const Settings& settin
   std::string note =
       "The estimator is k(x)ᵀ(K + ridge·I)⁻¹y, and the mse is that on a fresh label, noise "
       "included.";
-  if (kernel_of(settings).kind != KernelKind::typed)
+  const theory::Kernel chosen = kernel_of(settings);
+  if (chosen.kind != KernelKind::typed)
     note += " The network has one hidden layer of infinite width, and no biases.";
-  if (const auto chosen = kernel_of(settings);
-      chosen.kind == KernelKind::tangent && calculus::may_jump(chosen.formula))
+  if (chosen.kind == KernelKind::tangent && calculus::may_jump(chosen.formula))
     note += " A gradient does not see a jump of the activation, so none enters σ′.";
   if (model.input.kind != model::InputLaw::Kind::sphere)
     note +=

@@ -32,21 +32,18 @@ sim::Procedure partial_trace_procedure(const model::Model& model, std::int64_t d
 }  // namespace
 
 Algorithm partial_trace() {
-  return {
-      .name = "partial-trace",
-      .options = {"transform", "boost", "boost-degree", "find-m", "level"},
-      .degree_is_hermite_order = true,
-      .choose = choose_partial_trace,
-      .procedure = partial_trace_procedure,
-      .setup = [](const model::Model& /*model*/, const Settings& settings) -> Setup {
-        return {{"transform", transform_words(settings, posterior_words(settings.degree, true))}};
-      },
-      .costs =
-          [](const Signals& signals) {
-            return traced_costs({"partial_trace", "partial trace"}, signals,
-                                [](int k) { return std::pair(0, 1 - k % 2); });
-          },
-      .sample_law = traced_law};
+  return {.name = "partial-trace",
+          .options = {"transform", "boost", "boost-degree", "find-m", "level"},
+          .degree_is_hermite_order = true,
+          .choose = choose_partial_trace,
+          .procedure = partial_trace_procedure,
+          .setup = posterior_setup,
+          .costs =
+              [](const Signals& signals) {
+                return traced_costs({"partial_trace", "partial trace"}, signals,
+                                    [](int k) { return std::pair(0, 1 - k % 2); });
+              },
+          .sample_law = traced_law};
 }
 
 }  // namespace gegen::algorithms

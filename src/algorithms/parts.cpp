@@ -77,8 +77,7 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
   if (settings.activation || settings.transform.formula || settings.loss == theory::Loss::squared)
     throw InputError(
         "a typed --activation or --transform, or the squared loss, needs a --rate; gegen curve sgd "
-        "gives the largest "
-        "that works");
+        "gives the largest that works");
   // An eighth of the rate at which the noise outweighs the pull, where the pull is weakest.
   settings.rate =
       0.25 / static_cast<double>(d) *

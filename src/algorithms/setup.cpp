@@ -14,11 +14,15 @@ std::string posterior_words(std::optional<int> degree, bool hermite) {
                  : fmt::format("ξ_{0}(y, r) = E[Q_{0}(g/r) | y, r]", l);
 }
 
-Setup harmonic_setup(const model::Model& /*model*/, const Settings& settings) {
-  const bool is_bounded =
-      settings.degree == 2 && settings.transform.kind == theory::Transform::Kind::optimal;
-  return {{"transform", transform_words(settings, is_bounded ? "1 − 1/E[d g²/r² | y, r]"
-                                                             : posterior_words(settings.degree))}};
+Setup posterior_setup(const model::Model& /*model*/, const Settings& settings) {
+  const bool hermite = settings.algorithm().degree_is_hermite_order;
+  return {{"transform", transform_words(settings, posterior_words(settings.degree, hermite))}};
+}
+
+Setup harmonic_setup(const model::Model& model, const Settings& settings) {
+  if (settings.degree == 2 && settings.transform.kind == theory::Transform::Kind::optimal)
+    return {{"transform", "1 − 1/E[d g²/r² | y, r]"}};
+  return posterior_setup(model, settings);
 }
 
 Setup online_setup(const Settings& settings, const std::string& transform,

@@ -9,7 +9,9 @@ namespace gegen::algorithms {
 [[nodiscard]] std::string transform_words(const Settings& settings, const std::string& chosen);
 /// "ξ_2(y, r)", or with `hermite` "ζ_2(y)". The degree may be left open.
 [[nodiscard]] std::string posterior_words(std::optional<int> degree, bool hermite = false);
-/// Names the weights of a method of one degree.
+/// Names weights that are typed, or else ξ or ζ as the algorithm counts its degree.
+[[nodiscard]] Setup posterior_setup(const model::Model& model, const Settings& settings);
+/// The same for a method whose best weights of degree 2 are 1 − 1/u.
 [[nodiscard]] Setup harmonic_setup(const model::Model& model, const Settings& settings);
 /// The loss, the rate and the start of an online method, around its weights and activation.
 [[nodiscard]] Setup online_setup(const Settings& settings, const std::string& transform,

@@ -47,7 +47,7 @@ algorithms::Settings simulation_settings(const SimulateRequest& request) {
 }
 
 /// What a trial depends on, beside its d, m and number.
-std::string settings_line(const SimulateRequest& request, double level) {
+std::string settings_line(const SimulateRequest& request, const algorithms::Settings& settings) {
   const AlgorithmSpec& algorithm = request.algorithm;
   std::string text = fmt::format("gegen simulate {} '{}' --input '{}'", algorithm.name,
                                  trim(request.model.text), request.model.input);
@@ -61,13 +61,13 @@ std::string settings_line(const SimulateRequest& request, double level) {
   add("start", algorithm.start);
   add("rate", algorithm.rate_formula);
   if (algorithm.random_start) text += " --start 'random'";
-  if (lower_case(algorithm.loss.value_or("")) == "squared") text += " --loss 'squared'";
+  if (settings.loss == theory::Loss::squared) text += " --loss 'squared'";
   add("kernel", algorithm.kernel);
   add("ridge", algorithm.ridge);
   if (algorithm.raw_x) text += " --raw-x";
   add("boost", request.boost);
   add("boost-degree", request.boost_degree);
-  text += fmt::format(" --level '{}' --seed '{}'", level, request.randomness.seed);
+  text += fmt::format(" --level '{}' --seed '{}'", settings.level, request.randomness.seed);
   if (!request.model.norm_seen) text += " --no-norm";
   if (request.full) text += " --full";
   if (request.find_m) text += " --find-m";
@@ -82,7 +82,7 @@ sim::Journal journal_for(const SimulateRequest& request, const algorithms::Setti
   const std::string outcomes = measures == Measures::statistic ? "statistic,null_statistic"
                                : measures == Measures::error   ? "mse,training_mse"
                                                                : "overlap2,hitting_time";
-  return {*request.out, settings_line(request, settings.level),
+  return {*request.out, settings_line(request, settings),
           (settings.search ? "d,limit,trial," : "d,m,trial,") + outcomes, request.resume,
           settings.algorithm().revision};
 }
@@ -257,7 +257,7 @@ SampledSpectrumResult sampled_spectrum(const SampledSpectrumRequest& request,
   const auto hermite = sample(true);
   Budget budget = Budget::to_try(work::side);
   const auto variance =
-      has_moment(theory::WeightedModel(model, {}, syntax::symbol("y")), 2, budget);
+      has_mean_square(theory::WeightedModel(model, {}, syntax::symbol("y")), "E y²", budget);
   const bool is_infinite = variance.decision == calculus::Decision::no;
   const bool has_heavy_noise = std::ranges::any_of(
       model.components, [](const model::Component& c) { return c.law == model::Law::student; });
@@ -271,8 +271,7 @@ SampledSpectrumResult sampled_spectrum(const SampledSpectrumRequest& request,
   }
   if (!has_error)
     result.notes.push_back(
-        fmt::format("μ is null, since no sample bounds its error: E y² {}, as {}.",
-                    is_infinite ? "is infinite" : "was not shown to be finite", variance.reason));
+        fmt::format("μ is null, since no sample bounds its error: {}.", variance.reason));
   else if (!std::ranges::all_of(result.degrees, [](const auto& row) { return row.mu.has_value(); }))
     result.notes.emplace_back(
         "μ is null where the draws cannot bound its error: every label was 0, or its terms still "

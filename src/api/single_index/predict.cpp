@@ -79,7 +79,7 @@ class SingleIndexPrediction {
     information_ = hermite->information(budget);
     Budget for_labels = asked_.for_answer();
     generative_ = hermite->generative(for_labels);
-    if (information_.value) {
+    if (information_.value && analysis::has_limit(model_)) {
       Budget for_mu = asked_.for_side_column();
       first_mu_ = hermite->mu(*information_.value, asked_.digits(), *information_.value, for_mu);
     }

@@ -108,8 +108,7 @@ void add_planning(const PlanningRequest& request, const PlanningResult& answer, 
   result.notes.emplace_back(
       "Each count is that of the algorithm's curve. For SGD it is the median hitting time at the "
       "best rate whose steps the theory covers. A kernel finds no direction: its count is for the "
-      "error that this overlap "
-      "leaves.");
+      "error that this overlap leaves.");
   result.notes.push_back("To test the best one: " + answer.command);
 }
 

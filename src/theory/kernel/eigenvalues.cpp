@@ -26,11 +26,10 @@ struct PowerSeries {
 Ball add_correlation(const syntax::Expr& f, const char* name, int shift, int terms,
                      PowerSeries& series, Budget& budget) {
   const WeightedModel function(f);
-  const auto [decision, reason] = has_moment(function, 2, budget);
+  const auto [decision, reason] = has_mean_square(function, name, budget);
   if (decision == calculus::Decision::no)
     throw InputError(fmt::format("this activation has no such kernel: {} is infinite", name));
-  if (decision != calculus::Decision::yes)
-    throw NotReached(fmt::format("{} was not shown to be finite, as {}", name, reason));
+  if (decision != calculus::Decision::yes) throw NotReached(reason);
   TypedMoments moments(function);
   const auto end = moments.degree(1);
   const auto mu = moments.series(1, {end.value_or(terms), eigenvalue_digits - 1, 1e-12}, budget);
@@ -47,8 +46,8 @@ Ball add_correlation(const syntax::Expr& f, const char* name, int shift, int ter
   return whole;
 }
 
-/// E t^k P_ℓ is ℓ!/(2^ℓ (d/2)_ℓ) at k = ℓ, and grows by (k+1)(k+2)/((k−ℓ+2)(k+ℓ+d)) from k to k
-/// + 2. Past the last term it is at most E t^terms, and at most 1/n_ℓ.
+/// E t^k P_ℓ is ℓ!/(2^ℓ (d/2)_ℓ) at k = ℓ, and every two steps in k multiply it by
+/// (k+1)(k+2)/((k−ℓ+2)(k+ℓ+d)). Past the last term it is at most E t^terms, and at most 1/n_ℓ.
 void set_from_powers(const PowerSeries& series, std::int64_t d, int terms,
                      KernelSpectrum& spectrum) {
   const Ball size(d, kernel_bits);

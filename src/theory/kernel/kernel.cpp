@@ -93,8 +93,8 @@ double zero_of_edge(const std::function<Ball(double)>& f, int side, double first
 
 struct Fit {
   Ball mse;
-  Ball
-      fitted_share;  ///< Σ n κ²/(κ + s)²/m, which is 1 where the noise is interpolated at any cost.
+  /// Σ n κ²/(κ + s)²/m, which is 1 where the noise is interpolated at any cost.
+  Ball fitted_share;
 };
 
 class RidgeRegression {
@@ -130,7 +130,7 @@ class RidgeRegression {
       const Ball m = samples_at(at(x));
       if (side > 0 ? !(m < horizon) : m > horizon || ridge_ / at(x) > horizon)
         return Ball::whole_line();
-      const Ball over = excess(x);
+      const Ball over = fit_at(at(x), m).mse - target;
       if (!over.is_finite() || (side > 0 ? !over.is_negative() : over.is_positive())) continue;
       if (i == 0) return side > 0 ? m : 0;
       const double crossing = zero_of_edge(excess, side, first - scan_step * (i - 1), x);
@@ -301,17 +301,11 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
   // The harmonics are those of this d, even where the label's law is free of it.
   labels.d = d;
   labels.model.norm_seen = labels.uses_radius();
-  if (const auto [decision, reason] = has_moment(labels, 2, budget);
-      decision != calculus::Decision::yes) {
-    const bool is_infinite = decision == calculus::Decision::no;
-    return {.curve = without_values(
-                question,
-                fmt::format("E y² {}, as {}",
-                            is_infinite ? "is infinite" : "was not shown to be finite", reason),
-                is_infinite),
+  if (const auto [decision, reason] = has_mean_square(labels, "E y²", budget);
+      decision != calculus::Decision::yes)
+    return {.curve = without_values(question, reason, decision == calculus::Decision::no),
             .mse = std::vector<Quantity>(question.alphas.size()),
             .ridge = ridge.value_or(NAN)};
-  }
 
   std::optional<KernelCurve> best;
   double digits = 0;

@@ -14,11 +14,11 @@ namespace {
 
 /// γP for a probability. Rounding grows by e^(γP/2).
 constexpr double damping_of_chances = 19;
-/// What earlier times may add to a probability.
-constexpr double earlier_share = 1e-7;
 /// The same for a mean, beyond its growth from t to 3t, and the most that rounding allows.
 constexpr double damping_of_means = 13;
 constexpr double most_damping = 44;
+/// What earlier times may add to a probability.
+constexpr double earlier_share = 1e-7;
 /// Relative to the time: the width below which a law is found by its mean, and what is resolved.
 constexpr double narrow_width = 0.03;
 constexpr double finest_time = 1e-7;

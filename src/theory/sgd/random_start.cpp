@@ -72,8 +72,8 @@ class Refinements {
                 const std::function<double(double value)>& tolerance, int least_halvings = 2) {
     Reading last = read(at(0));
     double by_series = 0;
-    for (const int side : {-1, 1})
-      if (std::isfinite(last.value) && has_rough_series())
+    if (std::isfinite(last.value) && has_rough_series())
+      for (const int side : {-1, 1})
         by_series = std::max(by_series, std::abs(read(at(0, side)).value - last.value));
     double limit = last.value;
     for (int halvings = 1; std::isfinite(limit + by_series); ++halvings) {

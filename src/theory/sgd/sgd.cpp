@@ -9,6 +9,7 @@
 
 #include "calculus/pieces.hpp"
 #include "theory/sgd/random_start.hpp"
+#include "theory/sharp/spectral.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -206,11 +207,7 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
   Budget budget = Budget::of(work::hard_answer);
   if (const auto [decision, reason] = moments.has_drift(budget); decision != Decision::yes) {
     SgdCurve none;
-    none.curve = {.threshold = {},
-                  .overlap2 = std::vector<Quantity>(question.alphas.size()),
-                  .alpha_needed = {},
-                  .why_not = reason,
-                  .reached = decision == Decision::no};
+    none.curve = without_values(question, reason, decision == Decision::no);
     none.rate = setting.rate.value_or(NAN);
     return none;
   }

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "analysis/validate.hpp"
 #include "calculus/derivative.hpp"
@@ -38,16 +37,6 @@ Ball residue(const Quantity& norm2, const std::vector<Quantity>& coefficients) {
 
 Wanted wanted_up_to(int last, const SeriesLength& length) {
   return {last, StepSeries::coefficient_digits, length.share_of_norm};
-}
-
-calculus::Finding named_moment(const WeightedModel& f, int power, const std::string& name,
-                               Budget& budget) {
-  auto finding = has_moment(f, power, budget);
-  finding.reason = name +
-                   (finding.decision == Decision::no ? " is infinite, as "
-                                                     : " was not shown to be finite, as ") +
-                   finding.reason;
-  return finding;
 }
 
 /// Σ k^power |term_k| over the octave that ends at `last`.
@@ -166,16 +155,17 @@ calculus::Finding StepMoments::has_drift(Budget& budget) const {
   const WeightedModel slope(derivative_);
   std::vector<std::pair<WeightedModel, const char*>> squares{{slope, "E σ′²"}};
   if (weighted_) squares.emplace_back(*weighted_, "E T²");
-  if (setting_.loss == Loss::squared) {
-    squares.emplace_back(WeightedModel(setting_.activation * derivative_), "E σ²σ′²");
-    squares.emplace_back(WeightedModel(setting_.activation * derivative_ * derivative_), "E σ²σ′⁴");
-  }
+  const bool is_squared = setting_.loss == Loss::squared;
+  if (is_squared) squares.emplace_back(WeightedModel(setting_.activation * derivative_), "E σ²σ′²");
   for (const auto& [f, name] : squares)
-    if (auto finding = named_moment(f, 2, name, budget); finding.decision != Decision::yes) {
-      // The last is needed by the series, and not by the drift.
-      if (squares.size() > 2 && &f == &squares.back().first) finding.decision = Decision::unknown;
+    if (auto finding = has_mean_square(f, name, budget); finding.decision != Decision::yes)
       return finding;
-    }
+  if (is_squared) {
+    // The series needs this one, and the drift may exist without it.
+    const auto [decision, reason] = has_mean_square(
+        WeightedModel(setting_.activation * derivative_ * derivative_), "E σ²σ′⁴", budget);
+    if (decision != Decision::yes) return {Decision::unknown, reason};
+  }
   if (!weighted_ || is_of_polynomial_growth(slope, 2) || is_of_polynomial_growth(*weighted_, 2) ||
       (has_moment(slope, 4, budget).decision == Decision::yes &&
        has_moment(*weighted_, 4, budget).decision == Decision::yes))

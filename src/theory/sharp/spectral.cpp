@@ -26,13 +26,9 @@ constexpr std::int64_t least_cheap_dimension = 64;
 
 Curve typed_mean_curve(const WeightedModel& weighted, const CurveQuestion& question,
                        Budget& budget) {
-  const auto [decision, reason] = has_moment(weighted, 2, budget);
-  if (decision != Decision::yes)
-    return without_values(question,
-                          (decision == Decision::no ? "E T² is infinite, as "
-                                                    : "E T² was not shown to be finite, as ") +
-                              reason,
-                          decision == Decision::no);
+  if (const auto [decision, reason] = has_mean_square(weighted, "E T²", budget);
+      decision != Decision::yes)
+    return without_values(question, reason, decision == Decision::no);
   TypedMoments moments(weighted);
   const int digits = std::max(question.digits, weighted.d ? 0 : shown_digits) + 1;
   const Quantity square = moments.series(2, {0, digits, 0}, budget)[0];

@@ -318,4 +318,15 @@ calculus::Finding has_moment(const WeightedModel& weighted, int power, Budget& b
           "known to have one"};
 }
 
+calculus::Finding has_mean_square(const WeightedModel& weighted, const std::string& name,
+                                  Budget& budget) {
+  calculus::Finding finding = has_moment(weighted, 2, budget);
+  if (finding.decision != Decision::yes)
+    finding.reason = name +
+                     (finding.decision == Decision::no ? " is infinite, as "
+                                                       : " was not shown to be finite, as ") +
+                     finding.reason;
+  return finding;
+}
+
 }  // namespace gegen::theory

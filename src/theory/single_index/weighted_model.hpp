@@ -50,6 +50,11 @@ struct WeightedModel {
 [[nodiscard]] calculus::Finding has_moment(const WeightedModel& weighted, int power,
                                            Budget& budget);
 
+/// The same for E T², which is called `name`. Unless it is finite, the reason is a whole clause:
+/// "E y² is infinite, as …".
+[[nodiscard]] calculus::Finding has_mean_square(const WeightedModel& weighted,
+                                                const std::string& name, Budget& budget);
+
 /// Calls `decide`, which searches a function of the weights. If that is undefined somewhere, it
 /// throws an InputError in the user's terms.
 template <class Decide>
