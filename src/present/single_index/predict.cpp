@@ -190,8 +190,8 @@ class PredictionPage {
                             at_most_digits(samples.at_d, digits(2)), formula_of(samples),
                             at_most_digits(runtime.at_d, digits(2)), formula_of(runtime)});
       if (has_two_optima)
-        table.rows.back().emplace_back(for_samples   ? "fewest samples"
-                                       : for_runtime ? "least time"
+        table.rows.back().emplace_back(for_samples   ? "sample-optimal degree"
+                                       : for_runtime ? "runtime-optimal degree"
                                                      : "");
     }
     result_.data.set("algorithms", list);
