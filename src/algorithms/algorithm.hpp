@@ -104,6 +104,7 @@ struct Candidate {
   std::string key;
   std::string name;
   AlgorithmSpec spec;
+  std::string unavailable = {};  ///< Why this model has no such run.
 };
 
 /// A function that an algorithm lacks is null.

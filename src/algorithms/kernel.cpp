@@ -7,6 +7,8 @@
 #include <cmath>
 
 #include "algorithms/parts.hpp"
+#include "analysis/conditional_mean.hpp"
+#include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
 #include "core/text.hpp"
 #include "sim/data/translate.hpp"
@@ -147,25 +149,31 @@ SharpCurve kernel_sharp_curve(const model::Model& model, Dimension d, const Sett
           .setup = kernel_setup(model, settings)};
 }
 
+/// On the sphere exp(t) is the Gaussian kernel, which has every degree.
+std::vector<Candidate> kernel_candidates(const model::Model& model) {
+  const syntax::Expr mean = analysis::label_mean(model);
+  return {
+      {"kernel",
+       "kernel baseline, same error",
+       {.name = "kernel", .kernel = "exp(t)"},
+       mean && calculus::is_free_of_index(mean) ? "the label's mean does not depend on g" : ""}};
+}
+
 }  // namespace
 
 Algorithm kernel() {
-  return {
-      .name = "kernel",
-      .options = {"kernel", "activation", "ridge"},
-      .measures = Measures::error,
-      .has_degree = false,
-      .check = check_kernel,
-      .choose = choose_kernel,
-      .procedure = kernel_procedure,
-      .knowledge = kernel_assumptions,
-      .setup = kernel_setup,
-      .curve = kernel_sharp_curve,
-      // On the sphere exp(t) is the Gaussian kernel, which has every degree.
-      .candidates = [](const model::Model& /*model*/) -> std::vector<Candidate> {
-        return {{"kernel", "kernel baseline, same error", {.name = "kernel", .kernel = "exp(t)"}}};
-      },
-      .memory = sim::kernel_ridge_bytes};
+  return {.name = "kernel",
+          .options = {"kernel", "activation", "ridge"},
+          .measures = Measures::error,
+          .has_degree = false,
+          .check = check_kernel,
+          .choose = choose_kernel,
+          .procedure = kernel_procedure,
+          .knowledge = kernel_assumptions,
+          .setup = kernel_setup,
+          .curve = kernel_sharp_curve,
+          .candidates = kernel_candidates,
+          .memory = sim::kernel_ridge_bytes};
 }
 
 }  // namespace gegen::algorithms

@@ -240,6 +240,8 @@ bool has_light_steps(const theory::SgdCurve& found, std::int64_t d,
 
 /// The runs may lead or lag the diffusion by this share, and 2/d more.
 constexpr double lag_of_diffusion = 0.02;
+/// Over d. The drift leaves out terms of that order, which were seen to move a plateau by 2.7/d.
+constexpr double shift_of_plateau = 4;
 
 std::vector<Expected> expect_from_random_start(const model::Model& model,
                                                const theory::SgdSetting& setting,
@@ -257,7 +259,7 @@ std::vector<Expected> expect_from_random_start(const model::Model& model,
   std::vector<Expected> expected;
   for (std::size_t i = 0; i < means.size(); i += 2) {
     const double mean = std::clamp(means[i].ball().to_double(), 0.0, 1.0);
-    const Leeway leeway{std::abs(means[i + 1].ball().to_double() - mean) + 2 / d,
+    const Leeway leeway{std::abs(means[i + 1].ball().to_double() - mean) + shift_of_plateau / d,
                         std::sqrt(mean * (1 - mean)), false};
     expected.push_back({means[i], binds ? std::optional(leeway) : std::nullopt});
   }
@@ -301,19 +303,18 @@ std::vector<Expected> expect_of_sgd(const model::Model& model, std::int64_t d,
 
 /// The experiment that is commonly run, with the label's mean as the activation, and the best one.
 std::vector<Candidate> sgd_candidates(const model::Model& model) {
-  std::vector<Candidate> all;
-  if (const syntax::Expr link = analysis::label_mean(model);
-      link && !calculus::is_free_of_index(link))
-    all.push_back({"sgd",
+  Candidate common{"sgd",
                    "online SGD, squared loss on y",
-                   {.name = "sgd",
-                    .transform = "y",
-                    .activation = to_string(link),
-                    .loss = "squared",
-                    .random_start = true}});
-  all.push_back(
-      {"sgd_transformed", "online SGD, labels transformed", {.name = "sgd", .random_start = true}});
-  return all;
+                   {.name = "sgd", .transform = "y", .loss = "squared", .random_start = true}};
+  if (const syntax::Expr link = analysis::label_mean(model); !link)
+    common.unavailable = "no formula is known for its activation E[y | g]";
+  else if (calculus::is_free_of_index(link))
+    common.unavailable = "its activation E[y | g] does not depend on g";
+  else
+    common.spec.activation = to_string(link);
+  return {
+      common,
+      {"sgd_transformed", "online SGD, labels transformed", {.name = "sgd", .random_start = true}}};
 }
 
 }  // namespace

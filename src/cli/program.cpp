@@ -46,8 +46,11 @@ int run_invocation(const Invocation& invocation) {
   if (!invocation.plot.empty()) report::check_figure_path(invocation.plot);
   const Result result = run_with_progress(invocation);
   write_output(render(result, invocation.format));
-  if (invocation.format == Format::csv)  // A CSV file has no place for them.
+  if (invocation.format == Format::csv) {  // A CSV file has no place for these.
+    if (result.summary && !result.summary->setup.empty())
+      fmt::print(stderr, "{}\n", report::setup_paragraph(result.summary->setup).text);
     for (const auto& note : result.notes) fmt::print(stderr, "Note: {}\n", note);
+  }
   if (!invocation.plot.empty()) save_figure(result, invocation.plot);
   return static_cast<int>(result.status);
 }

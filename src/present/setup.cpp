@@ -1,8 +1,6 @@
 #include "present/setup.hpp"
 
-#include <fmt/core.h>
-
-#include "core/text.hpp"
+#include "report/formats.hpp"
 
 namespace gegen::present {
 
@@ -12,18 +10,10 @@ Node setup_data(const Setup& setup) {
   return data;
 }
 
-std::string setup_words(const Setup& setup) {
-  std::vector<std::string> parts;
-  for (const auto& [key, words] : setup) parts.push_back(fmt::format("{} {}", key, words));
-  return join(parts, "; ");
-}
-
-Paragraph setup_paragraph(const Setup& setup) { return {"Setup: " + setup_words(setup) + "."}; }
-
 void add_setup(const Setup& setup, Result& result) {
   result.data.set("setup", setup_data(setup));
   if (setup.empty()) return;
-  result.blocks.insert(result.blocks.begin() + 1, setup_paragraph(setup));
+  result.blocks.insert(result.blocks.begin() + 1, report::setup_paragraph(setup));
   result.summary->setup = setup;
 }
 

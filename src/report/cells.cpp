@@ -11,6 +11,14 @@
 
 namespace gegen::report {
 
+std::string setup_words(const Setup& setup) {
+  std::vector<std::string> parts;
+  for (const auto& [key, words] : setup) parts.push_back(fmt::format("{} {}", key, words));
+  return join(parts, "; ");
+}
+
+Paragraph setup_paragraph(const Setup& setup) { return {"Setup: " + setup_words(setup) + "."}; }
+
 std::string value_text(const Value& value) {
   // The last digit tells the error, except of a sampled value or a zero that is not proved.
   const bool show_error =

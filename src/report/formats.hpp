@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gegen/algorithm.hpp"
 #include "gegen/result.hpp"
 
 namespace gegen::report {
@@ -24,6 +25,10 @@ void check_figure_path(const std::string& path);
 /// A number as people read it: "0.5817616185", "0.83 ± 0.01", "0 ± 3e-40".
 [[nodiscard]] std::string value_text(const Value& value);
 [[nodiscard]] std::string cell_text(const Node& cell);
+
+/// "loss squared; transform y; …"
+[[nodiscard]] std::string setup_words(const Setup& setup);
+[[nodiscard]] Paragraph setup_paragraph(const Setup& setup);
 
 /// Whether a column is aligned to the right.
 [[nodiscard]] bool is_numeric(const Table& table, std::size_t column);

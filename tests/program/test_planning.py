@@ -77,6 +77,26 @@ def test_the_command_of_a_plan_confirms_it(gegen, model, d):
         assert best["memory_bytes"] > 4 * d * best["samples"]["value"]
 
 
+def test_outliers_that_tie_have_a_plan(gegen):
+    methods = gegen.json("predict", "g1*g2", "-d", 100, "--overlap", 0.7)["planning"]["methods"]
+    alpha = methods[1]["samples"]["value"] / 100
+    point = gegen.json("curve", "spectral", "g1*g2", "--alpha", alpha)["points"][0]
+    assert point["overlap2"]["value"] == pytest.approx(0.49, abs=1e-3)
+
+
+def test_a_plan_says_why_a_row_is_empty(gegen):
+    methods = gegen.json("predict", "g*noise", "-d", 50, "--overlap", 0.8)["planning"]["methods"]
+    assert "does not depend on g" in {row["key"]: row for row in methods}["sgd"]["unavailable"]
+
+
+def test_labels_of_two_values_have_a_kernel_curve_whatever_their_link(gegen):
+    run = ["kernel", "hard_sphere(1)", "-d", 30, "-m", 300, "--kernel", "exp(t)", "--ridge", 1]
+    theory, runs = (
+        gegen.json(command, *run)["points"][0]["mse"]["value"] for command in ("curve", "simulate")
+    )
+    assert theory == pytest.approx(runs, rel=0.04)
+
+
 def test_a_plan_draws_every_method_in_one_figure(gegen):
     words = ["predict", "relu(g) + 0.3*noise", "-d", 200, "--overlap", 0.8]
     methods = gegen.json(*words, "--plot", "plan.svg")["planning"]["methods"]
@@ -90,6 +110,9 @@ def test_every_output_of_sgd_names_what_it_assumed(gegen):
     run = ["sgd", "g^2", "-d", 50, "-m", "500,1000", *options]
     setup = {"loss": "squared", "transform": "y", "activation": "g^2", "rate": "0.03/d"}
     assert gegen.json("curve", *run)["setup"] == setup | {"start": "random"}
+    for d in ("50", "50,60"):
+        table = gegen("curve", "sgd", "g^2", "-d", d, "-m", 500, *options, "--format", "csv")
+        assert "Setup: loss squared; transform y; activation g^2; rate 0.03/d" in table.stderr
     gegen("simulate", *run, "--out", "runs.csv", "--trials", 200)
     resumed = gegen.json("simulate", *run, "--out", "runs.csv", "--trials", 400, "--resume")
     assert resumed["setup"] == setup | {"start": "random"}

@@ -28,6 +28,8 @@ PlannedMethod planned(const model::Model& model, const PlanningRequest& request,
                       const algorithms::Candidate& candidate) {
   PlannedMethod plan{{candidate.key, candidate.name, candidate.spec}};
   auto& method = plan.method;
+  method.unavailable = candidate.unavailable;
+  if (!method.unavailable.empty()) return plan;
   const double overlap2 = request.overlap * request.overlap;
   try {
     const auto settings = api::checked_settings(candidate.spec);

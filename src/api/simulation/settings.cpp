@@ -27,6 +27,8 @@ theory::Kernel checked_kernel(const std::string& text) {
             ? substitute(syntax::parse(text, {.symbols = {"t", "d"}}), "t", syntax::index())
             : syntax::parse(text, {.indices = true, .symbols = {"d"}});
     if (count_indices(h) > 1) throw InputError("it has several variables");
+    if (count_indices(h) == 0 && uses_symbol(h, "d"))
+      throw InputError("it has no t, and d is the dimension, not a distance");
     return {Kind::typed, calculus::respelled(h)};
   } catch (const InputError& fault) {
     throw InputError(

@@ -10,6 +10,7 @@
 #include "present/setup.hpp"
 #include "present/simulation/runs.hpp"
 #include "present/values.hpp"
+#include "report/formats.hpp"
 
 namespace gegen::present {
 namespace {
@@ -73,8 +74,8 @@ void add_planning(const PlanningRequest& request, const PlanningResult& answer, 
     const bool is_best = answer.best == table.rows.size();
     const auto words = [](const std::string& text) { return text.empty() ? Node() : Node(text); };
     const Node bytes = to_few_digits(method.memory_bytes.value_or(NAN), 3);
-    flat.rows.push_back({method.key, method.name, method.samples, bytes, setup_words(method.setup),
-                         method.warning, method.unavailable});
+    flat.rows.push_back({method.key, method.name, method.samples, bytes,
+                         report::setup_words(method.setup), method.warning, method.unavailable});
     list.push(Node()
                   .set("key", method.key)
                   .set("name", method.name)
@@ -87,9 +88,9 @@ void add_planning(const PlanningRequest& request, const PlanningResult& answer, 
     const std::string mark = !is_best ? "" : method.warning.empty() ? "best" : "best; ";
     table.rows.push_back({method.name, method.samples, memory_words(method.memory_bytes),
                           mark + (method.samples ? method.warning : "")});
-    remarks.push_back(
-        fmt::format("{}: {}.", method.name,
-                    method.samples ? setup_words(method.setup) : "none, as " + method.unavailable));
+    remarks.push_back(fmt::format(
+        "{}: {}.", method.name,
+        method.samples ? report::setup_words(method.setup) : "none, as " + method.unavailable));
     result.summary->entries.push_back(
         {method.key + "_samples", method.name, method.samples, "samples for the overlap"});
   }

@@ -9,7 +9,6 @@
 
 #include "core/text.hpp"
 #include "present/plan.hpp"
-#include "present/setup.hpp"
 #include "report/formats.hpp"
 
 namespace gegen::present {
@@ -122,7 +121,9 @@ void add_sweep_setup(SweepPage& page, Result& result) {
           std::ranges::count(entries, item.first, &Summary::Entry::key) == 0)
         entries.push_back({item.first, item.first, item.second});
   }
-  if (shared && !shared->empty()) result.blocks.emplace_back(setup_paragraph(*shared));
+  if (!shared || shared->empty()) return;
+  result.blocks.emplace_back(report::setup_paragraph(*shared));
+  result.summary = {.setup = *shared};
 }
 
 void add_sweep_table(const SweepPage& page, Result& result) {

@@ -65,10 +65,13 @@ LabelEnergies energies_of(const WeightedModel& labels, int last, int digits, Bud
   TypedMoments moments(labels);
   const Ball total(moments.series(2, {0, 12, 0}, budget)[0].ball(), kernel_bits);
   // Noise is at no degree, so E[Y | x] gives the better bound.
-  const auto mean = labels.conditional_mean(1);
-  Ball rest = mean
-                  ? TypedMoments(labels.seen_through(*mean)).series(2, {0, 12, 0}, budget)[0].ball()
-                  : total;
+  Ball rest = total;
+  try {
+    if (const auto mean = labels.conditional_mean(1))
+      rest = TypedMoments(labels.seen_through(*mean)).series(2, {0, 12, 0}, budget)[0].ball();
+  } catch (const NotReached&) {
+    checkpoint();
+  }
   // The last digits can be dear at a huge d, and the engine gives those that it has.
   Budget part = budget.share(0.25);
   std::vector<Ball> by_degree;

@@ -62,20 +62,20 @@ std::optional<double> top_of(const model::Model& model, const Expr& formula, Bud
   return found.most.to_double();
 }
 
-/// The least α at which a rising curve reaches the target; NaN if it does not, or is not one curve.
+/// The least α at which one edge of a rising curve reaches the target; NaN if it does not.
 template <class Weights>
-double alpha_reaching(const Weights& weights, double threshold, double target) {
-  const auto excess = [&](double alpha) { return weights.overlap2(alpha).most - target; };
+double alpha_reaching(const Weights& weights, double OverlapRange::*edge, double threshold,
+                      double target) {
+  const auto excess = [&](double alpha) { return weights.overlap2(alpha).*edge - target; };
   double low = threshold;
   double high = 2 * threshold;
   while (excess(high) < 0 && high < 1e9 * threshold) low = std::exchange(high, 2 * high);
   if (!(excess(high) >= 0)) return NAN;
   std::uintmax_t steps = 100;
-  const double alpha = boost::math::tools::toms748_solve(
-                           excess, low, high, low == threshold ? -target : excess(low),
-                           excess(high), boost::math::tools::eps_tolerance<double>(42), steps)
-                           .second;
-  return weights.overlap2(alpha).least > target * (1 - 1e-7) ? alpha : NAN;
+  return boost::math::tools::toms748_solve(excess, low, high,
+                                           low == threshold ? -target : excess(low), excess(high),
+                                           boost::math::tools::eps_tolerance<double>(42), steps)
+      .second;
 }
 
 class SeveralCurve {
@@ -182,10 +182,15 @@ class SeveralCurve {
       all.push_back(estimate((least + most) / 2, share));
       spreads_.push_back((most - least) / 2);
     }
-    const double needed = question_.overlap2 && std::isfinite(threshold)
-                              ? alpha_reaching(weights, threshold, *question_.overlap2)
-                              : NAN;
-    for (const double alpha : {threshold, needed})
+    const auto needed = [&](double OverlapRange::*edge) {
+      return question_.overlap2 && std::isfinite(threshold)
+                 ? alpha_reaching(weights, edge, threshold, *question_.overlap2)
+                 : NAN;
+    };
+    const double soonest = needed(&OverlapRange::most);
+    const double latest = needed(&OverlapRange::least);
+    spread_of_needed_ = std::isfinite(latest - soonest) ? std::abs(latest - soonest) / 2 : 0;
+    for (const double alpha : {threshold, (soonest + latest) / 2})
       all.push_back(estimate(alpha, std::isfinite(alpha) ? share * alpha : 0));
     return all;
   }
@@ -214,7 +219,7 @@ class SeveralCurve {
                             false);
     Curve curve{.threshold = Estimated{balls[count]},
                 .overlap2 = {},
-                .alpha_needed = Estimated{balls[count + 1]}};
+                .alpha_needed = Estimated{Ball(balls[count + 1]).widen(spread_of_needed_)}};
     curve.transitions.push_back({curve.threshold, true});
     std::vector<std::string> ties;
     for (std::size_t i = 0; i < count; ++i) {
@@ -230,6 +235,9 @@ class SeveralCurve {
               .with_reason(overlap2.is_zero() ? "no eigenvalue leaves the bulk" : ""));
       curve.reached &= overlap2.is_finite();
     }
+    if (balls[count + 1].radius() < spread_of_needed_)
+      ties.push_back(fmt::format("at the target for an α {}",
+                                 numeric::range_words(curve.alpha_needed.ball())));
     if (!ties.empty())
       curve.notes.push_back(
           "Several outliers tie and differ in overlap. The top eigenvector mixes them by chance, "
@@ -237,7 +245,7 @@ class SeveralCurve {
           join(ties, ", ") + ".");
     if (question_.overlap2 && !balls[count + 1].is_finite()) {
       curve.reached = false;
-      curve.why_not = "no single α was found for the target";
+      curve.why_not = "no α was found for the target";
     }
     return curve;
   }
@@ -251,7 +259,8 @@ class SeveralCurve {
   Stage stage_;
   Budget budget_ = Budget::of(work::hard_answer);
   std::optional<double> top_;
-  std::vector<double> spreads_;  ///< Half the range of each overlap, in the last pass.
+  std::vector<double> spreads_;  ///< Half the range of each overlap, in the last pass,
+  double spread_of_needed_ = 0;  ///< and of the α for the target.
 };
 
 }  // namespace

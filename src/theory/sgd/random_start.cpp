@@ -29,19 +29,18 @@ constexpr double rate_spacing = 0.01;
 constexpr double search_past_heavy = 3;
 
 /// With a side ±1, the errors of the coefficients all hasten the escape, or all delay it. The
-/// variance of a step's length sets the width of a narrow hitting time. It moves a mean by order
-/// 1/d, and its series is poor near |a| = 1, so it counts only between ends that absorb.
-MotionField motion_of(const StepSeries& series, double d, double rate, int side,
-                      bool absorbs = true) {
-  return [&series, d, rate, side, absorbs](double a) {
+/// variance of a step's length sets the width of a narrow hitting time. Near the largest rate it
+/// also cancels most of the variance along the gradient, which would move the plateau.
+MotionField motion_of(const StepSeries& series, double d, double rate, int side) {
+  return [&series, d, rate, side](double a) {
     const double outwards = a < 0 ? -side : side;
     const double pull = series.pull.at(a, outwards);
     const double drift = pull - rate * series.push.at(a, -outwards);
     const double room = (1 - a) * (1 + a);
     double variance = room * (series.gain2.at(a, side) + room * series.bend.at(a, side));
-    if (absorbs && series.length) {
+    if (series.length) {
       const double lever = rate * (d - 1) * a / 2;
-      variance += lever * (lever * series.length->gain4.at(a, side) -
+      variance += lever * (lever * series.gain4(a, side, d, rate) -
                            2 * room * series.length->skew.at(a, -outwards)) -
                   drift * drift;
     } else {
@@ -58,8 +57,7 @@ class Refinements {
               Budget& budget)
       : series_(series), d_(d), rate_(rate), cuts_(std::move(cuts)), budget_(budget) {}
   Refinements(const StepSeries& series, double d, double rate, double end, Budget& budget)
-      : Refinements(series, d, rate, cuts_for(motion_of(series, d, rate, 0, end < 1), d, end),
-                    budget) {}
+      : Refinements(series, d, rate, cuts_for(motion_of(series, d, rate, 0), d, end), budget) {}
 
   const Diffusion& at(int halvings, int side = 0) {
     return made_.try_emplace({halvings, side}, motion(side), d_, cuts_, halvings, budget_)
@@ -116,9 +114,7 @@ class Refinements {
   /// Coefficients that are right to this share of the motion move nothing by a tolerance.
   static constexpr double exact_share = 1e-10;
 
-  [[nodiscard]] MotionField motion(int side) const {
-    return motion_of(series_, d_, rate_, side, cuts_.back() < 1);
-  }
+  [[nodiscard]] MotionField motion(int side) const { return motion_of(series_, d_, rate_, side); }
 
   [[nodiscard]] bool has_rough_series() const {
     return std::ranges::any_of(cuts_, [&](double a) {

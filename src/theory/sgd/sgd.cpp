@@ -128,6 +128,10 @@ SgdCurve along_drift(const StepSeries& bands, const SgdSetting& setting,
         between_edges(slow.overlap_after(alpha * d), fast.overlap_after(alpha * d))
             .map(numeric::square));
   // An overlap that is driven through 0 reaches the same square on the other side.
+  if (fast.rest() < -target)
+    result.curve.notes.emplace_back(
+        "The drift leads through 0, and meets the target with a negative overlap. The largest rate "
+        "is sought only for a positive one.");
   if (slow.rest() > target || fast.rest() < -target) {
     const double end = std::copysign(target, slow.rest());
     result.curve.alpha_needed = between_edges(slow.steps_to(end) / d, fast.steps_to(end) / d);
@@ -223,7 +227,8 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
       StepSeries bands = moments.series(attempt, budget);
       // From a given start it only tells whether the steps are heavy, which few terms do.
       if (is_random || (setting.d && !question.only_points && !best))
-        length = length_series(model, setting, attempt.terms / 2);
+        length = length_series(model, setting,
+                               std::max(attempt.terms / 2, is_random ? sgd_attempts[0].terms : 0));
       bands.length = length;
       ends = bands.ends;
       needs_depth = has_small_terms(bands.pull, typical_start(setting), question.digits);

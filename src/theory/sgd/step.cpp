@@ -131,6 +131,12 @@ double StepSeries::heaviest_rate(double d, std::initializer_list<double> overlap
   return std::sqrt(heavy_length / (d * ratio));
 }
 
+double StepSeries::gain4(double a, int side, double d, double rate) const {
+  const Band& band = length->gain4;
+  const double light = heavy_length * gain2.at(a, side) / (rate * rate * d);
+  return std::min(band.at(a, side), band.at(a, -1) > 0 ? HUGE_VAL : std::max(light, 0.0));
+}
+
 StepMoments::StepMoments(const model::Model& model, const SgdSetting& setting)
     : model_(model),
       setting_(setting),

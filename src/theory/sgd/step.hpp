@@ -29,6 +29,9 @@ struct StepSeries {
   /// The rate from which the steps have heavy tails at one of these overlaps. It is 0 without
   /// `length`.
   [[nodiscard]] double heaviest_rate(double d, std::initializer_list<double> overlaps) const;
+  /// E K⁴ from `length`, plus `side` times its error. Near |a| = 1 it may be lost in that error,
+  /// and there the steps are taken not to be heavy, so that it vanishes where E K² does.
+  [[nodiscard]] double gain4(double a, int side, double d, double rate) const;
 };
 
 class StepMoments {

@@ -140,26 +140,28 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
                 "the weights of rare labels could not be bounded, as their terms cancel or "
                 "overflow");
         };
+        const auto add_labels = [&](double rare, double rarer, const Ball& least,
+                                    const Ball& most) {
+          if (const auto square = finite_hull(weights[c], 0, least, most, r, budget))
+            add(depths[i] + rare, depths[i + 1] + rarer, *square);
+        };
+        if (channel.support() == channel::Support::two_values) {
+          for (const auto& outcome : channel.outcomes(model.components[c].location)) {
+            const Ball label = calculus::constant_value(outcome.label, {cell_bits});
+            add_labels(0, 0, label, label);
+          }
+          continue;
+        }
         const auto location = values_of(3 * c + 1, model.components[c].location);
         const auto scale = values_of(3 * c + 2, model.components[c].scale);
         if (!location || !scale) {
           add_without_labels();
           continue;
         }
-        const auto add_labels = [&](double rare, double rarer, const Ball& least,
-                                    const Ball& most) {
-          if (const auto square = finite_hull(weights[c], 0, least, most, r, budget))
-            add(depths[i] + rare, depths[i + 1] + rarer, *square);
-        };
         if (channel.support() == channel::Support::location) {
           add_labels(0, 0, location->lower(), location->upper());
           const Ball last = at_far_end(calculus::with_index(squared, model.components[c].location));
           last.is_finite() ? add(depths[i], depths[i + 1], last) : add_without_labels();
-        } else if (channel.support() == channel::Support::two_values) {
-          for (const auto& outcome : channel.outcomes(model.components[c].location)) {
-            const Ball label = calculus::constant_value(outcome.label, {cell_bits});
-            add_labels(0, 0, label, label);
-          }
         } else {
           const numeric::WidePrecision precision(cell_bits);
           using numeric::Wide, numeric::to_real;

@@ -87,8 +87,8 @@ TEST_CASE("Near interpolation in a small dimension, the heading warns") {
 
 TEST_CASE("A kernel that is not one is refused by the curve and by the simulator") {
   for (const char* command : {"curve", "simulate"})
-    for (const char* kernel :
-         {"1 - t", "cos(3*t)", "1/(1 - t)", "log(t)", "0", "rbf", "exp(g1*g2)"}) {
+    for (const char* kernel : {"1 - t", "cos(3*t)", "1/(1 - t)", "log(t)", "0", "rbf", "exp(g1*g2)",
+                               "(1 + d)*exp(-d)"}) {
       CAPTURE(command, kernel);
       CHECK_THROWS_AS(gegen::run(command, {{"algorithm", "kernel"},
                                            {"model", "g"},

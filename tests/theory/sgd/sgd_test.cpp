@@ -250,6 +250,22 @@ TEST_CASE("A target above the plateau is named, and a chosen rate holds its targ
   CHECK(mentions(*squared("sin(g)", "3", run).data.at("warning").get_if<std::string>(), "plateau"));
 }
 
+TEST_CASE("Near the rate at which a matching student leaves 1, the mean is that of the runs") {
+  for (const auto& [link, rate] : {std::pair("tanh(g)", "3/d"), {"relu(g)", "2.05/d"}}) {
+    Arguments run{{"rate", rate}, {"start", "random"}, {"d", "200"}, {"m", "8000"}};
+    const Node theory = squared(link, "0", run).data;
+    run.insert({{"algorithm", "sgd"},
+                {"model", link},
+                {"loss", "squared"},
+                {"transform", "y"},
+                {"activation", link},
+                {"trials", "400"}});
+    CAPTURE(link);
+    CHECK(std::abs(theory.at("points.0.overlap2").number() -
+                   ask("simulate", run).at("points.0.overlap2").number()) < 3.0 / 200);
+  }
+}
+
 TEST_CASE("The chain and the run in R^d have one law under the squared loss from a random start") {
   Arguments run{{"algorithm", "sgd"},
                 {"model", "abs(g)"},
