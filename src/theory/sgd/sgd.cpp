@@ -128,11 +128,12 @@ SgdCurve along_drift(const StepSeries& bands, const SgdSetting& setting,
         between_edges(slow.overlap_after(alpha * d), fast.overlap_after(alpha * d))
             .map(numeric::square));
   // An overlap that is driven through 0 reaches the same square on the other side.
-  if (fast.rest() < -target)
+  const bool ends_negative = fast.rest() < -target;
+  if (ends_negative)
     result.curve.notes.emplace_back(
         "The drift leads through 0, and meets the target with a negative overlap. The largest rate "
         "is sought only for a positive one.");
-  if (slow.rest() > target || fast.rest() < -target) {
+  if (slow.rest() > target || ends_negative) {
     const double end = std::copysign(target, slow.rest());
     result.curve.alpha_needed = between_edges(slow.steps_to(end) / d, fast.steps_to(end) / d);
   }
