@@ -188,7 +188,8 @@ class SeveralCurve {
                  : NAN;
     };
     const double soonest = needed(&OverlapRange::most);
-    const double latest = needed(&OverlapRange::least);
+    const OverlapRange there = std::isfinite(soonest) ? weights.overlap2(soonest) : OverlapRange();
+    const double latest = there.least == there.most ? soonest : needed(&OverlapRange::least);
     spread_of_needed_ = std::isfinite(latest - soonest) ? std::abs(latest - soonest) / 2 : 0;
     for (const double alpha : {threshold, (soonest + latest) / 2})
       all.push_back(estimate(alpha, std::isfinite(alpha) ? share * alpha : 0));
