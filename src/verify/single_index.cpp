@@ -6,6 +6,7 @@
 #include "syntax/parser.hpp"
 #include "theory/single_index/complexity.hpp"
 #include "verify/comparison.hpp"
+#include "verify/slope.hpp"
 #include "verify/suites.hpp"
 
 namespace gegen::verify {
