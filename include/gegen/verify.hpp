@@ -23,6 +23,9 @@ struct JudgedCheck {
   double allowance;  ///< For finite size.
   double band;       ///< The largest difference that passes.
   Verdict verdict;
+  /// What the nearest competing claim predicts, and that claim in a few words. A pass excludes it.
+  std::optional<double> rival = {};
+  std::string rival_claim = {};
 };
 
 /// One failed check fails the whole, and sets Status::verification_failed.

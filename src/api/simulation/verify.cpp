@@ -7,7 +7,6 @@
 #include "api/checks.hpp"
 #include "api/simulation/settings.hpp"
 #include "core/text.hpp"
-#include "verify/comparison.hpp"
 #include "verify/suites.hpp"
 
 namespace gegen {
@@ -68,36 +67,6 @@ VerifyTheoryResult verify_theory(const VerifyTheoryRequest& request, const Conte
     for (const auto& check : checks[i])
       result.suites[i].checks.push_back(judged(check, count, result));
   give_verdict(true, result);
-  return result;
-}
-
-VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& context) {
-  const Call call(context);
-  const auto settings = api::checked_settings(request.algorithm);
-  if (settings.algorithm().sample_law == nullptr)
-    throw InputError("there is no prediction to hold runs of " + settings.name + " to");
-  const auto file = verify::read_run_file(request.file);
-  const model::Model model = api::checked_model(request.model, std::llround(file.runs[0].d));
-  api::require_prediction(model, settings);
-  const auto comparison = compare_runs(file.runs, model, settings);
-
-  VerifyRunsResult result;
-  result.runs = std::ssize(file.runs);
-  const std::size_t count = comparison.points.size() + 1;
-  for (const auto& point : comparison.points) {
-    result.points.push_back({std::llround(point.d), std::llround(point.m), std::ssize(point.values),
-                             point.predicted ? point.predicted->value(5) : std::nullopt,
-                             sampled_value(point.check ? point.check->simulated : point.overlap2)});
-    if (point.check) result.points.back().check = judged(*point.check, count, result);
-  }
-  if (comparison.exponent) result.exponent = judged(*comparison.exponent, count, result);
-  result.level = comparison.level;
-  result.informative = comparison.informative;
-  result.notes = file.notes;
-  result.notes.insert(result.notes.end(), comparison.notes.begin(), comparison.notes.end());
-  result.setup = api::setup_of(model, settings);
-  result.curve = api::curve_under(model, settings);
-  give_verdict(comparison.informative, result);
   return result;
 }
 
