@@ -50,7 +50,7 @@ struct AlgorithmInfo {
   std::vector<std::string> options;
   bool degree_is_hermite_order;  ///< If not, it is a harmonic degree.
   bool has_curve;                ///< Whether curve() takes it.
-  bool has_sample_law;           ///< Whether verify_runs() takes it.
+  bool has_sample_law;           ///< Whether its samples have an order in d.
 };
 
 /// Every algorithm that simulate() runs.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gegen/algorithm.hpp"
@@ -64,34 +65,99 @@ struct VerifyTheoryResult : Verification {
                                                const Context& context = {});
 
 struct VerifyRunsRequest {
+  /// Names, each with a text.
+  using Named = std::vector<std::pair<std::string, std::string>>;
+
   ModelSpec model;
   AlgorithmSpec algorithm;  ///< What made the runs.
-  /// A table with the columns d, m, and overlap or overlap2 (docs/simulation.md).
+  /// A table of runs or of their means (docs/verify.md).
   std::string file;
+  Named columns = {};                     ///< A role, such as "m", and the file's name for it.
+  Named where = {};                       ///< A column, and the value that a row must have there.
+  std::optional<std::int64_t> d = {};     ///< For a file that has no such column.
+  std::optional<std::int64_t> runs = {};  ///< Behind each mean, for a file that does not say.
+  std::optional<int> boost = {};          ///< As in SimulateRequest.
+  std::optional<int> boost_degree = {};
+  /// A parameter of the formulas, or one of m, rate, noise, start and ridge, whose value is wanted.
+  /// A parameter that has no value is given the fitted one before the runs are judged.
+  std::optional<std::string> fit = {};
+  bool verdict_only = false;  ///< Do not seek the cause of a failure.
+  double effort = 1;          ///< A factor on how much is simulated, from 0.001 to 256.
+  Randomness randomness = {};
 };
 
 struct VerifyRunsResult : Verification {
-  /// The runs at one (d, m).
+  /// The runs at one (d, m), or in a range of m.
   struct Point {
     std::int64_t d;
     std::int64_t m;
     std::int64_t runs;
-    std::optional<Value> predicted;
-    std::optional<Value> overlap2;          ///< Their mean.
-    std::optional<JudgedCheck> check = {};  ///< Where a sharp curve binds them.
+    std::optional<Value> predicted;  ///< By the theory's curve.
+    std::optional<Value> overlap2;   ///< Their mean, of whatever `quantity` names.
+    /// Their mean against that of the claimed experiment. A point in a range has that of the range.
+    std::optional<JudgedCheck> check = {};
+    std::optional<Value> simulated = {};  ///< The mean of the claimed experiment.
+    std::int64_t simulated_runs = 0;
+    /// If that was too dear here: the smaller d at which the theory's correction was measured.
+    std::optional<std::int64_t> corrected_from = {};
+    std::optional<double> spread = {};  ///< The deviation of the runs over that of the simulated.
+    /// The ends of a range, whose means are those at m.
+    std::optional<std::pair<std::int64_t, std::int64_t>> range = {};
   };
+  /// A test of several points together.
+  struct Pooled {
+    std::string subject;
+    std::string aspect;  ///< "mean", "spread" or "ranks".
+    double z;
+    /// A bound on the chance that right runs differ as much, allowing for the number of tests.
+    double chance;
+    Verdict verdict;
+  };
+  /// How far the true experiment may still be from the claimed one, at 99.9%.
+  struct Exclusion {
+    double shift;             ///< Of the mean over all tested runs.
+    double shift_at_a_point;  ///< Of the mean at any tested point.
+    /// The share of runs that may end far from all the others, and is not counted in the shifts.
+    double stray_share;
+  };
+  /// A possible cause of a failure.
+  struct Suspect {
+    std::string kind = {};  ///< scale, failed runs, option, m, rate, noise, or the fitted name.
+    std::string words = {};
+    bool fits = false;                 ///< Whether the runs pass under it.
+    std::optional<double> value = {};  ///< Of a factor or a parameter, with its 99% interval.
+    std::optional<double> low = {};
+    std::optional<double> high = {};
+    std::int64_t points = 0;  ///< How many entered that fit; 0 if all were too dear.
+  };
+
   std::int64_t runs = 0;
   std::vector<Point> points;
-  /// The slope in d of the m at which the mean overlap² crosses `level`.
+  /// The slope in d of the m at which the mean overlap² crosses `level`. It bears on the verdict
+  /// only if no point could be tested.
   std::optional<JudgedCheck> exponent;
   double level = 0;
-  bool informative = false;  ///< False if no point was judged near the transition.
-  CurveToDraw curve;         ///< Empty if the algorithm has no sharp curve.
-  Setup setup = {};          ///< What the runs were taken to be.
+  bool informative = false;        ///< False if the verdict is inconclusive.
+  CurveToDraw curve;               ///< Empty if the algorithm has no sharp curve.
+  Setup setup = {};                ///< What the runs were taken to be.
+  std::string quantity = {};       ///< "overlap2", "mse" or "statistic".
+  std::vector<Point> ranges = {};  ///< What was tested, if a d has too many points to test each.
+  std::vector<Pooled> pooled = {};
+  std::optional<Exclusion> excludes = {};  ///< Unless the verdict is a failure.
+  std::string reason = {};                 ///< For the verdict, in one or two sentences.
+  std::vector<std::string> warnings = {};  ///< What qualifies the verdict.
+  VerifyRunsRequest::Named columns = {};   ///< Each role, and the column that was read for it.
+  std::vector<Suspect> suspects = {};      ///< All that were tried.
+  std::optional<Suspect> fit = {};
 };
 
-/// Judges runs in the same way, against the algorithm's sharp curve if it has one, and against its
-/// order in d. Throws InputError for a bad model, option or file, or an algorithm that has neither.
+/// Simulates the claimed experiment at the file's own d and m, and tests whether the file's runs
+/// have the same law: in mean, spread and ranks, point by point and pooled. Where that is too dear,
+/// the theory's curve stands in, with a correction measured at smaller d.
+///
+/// Accuracy: where all is simulated, independent right runs fail with a chance below
+/// `false_alarm_rate`, whatever their law. docs/trust.md has the measured rates.
+/// Throws InputError for a bad model, option or file.
 [[nodiscard]] VerifyRunsResult verify_runs(const VerifyRunsRequest& request,
                                            const Context& context = {});
 

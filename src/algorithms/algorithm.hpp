@@ -79,18 +79,6 @@ struct SharpCurve {
   Setup setup = {};
 };
 
-/// How far runs at finite d may lie from a sharp curve.
-struct Leeway {
-  double allowance;          ///< For their mean.
-  double spread;             ///< A bound on the deviation of one run.
-  bool concentrates = true;  ///< As in Algorithm.
-};
-
-struct Expected {
-  Quantity overlap2;
-  std::optional<Leeway> leeway;  ///< Nothing where the curve does not bind the runs.
-};
-
 /// What a trial gives, as its sim::Outcome.
 enum class Measures {
   overlap,           ///< From all its samples at once.
@@ -107,6 +95,13 @@ struct Candidate {
   std::string unavailable = {};  ///< Why this model has no such run.
 };
 
+/// Other settings, which a user may have run in place of those that they name.
+struct Variant {
+  std::string words;  ///< "the squared loss (--loss squared)"
+  Settings settings;
+  bool is_same_method = false;  ///< Papers call both by one name.
+};
+
 /// A function that an algorithm lacks is null.
 struct Algorithm {
   std::string name;
@@ -121,6 +116,9 @@ struct Algorithm {
   /// Makes every choice that the procedure needs.
   void (*choose)(const model::Model&, std::int64_t d, Settings&) = nullptr;
   sim::Procedure (*procedure)(const model::Model&, std::int64_t d, const Settings&) = nullptr;
+  /// About how many nanoseconds a trial takes, for completed settings. No algorithm lacks it.
+  double (*work)(const model::Model&, double d, double m, const Settings&) = nullptr;
+  std::vector<Variant> (*variants)(const model::Model&, const Settings&) = nullptr;
   /// A note on what the procedure knows beside its samples; it may be empty.
   std::string (*knowledge)(const model::Model&, const Settings&) = nullptr;
   /// What runs with these settings use, as the simulator takes them.
@@ -138,11 +136,7 @@ struct Algorithm {
   /// If the question has no α, some are chosen where the curve rises.
   SharpCurve (*curve)(const model::Model&, Dimension, const Settings&,
                       theory::CurveQuestion) = nullptr;
-  /// What the curve says of runs at each α. It may add notes.
-  std::vector<Expected> (*expect)(const model::Model&, std::int64_t d, const Settings&,
-                                  const std::vector<double>& alphas,
-                                  std::vector<std::string>& notes) = nullptr;
-  /// Whether those two take a model of several indices.
+  /// Whether it takes a model of several indices.
   bool predicts_several_indices = false;
   std::vector<Candidate> (*candidates)(const model::Model&) = nullptr;
   /// The bytes of a run of a candidate in R^d.
@@ -161,8 +155,16 @@ struct Algorithm {
 /// The share by which a hitting time may be late.
 [[nodiscard]] double resolution_of_times(const Settings& settings);
 
+/// Whether the algorithm has a theory for this kind of model.
+[[nodiscard]] bool is_predicted(const model::Model& model, const Algorithm& algorithm);
+
 /// Boosting leaves the curve of the first estimate behind.
 [[nodiscard]] bool has_curve(const Settings& settings);
+
+/// The sharp curve at these α alone, for the settings as the simulator completes them.
+[[nodiscard]] SharpCurve curve_of_runs(const model::Model& model, std::int64_t d,
+                                       const Settings& settings, const std::vector<double>& alphas,
+                                       int digits, std::optional<double> target2 = {});
 
 /// The sharp curve at these α, to the digits of a figure: NaN where it has no value, and empty if
 /// the theory has no answer. It is the overlap², or the error if that is what runs measure and no

@@ -46,6 +46,8 @@ Algorithm detection() {
           .measures = Measures::statistic,
           .choose = choose_detection,
           .procedure = detection_procedure,
+          .work = [](const model::Model& /*model*/, double d, double m,
+                     const Settings& /*settings*/) { return 5e4 + m * m * (0.5 + d / 32); },
           .setup = posterior_setup};
 }
 

@@ -169,6 +169,8 @@ Algorithm kernel() {
           .check = check_kernel,
           .choose = choose_kernel,
           .procedure = kernel_procedure,
+          .work = [](const model::Model& /*model*/, double d, double m,
+                     const Settings& /*settings*/) { return sim::kernel_ridge_work(d, m); },
           .knowledge = kernel_assumptions,
           .setup = kernel_setup,
           .curve = kernel_sharp_curve,

@@ -37,6 +37,10 @@ Algorithm partial_trace() {
           .degree_is_hermite_order = true,
           .choose = choose_partial_trace,
           .procedure = partial_trace_procedure,
+          .work =
+              [](const model::Model& /*model*/, double d, double m, const Settings& settings) {
+                return unfolding_work(d, m, 2 - *settings.degree % 2, settings);
+              },
           .setup = posterior_setup,
           .costs =
               [](const Signals& signals) {

@@ -193,6 +193,22 @@ sim::Procedure online_procedure(const model::Model& model, std::int64_t d, const
   return {run, [=](double /*m*/) { return full ? online_bytes(dimension) : 0; }, full ? 1U : 32U};
 }
 
+// Measured. Lanczos takes from a third to three times its usual number of passes.
+double unfolding_work(double d, double m, int degree, const Settings& settings) {
+  const double passes = degree == 1   ? 1.5 * d
+                        : degree == 2 ? 10 * d
+                                      : 1.2 * std::pow(d, std::max(degree - 2, (degree + 1) / 2));
+  return 5e4 + m * (60 + passes + settings.boost.value_or(0) * (10 + d / 4));
+}
+
+double harmonic_work(const model::Model& model, double d, double m, const Settings& settings) {
+  return std::max(1, model.indices) * unfolding_work(d, m, settings.degree.value(), settings);
+}
+
+double online_work(const model::Model& /*model*/, double d, double m, const Settings& settings) {
+  return 1e4 + m * (settings.full ? 150 + 1.2 * d : 40);
+}
+
 SampleLaw unfolding_law(int degree, const Settings& settings) {
   return {degree, degree == 1 && !settings.boost ? 1 : degree / 2.0};
 }
@@ -226,11 +242,6 @@ std::vector<double> alphas_around(const Quantity& scale, const std::vector<doubl
   for (const double factor : factors)
     alphas.push_back(read_real_number(fmt::format("{:.2g}", factor * unit)).value_or(factor));
   return alphas;
-}
-
-Leeway leeway_at(double d, double x) {
-  return {std::min(1.5 / std::cbrt(d), (2 + 4 / (x * x)) / d),
-          std::min(1 / std::cbrt(d), 1 / std::sqrt(d * x))};
 }
 
 }  // namespace gegen::algorithms

@@ -40,6 +40,10 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
 /// The same at the settings' degree, with their weights.
 [[nodiscard]] sim::Procedure harmonic_procedure(const model::Model& model, std::int64_t d,
                                                 const Settings& settings);
+/// The nanoseconds of such a trial at this degree, and of one at the settings' degree.
+[[nodiscard]] double unfolding_work(double d, double m, int degree, const Settings& settings);
+[[nodiscard]] double harmonic_work(const model::Model& model, double d, double m,
+                                   const Settings& settings);
 /// The weights, one sample and a step.
 [[nodiscard]] inline double online_bytes(double d) { return 24 * d; }
 /// Online SGD on T(y, r) σ(⟨w, x⟩, r).
@@ -47,6 +51,8 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
                                               const Settings& settings,
                                               const sim::Activation& activation,
                                               const sim::Weights& weights);
+[[nodiscard]] double online_work(const model::Model& model, double d, double m,
+                                 const Settings& settings);
 
 /// The law of an unfolding of this degree. Without boosting, the weighted mean needs d/‖ξ‖² samples
 /// to recover.
@@ -63,8 +69,5 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
 /// Round multiples of a scale, or of 1 if it is missing.
 [[nodiscard]] std::vector<double> alphas_around(const Quantity& scale,
                                                 const std::vector<double>& factors);
-/// At a relative distance x from a transition, the mean is off by order 1/(d x²) and a run by order
-/// 1/√(d x). Close to it, both are of order d^(−1/3).
-[[nodiscard]] Leeway leeway_at(double d, double x);
 
 }  // namespace gegen::algorithms

@@ -58,8 +58,22 @@ double resolution_of_times(const Settings& settings) {
   return settings.algorithm().measures == Measures::overlap ? 1.0 / sim::search_parts : 0;
 }
 
+bool is_predicted(const model::Model& model, const Algorithm& algorithm) {
+  return model.input.kind != model::InputLaw::Kind::hypercube &&
+         (model.indices <= 1 || algorithm.predicts_several_indices);
+}
+
 bool has_curve(const Settings& settings) {
   return settings.algorithm().curve != nullptr && !settings.boost;
+}
+
+SharpCurve curve_of_runs(const model::Model& model, std::int64_t d, const Settings& settings,
+                         const std::vector<double>& alphas, int digits,
+                         std::optional<double> target2) {
+  const Settings chosen = completed(model, d, settings);
+  theory::CurveQuestion question{alphas, target2, digits, true};
+  if (chosen.start) question.overlap2 = (1 + *chosen.start) / 2;
+  return chosen.algorithm().curve(model, d, chosen, question);
 }
 
 std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
@@ -67,10 +81,7 @@ std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
                                   std::optional<double> target2) {
   std::vector<double> line;
   try {
-    const Settings chosen = completed(model, d, settings);
-    theory::CurveQuestion question{alphas, target2, 3, true};
-    if (chosen.start) question.overlap2 = (1 + *chosen.start) / 2;
-    const SharpCurve sharp = chosen.algorithm().curve(model, d, chosen, question);
+    const SharpCurve sharp = curve_of_runs(model, d, settings, alphas, 3, target2);
     for (const auto& value : sharp.kernel && !target2 ? sharp.kernel->mse : sharp.curve.overlap2)
       line.push_back(value.ball().is_finite() ? value.ball().to_double() : NAN);
   } catch (const NotReached&) {

@@ -57,6 +57,13 @@ sim::Procedure sequential_procedure(const model::Model& model, std::int64_t d,
   return sim::support_search(model, d, support, settings.degree);
 }
 
+/// Measured where the steps have degree 3 at most.
+double sequential_work(const model::Model& model, double d, double m,
+                       const Settings& /*settings*/) {
+  return model.input.kind == model::InputLaw::Kind::hypercube ? 1e5 + m * d * d * d / 20
+                                                              : 1e6 + 200 * m * d * d;
+}
+
 std::string sequential_knowledge(const model::Model& model, const Settings& settings) {
   const bool cube = model.input.kind == model::InputLaw::Kind::hypercube;
   const std::string steps =
@@ -77,6 +84,7 @@ Algorithm sequential() {
   return {.name = "sequential",
           .options = {"find-m", "level"},
           .procedure = sequential_procedure,
+          .work = sequential_work,
           .knowledge = sequential_knowledge,
           .revision = "from samples alone"};
 }

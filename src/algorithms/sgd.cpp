@@ -94,7 +94,6 @@ constexpr const char* transformed_labels =
     "The labels are transformed, so the generative exponent rules and not the information "
     "exponent. For SGD on the labels themselves, give --transform y and an --activation.";
 
-/// Runs from a file have no choices made for them: what they lack is taken as the curve takes it.
 Setup sgd_setup(const model::Model& model, const Settings& settings) {
   const int degree =
       needs_degree(settings) ? generative_exponent(model) : settings.degree.value_or(1);
@@ -227,78 +226,24 @@ SharpCurve sgd_sharp_curve(const model::Model& model, Dimension d, const Setting
       .setup = setup_of_curve(settings, setting, drift.rate)};
 }
 
-/// If not, it adds a note.
-bool has_light_steps(const theory::SgdCurve& found, std::int64_t d,
-                     std::vector<std::string>& notes) {
-  if (found.has_heavy_steps)
-    notes.push_back(
-        fmt::format("At d = {} the steps have heavy tails, so the theory is a poor guide: the "
-                    "points are not judged.",
-                    d));
-  return !found.has_heavy_steps;
-}
-
-/// The runs may lead or lag the diffusion by this share, and 2/d more.
-constexpr double lag_of_diffusion = 0.02;
-/// Over d. The drift leaves out terms of that order, which were seen to move a plateau by 2.7/d.
-constexpr double shift_of_plateau = 4;
-
-std::vector<Expected> expect_from_random_start(const model::Model& model,
-                                               const theory::SgdSetting& setting,
-                                               const std::vector<double>& alphas,
-                                               std::vector<std::string>& notes) {
-  const auto d = static_cast<double>(*setting.d);
-  theory::CurveQuestion question{{}, {}, 3, true};
-  for (const double alpha : alphas)
-    question.alphas.insert(question.alphas.end(), {alpha, alpha * (1 + lag_of_diffusion + 2 / d)});
-  const auto found = sgd_curve(model, setting, question);
-  const auto& means = found.curve.overlap2;
-  if (!found.curve.why_not.empty())
-    notes.push_back(fmt::format("At d = {}, {}.", d, found.curve.why_not));
-  const bool binds = has_light_steps(found, *setting.d, notes);
-  std::vector<Expected> expected;
-  for (std::size_t i = 0; i < means.size(); i += 2) {
-    const double mean = std::clamp(means[i].ball().to_double(), 0.0, 1.0);
-    const Leeway leeway{std::abs(means[i + 1].ball().to_double() - mean) + shift_of_plateau / d,
-                        std::sqrt(mean * (1 - mean)), false};
-    expected.push_back({means[i], binds ? std::optional(leeway) : std::nullopt});
+std::vector<Variant> sgd_variants(const model::Model& model, const Settings& settings) {
+  std::vector<Variant> variants;
+  const auto add = [&](std::string words) -> Settings& {
+    return variants.emplace_back(Variant{std::move(words), settings}).settings;
+  };
+  if (settings.loss == theory::Loss::squared)
+    add("the correlation loss (--loss correlation)").loss = theory::Loss::correlation;
+  else
+    add("the squared loss (--loss squared)").loss = theory::Loss::squared;
+  if (!settings.random_start) {
+    Settings& other = add("a random start (--start random)");
+    other.random_start = true;
+    other.start.reset();
   }
-  return expected;
-}
-
-std::vector<Expected> expect_of_sgd(const model::Model& model, std::int64_t d,
-                                    const Settings& settings, const std::vector<double>& alphas,
-                                    std::vector<std::string>& notes) {
-  if (!settings.rate && !settings.rate_formula)
-    throw InputError(
-        "give the --rate of the runs, and their --loss, --start, --activation and --transform");
-  const auto setting = drift_setting(model, d, settings);
-  if (!setting.start) return expect_from_random_start(model, setting, alphas, notes);
-  theory::CurveQuestion question{{}, (1 + *setting.start) / 2, 5};
-  // The drift is a mean: the runs lead or lag it, here by up to a third.
-  for (const double alpha : alphas)
-    question.alphas.insert(question.alphas.end(), {alpha, 0.75 * alpha, 1.33 * alpha});
-  const auto found = sgd_curve(model, setting, question);
-  const theory::Curve& curve = found.curve;
-  if (!curve.reached) notes.push_back(fmt::format("At d = {}, {}.", d, curve.why_not));
-  const bool is_clear = starts_clear_of_chance(*setting.start, d);
-  const bool binds = has_light_steps(found, d, notes) && is_clear;
-  if (!is_clear)
-    notes.push_back(
-        fmt::format("At d = {} the start is below 3/√d, where chance rules the escape: the points "
-                    "are not judged. For runs from a uniform start, give --start random.",
-                    d));
-  std::vector<Expected> expected;
-  for (std::size_t i = 0; i < curve.overlap2.size(); i += 3) {
-    Leeway leeway = leeway_at(static_cast<double>(d), 1);
-    if (const auto lag = curve.overlap2[i + 2].ball() - curve.overlap2[i + 1].ball();
-        lag.is_finite()) {
-      leeway.allowance += std::abs(lag.to_double()) / 2;
-      leeway.spread += std::abs(lag.to_double());
-    }
-    expected.push_back({curve.overlap2[i], binds ? std::optional(leeway) : std::nullopt});
-  }
-  return expected;
+  if (!settings.transform.formula && model.indices <= 1)
+    add("the labels as they are (--transform y)").transform = {theory::Transform::Kind::typed,
+                                                               syntax::symbol("y")};
+  return variants;
 }
 
 /// The experiment that is commonly run, with the label's mean as the activation, and the best one.
@@ -326,6 +271,8 @@ Algorithm sgd() {
       .measures = Measures::overlap_and_time,
       .choose = choose_sgd,
       .procedure = sgd_procedure,
+      .work = online_work,
+      .variants = sgd_variants,
       .knowledge = [](const model::Model& /*model*/, const Settings& settings) -> std::string {
         return settings.transform.formula ? "" : transformed_labels;
       },
@@ -334,7 +281,6 @@ Algorithm sgd() {
       .costs = sgd_costs,
       .sample_law = sgd_law,
       .curve = sgd_sharp_curve,
-      .expect = expect_of_sgd,
       .candidates = sgd_candidates,
       .memory = [](double d, double /*m*/) { return online_bytes(d); }};
 }

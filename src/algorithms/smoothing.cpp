@@ -35,6 +35,7 @@ Algorithm smoothing() {
           .degree_is_hermite_order = true,
           .choose = choose_smoothing,
           .procedure = smoothing_procedure,
+          .work = online_work,
           .setup =
               [](const model::Model& /*model*/, const Settings& settings) {
                 return online_setup(

@@ -168,30 +168,14 @@ SharpCurve spectral_sharp_curve(const model::Model& model, Dimension d, const Se
   return sharp;
 }
 
-/// The relative distance from α to the nearest transition, or 1.
-double distance_to_transition(double alpha, const theory::Curve& curve) {
-  double distance = 1;
-  const auto approach = [&](const Quantity& transition) {
-    if (!transition.ball().is_positive()) return;
-    const double ratio = alpha / transition.ball().to_double();
-    distance = std::min(distance, 1 - std::min(ratio, 1 / ratio));
-  };
-  approach(curve.threshold);
-  for (const auto& transition : curve.transitions) approach(transition.alpha);
-  return distance;
-}
-
-std::vector<Expected> expect_of_spectral(const model::Model& model, std::int64_t d,
-                                         const Settings& settings,
-                                         const std::vector<double>& alphas,
-                                         std::vector<std::string>& notes) {
-  const auto curve = curve_of(model, d, settings, {.alphas = alphas, .digits = 5});
-  if (!curve.why_not.empty()) notes.push_back(fmt::format("At d = {}, {}.", d, curve.why_not));
-  std::vector<Expected> expected;
-  for (std::size_t i = 0; i < alphas.size(); ++i)
-    expected.push_back({curve.overlap2[i], leeway_at(static_cast<double>(d),
-                                                     distance_to_transition(alphas[i], curve))});
-  return expected;
+std::vector<Variant> spectral_variants(const model::Model& model, const Settings& settings) {
+  using Input = model::InputLaw::Kind;
+  if (settings.raw_x || !model.norm_seen || has_matrix_weights(model, settings) ||
+      model.input.kind == Input::sphere || model.input.kind == Input::hypercube)
+    return {};
+  Variant raw{"the method on x itself, and not on x/‖x‖ (--raw-x)", settings, true};
+  raw.settings.raw_x = true;
+  return {raw};
 }
 
 }  // namespace
@@ -203,6 +187,8 @@ Algorithm spectral() {
       .check = check_spectral,
       .choose = choose_spectral,
       .procedure = spectral_procedure,
+      .work = harmonic_work,
+      .variants = spectral_variants,
       .knowledge = spectral_knowledge,
       .setup = spectral_setup,
       .concentrates = spectral_concentrates,
@@ -212,7 +198,6 @@ Algorithm spectral() {
             return unfolding_law(spectral_degree(settings), settings);
           },
       .curve = spectral_sharp_curve,
-      .expect = expect_of_spectral,
       .predicts_several_indices = true,
       .candidates = [](const model::Model& /*model*/) -> std::vector<Candidate> {
         return {{"spectral_1", "weighted mean", {"spectral", 1}},

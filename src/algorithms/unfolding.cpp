@@ -44,6 +44,7 @@ Algorithm unfolding() {
           .options = {"transform", "boost", "boost-degree", "find-m", "level"},
           .choose = choose_unfolding,
           .procedure = harmonic_procedure,
+          .work = harmonic_work,
           .setup = harmonic_setup,
           .costs = unfolding_costs,
           .sample_law = [](const model::Model& model, std::int64_t d, const Settings& settings) {

@@ -7,6 +7,31 @@
 #include "syntax/tokens.hpp"
 
 namespace gegen::syntax {
+namespace {
+
+std::size_t byte_at_column(std::string_view text, int column) {
+  for (std::size_t byte = 0; byte < text.size(); ++byte)
+    if ((static_cast<unsigned char>(text[byte]) & 0xC0U) != 0x80U && --column == 0) return byte;
+  return text.size();
+}
+
+/// The first byte of the parameter's value, and the one after its last.
+std::optional<std::pair<std::size_t, std::size_t>> place_of_value(std::string_view text,
+                                                                  const std::string& name) {
+  const auto tokens = tokenize(text);
+  std::optional<std::size_t> first;
+  bool is_in_values = false;
+  for (std::size_t i = 0; i + 3 < tokens.size(); ++i) {
+    if (tokens[i + 2].text != "=") continue;
+    is_in_values |= tokens[i].text == "with";
+    if (!is_in_values) continue;
+    if (first) return std::pair(*first, byte_at_column(text, tokens[i].column));
+    if (tokens[i + 1].text == name) first = byte_at_column(text, tokens[i + 3].column);
+  }
+  return first ? std::optional(std::pair(*first, text.size())) : std::nullopt;
+}
+
+}  // namespace
 
 bool uses_name(std::string_view text, std::string_view name) {
   std::vector<Token> tokens;
@@ -46,6 +71,18 @@ std::string with_parameters(std::string_view text, const Parameters& parameters)
   if (used.empty()) return std::string(text);
   const bool may_end_in_comment = text.find_first_of("#%;\n") != std::string_view::npos;
   return std::string(text) + (may_end_in_comment ? "\nwith " : " with ") + join(used, ", ");
+}
+
+std::optional<std::string> value_of_parameter(std::string_view text, const std::string& name) {
+  const auto place = place_of_value(text, name);
+  if (!place) return std::nullopt;
+  return std::string(trim(text.substr(place->first, place->second - place->first)));
+}
+
+std::string with_value(std::string_view text, const std::string& name, const std::string& value) {
+  const auto place = place_of_value(text, name);
+  if (!place) return with_parameters(text, {{name, value}});
+  return std::string(text).replace(place->first, place->second - place->first, value + " ");
 }
 
 }  // namespace gegen::syntax

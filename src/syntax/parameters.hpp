@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,14 @@ using Parameters = std::vector<std::pair<std::string, std::string>>;
 /// The text, followed by "with sigma=0.5, b=1" for the parameters that it uses.
 /// Throws InputError for a name that cannot be a parameter.
 [[nodiscard]] std::string with_parameters(std::string_view text, const Parameters& parameters);
+
+/// The value that the text gives a parameter after "with", as it was typed.
+[[nodiscard]] std::optional<std::string> value_of_parameter(std::string_view text,
+                                                            const std::string& name);
+
+/// The text with this value for the parameter, if it uses it, in place of any that it gives.
+[[nodiscard]] std::string with_value(std::string_view text, const std::string& name,
+                                     const std::string& value);
 
 /// Throws InputError unless it is one name, which the language leaves free.
 void require_parameter_name(const std::string& name);

@@ -3,144 +3,208 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 
-#include "verify/slope.hpp"
+#include "sim/run/permutation.hpp"
 
 namespace gegen::verify {
 namespace {
 
-/// With fewer runs at a point, their own spread says too little.
-constexpr std::size_t least_runs = 5;
+struct Aspect {
+  const char* name;
+  double share;  ///< Of the false-alarm rate.
+};
+constexpr std::array<Aspect, 3> aspects{{{"mean", 0.5}, {"spread", 0.3}, {"ranks", 0.2}}};
+constexpr std::size_t of_mean = 0;
+constexpr std::size_t of_spread = 1;
+constexpr std::size_t of_ranks = 2;
+/// The shares of the kinds of group. A wrong claim mostly moves many points the same way.
+constexpr double share_of_all = 0.5;
+constexpr double share_of_dimensions = 0.1;
+constexpr double share_of_ranges = 0.15;
+constexpr double share_of_cells = 0.25;
+/// A stray lies this many deviations out.
+constexpr double stray_deviations = 6;
 
-using algorithms::Settings;
+/// The tests of one cell. One that the reference cannot support is missing.
+struct CellTests {
+  std::array<std::optional<sim::Shuffle>, aspects.size()> shuffles = {};
+  bool may_be_narrower = false;
+};
 
-sim::Estimate mean_overlap2(const ComparedPoint& point, bool concentrated) {
-  return sim::mean_of(point.values,
-                      sim::overlap_terms(point.values, point.d, point.m, concentrated));
+/// The normal quantiles of the ranks, by Tukey's approximation. Values that tie share theirs.
+std::vector<double> rank_scores(const std::vector<double>& values) {
+  std::vector<double> sorted = values;
+  std::ranges::sort(sorted);
+  std::vector<double> scores;
+  for (const double value : values) {
+    const auto [low, high] = std::equal_range(sorted.begin(), sorted.end(), value);
+    const double p = (static_cast<double>((low - sorted.begin()) + (high - sorted.begin())) + 1) /
+                     (2 * static_cast<double>(sorted.size() + 1));
+    scores.push_back(4.91 * (std::pow(p, 0.14) - std::pow(1 - p, 0.14)));
+  }
+  return scores;
 }
 
-void predict_points(std::span<ComparedPoint> points, const model::Model& model,
-                    const Settings& settings, Comparison& comparison) {
-  std::vector<double> alphas;
-  for (const auto& point : points) alphas.push_back(point.m / point.d);
-  const auto expected = settings.algorithm().expect(model, std::llround(points[0].d), settings,
-                                                    alphas, comparison.notes);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    ComparedPoint& point = points[i];
-    const auto& [overlap2, leeway] = expected[i];
-    if (!overlap2.ball().is_finite()) continue;
-    point.predicted = overlap2;
-    if (!leeway) continue;
-    point.overlap2 = mean_overlap2(point, leeway->concentrates);
-    Check check{fmt::format("d = {}, m = {}", point.d, point.m), "overlap²", overlap2,
-                point.overlap2, leeway->allowance};
-    if (point.runs >= least_runs) {
-      check.trials = static_cast<double>(point.runs);
-    } else {
-      check.simulated = {point.overlap2.value, leeway->spread / std::sqrt(point.runs)};
+/// The values less their mean, over their deviation. What is within the resolution of their median
+/// is taken for the median.
+std::vector<double> standardised(std::vector<double> values, double resolution) {
+  std::vector<double> copy = values;
+  const auto middle = copy.begin() + std::ssize(copy) / 2;
+  std::ranges::nth_element(copy, middle);
+  for (double& value : values)
+    value -= std::clamp(value, *middle - resolution, *middle + resolution);
+  const Moments all(values);
+  for (double& value : values)
+    value = all.squares > 0 ? (value - all.mean) / std::sqrt(all.variance()) : 0;
+  return values;
+}
+
+/// What the file as a whole allows.
+struct FileKind {
+  bool has_runs;
+  bool has_spread;
+};
+
+CellTests tests_of(const std::vector<double>& runs, const Pairing& pairing,
+                   const CellReference& reference, const FileKind& kind) {
+  std::vector<double> scores = runs;
+  scores.insert(scores.end(), pairing.simulated.begin(), pairing.simulated.end());
+  scores = standardised(std::move(scores), pairing.resolution);
+  const auto shuffle = [&](std::span<const double> all) {
+    return sim::Shuffle(all.first(runs.size()), all.subspan(runs.size()));
+  };
+  CellTests tests{.may_be_narrower = reference.from_d > 0};
+  tests.shuffles[of_mean] = shuffle(scores);
+  if (kind.has_runs && kind.has_spread && reference.from_d == 0)
+    tests.shuffles[of_ranks] = shuffle(rank_scores(scores));
+  for (double& score : scores) score *= score;
+  if (kind.has_spread && reference.bounds_spread) tests.shuffles[of_spread] = shuffle(scores);
+  return tests;
+}
+
+CellComparison describe(const std::vector<double>& runs, const Pairing& pairing) {
+  CellComparison cell{true, Moments(runs), pairing.claimed, pairing.slope};
+  const Moments simulated(pairing.simulated);
+  const double deviation = std::max(std::sqrt(simulated.variance()), pairing.resolution);
+  cell.standard_error = deviation * std::sqrt(1 / cell.file.count + 1 / simulated.count);
+  const double low =
+      std::min(std::ranges::min(pairing.simulated), simulated.mean - stray_deviations * deviation);
+  const double high =
+      std::max(std::ranges::max(pairing.simulated), simulated.mean + stray_deviations * deviation);
+  for (const double value : runs) cell.strays += value < low || value > high ? 1 : 0;
+  return cell;
+}
+
+struct Group {
+  std::string subject;
+  std::vector<std::size_t> cells;
+  double share;
+};
+
+/// All cells, those of each d, and the halves, quarters and eighths of the range of m/d.
+std::vector<Group> groups_of(const Sample& sample, std::vector<std::size_t> tested) {
+  std::vector<Group> groups{{"all points", tested, share_of_all}};
+  std::map<double, std::vector<std::size_t>> by_dimension;
+  for (const std::size_t i : tested) by_dimension[sample.cells[i].d].push_back(i);
+  if (by_dimension.size() > 1)
+    for (const auto& [d, cells] : by_dimension)
+      groups.push_back({fmt::format("d = {}", d), cells,
+                        share_of_dimensions / static_cast<double>(by_dimension.size())});
+  const auto alpha = [&](std::size_t i) { return sample.cells[i].m / sample.cells[i].d; };
+  std::ranges::stable_sort(tested, {}, alpha);
+  const auto count = std::ssize(tested);
+  for (const std::ptrdiff_t parts : {2, 4, 8})
+    for (std::ptrdiff_t k = 0; k < parts && 2 * parts <= count; ++k) {
+      const std::vector cells(tested.begin() + k * count / parts,
+                              tested.begin() + (k + 1) * count / parts);
+      groups.push_back(
+          {fmt::format("m/d from {:.3g} to {:.3g}", alpha(cells.front()), alpha(cells.back())),
+           cells, share_of_ranges / static_cast<double>(3 * parts)});
     }
-    point.check = check;
-  }
+  return groups;
 }
 
-/// Where the mean overlap² last rises through the level, by a straight line in log m.
-std::optional<sim::Estimate> crossing(std::span<const ComparedPoint> points, double level) {
-  for (std::size_t i = points.size() - 1; i > 0; --i) {
-    const auto& low = points[i - 1];
-    const auto& high = points[i];
-    if (!(low.overlap2.value < level && level <= high.overlap2.value)) continue;
-    const double rise = high.overlap2.value - low.overlap2.value;
-    const double share = (level - low.overlap2.value) / rise;
-    const double span = std::log(high.m / low.m);
-    const auto in_m = [&](double at_low, double at_high) {
-      return std::hypot((1 - share) * at_low, share * at_high) / rise;
-    };
-    const auto spread = [](const ComparedPoint& point) {
-      return point.runs >= least_runs
-                 ? point.overlap2
-                 : sim::Estimate{0, 1 / std::cbrt(point.d) / std::sqrt(point.runs)};
-    };
-    const double m = low.m * std::exp(share * span);
-    // This stands for the bend of the curve between the two points.
-    const double bend = share * (1 - share);
-    return sim::Estimate{m,
-                         m * span *
-                             (in_m(spread(low).standard_error, spread(high).standard_error) +
-                              bend / sim::error_deviations),
-                         m * span * (in_m(spread(low).error, spread(high).error) + bend)};
-  }
-  return std::nullopt;
+/// Under any dependence among K terms, Hölder's inequality leaves 1/K of Chernoff's exponent.
+std::optional<PooledTest> test_group(const Sample& sample, const std::vector<CellTests>& tests,
+                                     const Group& group, std::size_t aspect, bool is_dependent) {
+  std::map<double, double> terms;
+  const auto shuffles_of = [&](bool for_narrowness) {
+    std::vector<const sim::Shuffle*> shuffles;
+    for (const std::size_t i : group.cells)
+      if (const auto& shuffle = tests[i].shuffles.at(aspect);
+          shuffle && !(for_narrowness && tests[i].may_be_narrower))
+        shuffles.push_back(&*shuffle);
+    return shuffles;
+  };
+  auto shuffles = shuffles_of(false);
+  if (aspect == of_spread && deviate_of(shuffles) < 0) shuffles = shuffles_of(true);
+  if (shuffles.empty()) return std::nullopt;
+  double most = 1;
+  if (is_dependent)
+    for (const std::size_t i : group.cells) most = std::max(most, ++terms[sample.cells[i].d]);
+  const double z = deviate_of(shuffles) / std::sqrt(most);
+  // Below this deviate the bound is far from failing. To leave it at 1 is safe, and saves the work.
+  constexpr double least_deviate = 2;
+  const double surprise = std::abs(z) < least_deviate ? 0 : surprise_of(shuffles) / most;
+  return PooledTest{
+      group.subject, aspects.at(aspect).name, z,
+      std::min(1.0, 2 * std::exp(-surprise) / (group.share * aspects.at(aspect).share))};
 }
 
-void fit_exponent(const std::vector<std::span<ComparedPoint>>& groups, const model::Model& model,
-                  const Settings& settings, Comparison& comparison) {
-  std::vector<double> dimensions;
-  std::vector<sim::Estimate> samples;
-  for (const double level : {0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.9}) {
-    std::vector<double> crossed;
-    std::vector<sim::Estimate> at;
-    for (const auto& group : groups)
-      if (const auto m = crossing(group, level)) crossed.push_back(group[0].d), at.push_back(*m);
-    if (crossed.size() > dimensions.size())
-      dimensions = crossed, samples = at, comparison.level = level;
-  }
-  if (dimensions.size() < 2) {
-    comparison.notes.emplace_back(
-        "No exponent in d was fitted: that needs two dimensions whose runs cross a common "
-        "overlap.");
-    return;
-  }
-  comparison.exponent = slope_check(model, settings, dimensions, samples);
+void pool(const Sample& sample, const std::vector<CellTests>& tests,
+          const std::vector<std::size_t>& tested, Comparison& comparison) {
+  std::optional<PooledTest> worst;
+  const auto groups = groups_of(sample, tested);
+  for (const Group& group : groups)
+    for (std::size_t aspect = 0; aspect < aspects.size(); ++aspect) {
+      const auto test = test_group(sample, tests, group, aspect, comparison.is_dependent);
+      if (!test) continue;
+      if (&group == groups.data() || (group.subject.starts_with("d ") && aspect == of_mean))
+        comparison.pooled.push_back(*test);
+      else if (!worst || test->chance < worst->chance)
+        worst = test;
+      comparison.chance = std::min(comparison.chance, test->chance);
+    }
+  if (worst && worst->chance <= runs_false_alarm_rate) comparison.pooled.push_back(*worst);
 }
 
 }  // namespace
 
-Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
-                        const Settings& settings) {
-  std::map<std::pair<double, double>, std::vector<double>> by_point;
-  for (const auto& [d, m, overlap2] : runs) by_point[{d, m}].push_back(overlap2);
-  Comparison comparison;
-  auto& points = comparison.points;
-  for (const auto& [key, values] : by_point) {
-    points.push_back({key.first, key.second, values.size(), values});
-    points.back().overlap2 = mean_overlap2(points.back(), false);
+Comparison compare(const Sample& sample, const Reference& reference, bool is_online) {
+  const auto pairings = pair_up(sample, reference);
+  Comparison comparison{.is_dependent = are_dependent(sample, reference, pairings, is_online)};
+  const FileKind kind{!sample.holds_means(),
+                      sample.measured != Measured::mse && !sample.lacks_deviations()};
+  std::vector<CellTests> tests(pairings.size());
+  std::vector<std::size_t> tested;
+  comparison.cells.resize(pairings.size());
+  for (std::size_t i = 0; i < pairings.size(); ++i) {
+    const Pairing& pairing = pairings[i];
+    if (pairing.simulated.empty()) continue;
+    const auto runs =
+        comparison.is_dependent ? pairing.points[pairing.points.size() / 2] : pairing.all_runs();
+    tests[i] = tests_of(runs, pairing, reference.cells[i], kind);
+    comparison.cells[i] = describe(runs, pairing);
+    comparison.runs += comparison.cells[i].file.count;
+    comparison.strays += comparison.cells[i].strays;
+    tested.push_back(i);
   }
-  std::vector<std::span<ComparedPoint>> groups;
-  for (auto first = points.begin(); first != points.end(); first += std::ssize(groups.back()))
-    groups.emplace_back(first, std::find_if(first, points.end(), [&](const auto& point) {
-                          return point.d != first->d;
-                        }));
-
-  if (has_curve(settings)) {
-    for (const auto& group : groups) predict_points(group, model, settings, comparison);
-  } else {
-    comparison.notes.emplace_back(
-        "This algorithm has no sharp curve, so only its exponent in d is tested.");
+  for (const std::size_t i : tested) {
+    CellComparison& cell = comparison.cells[i];
+    const Group alone{"", {i}, share_of_cells / static_cast<double>(tested.size())};
+    for (std::size_t aspect = 0; aspect < aspects.size(); ++aspect)
+      if (const auto test = test_group(sample, tests, alone, aspect, false))
+        cell.chance = std::min(cell.chance, test->chance);
+    const double level = runs_false_alarm_rate * alone.share * aspects[of_mean].share / 2;
+    cell.band =
+        reference.cells[i].allowance + cell.standard_error * std::sqrt(-2 * std::log(level));
+    comparison.chance = std::min(comparison.chance, cell.chance);
   }
-  if (std::ranges::any_of(points,
-                          [](const auto& point) { return point.check && point.runs < least_runs; }))
-    comparison.notes.emplace_back(
-        "Where a point has fewer than 5 runs, its error comes from a bound on their spread.");
-  comparison.informative = std::ranges::any_of(points, [](const ComparedPoint& point) {
-    const double overlap2 =
-        point.check ? point.predicted->ball().to_double() : point.overlap2.value;
-    const double margin = std::max(0.02, point.check ? point.check->allowance : 0);
-    return overlap2 > margin && overlap2 < 1 - margin;
-  });
-  if (!comparison.informative)
-    comparison.notes.emplace_back(
-        "Warning: every run is too far from the transition to test anything; the overlap is near 0 "
-        "or near 1.");
-  if (comparison.informative && has_curve(settings) &&
-      std::ranges::none_of(points,
-                           [](const ComparedPoint& point) { return point.check.has_value(); })) {
-    comparison.informative = false;
-    comparison.notes.emplace_back(
-        "No point was judged against the curve, and an exponent alone does not confirm it.");
-  }
-  fit_exponent(groups, model, settings, comparison);
+  if (!tested.empty()) pool(sample, tests, tested, comparison);
   return comparison;
 }
 

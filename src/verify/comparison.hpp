@@ -1,33 +1,52 @@
 #pragma once
 
-#include "algorithms/algorithm.hpp"
-#include "verify/check.hpp"
-#include "verify/run_file.hpp"
+#include <string>
+#include <vector>
 
+#include "verify/pairing.hpp"
+
+/// A file's runs against simulated ones, by permutation tests.
 namespace gegen::verify {
 
-/// The runs at one (d, m).
-struct ComparedPoint {
-  double d;
-  double m;
-  std::size_t runs;
-  std::vector<double> values;
-  sim::Estimate overlap2 = {};
-  std::optional<Quantity> predicted = {};
-  std::optional<Check> check = {};
+/// Right runs fail with at most this chance, by a bound that is some ten times the true rate.
+inline constexpr double runs_false_alarm_rate = 0.01;
+inline constexpr double chance_of_a_fit = 0.1;
+
+struct CellComparison {
+  bool is_tested = false;
+  Moments file = {};
+  Moments simulated = {};
+  double slope = 0;           ///< Of the simulated mean in m, within the cell.
+  double standard_error = 0;  ///< Of the difference of the means, if the claim is right.
+  double band = 0;            ///< About the largest difference that passes.
+  double chance = 1;          ///< As in PooledTest, for the worst of its tests.
+  double strays = 0;          ///< Runs far outside all the simulated ones.
+};
+
+struct PooledTest {
+  std::string subject;  ///< "all points", or which of them.
+  std::string aspect;   ///< "mean", "spread" or "ranks".
+  double z;
+  /// A bound on the chance that right runs differ as much, multiplied for the number of tests.
+  double chance;
 };
 
 struct Comparison {
-  std::vector<ComparedPoint> points;
-  /// The slope in d of the m at which the mean overlap² crosses `level`.
-  std::optional<Check> exponent;
-  double level = 0;
-  bool informative = true;  ///< False if every point is too far from the transition.
-  std::vector<std::string> notes;
+  std::vector<CellComparison> cells = {};
+  /// Those of all points, the mean at each d, and the worst other one if it fails.
+  std::vector<PooledTest> pooled = {};
+  double chance = 1;  ///< The least of any test.
+  bool is_dependent = false;
+  double runs = 0;  ///< That were tested.
+  double strays = 0;
+
+  [[nodiscard]] bool fails() const { return chance <= runs_false_alarm_rate; }
+  /// Many runs lie far out, though too few were simulated to prove that this is not chance.
+  [[nodiscard]] bool is_doubtful() const { return !fails() && strays > 0.1 * runs; }
+  /// What is asked of a claim that was picked to suit the runs.
+  [[nodiscard]] bool fits() const { return runs > 0 && chance > chance_of_a_fit && !is_doubtful(); }
 };
 
-/// Compares runs with the sharp curve, where the algorithm has one, and with its order in d.
-[[nodiscard]] Comparison compare_runs(const std::vector<Run>& runs, const model::Model& model,
-                                      const algorithms::Settings& settings);
+[[nodiscard]] Comparison compare(const Sample& sample, const Reference& reference, bool is_online);
 
 }  // namespace gegen::verify

@@ -106,7 +106,7 @@ PlanningResult plan_experiment(const PlanningRequest& request, const Context& co
 
   std::vector<algorithms::Candidate> candidates;
   for (const auto& algorithm : algorithms::registry())
-    if (algorithm.candidates != nullptr && api::is_predicted(model, algorithm))
+    if (algorithm.candidates != nullptr && is_predicted(model, algorithm))
       std::ranges::move(algorithm.candidates(model), std::back_inserter(candidates));
   std::vector<PlannedMethod> plans;
   for (const auto& candidate : candidates) {

@@ -72,6 +72,16 @@ void api::require_use(const algorithms::Algorithm& algorithm, const std::string&
     throw InputError(algorithm.name + " has no use for --" + option);
 }
 
+void api::set_boost(std::optional<int> steps, std::optional<int> degree,
+                    algorithms::Settings& settings) {
+  require_use(settings.algorithm(), "boost", steps.has_value());
+  require_use(settings.algorithm(), "boost-degree", degree.has_value());
+  if (steps) require_within("the boost", *steps, 0, 1000);
+  if (degree) require_within("its degree", *degree, 2, 40);
+  settings.boost = steps;
+  settings.boost_degree = degree;
+}
+
 sim::Trials api::checked_trials(const Randomness& randomness, std::int64_t count,
                                 std::int64_t first) {
   if (randomness.seed > limits::seed) throw InputError("the seed must be at most 2^53");
@@ -79,11 +89,6 @@ sim::Trials api::checked_trials(const Randomness& randomness, std::int64_t count
   require_within("trials", static_cast<double>(count), 1, limits::trials);
   require_within("the first trial", static_cast<double>(first), 0, limits::trials);
   return {count, randomness.seed, randomness.threads, first};
-}
-
-bool api::is_predicted(const model::Model& model, const algorithms::Algorithm& algorithm) {
-  return model.input.kind != model::InputLaw::Kind::hypercube &&
-         (model.indices <= 1 || algorithm.predicts_several_indices);
 }
 
 void api::require_prediction(const model::Model& model, const algorithms::Settings& settings) {
@@ -103,6 +108,14 @@ CurveToDraw api::curve_under(const model::Model& model, const algorithms::Settin
 Setup api::setup_of(const model::Model& model, const algorithms::Settings& settings) {
   const auto setup = settings.algorithm().setup;
   return setup == nullptr ? Setup() : setup(model, settings);
+}
+
+void api::add_setup_of(const model::Model& model, const algorithms::Settings& settings,
+                       Setup& all) {
+  const Setup own = setup_of(model, settings);
+  if (all.empty()) all = own;
+  for (std::size_t i = 0; i < own.size(); ++i)
+    if (all[i] != own[i]) all[i].second = "chosen for each d";
 }
 
 algorithms::Settings api::checked_settings(const AlgorithmSpec& spec) {

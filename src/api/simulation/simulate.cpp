@@ -30,18 +30,13 @@ algorithms::Settings simulation_settings(const SimulateRequest& request) {
   auto settings = api::checked_settings(request.algorithm);
   for (const auto& [option, given] : {std::pair("find-m", request.find_m),
                                       {"level", request.level.has_value()},
-                                      {"boost", request.boost.has_value()},
-                                      {"boost-degree", request.boost_degree.has_value()},
                                       {"full", request.full}})
     api::require_use(settings.algorithm(), option, given);
   settings.full = request.full;
   settings.search = request.find_m;
   settings.level = request.level.value_or(settings.level);
-  settings.boost = request.boost;
-  settings.boost_degree = request.boost_degree;
+  api::set_boost(request.boost, request.boost_degree, settings);
   api::require_within("the level", settings.level, 1e-3, 0.999999);
-  if (request.boost) api::require_within("the boost", *request.boost, 0, 1000);
-  if (request.boost_degree) api::require_within("its degree", *request.boost_degree, 2, 40);
   if (request.resume && !request.out) throw InputError("--resume needs the file, as --out");
   return settings;
 }
@@ -125,13 +120,6 @@ SimulateResult::Point summary_of(const sim::Point& at, const algorithms::Setting
   return point;
 }
 
-/// What differs between the dimensions is left to the table of settings.
-void merge_setup(const Setup& own, Setup& all) {
-  if (all.empty()) all = own;
-  for (std::size_t i = 0; i < own.size(); ++i)
-    if (all[i] != own[i]) all[i].second = "chosen for each d";
-}
-
 /// Nothing without medians at two dimensions.
 std::optional<Value> exponent_of_times(const std::vector<sim::Point>& points,
                                        const sim::Journal& journal, const sim::Trials& trials,
@@ -185,7 +173,7 @@ SimulateResult simulate(const SimulateRequest& request, const Context& context) 
     analysis::validate(model, d);
     const auto& own = chosen[d] = completed(model, d, settings);
     result.settings.push_back({d, own.degree, own.rate, own.start, own.boost, own.boost_degree});
-    merge_setup(api::setup_of(model, own), result.setup);
+    api::add_setup_of(model, own, result.setup);
     const auto procedure = procedure_for(model, d, own);
     for (const std::int64_t m : sizes) points.push_back({d, m, procedure});
     if (std::ssize(points) * trials.count > 10 * limits::trials)

@@ -1,69 +1,219 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
 #include "api/checks.hpp"
+#include "api/simulation/claims.hpp"
+#include "api/simulation/judged_points.hpp"
 #include "api/simulation/settings.hpp"
+#include "core/control.hpp"
 #include "gegen/verify.hpp"
-#include "verify/comparison.hpp"
+#include "verify/exclusion.hpp"
+#include "verify/exponent.hpp"
 
 namespace gegen {
 namespace {
 
-/// Judges one of `check_count` checks, and counts its verdict.
-JudgedCheck judged_run(const verify::Check& check, std::size_t check_count, Verification& counts) {
-  const auto [z, band, verdict] = judge(check, check_count);
-  ++(verdict == Verdict::pass   ? counts.passed
-     : verdict == Verdict::fail ? counts.failed
-                                : counts.inconclusive);
-  return {check.subject,
-          check.quantity,
-          check.predicted.value(4),
-          sampled_value(check.simulated),
-          z,
-          check.allowance,
-          band,
-          verdict};
+using verify::Measured;
+
+/// The work for a verdict, in the seconds of one core, and the runs that a point gets at first.
+constexpr double seconds_of_a_verdict = 8;
+constexpr double usual_reference_trials = 256;
+
+Measured measured_by(const std::string& algorithm) {
+  const algorithms::Measures measures = algorithms::Settings{algorithm}.algorithm().measures;
+  return measures == algorithms::Measures::error       ? Measured::mse
+         : measures == algorithms::Measures::statistic ? Measured::statistic
+                                                       : Measured::overlap2;
 }
 
-void give_runs_verdict(bool informative, Verification& result) {
-  result.verdict = result.failed > 0                  ? Verdict::fail
-                   : result.passed > 0 && informative ? Verdict::pass
-                                                      : Verdict::inconclusive;
-  result.false_alarm_rate = verify::false_alarm_rate;
-  result.notes.push_back(fmt::format(
-      "A check passes within its band: the allowance for finite size, plus enough "
-      "standard errors for a false-alarm rate of {} over all checks. It is "
-      "inconclusive if a rival slope is within the band too, or the prediction is too rough.",
-      verify::false_alarm_rate));
-  if (result.verdict == Verdict::fail) result.status = Status::verification_failed;
+std::string count_of(std::size_t part, std::size_t whole) {
+  return part == whole ? "every point" : fmt::format("{} of the {} points", part, whole);
+}
+
+void qualify(const verify::Sample& sample, const verify::Hearing& hearing,
+             VerifyRunsResult& result) {
+  std::size_t untested = 0;
+  std::size_t carried = 0;
+  for (std::size_t i = 0; i < sample.cells.size(); ++i) {
+    if (!hearing.comparison.cells[i].is_tested) untested += sample.cells[i].count;
+    if (hearing.reference.cells[i].from_d > 0) carried += sample.cells[i].count;
+  }
+  if (carried > 0)
+    result.warnings.push_back(
+        fmt::format("At {} a simulation is too dear, so the theory stands in, with a correction "
+                    "measured at smaller d. A larger --effort simulates more.",
+                    count_of(carried, sample.points.size())));
+  if (untested > 0)
+    result.warnings.push_back(
+        fmt::format("Nothing was tested at {}: a simulation is too dear, and no curve could be "
+                    "corrected from smaller d. A larger --effort simulates more.",
+                    count_of(untested, sample.points.size())));
+  if (sample.lacks_deviations())
+    result.warnings.emplace_back(
+        "The file gives no deviations, so its runs are taken to spread as the simulated ones do.");
+  const verify::Comparison& found = hearing.comparison;
+  if (found.strays > 0 && !found.fails() && !found.is_doubtful())
+    result.warnings.push_back(fmt::format(
+        "Runs far outside all the simulated ones: {}. So few may be chance.", found.strays));
+  const bool has_ranges = sample.cells.size() < sample.points.size();
+  if (found.is_dependent)
+    result.notes.push_back(fmt::format(
+        "Runs at neighbouring m may share their data or their path, so the pooled tests count each "
+        "d as one point{}.",
+        has_ranges ? ", and only the middle m of each range is tested" : ""));
+  if (has_ranges)
+    result.notes.push_back(fmt::format("The {} points are tested in {} ranges of m.",
+                                       sample.points.size(), sample.cells.size()));
+  if (sample.measured == Measured::mse)
+    result.notes.emplace_back(
+        "Only the mean is tested, as the spread of an error depends on the size of the test set. "
+        "Each run is taken to have a test set of its own.");
+}
+
+void add_exponent(const verify::Sample& sample, const verify::Hearing& hearing,
+                  VerifyRunsResult& result) {
+  const auto exponent = exponent_of(sample, hearing.claim);
+  if (!exponent) return;
+  const verify::Check& check = exponent->check;
+  auto [z, band, verdict] = judge(check, 1);
+  if (hearing.comparison.runs == 0) {
+    api::count_verdict(verdict, result);
+  } else if (verdict == Verdict::fail && !hearing.comparison.fails()) {
+    verdict = Verdict::inconclusive;
+    result.notes.emplace_back(
+        "The exponent in d is not yet that of the limit, which right runs at these sizes share.");
+  }
+  result.exponent = JudgedCheck{check.subject,
+                                check.quantity,
+                                check.predicted.value(4),
+                                sampled_value(check.simulated),
+                                z,
+                                check.allowance,
+                                band,
+                                verdict,
+                                check.rival};
+  result.level = exponent->level;
+}
+
+std::string why_failed(const verify::Sample& sample, const VerifyRunsResult& result) {
+  const auto& tested = result.ranges.empty() ? result.points : result.ranges;
+  const auto alone = std::ranges::count_if(tested, [](const auto& point) {
+    return point.check && point.check->verdict == Verdict::fail;
+  });
+  std::string words =
+      alone == 0 ? "No point fails alone."
+                 : fmt::format("Points that fail alone: {} of {}.", alone, sample.cells.size());
+  const auto pooled =
+      std::ranges::find(result.pooled, Verdict::fail, &VerifyRunsResult::Pooled::verdict);
+  if (pooled != result.pooled.end())
+    words = fmt::format("Over {}, the runs differ from the claim in {}, with z = {:.2g}. {}",
+                        pooled->subject, pooled->aspect, pooled->z, words);
+  return words;
+}
+
+void judge_by_exponent(VerifyRunsResult& result) {
+  result.reason = "No point could be tested.";
+  if (!result.exponent || result.exponent->verdict == Verdict::inconclusive) return;
+  result.verdict = result.exponent->verdict;
+  result.reason = result.verdict == Verdict::fail
+                      ? "The exponent in d is not that of the claim."
+                      : "Only the exponent in d was tested. It excludes the next half-integer "
+                        "orders, and no shift of overlap².";
+}
+
+void give_runs_verdict(const verify::Sample& sample, const verify::Hearing& hearing,
+                       VerifyRunsResult& result) {
+  const verify::Comparison& found = hearing.comparison;
+  if (found.runs == 0) return judge_by_exponent(result);
+  if (found.fails()) {
+    result.verdict = Verdict::fail;
+    result.reason = why_failed(sample, result);
+    return;
+  }
+  const auto bounds = exclusion_of(sample, hearing.reference, found);
+  if (const std::string why = why_inconclusive(sample, found, bounds); !why.empty()) {
+    result.reason = "The test shows too little, as " + why + ".";
+    return;
+  }
+  result.verdict = Verdict::pass;
+  result.excludes = bounds;
+  result.reason = fmt::format(
+      "It excludes a shift of {} above {} over all points, and above {} at any one. Beside that, "
+      "a share of up to {:.3g}% of the runs could fail without this showing.",
+      sample.measured == Measured::overlap2 ? "overlap²" : "the " + result.quantity, bounds.shift,
+      bounds.shift_at_a_point, 100 * bounds.stray_share);
+}
+
+/// The claim with the fitted value, where the request gives none.
+verify::Claim fitted_claim(const verify::Sample& sample, const verify::Family& family,
+                           const verify::Outlay& outlay, VerifyRunsResult& result) {
+  const verify::Claim guess = family.at(family.start);
+  const auto first = compare(
+      sample, reference_for(sample, guess, {outlay.seconds / 2, outlay.most_trials, outlay.random}),
+      guess.is_online());
+  result.fit = fitted_in_any_form(sample, family, first, outlay);
+  if (!result.fit->value)
+    throw NotReached(family.name + " cannot be fitted, as every point is too dear: raise --effort");
+  result.warnings.push_back(
+      fmt::format("The claim has {} = {:.4g}, which was fitted to these same runs.", family.name,
+                  *result.fit->value));
+  return family.at(*result.fit->value);
 }
 
 }  // namespace
 
 VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& context) {
   const Call call(context);
-  const auto settings = api::checked_settings(request.algorithm);
-  if (settings.algorithm().sample_law == nullptr)
-    throw InputError("there is no prediction to hold runs of " + settings.name + " to");
-  const auto file = verify::read_run_file(request.file);
-  const model::Model model = api::checked_model(request.model, std::llround(file.runs[0].d));
-  api::require_prediction(model, settings);
-  const auto comparison = compare_runs(file.runs, model, settings);
+  api::require_within("the effort", request.effort, 1e-3, 256);
+  const verify::Outlay outlay{seconds_of_a_verdict * request.effort,
+                              usual_reference_trials * std::max(1.0, request.effort),
+                              api::checked_trials(request.randomness, 1)};
+  verify::Reading reading{measured_by(request.algorithm.name), request.columns, request.where};
+  if (request.d) api::require_within("the dimension", *(reading.d = *request.d), 2, 1e15);
+  if (request.runs) api::require_within("the runs", *(reading.runs = *request.runs), 1, 1e15);
+  const auto file = verify::read_run_file(request.file, reading);
+  const verify::Sample sample(file, reading.measured);
+  const double d = sample.points[0].d;
 
   VerifyRunsResult result;
-  result.runs = std::ssize(file.runs);
-  const std::size_t count = comparison.points.size() + 1;
-  for (const auto& point : comparison.points) {
-    result.points.push_back({std::llround(point.d), std::llround(point.m), std::ssize(point.values),
-                             point.predicted ? point.predicted->value(5) : std::nullopt,
-                             sampled_value(point.check ? point.check->simulated : point.overlap2)});
-    if (point.check) result.points.back().check = judged_run(*point.check, count, result);
-  }
-  if (comparison.exponent) result.exponent = judged_run(*comparison.exponent, count, result);
-  result.level = comparison.level;
-  result.informative = comparison.informative;
+  result.quantity =
+      std::array{"overlap2", "mse", "statistic"}.at(static_cast<std::size_t>(sample.measured));
+  result.false_alarm_rate = verify::runs_false_alarm_rate;
+  result.columns = file.columns;
+  result.warnings = file.warnings;
   result.notes = file.notes;
-  result.notes.insert(result.notes.end(), comparison.notes.begin(), comparison.notes.end());
-  result.setup = api::setup_of(model, settings);
-  result.curve = api::curve_under(model, settings);
-  give_runs_verdict(comparison.informative, result);
+  const auto unknown = request.fit ? std::optional(api::checked_unknown(request, d)) : std::nullopt;
+  verify::Hearing hearing =
+      hear(sample,
+           unknown && !unknown->has_value ? fitted_claim(sample, unknown->family, outlay, result)
+                                          : api::checked_claim(request, d),
+           outlay);
+  if (const std::string form = take_same_method(sample, outlay, hearing); !form.empty())
+    result.warnings.push_back("The runs fit another form of the method, and this verdict is for " +
+                              form + ".");
+  api::add_judged_points(sample, hearing, result);
+  add_exponent(sample, hearing, result);
+  give_runs_verdict(sample, hearing, result);
+  qualify(sample, hearing, result);
+  result.informative = result.verdict != Verdict::inconclusive;
+  if (result.verdict == Verdict::fail) result.status = Status::verification_failed;
+  for (const double end : std::set{d, sample.points.back().d})
+    api::add_setup_of(hearing.claim.model, hearing.claim.settings_at(end), result.setup);
+  result.curve = api::curve_under(hearing.claim.model, hearing.claim.settings);
+
+  try {
+    if (unknown && !result.fit)
+      result.fit = fitted_in_any_form(sample, unknown->family, hearing.comparison, outlay);
+    if (result.fit) result.suspects.push_back(*result.fit);
+    if (hearing.comparison.fails() && !request.verdict_only)
+      diagnose(sample, hearing, outlay, result.suspects);
+  } catch (const TimedOut&) {
+    if (result.status == Status::done) result.status = Status::accuracy_not_reached;
+    result.notes.emplace_back("The timeout passed after the verdict, while a cause was sought.");
+  }
   return result;
 }
 

@@ -77,6 +77,23 @@ std::vector<Option> with_random_options(std::vector<Option> more) {
   return more;
 }
 
+Option boost_option() {
+  return {.name = "boost",
+          .help = "follow the estimate with this many tensor power steps",
+          .takes = Takes::whole};
+}
+
+Option boost_degree_option() {
+  return {.name = "boost-degree", .help = "their degree", .takes = Takes::whole};
+}
+
+std::pair<std::optional<int>, std::optional<int>> read_boost(const Request& request) {
+  std::pair<std::optional<int>, std::optional<int>> boost;
+  if (request.given("boost")) boost.first = request.integer("boost", 0, 1000);
+  if (request.given("boost-degree")) boost.second = request.integer("boost-degree", 2, 40);
+  return boost;
+}
+
 void refuse_options(const Request& request, const std::vector<std::string>& names,
                     const std::string& user) {
   for (const auto& name : names)

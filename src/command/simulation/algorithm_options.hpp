@@ -20,6 +20,11 @@ namespace gegen::command {
 /// --seed and --threads, followed by `more`.
 [[nodiscard]] std::vector<Option> with_random_options(std::vector<Option> more);
 
+[[nodiscard]] Option boost_option();
+[[nodiscard]] Option boost_degree_option();
+/// Those two.
+[[nodiscard]] std::pair<std::optional<int>, std::optional<int>> read_boost(const Request& request);
+
 /// Reads "algorithm", one of `names`, and the options above.
 [[nodiscard]] AlgorithmSpec read_algorithm_spec(const Request& request,
                                                 const std::vector<std::string>& names);

@@ -31,8 +31,7 @@ SimulateRequest read_simulation(const Request& request) {
   if (request.given("samples")) typed.samples = request.integers("samples", 2, limits::samples);
   if (request.given("alpha")) typed.alphas = request.reals("alpha", 1e-9, limits::samples);
   if (request.given("level")) typed.level = request.real("level", 1e-3, 0.999999);
-  if (request.given("boost")) typed.boost = request.integer("boost", 0, 1000);
-  if (request.given("boost-degree")) typed.boost_degree = request.integer("boost-degree", 2, 40);
+  std::tie(typed.boost, typed.boost_degree) = read_boost(request);
   if (request.given("out")) typed.out = request.text("out");
   return typed;
 }
@@ -71,10 +70,8 @@ Command simulate_command() {
         .help = "the number of the first, to split a run among machines",
         .fallback = "0"},
        option_of_some("full", "run in R^d, not as the chain of the overlap", flag),
-       {.name = "boost",
-        .help = "follow the estimate with this many tensor power steps",
-        .takes = Takes::whole},
-       {.name = "boost-degree", .help = "their degree", .takes = Takes::whole},
+       boost_option(),
+       boost_degree_option(),
        {.name = "level",
         .help = "the overlap of the hitting time",
         .fallback = "0.5",

@@ -117,6 +117,11 @@ double kernel_ridge_bytes(double d, double m) {
   return 8 * m * (m + d) + Dataset::bytes(d, m) + 12 * d * fresh_samples;
 }
 
+double kernel_ridge_work(double d, double m) {
+  return m > most_kernel_samples ? HUGE_VAL
+                                 : m * (m / 2 + fresh_samples) * (30 + d) + m * m * m / 50;
+}
+
 Procedure kernel_ridge(const Sampler& sampler, const KernelFunction& kernel, double ridge) {
   const auto run = [=](std::int64_t m, const std::vector<Stream>& streams, int threads) {
     const Dataset data(sampler, m, streams[0].fork(0), threads);

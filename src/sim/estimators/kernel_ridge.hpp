@@ -23,5 +23,7 @@ using KernelFunction = std::function<void(std::span<double> cosines)>;
 [[nodiscard]] Procedure kernel_ridge(const Sampler& sampler, const KernelFunction& kernel,
                                      double ridge);
 [[nodiscard]] double kernel_ridge_bytes(double d, double m);
+/// About how many nanoseconds a trial takes; infinite past the limit on m.
+[[nodiscard]] double kernel_ridge_work(double d, double m);
 
 }  // namespace gegen::sim

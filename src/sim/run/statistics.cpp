@@ -131,6 +131,10 @@ Estimate mean_of(std::span<const double> values, const Terms& terms) {
                  n, terms);
 }
 
+Estimate mean_of_summary(double n, double mean, double standard_error, const Terms& terms) {
+  return bounded({mean, standard_error, student_deviations(n) * standard_error}, n, terms);
+}
+
 std::optional<Estimate> quantile_of(std::vector<double> values, double level, const Terms& terms) {
   if (values.empty()) return std::nullopt;
   std::ranges::sort(values);

@@ -42,6 +42,10 @@ struct Terms {
 /// larger of Student's interval, widened for skew, and the shift that an unseen event could make.
 [[nodiscard]] Estimate mean_of(std::span<const double> values, const Terms& terms = {});
 
+/// The same where only the count, the mean and its standard error are known.
+[[nodiscard]] Estimate mean_of_summary(double n, double mean, double standard_error,
+                                       const Terms& terms = {});
+
 /// A quantile, and a standard error from the order statistics two binomial deviations either side.
 /// The error reaches to those four deviations away, which holds for any law. Where the sample ends
 /// before that, it goes on by the terms' reach or by an exponential tail, whichever is longer.

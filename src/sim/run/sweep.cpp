@@ -9,6 +9,13 @@
 #include "sim/kernels/threads.hpp"
 
 namespace gegen::sim {
+namespace {
+
+std::pair<std::int64_t, std::int64_t> trials_at(const Point& point, const Trials& trials) {
+  return point.own_trials.value_or(std::pair(trials.first, trials.count));
+}
+
+}  // namespace
 
 Procedure searching_for(double level, Procedure procedure, std::int64_t first_guess) {
   const auto search = [=, run = procedure.run](std::int64_t limit, const Stream& stream,
@@ -47,9 +54,10 @@ void sweep(const std::vector<Point>& points, const Trials& trials, Journal& jour
   double bytes = 1;
   for (const Point& point : points) {
     bytes = std::max(bytes, point.procedure.bytes(static_cast<double>(point.m)));
+    const auto [first, count] = trials_at(point, trials);
     const std::size_t batch =
-        std::min<std::size_t>(point.procedure.batch, (trials.count + threads - 1) / threads);
-    for (std::int64_t trial = trials.first; trial < trials.first + trials.count; ++trial) {
+        std::min<std::size_t>(point.procedure.batch, (count + threads - 1) / threads);
+    for (std::int64_t trial = first; trial < first + count; ++trial) {
       if (journal.trials().contains({point.d, point.m, trial})) continue;
       if (jobs.empty() || jobs.back().point != &point || jobs.back().trials.size() == batch)
         jobs.push_back({&point, {}});
@@ -67,10 +75,10 @@ void sweep(const std::vector<Point>& points, const Trials& trials, Journal& jour
   report_progress("simulating", 0);
   parallel_for(jobs.size(), share_passes ? 1 : threads, [&](std::size_t i) {
     checkpoint();
-    const auto& [d, m, procedure] = *jobs[i].point;
+    const auto& [d, m, procedure, own_trials] = *jobs[i].point;
     std::vector<Stream> streams;
     for (const std::int64_t trial : jobs[i].trials)
-      streams.push_back(Stream(trials.seed, trial).fork(d).fork(m));
+      streams.push_back(Stream(trials.seed, trial).fork(d).fork(trials.share_data ? 0 : m));
     const auto outcomes = procedure.run(m, streams, share_passes ? threads : 1);
     const std::lock_guard lock(mutex);
     for (std::size_t k = 0; k < outcomes.size(); ++k)
@@ -82,8 +90,9 @@ void sweep(const std::vector<Point>& points, const Trials& trials, Journal& jour
 std::vector<double> column_of(const Journal& journal, const Point& point, const Trials& trials,
                               std::size_t column) {
   std::vector<double> values;
-  const auto end = journal.trials().lower_bound({point.d, point.m, trials.first + trials.count});
-  for (auto row = journal.trials().lower_bound({point.d, point.m, trials.first}); row != end; ++row)
+  const auto [first, count] = trials_at(point, trials);
+  const auto end = journal.trials().lower_bound({point.d, point.m, first + count});
+  for (auto row = journal.trials().lower_bound({point.d, point.m, first}); row != end; ++row)
     values.push_back(row->second[column]);
   return values;
 }

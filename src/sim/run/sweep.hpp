@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,8 @@ struct Point {
   std::int64_t d;
   std::int64_t m;
   Procedure procedure;
+  /// The first of its trials and their count, if they are not those of the sweep.
+  std::optional<std::pair<std::int64_t, std::int64_t>> own_trials = {};
 };
 
 struct Trials {
@@ -73,6 +76,7 @@ struct Trials {
   std::uint64_t seed = 0;
   int threads = 0;
   std::int64_t first = 0;
+  bool share_data = false;  ///< A trial's stream is then free of m.
 };
 
 /// Runs the trials that the journal lacks. A trial's stream depends on the seed, d, m and its

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "gegen/verify.hpp"
+#include "verify/diagnosis.hpp"
+
+namespace gegen::api {
+
+/// Fills the points, the ranges and the pooled tests, with the theory's curve beside them, and
+/// counts their verdicts.
+void add_judged_points(const verify::Sample& sample, const verify::Hearing& hearing,
+                       VerifyRunsResult& result);
+
+void count_verdict(Verdict verdict, Verification& counts);
+
+}  // namespace gegen::api

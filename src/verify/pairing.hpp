@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "verify/reference.hpp"
+
+namespace gegen::verify {
+
+/// The file's runs and the simulated ones in one cell. All are moved to its middle m, along the
+/// line that the simulated ones follow.
+struct Pairing {
+  std::vector<std::vector<double>> points = {};  ///< The file's, for each point.
+  std::vector<double> simulated = {};            ///< Empty if the cell is not tested.
+  Moments claimed = {};  ///< Of those, before any was rounded or moved within its allowance.
+  double slope = 0;
+  /// Numbers closer than this are the same, as runs may have been computed in float.
+  double resolution = 0;
+
+  [[nodiscard]] std::vector<double> all_runs() const;
+};
+
+[[nodiscard]] std::vector<Pairing> pair_up(const Sample& sample, const Reference& reference);
+
+/// Whether runs at neighbouring m seem to share their data or their path. The k-th run at one m is
+/// paired with the k-th at the next. An online method, whose paths are often logged, needs less
+/// evidence.
+[[nodiscard]] bool are_dependent(const Sample& sample, const Reference& reference,
+                                 const std::vector<Pairing>& pairings, bool is_online);
+
+}  // namespace gegen::verify

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "verify/claim.hpp"
+
+namespace gegen::verify {
+
+/// What the claimed experiment gives in one cell. Without values, that is not known.
+struct CellReference {
+  std::vector<double> values = {};
+  std::vector<double> ms = {};  ///< The m of each.
+  /// If not 0, the values are the theory's, with a correction and a spread from this smaller d.
+  double from_d = 0;
+  double allowance = 0;       ///< How far their mean may then be off, beside its sampling error.
+  bool bounds_spread = true;  ///< Whether true runs then spread no more than they do.
+};
+
+struct Reference {
+  std::vector<CellReference> cells;
+  bool could_grow = false;  ///< Whether the work allowed for more runs than were wanted.
+};
+
+/// How much to simulate. Work is counted and not timed, in the seconds of one core.
+struct Outlay {
+  double seconds;
+  double most_trials;  ///< For a cell of few runs. One of many may get 16 for each.
+  sim::Trials random;
+};
+
+/// How many runs each cell gets at its own d and m: 0 if `least` are too dear.
+[[nodiscard]] std::vector<std::int64_t> share_trials(const Sample& sample, const Claim& claim,
+                                                     const Outlay& outlay, double least);
+
+/// Simulates that many runs in each cell.
+[[nodiscard]] Reference simulate_cells(const Sample& sample, const Claim& claim,
+                                       const std::vector<std::int64_t>& trials,
+                                       const sim::Trials& random);
+
+/// Simulates the cells that it can afford, and for the others carries over from smaller d.
+[[nodiscard]] Reference reference_for(const Sample& sample, const Claim& claim,
+                                      const Outlay& outlay);
+
+}  // namespace gegen::verify

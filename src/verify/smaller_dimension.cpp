@@ -1,0 +1,166 @@
+#include "verify/smaller_dimension.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "core/control.hpp"
+
+namespace gegen::verify {
+namespace {
+
+/// The runs of a cell at the larger of the two dimensions. The other is a quarter of it.
+constexpr std::int64_t carried_trials = 96;
+constexpr double dimension_ratio = 4;
+constexpr double least_dimension = 8;
+constexpr std::size_t most_carried_dimensions = 16;
+/// Runs that concentrate near a limit do so like d^(−1/2), and at a transition like d^(−1/3).
+constexpr double usual_fall = 0.5;
+constexpr double slowest_fall = 1.0 / 3;
+/// A smaller d shows the same stage of learning if the theory's two values are this close.
+constexpr double same_stage = 0.05;
+
+/// The like experiment in a smaller dimension.
+struct Shrunk {
+  Claim claim;
+  double d;
+  double m_ratio;
+};
+
+// From a start near 1/√d, an online method takes d^p steps of size d^(−(p+1)/2).
+Shrunk shrunk(const Claim& claim, double d, double smaller) {
+  Shrunk like{claim, smaller, smaller / d};
+  if (!claim.is_online()) return like;
+  const auto& settings = claim.settings;
+  const double power =
+      settings.start
+          ? 1
+          : settings.algorithm().sample_law(claim.model, std::llround(d), settings).power;
+  like.m_ratio = std::pow(smaller / d, power);
+  if (settings.rate) like.claim.rate_factor *= std::pow(d / smaller, (power + 1) / 2);
+  return like;
+}
+
+/// The largest d/2^k at which these m can be simulated.
+std::optional<double> affordable_dimension(const Claim& claim, double d,
+                                           const std::vector<double>& ms, double seconds) {
+  const auto chosen = claim.settings_at(d);
+  const double power = std::log2(1 / shrunk(claim, d, d / 2).m_ratio);
+  for (double part = 0.5; part * d >= dimension_ratio * least_dimension; part /= 2) {
+    double work = 0;
+    for (const double m : ms)
+      work += chosen.algorithm().work(claim.model, part * d,
+                                      claim.m_factor * m * std::pow(part, power), chosen);
+    if (1e-9 * work * carried_trials <= seconds) return std::round(part * d);
+  }
+  return std::nullopt;
+}
+
+/// The runs of one cell at a smaller d, less the theory's value there.
+struct Gaps {
+  double d = 0;
+  double predicted = NAN;
+  std::vector<double> values = {};
+};
+
+std::vector<Gaps> gaps_at(const Shrunk& like, std::vector<double> ms, const sim::Trials& random) {
+  std::vector<Order> orders;
+  for (double& m : ms)
+    orders.push_back({like.d, m = std::max(2.0, std::round(m * like.m_ratio)), carried_trials});
+  const Prediction prediction = predict(like.claim, like.d, ms, 3);
+  auto outcomes = run_orders(like.claim, orders, random);
+  std::vector<Gaps> gaps;
+  for (std::size_t i = 0; i < ms.size(); ++i) {
+    const numeric::Ball& ball = prediction.values[i].ball();
+    const double predicted = ball.is_finite() ? ball.to_double() : NAN;
+    for (double& value : outcomes[i]) value -= predicted;
+    gaps.push_back({like.d, predicted, std::move(outcomes[i])});
+  }
+  return gaps;
+}
+
+/// The gaps at the larger dimension are scaled as their spread was seen to fall, less two standard
+/// errors. The true correction may fall faster, to 0, or as slowly as at a transition from either
+/// dimension: the allowance covers all that.
+CellReference carried(const Sample& sample, double d, const numeric::Ball& predicted,
+                      const std::array<Gaps, 2>& gaps) {
+  const Moments far(gaps[0].values);
+  const Moments near(gaps[1].values);
+  const double centre = predicted.to_double();
+  const double seen = (std::log(far.variance() / near.variance()) / 2 -
+                       2 / std::sqrt(static_cast<double>(carried_trials))) /
+                      std::log(gaps[1].d / gaps[0].d);
+  const double fall = seen > 0 ? std::min(seen, usual_fall) : 0;
+  CellReference cell{.from_d = gaps[1].d, .allowance = predicted.radius().to_double()};
+  cell.bounds_spread = std::abs(gaps[1].predicted - centre) <= same_stage;
+  const double slow = cell.bounds_spread ? std::min(fall, slowest_fall) : 0;
+  cell.allowance += std::max(std::abs(far.mean) * std::pow(gaps[0].d / d, slow),
+                             std::abs(near.mean) * std::pow(gaps[1].d / d, slow));
+  double scale = cell.bounds_spread ? std::pow(gaps[1].d / d, fall) : 1;
+  const double mean = centre + scale * near.mean;
+  // No law on [0, 1] with this mean has a larger variance.
+  if (!cell.bounds_spread && sample.measured == Measured::overlap2 && near.variance() > 0)
+    scale = std::max(1.0, std::sqrt(std::abs(centre * (1 - centre)) / near.variance()));
+  for (const double gap : gaps[1].values) cell.values.push_back(mean + scale * (gap - near.mean));
+  return cell;
+}
+
+void carry_dimension(const Sample& sample, const Claim& claim,
+                     const std::vector<std::size_t>& empty, double seconds,
+                     const sim::Trials& random, Reference& reference) {
+  const double d = sample.cells[empty[0]].d;
+  std::vector<double> ms;
+  for (const std::size_t i : empty) ms.push_back(sample.cells[i].m);
+  const auto smaller = affordable_dimension(claim, d, ms, seconds);
+  if (!smaller) return;
+  const auto far = gaps_at(shrunk(claim, d, std::round(*smaller / dimension_ratio)), ms, random);
+  const auto near = gaps_at(shrunk(claim, d, *smaller), ms, random);
+  // In a cell of many points, the values take their turns at the theory's values for some of them.
+  constexpr std::size_t nodes = 16;
+  for (const std::size_t i : empty)
+    for (std::size_t k = 0; k < nodes && sample.cells[i].count > 1; ++k)
+      ms.push_back(
+          sample.points_of(sample.cells[i])[(2 * k + 1) * sample.cells[i].count / (2 * nodes)].m);
+  const Prediction prediction = predict(claim, d, ms, 4);
+  std::size_t next = empty.size();
+  for (std::size_t k = 0; k < empty.size() && prediction.is_guide; ++k) {
+    const bool is_wide = sample.cells[empty[k]].count > 1;
+    const numeric::Ball& middle = prediction.values[k].ball();
+    CellReference cell = carried(sample, d, middle, {far[k], near[k]});
+    for (std::size_t j = 0; j < cell.values.size(); ++j) {
+      const std::size_t node = is_wide ? next + j % nodes : k;
+      cell.values[j] += (prediction.values[node].ball() - middle).to_double();
+      cell.ms.push_back(ms[node]);
+    }
+    if (is_wide) next += nodes;
+    if (std::isfinite(cell.allowance + Moments(cell.values).mean + far[k].predicted))
+      reference.cells[empty[k]] = std::move(cell);
+  }
+}
+
+}  // namespace
+
+void carry_from_smaller_dimensions(const Sample& sample, const Claim& claim, const Outlay& outlay,
+                                   Reference& reference) {
+  std::map<double, std::vector<std::size_t>> empty;
+  for (std::size_t i = 0; i < sample.cells.size(); ++i)
+    if (const double d = sample.cells[i].d;
+        reference.cells[i].values.empty() &&
+        (empty.contains(d) || empty.size() < most_carried_dimensions))
+      empty[d].push_back(i);
+  sim::Trials random = outlay.random;
+  for (const auto& [d, cells] : empty) {
+    random.seed += std::uint64_t{1} << 56U;
+    try {
+      carry_dimension(sample, claim, cells, outlay.seconds / static_cast<double>(empty.size()),
+                      random, reference);
+    } catch (const NotReached&) {
+      checkpoint();
+    } catch (const InputError&) {
+      // The experiment need not exist in a smaller dimension.
+    }
+  }
+}
+
+}  // namespace gegen::verify
