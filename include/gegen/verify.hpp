@@ -128,7 +128,8 @@ struct VerifyRunsResult : Verification {
     std::optional<double> value = {};  ///< Of a factor or a parameter, with its 99% interval.
     std::optional<double> low = {};
     std::optional<double> high = {};
-    std::int64_t points = 0;  ///< How many entered that fit; 0 if all were too dear.
+    std::int64_t points = 0;  ///< How many entered that fit.
+    bool was_tried = true;    ///< False if every point was too dear.
   };
 
   std::int64_t runs = 0;

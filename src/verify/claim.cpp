@@ -22,6 +22,11 @@ bool Claim::is_online() const {
   return settings.algorithm().measures == algorithms::Measures::overlap_and_time;
 }
 
+std::vector<algorithms::Variant> Claim::variants() const {
+  const auto of = settings.algorithm().variants;
+  return of != nullptr ? of(model, settings) : std::vector<algorithms::Variant>();
+}
+
 bool has_prediction(const Claim& claim) {
   return has_curve(claim.settings) && is_predicted(claim.model, claim.settings.algorithm());
 }

@@ -18,6 +18,7 @@ struct Claim {
   /// With every choice made, and the factor in the rate.
   [[nodiscard]] algorithms::Settings settings_at(double d) const;
   [[nodiscard]] bool is_online() const;
+  [[nodiscard]] std::vector<algorithms::Variant> variants() const;
 };
 
 /// What the theory's curve gives for runs at one d.

@@ -200,8 +200,8 @@ Comparison compare(const Sample& sample, const Reference& reference, bool is_onl
       if (const auto test = test_group(sample, tests, alone, aspect, false))
         cell.chance = std::min(cell.chance, test->chance);
     const double level = runs_false_alarm_rate * alone.share * aspects[of_mean].share / 2;
-    cell.band =
-        reference.cells[i].allowance + cell.standard_error * std::sqrt(-2 * std::log(level));
+    cell.allowance = reference.cells[i].allowance;
+    cell.band = cell.allowance + cell.standard_error * std::sqrt(-2 * std::log(level));
     comparison.chance = std::min(comparison.chance, cell.chance);
   }
   if (!tested.empty()) pool(sample, tests, tested, comparison);

@@ -18,6 +18,7 @@ struct CellComparison {
   Moments simulated = {};
   double slope = 0;           ///< Of the simulated mean in m, within the cell.
   double standard_error = 0;  ///< Of the difference of the means, if the claim is right.
+  double allowance = 0;       ///< That of the reference.
   double band = 0;            ///< About the largest difference that passes.
   double chance = 1;          ///< As in PooledTest, for the worst of its tests.
   double strays = 0;          ///< Runs far outside all the simulated ones.

@@ -42,8 +42,7 @@ double rounded_up(double bound) {
 
 }  // namespace
 
-VerifyRunsResult::Exclusion exclusion_of(const Sample& sample, const Reference& reference,
-                                         const Comparison& comparison) {
+VerifyRunsResult::Exclusion exclusion_of(const Sample& sample, const Comparison& comparison) {
   double shift = 0;
   double allowance = 0;
   double at_a_point = 0;
@@ -58,8 +57,8 @@ VerifyRunsResult::Exclusion exclusion_of(const Sample& sample, const Reference& 
                                                 cell.simulated.variance() / cell.simulated.count));
     const double gap = cell.file.mean - cell.simulated.mean;
     const double written = sample.is_overlap ? std::sqrt(std::abs(cell.file.mean)) : cell.file.mean;
-    const double slack = reference.cells[i].allowance +
-                         sample.unit_of(written) * (sample.is_overlap ? written : 0.5);
+    const double slack =
+        cell.allowance + sample.unit_of(written) * (sample.is_overlap ? written : 0.5);
     const double weight = cell.file.count / comparison.runs;
     shift += weight * gap;
     allowance += weight * slack;

@@ -8,7 +8,6 @@ namespace gegen::verify {
 /// How far the experiment behind a file may still be from the claimed one. Each bound is meant to
 /// miss once in a thousand. Some cell must have been tested.
 [[nodiscard]] VerifyRunsResult::Exclusion exclusion_of(const Sample& sample,
-                                                       const Reference& reference,
                                                        const Comparison& comparison);
 
 /// Why a test that did not fail shows nothing; empty if it does show something.

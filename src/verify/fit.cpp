@@ -2,140 +2,40 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 
-#include "core/control.hpp"
+#include "verify/hearing.hpp"
 
 namespace gegen::verify {
 namespace {
 
-/// A fit takes about this many values.
-constexpr double values_of_a_fit = 24;
-constexpr double least_fit_trials = 8;
+using Suspect = VerifyRunsResult::Suspect;
+
 /// A normal variable passes 2.6 once in a hundred. The rest is for a misfit that is not smooth.
 constexpr double interval_deviations = 3;
 constexpr double doubling = std::numbers::ln2;
 
-/// Twice the log-likelihood ratio of two normal samples with one variance, for equal means. It is
-/// near t², but a value far off cannot outweigh all the others.
-double misfit_of(const Moments& file, const Moments& claimed, double floor) {
-  const double freedom = file.count + claimed.count - 2;
-  const double variance =
-      (file.squares + claimed.squares) / freedom * (1 / file.count + 1 / claimed.count) +
-      floor * floor;
-  const double gap = file.mean - claimed.mean;
-  return gap == 0 ? 0 : (freedom + 0.5) * std::log1p(gap * gap / variance / freedom);
-}
-
-/// The misfit of a family's claims, by a coordinate in which a doubling is one length.
-class Profile {
- public:
-  Profile(const Sample& sample, const Family& family, const Comparison& at_start,
-          const Outlay& outlay)
-      : sample_(&sample), family_(&family), at_start_(&at_start), random_(outlay.random) {
-    const Claim claim = family.at(family.start);
-    trials_ =
-        share_trials(sample, claim, {outlay.seconds / values_of_a_fit, outlay.most_trials, random_},
-                     least_fit_trials);
-    if (2 * std::ranges::count(trials_, 0) > std::ssize(trials_) && has_prediction(claim)) {
-      theory_at_start_ = theory_at(claim);
-      if (std::ranges::any_of(theory_at_start_, [](double x) { return std::isfinite(x); }))
-        trials_.clear();
-    }
-    for (std::size_t i = 0; i < sample.cells.size(); ++i)
-      if (at_start.cells[i].is_tested &&
-          (trials_.empty() ? std::isfinite(theory_at_start_[i]) : trials_[i] > 0))
-        cells_.push_back(i);
-  }
-
-  [[nodiscard]] const std::vector<std::size_t>& cells() const { return cells_; }
-  [[nodiscard]] const std::map<double, double>& known() const { return known_; }
-
-  /// A parameter is as a factor, but passes through 0 three doublings below its start.
-  [[nodiscard]] double value_at(double u) const {
-    constexpr double above_zero = 3 * doubling;
-    return family_->start *
-           (family_->is_factor ? std::exp(u) : std::sinh(u + above_zero) / std::sinh(above_zero));
-  }
-
-  /// Infinite where there is no experiment.
-  double at(double u) {
-    if (known_.contains(u)) return known_.at(u);
-    double misfit = HUGE_VAL;
-    try {
-      const Claim claim = family_->at(value_at(u));
-      misfit = trials_.empty() ? by_theory(claim) : by_simulation(claim);
-    } catch (const NotReached&) {
-      checkpoint();
-    } catch (const InputError&) {
-      // The value lies outside the model's range.
-    }
-    return known_[u] = std::isnan(misfit) ? HUGE_VAL : misfit;
-  }
-
- private:
-  [[nodiscard]] std::vector<double> theory_at(const Claim& claim) const {
-    std::map<double, std::vector<double>> ms;
-    for (const Cell& cell : sample_->cells) ms[cell.d].push_back(cell.m);
-    std::vector<double> means;
-    for (const auto& [d, list] : ms)
-      for (const Quantity& value : predict(claim, d, list, 3).values)
-        means.push_back(value.ball().is_finite() ? value.ball().to_double() : NAN);
-    return means;
-  }
-
-  /// The correction for finite size is that of the start, and is taken to be known to a half.
-  [[nodiscard]] double by_theory(const Claim& claim) const {
-    const auto means = theory_at(claim);
-    double sum = 0;
-    for (const std::size_t i : cells_) {
-      const CellComparison& cell = at_start_->cells[i];
-      Moments claimed = cell.simulated;
-      claimed.mean += means[i] - theory_at_start_[i];
-      sum += misfit_of(cell.file, claimed, (cell.simulated.mean - theory_at_start_[i]) / 2);
-    }
-    return sum;
-  }
-
-  [[nodiscard]] double by_simulation(const Claim& claim) const {
-    const auto pairings = pair_up(*sample_, simulate_cells(*sample_, claim, trials_, random_));
-    double sum = 0;
-    for (const std::size_t i : cells_)
-      sum += misfit_of(at_start_->cells[i].file, Moments(pairings[i].simulated),
-                       pairings[i].resolution);
-    return sum;
-  }
-
-  const Sample* sample_;
-  const Family* family_;
-  const Comparison* at_start_;
-  sim::Trials random_;
-  std::vector<std::int64_t> trials_;  ///< Empty if the theory serves.
-  std::vector<double> theory_at_start_;
-  std::vector<std::size_t> cells_;
-  std::map<double, double> known_;
-};
-
 /// Of equal misfits, the one nearest to the start.
-auto least_known(const Profile& profile) {
-  return std::ranges::min_element(profile.known(), {}, [](const auto& entry) {
+auto least_known(const Misfit& misfit) {
+  return std::ranges::min_element(misfit.known(), {}, [](const auto& entry) {
     return std::pair(entry.second, std::abs(entry.first));
   });
 }
 
-/// Scans by doublings, further while an end is best, and then narrows by parabolas and halving.
-double least_place(Profile& profile, const Family& family) {
-  const int first_steps = family.is_factor ? 1 : 3;
-  for (int step = -first_steps; step <= first_steps; ++step) profile.at(step * doubling);
-  constexpr int refinements = 7;
-  for (int refined = 0; refined < refinements;) {
-    const auto best = least_known(profile);
+bool is_at_the_end(double u, const Family& family) {
+  return std::abs(u) > (family.doublings - 0.5) * doubling;
+}
+
+/// Goes on by doublings while an end is best, and then narrows by parabolas and golden sections.
+double least_place(Misfit& misfit, const Family& family, int refinements) {
+  while (refinements > 0) {
+    const auto best = least_known(misfit);
     const double u = best->first;
-    const bool is_first = best == profile.known().begin();
-    if (is_first || std::next(best) == profile.known().end()) {
-      if (std::abs(u) > (family.doublings - 0.5) * doubling) break;
-      profile.at(u + (is_first ? -doubling : doubling));
+    const bool is_first = best == misfit.known().begin();
+    if (is_first || std::next(best) == misfit.known().end()) {
+      const double next = u + (is_first ? -doubling : doubling);
+      if (is_at_the_end(u, family) && std::abs(next) > std::abs(u)) break;
+      misfit.at(next);
       continue;
     }
     const double left = u - std::prev(best)->first;
@@ -149,63 +49,134 @@ double least_place(Profile& profile, const Family& family) {
     const double into_wider = left > right ? -0.382 * left : 0.382 * right;
     const bool is_useful = std::abs(vertex) > std::max(left, right) / 20 &&
                            std::max(left, right) < 4 * std::min(left, right);
-    profile.at(u + (is_useful ? vertex : into_wider));
-    ++refined;
+    misfit.at(u + (is_useful ? vertex : into_wider));
+    --refinements;
   }
-  return least_known(profile)->first;
+  return least_known(misfit)->first;
 }
 
 /// Where the misfit last passes the limit, on one side. The root of its rise is nearly linear.
-double end_of_interval(Profile& profile, const Family& family, double least, double limit,
+double end_of_interval(Misfit& misfit, const Family& family, double least, double limit,
                        double side) {
-  constexpr int refinements = 2;
-  for (int refined = 0;;) {
+  for (int refinements = 2;;) {
     double inner = -HUGE_VAL;
     double outer = HUGE_VAL;
-    for (const auto& [u, misfit] : profile.known())
-      if (misfit <= limit) inner = std::max(inner, side * u);
-    for (const auto& [u, misfit] : profile.known())
+    for (const auto& [u, value] : misfit.known())
+      if (value <= limit) inner = std::max(inner, side * u);
+    for (const auto& [u, value] : misfit.known())
       if (side * u > inner) outer = std::min(outer, side * u);
     if (std::isinf(outer)) {
-      if (inner > (family.doublings - 0.5) * doubling) return side * HUGE_VAL;
-      profile.at(side * (inner + doubling));
+      if (inner > 0 && is_at_the_end(inner, family)) return side * HUGE_VAL;
+      misfit.at(side * (inner + std::max(doubling, inner)));
       continue;
     }
-    if (refined++ == refinements) return side * outer;
-    const auto root = [&](double misfit) { return std::sqrt(std::max(misfit - least, 0.0)); };
-    const double at_inner = root(profile.at(side * inner));
-    const double share = (root(limit) - at_inner) / (root(profile.at(side * outer)) - at_inner);
+    if (refinements-- == 0) return side * outer;
+    const auto root = [&](double value) { return std::sqrt(std::max(value - least, 0.0)); };
+    const double at_inner = root(misfit.at(side * inner));
+    const double share = (root(limit) - at_inner) / (root(misfit.at(side * outer)) - at_inner);
     // It aims a little past the limit, as the end is the nearest value that was seen to pass it.
-    profile.at(side * std::lerp(inner, outer, share > 0 ? std::min(share + 0.08, 0.95) : 0.5));
+    misfit.at(side * std::lerp(inner, outer, share > 0 ? std::min(share + 0.08, 0.95) : 0.5));
   }
+}
+
+/// The most cells of one d, if their runs are dependent: a χ² may then vary that many times more.
+double dependence_of(const Sample& sample, const Misfit& misfit, const Comparison& comparison) {
+  std::map<double, double> sizes;
+  double most = 1;
+  if (comparison.is_dependent)
+    for (const std::size_t i : misfit.cells()) most = std::max(most, ++sizes[sample.cells[i].d]);
+  return most;
+}
+
+/// Among the values with the sign of the start. An interval without an end towards 0 ends at 0.
+Suspect fit_one_sign(const Sample& sample, const Family& family, const Comparison& at_start,
+                     const Outlay& outlay) {
+  Suspect suspect{family.name, family.words};
+  Misfit misfit(sample, family, at_start, outlay);
+  suspect.was_tried = !misfit.cells().empty();
+  if (!suspect.was_tried) return suspect;
+  const auto value_at = [&](double u) { return family.start * std::exp(u); };
+  const auto is_close = [&](double u) {
+    const auto count = static_cast<double>(misfit.cells().size());
+    return misfit.at(u) <
+           count + 6 * std::sqrt(2 * count * dependence_of(sample, misfit, at_start));
+  };
+  misfit.at(0);
+  double place = least_place(misfit, family, 5);
+  // A wide range may have several valleys.
+  if (constexpr int wide = 8; family.doublings >= wide && !is_close(place)) {
+    for (int step = -wide; step <= wide; step += 2) misfit.at(step * doubling);
+    place = least_place(misfit, family, 7);
+  }
+  if (std::isinf(misfit.at(place))) return suspect;
+  suspect.value = value_at(place);
+  for (const std::size_t i : misfit.cells())
+    suspect.points += std::ssize(sample.points_of(sample.cells[i]));
+  const Outlay fresh = part_of(outlay, 0.7);
+  auto hearing =
+      is_close(place) ? try_to_hear(sample, family.at(*suspect.value), fresh) : std::nullopt;
+  if (!hearing) return suspect;
+  misfit.anchor(place, hearing->comparison);
+  if (misfit.cells().empty()) return suspect;
+  const double best = least_place(misfit, family, 3);
+  suspect.value = value_at(best);
+  const double least = misfit.at(best);
+  const double limit = least + std::pow(interval_deviations, 2) *
+                                   std::max(dependence_of(sample, misfit, hearing->comparison),
+                                            least / static_cast<double>(misfit.cells().size()));
+  suspect.fits =
+      fits_file(hearing) || (misfit.at(place) > least + 1 &&
+                             fits_file(try_to_hear(sample, family.at(*suspect.value), fresh)));
+  if (!suspect.fits) return suspect;
+  const auto [low, high] =
+      std::minmax({value_at(end_of_interval(misfit, family, least, limit, -1)),
+                   value_at(end_of_interval(misfit, family, least, limit, 1))});
+  if (std::isfinite(low)) suspect.low = low;
+  if (std::isfinite(high)) suspect.high = high;
+  return suspect;
+}
+
+/// Widens the interval to cover another fit too.
+void cover(const Suspect& other, Suspect& found) {
+  if (!other.fits) return;
+  if (!found.fits) found = other;
+  // A missing end is the least of all.
+  found.low = std::min(found.low, other.low);
+  found.high = found.high && other.high ? std::max(found.high, other.high) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Fit> fit(const Sample& sample, const Family& family, const Comparison& at_start,
-                       const Outlay& outlay) {
-  Profile profile(sample, family, at_start, outlay);
-  if (profile.cells().empty()) return std::nullopt;
-  const double place = least_place(profile, family);
-  const double least = profile.at(place);
-  if (std::isinf(least)) return std::nullopt;
-  std::map<double, double> sizes;
-  double widening = 1;
-  std::size_t points = 0;
-  for (const std::size_t i : profile.cells()) {
-    points += sample.cells[i].count;
-    if (at_start.is_dependent) widening = std::max(widening, ++sizes[sample.cells[i].d]);
+Suspect fit(const Sample& sample, const Family& family, const Comparison& at_start,
+            const Outlay& outlay) {
+  Suspect found = fit_one_sign(sample, family, at_start, outlay);
+  if (!family.may_change_sign || (found.fits && found.low != 0 && found.high != 0)) return found;
+  Family mirrored = family;
+  mirrored.start = -family.start;
+  try {
+    if (const auto start =
+            try_to_hear(sample, mirrored.at(mirrored.start), part_of(outlay, share_of_a_suspect)))
+      cover(fit_one_sign(sample, mirrored, start->comparison, outlay), found);
+  } catch (const InputError&) {
+    // The parameter cannot have that sign.
   }
-  const auto count = static_cast<double>(profile.cells().size());
-  // The misfit is then χ² with a degree of freedom for each cell, or less for dependent runs.
-  const bool is_close = least < count + 6 * std::sqrt(2 * count * widening);
-  Fit found{profile.value_at(place), -HUGE_VAL, HUGE_VAL, is_close, points};
-  if (!is_close) return found;
-  const double limit =
-      least + interval_deviations * interval_deviations * std::max(widening, least / count);
-  std::tie(found.low, found.high) =
-      std::minmax({profile.value_at(end_of_interval(profile, family, least, limit, -1)),
-                   profile.value_at(end_of_interval(profile, family, least, limit, 1))});
+  return found;
+}
+
+Suspect fit_in_any_form(const Sample& sample, const Family& family, const Comparison& at_start,
+                        const Outlay& outlay) {
+  Suspect found = fit(sample, family, at_start, outlay);
+  const auto variants = family.at(family.start).variants();
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    if (!variants[i].is_same_method) continue;
+    Family form = family;
+    form.at = [&](double value) {
+      Claim claim = family.at(value);
+      claim.settings = claim.variants().at(i).settings;
+      return claim;
+    };
+    cover(fit(sample, form, at_start, outlay), found);
+  }
   return found;
 }
 

@@ -8,8 +8,6 @@
 namespace gegen::verify {
 namespace {
 
-constexpr double relative_resolution = 1e-5;
-
 double slope_in_m(const CellReference& cell) {
   const Moments ms(cell.ms);
   double products = 0;

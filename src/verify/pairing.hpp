@@ -6,6 +6,9 @@
 
 namespace gegen::verify {
 
+/// Numbers closer than this share are the same, as runs may have been computed in float.
+inline constexpr double relative_resolution = 1e-5;
+
 /// The file's runs and the simulated ones in one cell. All are moved to its middle m, along the
 /// line that the simulated ones follow.
 struct Pairing {
@@ -13,7 +16,6 @@ struct Pairing {
   std::vector<double> simulated = {};            ///< Empty if the cell is not tested.
   Moments claimed = {};  ///< Of those, before any was rounded or moved within its allowance.
   double slope = 0;
-  /// Numbers closer than this are the same, as runs may have been computed in float.
   double resolution = 0;
 
   [[nodiscard]] std::vector<double> all_runs() const;

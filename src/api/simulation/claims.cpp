@@ -68,8 +68,8 @@ std::optional<Unknown> unknown_parameter(VerifyRunsRequest request, double d) {
   verify::Family family{.name = name,
                         .words = name,
                         .at = [=](double value) { return claim_with(request, d, value); },
-                        .is_factor = false,
-                        .doublings = doublings_of_a_parameter};
+                        .doublings = doublings_of_a_parameter,
+                        .may_change_sign = true};
   const double start = given ? read_real_number(*given).value_or(0) : 0;
   family.start = start != 0 ? start : guessed_start(family, d);
   return Unknown{family, given.has_value()};
@@ -103,8 +103,7 @@ Unknown checked_unknown(const VerifyRunsRequest& request, double d) {
       other.algorithm.*field = value;
       return checked_claim(other, d);
     };
-    if (name == option)
-      return {{name, "the " + name, at, *start, true, doublings_of_a_parameter}, true};
+    if (name == option) return {{name, name, at, *start, doublings_of_a_parameter}, true};
   }
   throw InputError(fmt::format(
       "no formula uses the parameter '{}' of --fit. Write it in the model, as in sigma*noise, or "

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "gegen/verify.hpp"
-#include "verify/fit.hpp"
+#include "verify/misfit.hpp"
 
 /// What a request to verify says of its runs.
 namespace gegen::api {

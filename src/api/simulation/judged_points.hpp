@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gegen/verify.hpp"
-#include "verify/diagnosis.hpp"
+#include "verify/hearing.hpp"
 
 namespace gegen::api {
 

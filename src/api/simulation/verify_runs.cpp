@@ -10,6 +10,7 @@
 #include "api/simulation/settings.hpp"
 #include "core/control.hpp"
 #include "gegen/verify.hpp"
+#include "verify/diagnosis.hpp"
 #include "verify/exclusion.hpp"
 #include "verify/exponent.hpp"
 
@@ -19,7 +20,7 @@ namespace {
 using verify::Measured;
 
 /// The work for a verdict, in the seconds of one core, and the runs that a point gets at first.
-constexpr double seconds_of_a_verdict = 8;
+constexpr double seconds_of_a_verdict = 6;
 constexpr double usual_reference_trials = 256;
 
 Measured measured_by(const std::string& algorithm) {
@@ -133,7 +134,7 @@ void give_runs_verdict(const verify::Sample& sample, const verify::Hearing& hear
     result.reason = why_failed(sample, result);
     return;
   }
-  const auto bounds = exclusion_of(sample, hearing.reference, found);
+  const auto bounds = exclusion_of(sample, found);
   if (const std::string why = why_inconclusive(sample, found, bounds); !why.empty()) {
     result.reason = "The test shows too little, as " + why + ".";
     return;
@@ -150,11 +151,9 @@ void give_runs_verdict(const verify::Sample& sample, const verify::Hearing& hear
 /// The claim with the fitted value, where the request gives none.
 verify::Claim fitted_claim(const verify::Sample& sample, const verify::Family& family,
                            const verify::Outlay& outlay, VerifyRunsResult& result) {
-  const verify::Claim guess = family.at(family.start);
-  const auto first = compare(
-      sample, reference_for(sample, guess, {outlay.seconds / 2, outlay.most_trials, outlay.random}),
-      guess.is_online());
-  result.fit = fitted_in_any_form(sample, family, first, outlay);
+  const auto guess =
+      hear(sample, family.at(family.start), part_of(outlay, verify::share_of_a_suspect));
+  result.fit = fit_in_any_form(sample, family, guess.comparison, outlay);
   if (!result.fit->value)
     throw NotReached(family.name + " cannot be fitted, as every point is too dear: raise --effort");
   result.warnings.push_back(
@@ -192,8 +191,8 @@ VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& co
                                           : api::checked_claim(request, d),
            outlay);
   if (const std::string form = take_same_method(sample, outlay, hearing); !form.empty())
-    result.warnings.push_back("The runs fit another form of the method, and this verdict is for " +
-                              form + ".");
+    result.warnings.push_back(
+        "The runs do not fit the method as it is named. This verdict is for " + form + ".");
   api::add_judged_points(sample, hearing, result);
   add_exponent(sample, hearing, result);
   give_runs_verdict(sample, hearing, result);
@@ -206,7 +205,7 @@ VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& co
 
   try {
     if (unknown && !result.fit)
-      result.fit = fitted_in_any_form(sample, unknown->family, hearing.comparison, outlay);
+      result.fit = fit_in_any_form(sample, unknown->family, hearing.comparison, outlay);
     if (result.fit) result.suspects.push_back(*result.fit);
     if (hearing.comparison.fails() && !request.verdict_only)
       diagnose(sample, hearing, outlay, result.suspects);

@@ -73,7 +73,9 @@ Table pooled_table(const VerifyRunsResult& answer, Node& list) {
 Node suspect_data(const Suspect& suspect) {
   const auto shown = [](std::optional<double> x) { return to_few_digits(x.value_or(NAN), 4); };
   Node data;
-  data.set("kind", suspect.kind).set("words", suspect.words).set("fits", suspect.fits);
+  data.set("kind", suspect.kind)
+      .set("words", suspect.words)
+      .set("fits", suspect.was_tried ? Node(suspect.fits) : Node());
   if (suspect.value)
     data.set("value", shown(suspect.value))
         .set("low", shown(suspect.low))
@@ -88,8 +90,8 @@ std::string fitted_words(const Suspect& suspect) {
   const double width = suspect.low && suspect.high ? *suspect.high - *suspect.low : std::abs(value);
   const double unit = std::pow(10.0, std::floor(std::log10(std::max(width / 4, 1e-300))));
   const auto text = [&](double units) { return fmt::format("{:.6g}", unit * units + 0.0); };
-  return fmt::format("{} is {} (99% interval: {} to {})", suspect.words,
-                     text(std::round(value / unit)),
+  return fmt::format("{} {} {} (99% interval: {} to {})", suspect.words,
+                     suspect.words == suspect.kind ? "=" : "of", text(std::round(value / unit)),
                      suspect.low ? text(std::floor(*suspect.low / unit)) : "no lower end",
                      suspect.high ? text(std::ceil(*suspect.high / unit)) : "no upper end");
 }
@@ -99,25 +101,21 @@ std::string suspects_words(const VerifyRunsResult& answer) {
   std::vector<std::string> others;
   std::vector<std::string> untried;
   for (const Suspect& suspect : answer.suspects) {
-    const bool is_number =
-        suspect.kind != "scale" && suspect.kind != "failed runs" && suspect.kind != "option";
     if (suspect.fits)
-      fitting.push_back(is_number ? fitted_words(suspect) : suspect.words);
-    else if (is_number && !suspect.value)
-      untried.push_back(suspect.words);
+      fitting.push_back(suspect.value ? fitted_words(suspect) : suspect.words);
     else
-      others.push_back(is_number ? "any value of " + suspect.words : suspect.words);
+      (suspect.was_tried ? others : untried)
+          .push_back((suspect.words == suspect.kind ? "another " : "") + suspect.words);
   }
   std::vector<std::string> sentences;
-  if (!fitting.empty()) sentences.push_back("The runs fit if " + join(fitting, "; or if ") + ".");
+  if (!fitting.empty()) sentences.push_back("What fits: " + join(fitting, "; or ") + ".");
   if (!fitting.empty() && answer.verdict == Verdict::fail)
     sentences.emplace_back("Another cause may fit as well.");
-  if (fitting.empty() && !others.empty())
-    sentences.push_back("None of these fits: " + join(others, "; ") + ".");
-  else if (answer.fit && answer.fit->value && !answer.fit->fits)
-    sentences.push_back("No value of " + answer.fit->words + " was found to fit.");
+  if (!others.empty() && (fitting.empty() || (answer.fit && !answer.fit->fits)))
+    sentences.push_back("Tried, and does not fit: " + join(others, "; ") + ".");
   if (!untried.empty())
-    sentences.push_back("Too dear to fit at this --effort: " + join(untried, "; ") + ".");
+    sentences.push_back("Not tried, as it is too dear at this --effort: " + join(untried, "; ") +
+                        ".");
   return join(sentences, " ");
 }
 
