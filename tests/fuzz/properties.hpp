@@ -40,14 +40,18 @@ inline void check_model(std::string_view text) {
 
 /// A text is refused, or it gives runs, each within its range.
 inline void check_run_file(std::string_view text) {
-  try {
-    const auto runs = verify::parse_run_file(text).runs;
-    if (runs.empty()) throw std::logic_error("a file without runs was accepted");
-    for (const auto& [d, m, overlap2] : runs)
-      if (!(d >= 2 && m >= 1 && overlap2 >= 0 && overlap2 <= 1))
-        throw std::logic_error("a run is out of range");
-  } catch (const InputError&) {
-    return;
+  const verify::Reading guided{
+      .columns = {{"m", "2"}}, .where = {{"1", "100"}}, .d = 100, .runs = 4};
+  for (const verify::Reading& reading : {verify::Reading{}, guided}) {
+    try {
+      const auto runs = verify::parse_run_file(text, reading).runs;
+      if (runs.empty()) throw std::logic_error("a file without runs was accepted");
+      for (const auto& [d, m, value, count, deviation] : runs)
+        if (!(d >= 2 && m >= 1 && value >= 0 && value <= 1 && count >= 1) || deviation < 0)
+          throw std::logic_error("a run is out of range");
+    } catch (const InputError&) {
+      continue;
+    }
   }
 }
 

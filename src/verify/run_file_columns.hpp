@@ -1,0 +1,33 @@
+#pragma once
+
+// Which column of a run file plays which role.
+
+#include "verify/run_file_table.hpp"
+
+namespace gegen::verify::reader {
+
+struct Column {
+  std::string role;
+  std::size_t index = 0;
+};
+
+struct Layout {
+  std::optional<Column> d;
+  std::optional<Column> m;
+  std::optional<Column> alpha;  ///< Gives m if there is no such column, and else is held to it.
+  Column value;
+  std::optional<Column> other_overlap;  ///< The square or the root of `value`, to check it by.
+  std::optional<Column> spread;         ///< A standard deviation, or the standard error.
+  std::optional<Column> runs;
+
+  [[nodiscard]] bool has_means() const { return value.role.ends_with("_mean"); }
+  /// Those that are there, in the order above.
+  [[nodiscard]] std::vector<Column> columns() const;
+};
+
+/// Chooses by the names, by what the user said, and where those leave a doubt by the `rows`. Adds
+/// each choice that could have gone otherwise to the file's notes or warnings.
+[[nodiscard]] Layout choose_columns(const Table& table, const Table::Rows& rows,
+                                    const Reading& reading, RunFile& file);
+
+}  // namespace gegen::verify::reader

@@ -1,0 +1,182 @@
+#include "verify/run_file_names.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "core/text.hpp"
+
+namespace gegen::verify::reader {
+namespace {
+
+struct Spellings {
+  const char* role;
+  Fit fit;
+  std::string_view keys;
+};
+
+// Left out as ambiguous: p (a dimension or a width), t and epoch (which need not count samples),
+// delta and ratio (m/d or d/m), alignment and correlation (squared or not), error and loss.
+constexpr std::array design_spellings{
+    Spellings{"d", Fit::synonym,
+              "d ds dim dims dimension dimensions ndim inputdim inputdimension din nfeatures "
+              "numfeatures dvalues dlist"},
+    Spellings{"m", Fit::synonym,
+              "m samples nsamples numsamples nsample samplesize samplesizes samplecount ntrain "
+              "numtrain mtrain trainsize trainsamples samplesseen measurements nmeasurements "
+              "nummeasurements mvalues mlist"},
+    Spellings{"m", Fit::likely, "n nvalues nlist"},
+    Spellings{"m", Fit::weak, "step steps nsteps numsteps ms ns"},
+    Spellings{"alpha", Fit::synonym,
+              "alpha alphas α m/d n/d moverd noverd alphavalues alphalist oversampling "
+              "oversamplingratio samplingratio"},
+    Spellings{"runs", Fit::synonym,
+              "runs nruns numruns trials ntrials numtrials nseeds numseeds repeats nrepeats "
+              "numrepeats reps nreps repetitions"},
+    Spellings{"runs", Fit::weak, "count seeds"},
+};
+
+constexpr std::array quantity_spellings{
+    Spellings{"overlap", Fit::synonym,
+              "overlap overlaps absoverlap overlapabs finaloverlap overlapfinal cos cosine cosines "
+              "abscos abscosine cossim cosinesim cosinesimilarity"},
+    Spellings{
+        "overlap2", Fit::synonym,
+        "overlap2 overlaps2 2overlap 2overlaps overlapsq sqoverlap finaloverlap2 cos2 cosine2 "
+        "2cosine cossq"},
+    Spellings{"mse", Fit::synonym, "mse mses testmse msetest mean2error"},
+    Spellings{"statistic", Fit::synonym, "statistic statistics stat teststatistic"},
+};
+
+/// Each stands before or after a quantity.
+constexpr std::array summary_spellings{
+    Spellings{"mean", Fit::synonym, "mean means avg average"},
+    Spellings{"std", Fit::synonym, "std stds sd stdev stddev"},
+    Spellings{"sem", Fit::synonym, "sem se stderr"},
+    Spellings{"runs", Fit::synonym, "count"},
+};
+
+/// Also without the marks of "$\alpha$", "|overlap|", "n.train" and "mean(overlap)".
+std::string bare_key(std::string key) {
+  std::erase_if(key, [](char c) {
+    return std::string_view("$\\{}|().-'`").find(c) != std::string_view::npos;
+  });
+  return key;
+}
+
+std::optional<std::string> quantity_spelled(std::string_view key, Measured measured) {
+  const Cells quantities = quantities_of(measured);
+  for (const auto& [role, fit, keys] : quantity_spellings)
+    if (is_among(key, keys) && std::ranges::count(quantities, role) > 0) return role;
+  return std::nullopt;
+}
+
+std::optional<std::string> summary_spelled(std::string_view key, Measured measured) {
+  for (const auto& [summary, fit, words] : summary_spellings) {
+    for (const std::string& word : split(words, " ")) {
+      std::optional<std::string> quantity;
+      if (key.starts_with(word)) quantity = quantity_spelled(key.substr(word.size()), measured);
+      if (!quantity && key.ends_with(word))
+        quantity = quantity_spelled(key.substr(0, key.size() - word.size()), measured);
+      if (quantity) return word == "count" ? summary : *quantity + "_" + summary;
+      if (key == word && is_among(summary, "std sem")) return summary;
+    }
+  }
+  return std::nullopt;
+}
+
+/// "wallTime (s)" has the words wall, time and s.
+bool has_word_among(std::string_view name, std::string_view words) {
+  std::string spaced;
+  unsigned char before = ' ';
+  for (const unsigned char c : name) {
+    if (std::isupper(c) != 0 && std::islower(before) != 0) spaced += ' ';
+    spaced += std::isalpha(c) != 0 ? static_cast<char>(c) : ' ';
+    before = c;
+  }
+  return std::ranges::any_of(split(lower_case(spaced), " "),
+                             [&](const std::string& word) { return is_among(word, words); });
+}
+
+}  // namespace
+
+Cells quantities_of(Measured measured) {
+  if (measured == Measured::overlap2) return {"overlap", "overlap2"};
+  return {measured == Measured::mse ? "mse" : "statistic"};
+}
+
+Cells roles_of(Measured measured) {
+  Cells roles{"d", "m", "alpha"};
+  for (const std::string& quantity : quantities_of(measured))
+    for (const char* ending : {"", "_mean", "_std", "_sem"}) roles.push_back(quantity + ending);
+  roles.emplace_back("runs");
+  return roles;
+}
+
+bool is_result(std::string_view role, Measured measured) {
+  if (role.ends_with("_mean")) role = role.substr(0, role.rfind('_'));
+  return std::ranges::count(quantities_of(measured), role) > 0;
+}
+
+std::optional<Meaning> meaning_of(std::string_view name, Measured measured) {
+  const std::string key = name_key(name);
+  const std::string bare = bare_key(key);
+  const auto meaning = [&](const std::string& role, Fit fit) {
+    return Meaning{role, key == name_key(role) ? Fit::exact : fit};
+  };
+  for (const auto& [role, fit, keys] : design_spellings)
+    if (is_among(bare, keys)) return meaning(role, fit);
+  if (const auto role = quantity_spelled(bare, measured)) return meaning(*role, Fit::synonym);
+  if (const auto role = summary_spelled(bare, measured)) return meaning(*role, Fit::synonym);
+  return std::nullopt;
+}
+
+int essentials_among(const Cells& names, const Reading& reading) {
+  bool dimension = reading.d.has_value();
+  bool samples = false;
+  bool result = false;
+  const auto count = [&](const std::string& role) {
+    dimension = dimension || role == "d";
+    samples = samples || role == "m" || role == "alpha";
+    result = result || is_result(role, reading.measured);
+  };
+  for (const std::string& name : names) {
+    if (number_in(name)) continue;
+    if (const auto meaning = meaning_of(name, reading.measured)) count(meaning->role);
+    for (const auto& [role, given] : reading.columns)
+      if (name_key(given) == name_key(name)) count(role);
+  }
+  return static_cast<int>(dimension) + static_cast<int>(samples) + static_cast<int>(result);
+}
+
+bool names_a_run(std::string_view name) {
+  return has_word_among(name,
+                        "seed trial run rep repeat repetition replicate replica instance "
+                        "realization realisation runid trialid");
+}
+
+bool names_no_setting(std::string_view name) {
+  return name.empty() || names_a_run(name) ||
+         has_word_among(name,
+                        "seeds trials runs index idx id unnamed row job task worker host hostname "
+                        "pid fold rng time times runtime walltime timestamp date elapsed duration "
+                        "seconds sec secs ms hitting comment comments note notes remark remarks "
+                        "converged success status reached iterations iters overlap mse statistic "
+                        "error grade median q theory predicted prediction");
+}
+
+bool names_a_rate(std::string_view name) {
+  return is_among(bare_key(name_key(name)), "lr rate learningrate stepsize eta η");
+}
+
+bool names_a_setting(std::string_view name) {
+  return names_a_rate(name) ||
+         is_among(bare_key(name_key(name)),
+                  "method algorithm algo alg estimator optimizer optimiser solver model link "
+                  "activation target teacher transform preprocessing kernel init initialization "
+                  "variant experiment setting config lossfn losstype sigma σ noise noisestd "
+                  "noiselevel noisevar snr ridge lambda λ reg weightdecay momentum batchsize width "
+                  "degree");
+}
+
+}  // namespace gegen::verify::reader
