@@ -133,6 +133,13 @@ class Chooser {
           ranked[{!claim->is_given(), role != quantity, claim->fit}].push_back(role);
       }
     }
+    if (ranked.empty() && std::ranges::count(table_.header().names, "mean") > 0) {
+      Cells options;
+      for (const std::string& quantity : quantities)
+        options.push_back("--columns " + quantity + "_mean=mean");
+      refuse_line(table_.header().line,
+                  "the column \"mean\" does not say of what: give " + join(options, " or "));
+    }
     if (ranked.empty()) {
       const auto roles = roles_of(reading_.measured);
       Cells others;

@@ -53,12 +53,33 @@ void join_levels(Header& header, Lines& rest) {
   rest = ahead;
 }
 
+/// pandas prints the names of a frame's index on a line of their own, under those of the columns.
+void join_printed_index(Header& header, Lines& rest, const Reading& reading) {
+  Lines ahead = rest;
+  const std::string_view line = ahead.next();
+  Cells names = Splitter::cells_of(line, ' ');
+  if (names.empty() || is_comment(line) || is_decoration(line) || numbers_among(names) > 0 ||
+      essentials_among(names, reading) == all_essentials) {
+    return;
+  }
+  names.insert(names.end(), header.names.begin(), header.names.end());
+  const Cells row = Splitter::cells_of(Lines(ahead).next(), ' ');
+  if (row.size() != names.size() || numbers_among(row) < 2) return;
+  header.names = std::move(names);
+  header.has_printed_index = true;
+  rest = ahead;
+}
+
 /// Under the delimiter that finds the most columns.
 Candidate as_header(std::string_view line, const Lines& rest, const Reading& reading) {
   Candidate best{{}, rest};
   const auto consider = [&](std::string_view text, char delimiter) {
     Candidate next{{delimiter, Splitter::cells_of(text, delimiter), rest.number()}, rest};
-    if (next.header.names.size() > 1) join_levels(next.header, next.rest);
+    if (delimiter == ' ') {
+      join_printed_index(next.header, next.rest, reading);
+    } else {
+      join_levels(next.header, next.rest);
+    }
     next.essentials = essentials_among(next.header.names, reading);
     next.is_commented = is_comment(line);
     if (next.essentials > best.essentials) best = std::move(next);

@@ -12,6 +12,7 @@ struct Header {
   Cells names;           ///< As the file spells them; "1", "2", … if it has no header.
   std::size_t line = 0;  ///< The first of the header, or else of the rows.
   bool is_written = true;
+  bool has_printed_index = false;  ///< Of pandas, which leaves a repeated value of it blank.
 };
 
 /// Leaves `lines` before the first row. The header may lack columns that the reading needs.

@@ -53,7 +53,7 @@ constexpr std::array summary_spellings{
     Spellings{"mean", Fit::synonym, "mean means avg average"},
     Spellings{"std", Fit::synonym, "std stds sd stdev stddev"},
     Spellings{"sem", Fit::synonym, "sem se stderr"},
-    Spellings{"runs", Fit::synonym, "count"},
+    Spellings{"runs", Fit::synonym, "count size"},
 };
 
 /// Also without the marks of "$\alpha$", "|overlap|", "n.train" and "mean(overlap)".
@@ -78,7 +78,7 @@ std::optional<std::string> summary_spelled(std::string_view key, Measured measur
       if (key.starts_with(word)) quantity = quantity_spelled(key.substr(word.size()), measured);
       if (!quantity && key.ends_with(word))
         quantity = quantity_spelled(key.substr(0, key.size() - word.size()), measured);
-      if (quantity) return word == "count" ? summary : *quantity + "_" + summary;
+      if (quantity) return is_among(word, "count size") ? summary : *quantity + "_" + summary;
       if (key == word && is_among(summary, "std sem")) return summary;
     }
   }
@@ -141,7 +141,7 @@ int essentials_among(const Cells& names, const Reading& reading) {
     result = result || is_result(role, reading.measured);
   };
   for (const std::string& name : names) {
-    if (number_in(name)) continue;
+    if (name.empty() || number_in(name)) continue;
     if (const auto meaning = meaning_of(name, reading.measured)) count(meaning->role);
     for (const auto& [role, given] : reading.columns)
       if (name_key(given) == name_key(name)) count(role);

@@ -114,6 +114,11 @@ std::string_view Table::cell(const Row& row, std::size_t column) const {
 
 void Table::check_widths() const {
   for (const Row& row : rows_) {
+    if (row.width < width() && header_.has_printed_index) {
+      refuse_line(row.line,
+                  "pandas left part of the index blank: call reset_index() before printing, or "
+                  "save the frame with to_csv");
+    }
     if (row.width <= width()) continue;
     refuse_line(
         row.line,

@@ -57,6 +57,7 @@ TEST_CASE("Run files as people save them read as a clean one") {
                "|    |   d |    m |   overlap |\n|---:|----:|-----:|----------:|\n"
                "|  0 | 100 | 1000 |      0.5  |\n|  1 | 200 | 3000 |      0.75 |\n",
                "```csv\nd,m,overlap\n100,1000,0.5\n200,3000,0.75\n```\n",
+               "          overlap\nd   m\n100 1000     0.50\n200 3000     0.75\n",
                "d,m,overlap # March\n100,1000,0.5 # \"slow\", again\n200,3000,0.75#fast\n",
                "d m overlap\n100 1000 0.5 #slow run\n200 3000 0.75\n",
                "note,d,m,overlap\nrun # 1,100,1000,0.5\n\"# 2\",200,3000,0.75\n");
@@ -96,6 +97,8 @@ TEST_CASE("A bad cell or an ambiguous file is refused with its line and cause") 
       {"d,m,overlap\n100,1000,\"0.5\n", "line 2", "never closed"},
       {"# schema: 2\nd,m,overlap\n100,1000,0.5\n", "line 1", "schema 1"},
       {"  d m overlap\n0 100 1000 0.5\n.. ... ... ...\n99 100 1000 0.5\n", "line 3", "to_string"},
+      {"  overlap\nd m\n100 1000 0.5\n    2000 0.6\n", "line 4", "reset_index"},
+      {"d,m,mean,std,count\n100,1000,0.5,0.1,4\n", "line 1", "--columns overlap2_mean=mean"},
       {"  d ... overlap\n0 100 ... 0.5\n", "line 1", "to_string"},
   }));
   const std::string message = refusal_of(text);
