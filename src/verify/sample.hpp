@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/run/statistics.hpp"
-#include "verify/run_file.hpp"
+#include "verify/reader/run_file.hpp"
 
 namespace gegen::verify {
 

@@ -6,7 +6,7 @@
 #include "gegen/gegen.hpp"
 #include "model/model.hpp"
 #include "syntax/parser.hpp"
-#include "verify/run_file.hpp"
+#include "verify/reader/run_file.hpp"
 
 /// What must hold for any bytes. A breach throws std::logic_error, or whatever was not foreseen.
 namespace gegen::fuzz {

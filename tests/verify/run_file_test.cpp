@@ -1,4 +1,4 @@
-#include "verify/run_file.hpp"
+#include "verify/reader/run_file.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 // What the cells of a column have in common. A cell that is no number is never an error here.
 
-#include "verify/run_file_table.hpp"
+#include "verify/reader/table.hpp"
 
 namespace gegen::verify::reader {
 

@@ -4,7 +4,7 @@
 
 #include <csv.h>
 
-#include "verify/run_file_cells.hpp"
+#include "verify/reader/cells.hpp"
 
 namespace gegen::verify::reader {
 

@@ -2,8 +2,8 @@
 
 // What the name of a column says of its role.
 
-#include "verify/run_file.hpp"
-#include "verify/run_file_cells.hpp"
+#include "verify/reader/run_file.hpp"
+#include "verify/reader/cells.hpp"
 
 namespace gegen::verify::reader {
 

@@ -1,4 +1,4 @@
-#include "verify/run_file_rows.hpp"
+#include "verify/reader/rows.hpp"
 
 #include <fmt/core.h>
 

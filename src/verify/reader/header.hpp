@@ -2,8 +2,8 @@
 
 // Where the table of a run file begins, and what its columns are called.
 
-#include "verify/run_file.hpp"
-#include "verify/run_file_lines.hpp"
+#include "verify/reader/run_file.hpp"
+#include "verify/reader/lines.hpp"
 
 namespace gegen::verify::reader {
 

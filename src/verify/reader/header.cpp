@@ -1,11 +1,11 @@
-#include "verify/run_file_header.hpp"
+#include "verify/reader/header.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
-#include "verify/run_file_names.hpp"
+#include "verify/reader/names.hpp"
 
 namespace gegen::verify::reader {
 namespace {

@@ -1,4 +1,4 @@
-#include "verify/run_file_cells.hpp"
+#include "verify/reader/cells.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "verify/run_file_filter.hpp"
+#include "verify/reader/filter.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "gegen/errors.hpp"
-#include "verify/run_file_names.hpp"
+#include "verify/reader/names.hpp"
 
 namespace gegen::verify::reader {
 namespace {

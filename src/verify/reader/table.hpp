@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "verify/run_file_header.hpp"
+#include "verify/reader/header.hpp"
 
 namespace gegen::verify::reader {
 

@@ -1,12 +1,12 @@
-#include "verify/run_file.hpp"
+#include "verify/reader/run_file.hpp"
 
 #include <fmt/core.h>
 
 #include "core/files.hpp"
 #include "gegen/errors.hpp"
-#include "verify/run_file_filter.hpp"
-#include "verify/run_file_rows.hpp"
-#include "verify/run_file_survey.hpp"
+#include "verify/reader/filter.hpp"
+#include "verify/reader/rows.hpp"
+#include "verify/reader/survey.hpp"
 
 namespace gegen::verify {
 

@@ -1,4 +1,4 @@
-#include "verify/run_file_table.hpp"
+#include "verify/reader/table.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "verify/run_file_names.hpp"
+#include "verify/reader/names.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "verify/run_file_survey.hpp"
+#include "verify/reader/survey.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "verify/run_file_claims.hpp"
+#include "verify/reader/claims.hpp"
 
 #include <fmt/core.h>
 

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "verify/run_file_names.hpp"
-#include "verify/run_file_table.hpp"
+#include "verify/reader/names.hpp"
+#include "verify/reader/table.hpp"
 
 namespace gegen::verify::reader {
 

@@ -1,4 +1,4 @@
-#include "verify/run_file_columns.hpp"
+#include "verify/reader/columns.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
-#include "verify/run_file_claims.hpp"
-#include "verify/run_file_survey.hpp"
+#include "verify/reader/claims.hpp"
+#include "verify/reader/survey.hpp"
 
 namespace gegen::verify::reader {
 namespace {

@@ -2,7 +2,7 @@
 
 // The rows of a run file as runs.
 
-#include "verify/run_file_columns.hpp"
+#include "verify/reader/columns.hpp"
 
 namespace gegen::verify::reader {
 

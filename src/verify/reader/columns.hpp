@@ -2,7 +2,7 @@
 
 // Which column of a run file plays which role.
 
-#include "verify/run_file_table.hpp"
+#include "verify/reader/table.hpp"
 
 namespace gegen::verify::reader {
 

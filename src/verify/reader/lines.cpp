@@ -1,4 +1,4 @@
-#include "verify/run_file_lines.hpp"
+#include "verify/reader/lines.hpp"
 
 #include <algorithm>
 

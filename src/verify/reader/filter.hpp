@@ -2,7 +2,7 @@
 
 // One experiment out of a file that holds several.
 
-#include "verify/run_file_table.hpp"
+#include "verify/reader/table.hpp"
 
 namespace gegen::verify::reader {
 
