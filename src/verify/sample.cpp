@@ -112,7 +112,9 @@ bool Sample::lacks_deviations() const {
 }
 
 // A file has either a number of decimals or a number of digits, and the other then never binds.
+// Whole numbers alone are successes and failures, and exact.
 double Sample::unit_of(double written) const {
+  if (decimals <= 0) return 0;
   return std::pow(10.0, std::max<double>(-decimals, std::floor(std::log10(std::abs(written))) + 1 -
                                                         std::max(digits, 1)));
 }

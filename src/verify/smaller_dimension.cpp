@@ -81,8 +81,8 @@ std::vector<Gaps> gaps_at(const Shrunk& like, std::vector<double> ms, const sim:
 }
 
 /// The gaps at the larger dimension are scaled as their spread was seen to fall, less two standard
-/// errors. The true correction may fall faster, to 0, or as slowly as at a transition from either
-/// dimension: the allowance covers all that.
+/// errors. The allowance covers a true correction that vanishes, or that falls as slowly as at a
+/// transition. The smallest dimension guards against one that is just changing its sign.
 CellReference carried(const Sample& sample, double d, const numeric::Ball& predicted,
                       const std::array<Gaps, 2>& gaps) {
   const Moments far(gaps[0].values);
@@ -95,8 +95,9 @@ CellReference carried(const Sample& sample, double d, const numeric::Ball& predi
   CellReference cell{.from_d = gaps[1].d, .allowance = predicted.radius().to_double()};
   cell.bounds_spread = std::abs(gaps[1].predicted - centre) <= same_stage;
   const double slow = cell.bounds_spread ? std::min(fall, slowest_fall) : 0;
-  cell.allowance += std::max(std::abs(far.mean) * std::pow(gaps[0].d / d, slow),
-                             std::abs(near.mean) * std::pow(gaps[1].d / d, slow));
+  cell.allowance +=
+      std::max(std::abs(far.mean) * std::pow(gaps[0].d / d, cell.bounds_spread ? fall : 0),
+               std::abs(near.mean) * std::pow(gaps[1].d / d, slow));
   double scale = cell.bounds_spread ? std::pow(gaps[1].d / d, fall) : 1;
   const double mean = centre + scale * near.mean;
   // No law on [0, 1] with this mean has a larger variance.

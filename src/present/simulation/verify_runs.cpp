@@ -96,19 +96,23 @@ std::string fitted_words(const Suspect& suspect) {
                      suspect.high ? text(std::ceil(*suspect.high / unit)) : "no upper end");
 }
 
-std::string suspects_words(const VerifyRunsResult& answer) {
+std::string fitting_words(const VerifyRunsResult& answer) {
   std::vector<std::string> fitting;
+  for (const Suspect& suspect : answer.suspects)
+    if (suspect.fits) fitting.push_back(suspect.value ? fitted_words(suspect) : suspect.words);
+  return join(fitting, "; or ");
+}
+
+std::string suspects_words(const VerifyRunsResult& answer) {
+  const std::string fitting = fitting_words(answer);
   std::vector<std::string> others;
   std::vector<std::string> untried;
-  for (const Suspect& suspect : answer.suspects) {
-    if (suspect.fits)
-      fitting.push_back(suspect.value ? fitted_words(suspect) : suspect.words);
-    else
+  for (const Suspect& suspect : answer.suspects)
+    if (!suspect.fits)
       (suspect.was_tried ? others : untried)
           .push_back((suspect.words == suspect.kind ? "another " : "") + suspect.words);
-  }
   std::vector<std::string> sentences;
-  if (!fitting.empty()) sentences.push_back("What fits: " + join(fitting, "; or ") + ".");
+  if (!fitting.empty()) sentences.push_back("What fits: " + fitting + ".");
   if (!fitting.empty() && answer.verdict == Verdict::fail)
     sentences.emplace_back("Another cause may fit as well.");
   if (!others.empty() && (fitting.empty() || (answer.fit && !answer.fit->fits)))
@@ -157,8 +161,12 @@ void add_headline(const VerifyRunsResult& answer, Result& result) {
   summary.entries.push_back({"excluded_shift", "excludes a shift above",
                              answer.excludes ? Node(answer.excludes->shift) : Node()});
   summary.setup.emplace_back("columns", join(columns, ", "));
-  if (!cause.empty()) summary.setup.emplace_back("cause", cause);
-  if (!answer.warnings.empty()) summary.setup.emplace_back("warning", join(answer.warnings, " "));
+  if (const auto fitting = fitting_words(answer); !fitting.empty())
+    summary.setup.emplace_back("fits", fitting);
+  if (std::string warning = join(answer.warnings, " "); !warning.empty()) {
+    warning.pop_back();  // The line has a full stop of its own.
+    summary.setup.emplace_back("warning", warning);
+  }
 }
 
 }  // namespace
