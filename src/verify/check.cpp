@@ -1,8 +1,22 @@
 #include "verify/check.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace gegen::verify {
+
+Check against(Check check, Rival rival) {
+  check.rival = rival.value;
+  check.rival_claim = std::move(rival.claim);
+  return check;
+}
+
+Check against_nearest(Check check, const std::vector<Rival>& rivals) {
+  const auto distance = [value = check.simulated.value](const Rival& rival) {
+    return std::abs(rival.value - value);
+  };
+  return against(std::move(check), std::ranges::min(rivals, {}, distance));
+}
 
 Judgement judge(const Check& check, std::size_t check_count) {
   const double value = check.simulated.value;
@@ -17,7 +31,8 @@ Judgement judge(const Check& check, std::size_t check_count) {
   const double band = check.allowance + predicted.radius().to_double() +
                       error * sim::student_quantile(check.trials - 1, tail);
   Verdict verdict = std::abs(difference) <= band ? Verdict::pass : Verdict::fail;
-  if (verdict == Verdict::pass && check.rival && std::abs(value - *check.rival) <= band) {
+  // A rival that has no value is not excluded either.
+  if (verdict == Verdict::pass && check.rival && !(std::abs(value - *check.rival) > band)) {
     verdict = Verdict::inconclusive;
   }
   // Such a pass would rest on the roughness of the prediction.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -26,11 +27,22 @@ struct Check {
   double allowance = 0;
   /// The independent values behind the standard error. A few of them widen the accepted band.
   double trials = std::numeric_limits<double>::infinity();
-  /// A competing prediction, such as another algorithm's slope, that a pass must rule out.
+  /// The nearest competing prediction, which a pass must rule out.
   std::optional<double> rival = std::nullopt;
   /// The claim is only that the quantity exceeds `predicted`, which a pass must show.
   bool at_least = false;
+  std::string rival_claim = {};  ///< The mistake behind `rival`, in a few words.
 };
+
+/// A mistake that one could make, and what it would predict.
+struct Rival {
+  std::string claim;
+  double value;
+};
+
+[[nodiscard]] Check against(Check check, Rival rival);
+/// Against the one that lies nearest to the simulated value. There must be one.
+[[nodiscard]] Check against_nearest(Check check, const std::vector<Rival>& rivals);
 
 struct Judgement {
   double z = 0;     ///< (simulated - predicted) / standard error, before the allowance.
@@ -43,6 +55,10 @@ struct Judgement {
 /// check fails. It is inconclusive if the rival is within the band too, if it passes only since
 /// the prediction's error is most of the band, or if there is no finite standard error.
 [[nodiscard]] Judgement judge(const Check& check, std::size_t check_count);
+
+[[nodiscard]] inline double middle_of(const Quantity& quantity) {
+  return quantity.ball().is_finite() ? quantity.ball().to_double() : std::nan("");
+}
 
 /// A prediction that is a ratio of whole numbers.
 [[nodiscard]] Quantity exact_ratio(int numerator, int denominator = 1);

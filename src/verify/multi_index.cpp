@@ -35,20 +35,34 @@ std::pair<double, double> neighbour_kernels(const sim::Dataset& data, int degree
   return {mean_at(1), mean_at(4)};
 }
 
-Check gamma_check(const char* text, const char* input, std::int64_t d, int degree,
-                  const sim::Trials& trials) {
+Quantity trace_of_gamma(const char* text, const char* input, std::int64_t d, int degree) {
   const auto model = model::parse_model(text, model::parse_input_law(input));
   Budget budget = Budget::of(work::hard_answer);
   const auto group =
       (input == std::string("hypercube") ? theory::signed_permutation_group
                                          : theory::orthogonal_group)({model, d}, budget);
-  const Quantity trace = group->gamma(degree, 5, budget).trace;
-  const sim::Sampler sampler(model, static_cast<double>(d));
+  return group->gamma(degree, 4, budget).trace;
+}
+
+/// The rival has the model `rival_text` in the dimension `rival_d`.
+struct GammaCase {
+  const char* text;
+  const char* input;
+  std::int64_t d;
+  int degree;
+  const char* rival_claim;
+  const char* rival_text = text;
+  std::int64_t rival_d = d;
+};
+
+Check gamma_check(const GammaCase& of, const sim::Trials& trials) {
+  const auto model = model::parse_model(of.text, model::parse_input_law(of.input));
+  const sim::Sampler sampler(model, static_cast<double>(of.d));
   std::vector<double> values(trials.count);
   std::vector<double> gains(trials.count);
   sim::parallel_for(values.size(), trials.threads, [&](std::size_t i) {
     const auto [next, further] =
-        neighbour_kernels(sim::Dataset(sampler, 1 << 15, {trials.seed, i}), degree);
+        neighbour_kernels(sim::Dataset(sampler, 1 << 15, {trials.seed, i}), of.degree);
     values[i] = next;
     gains[i] = next - further;
   });
@@ -56,12 +70,11 @@ Check gamma_check(const char* text, const char* input, std::int64_t d, int degre
   const double bias = std::max(0.0, sim::mean_of(gains).value);
   sim::Estimate simulated = sim::mean_of(values);
   simulated.error += bias;
-  return {fmt::format("{}, {}, d = {}", text, input, d),
-          fmt::format("tr Γ_{}", degree),
-          trace,
-          simulated,
-          bias,
-          static_cast<double>(trials.count)};
+  return against(
+      {fmt::format("{}, {}, d = {}", of.text, of.input, of.d), fmt::format("tr Γ_{}", of.degree),
+       trace_of_gamma(of.text, of.input, of.d, of.degree), simulated, bias,
+       static_cast<double>(trials.count)},
+      {of.rival_claim, middle_of(trace_of_gamma(of.rival_text, of.input, of.rival_d, of.degree))});
 }
 
 /// With the best weights, overlap² = 1 − α_c/α to first order above the threshold.
@@ -71,15 +84,17 @@ Check threshold_check(const sim::Trials& trials) {
   Budget budget = Budget::of(work::hard_answer);
   const Quantity threshold = theory::orthogonal_group({model}, budget)->threshold(4, budget);
   constexpr double alpha = 4;
-  auto values = measure(model, {"spectral", 2, typed_transform("1 - 1/(1 + 2*y/pi)")}, d, alpha * d,
-                        trials, 0);
+  const Settings settings{"spectral", 2, typed_transform("1 - 1/(1 + 2*y/pi)")};
+  auto values = measure(model, settings, d, alpha * d, trials)[0];
   for (double& overlap2 : values) overlap2 = alpha * (1 - overlap2);
-  return {"spectral, sign(g1*g2), d = 500",
-          "threshold m/d",
-          threshold,
-          sim::mean_of(values),
-          0.1 * threshold.ball().to_double(),
-          static_cast<double>(trials.count)};
+  // The sharp curve gives the terms of higher order, and is itself off by terms in 1/d.
+  const double by_curve = middle_of(
+      settings.algorithm().curve(model, d, settings, {{alpha}, {}, 3, true}).curve.overlap2[0]);
+  const double allowance =
+      std::abs(alpha * (1 - by_curve) - middle_of(threshold)) + alpha * allowance_of_curve(d);
+  return against({"spectral, sign(g1*g2), d = 500", "threshold m/d", threshold,
+                  sim::mean_of(values), allowance, static_cast<double>(trials.count)},
+                 {"m/1.5", middle_of(threshold) / 1.5});
 }
 
 /// The chain has the degrees 1 and 2, and so takes some d samples. One round sees g2 and g3 only at
@@ -88,31 +103,35 @@ Check sequential_check(const sim::Trials& trials) {
   constexpr std::int64_t d = 20;
   const auto model = model::parse_model("g1 + sign(g1*g2*g3)");
   const auto median_samples = [&](std::optional<int> degree) {
-    const Settings settings{.name = "sequential", .degree = degree, .level = 0.7, .search = true};
-    return sim::time_quantile(measure(model, settings, d, 1 << 20, trials, 1), 0.5,
-                              resolution_of_times(settings))
-        .value_or(sim::Estimate{NAN, NAN});
+    return median_time(model, {.name = "sequential", .degree = degree, .level = 0.7}, d, 1 << 20,
+                       trials);
   };
   const auto steps = median_samples(std::nullopt);
   const auto single = median_samples(3);
-  return {.subject = fmt::format("{}, d = {}", model.text, d),
-          .quantity = "log(m in one step/m in sequence) >",
-          .predicted = exact_ratio(0),
-          .simulated = {std::log(single.value / steps.value),
-                        std::hypot(single.standard_error / single.value,
-                                   steps.standard_error / steps.value),
-                        std::hypot(single.error / single.value, steps.error / steps.value)},
-          .trials = static_cast<double>(trials.count),
-          .at_least = true};
+  return against({.subject = fmt::format("{}, d = {}", model.text, d),
+                  .quantity = "log(m in one step/m in sequence) >",
+                  .predicted = exact_ratio(0),
+                  .simulated = {std::log(single.value / steps.value),
+                                std::hypot(single.standard_error / single.value,
+                                           steps.standard_error / steps.value),
+                                std::hypot(single.error / single.value, steps.error / steps.value)},
+                  .trials = static_cast<double>(trials.count),
+                  .at_least = true},
+                 {"one step does as well", 0});
 }
 
 }  // namespace
 
 std::vector<Check> multi_index_checks(const Effort& effort) {
-  return {gamma_check("sign(g1*g2*g3)", "gaussian", 5, 3, effort.trials(64, 0)),
-          gamma_check("g1*g2 + tanh(g3) + 0.5*noise", "sphere", 6, 2, effort.trials(64, 1)),
-          gamma_check("x1 + x1*x2 + x1*x2*x3 + noise", "hypercube", 8, 1, effort.trials(32, 2)),
-          threshold_check(effort.trials(24, 3)), sequential_check(effort.trials(24, 4))};
+  constexpr const char* parity = "sign(g1*g2*g3)";
+  return {gamma_check({parity, "gaussian", 5, 3, "d = 6", parity, 6}, effort.trials(64, 0)),
+          gamma_check({"g1*g2 + tanh(g3) + 0.5*noise", "sphere", 6, 2, "noise 0.6",
+                       "g1*g2 + tanh(g3) + 0.6*noise"},
+                      effort.trials(64, 1)),
+          gamma_check({"x1 + x1*x2 + x1*x2*x3 + noise", "hypercube", 8, 1, "noise 1.2",
+                       "x1 + x1*x2 + x1*x2*x3 + 1.2*noise"},
+                      effort.trials(32, 2)),
+          threshold_check(effort.trials(48, 3)), sequential_check(effort.trials(16, 4))};
 }
 
 }  // namespace gegen::verify

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -7,13 +8,13 @@
 #include "sim/run/sweep.hpp"
 #include "verify/check.hpp"
 
-/// The built-in cross-validation.
+/// The built-in cross-validation. Every check names a rival, and has the trials to exclude it.
 namespace gegen::verify {
 
 using algorithms::Settings;
 
 struct Effort {
-  bool full = false;  ///< Otherwise all suites together take about a minute.
+  bool full = false;  ///< Otherwise all suites together take under a minute on two cores.
   std::uint64_t seed = 0;
   int threads = 0;
 
@@ -23,12 +24,36 @@ struct Effort {
   }
 };
 
+/// A case, and a mistake that one could make in it.
+template <class Case>
+struct Contest {
+  Case truth;
+  const char* rival_claim;
+  void (*mistake)(Case&);
+
+  [[nodiscard]] Case rival() const {
+    Case mistaken = truth;
+    mistake(mistaken);
+    return mistaken;
+  }
+};
+
+/// A sharp curve of overlap² leaves out terms of the order 1/d. Their constant is gegen's choice,
+/// and holds away from a threshold.
+[[nodiscard]] inline double allowance_of_curve(std::int64_t d) {
+  return 6 / static_cast<double>(d);
+}
+
 /// A formula in y.
 [[nodiscard]] theory::Transform typed_transform(const char* text);
-/// One column of the outcomes at one point.
-[[nodiscard]] std::vector<double> measure(const model::Model& model, const Settings& settings,
-                                          std::int64_t d, std::int64_t m, const sim::Trials& trials,
-                                          std::size_t column);
+/// The two columns of the outcomes at one point, as in sim::Outcome.
+[[nodiscard]] std::array<std::vector<double>, 2> measure(const model::Model& model,
+                                                         const Settings& settings, std::int64_t d,
+                                                         std::int64_t m, const sim::Trials& trials);
+/// The median of the hitting times of a search that ends at `limit`. NaN if too few runs got there.
+[[nodiscard]] sim::Estimate median_time(const model::Model& model, Settings settings,
+                                        std::int64_t d, std::int64_t limit,
+                                        const sim::Trials& trials);
 
 [[nodiscard]] std::vector<Check> spectrum_checks(const Effort& effort);
 [[nodiscard]] std::vector<Check> detection_checks(const Effort& effort);

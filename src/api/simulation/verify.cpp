@@ -25,18 +25,20 @@ JudgedCheck judged(const verify::Check& check, std::size_t check_count, Verifica
           z,
           check.allowance,
           band,
-          verdict};
+          verdict,
+          check.rival,
+          check.rival_claim};
 }
 
-void give_verdict(bool informative, Verification& result) {
-  result.verdict = result.failed > 0                  ? Verdict::fail
-                   : result.passed > 0 && informative ? Verdict::pass
-                                                      : Verdict::inconclusive;
+void give_verdict(Verification& result) {
+  result.verdict = result.failed > 0   ? Verdict::fail
+                   : result.passed > 0 ? Verdict::pass
+                                       : Verdict::inconclusive;
   result.false_alarm_rate = verify::false_alarm_rate;
   result.notes.push_back(fmt::format(
       "A check passes within its band: the allowance for finite size, plus enough "
       "standard errors for a false-alarm rate of {} over all checks. It is "
-      "inconclusive if a rival slope is within the band too, or the prediction is too rough.",
+      "inconclusive if its rival is within the band too, or the prediction is too rough.",
       verify::false_alarm_rate));
   if (result.verdict == Verdict::fail) result.status = Status::verification_failed;
 }
@@ -66,7 +68,7 @@ VerifyTheoryResult verify_theory(const VerifyTheoryRequest& request, const Conte
   for (std::size_t i = 0; i < checks.size(); ++i)
     for (const auto& check : checks[i])
       result.suites[i].checks.push_back(judged(check, count, result));
-  give_verdict(true, result);
+  give_verdict(result);
   return result;
 }
 

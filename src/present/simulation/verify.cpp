@@ -23,9 +23,14 @@ Table table_of_checks(const std::string& title, const std::vector<JudgedCheck>& 
   Table table{.title = title,
               .columns = {"subject", "quantity", "predicted", "simulated", "z", "allowance", "band",
                           "verdict"}};
+  table.keys = table.columns;
+  table.columns.insert(table.columns.end(), {"rival", "its claim"});
+  table.keys.insert(table.keys.end(), {"rival", "rival_claim"});
   for (const auto& check : checks) {
     std::vector<Node> cells{check.subject, check.quantity, check.predicted, check.simulated};
     add_judgement(check, cells);
+    if (check.rival) cells.insert(cells.end(), {to_few_digits(*check.rival, 4), check.rival_claim});
+    cells.resize(table.columns.size());
     add_row(table, list, cells);
   }
   return table;
@@ -55,7 +60,7 @@ Result present(const VerifyTheoryResult& answer) {
   for (const auto& [name, checks] : answer.suites) {
     const Table table = table_of_checks(name, checks, list);
     result.blocks.emplace_back(table);
-    if (!result.csv) result.csv = Table{.columns = table.columns};
+    if (!result.csv) result.csv = Table{.columns = table.columns, .keys = table.keys};
     result.csv->rows.insert(result.csv->rows.end(), table.rows.begin(), table.rows.end());
   }
   add_verdict(answer, result);
