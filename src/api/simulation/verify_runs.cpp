@@ -95,7 +95,7 @@ void add_exponent(const verify::Sample& sample, const verify::Hearing& hearing,
                                 check.allowance,
                                 band,
                                 verdict,
-                                check.rival};
+                                check.rival, check.rival_claim};
   result.level = exponent->level;
 }
 
