@@ -22,6 +22,7 @@ FUNCTIONS: dict[str, Function] = {
     "sign(g)": np.sign,
     "y": lambda y: y,
     "y^3": lambda y: y**3,
+    "1 - 1/y": lambda y: 1 - 1 / y,
     "tanh(y)": np.tanh,
     "sign(y)": np.sign,
     "min(y, 1)": lambda y: np.minimum(y, 1),
@@ -189,9 +190,9 @@ def draw(rng: np.random.Generator, fault: str) -> tuple[Experiment, Design]:
     chosen = sorted(rng.choice(dimensions, rng.integers(1, 3), replace=False).tolist())
     effort = 1.0
     if kind in ("spectral", "sgd") and rng.random() < 0.18:
-        chosen, effort = ([512], 0.008) if kind == "spectral" else ([4096], 0.003)
+        chosen, effort = ([512], 0.02) if kind == "spectral" else ([4096], 0.003)
         effort *= 25 if run.link == "g^2" and kind == "sgd" else 1
-        effort /= 10 if run.degree == 1 else 1
+        effort /= 6 if run.degree == 1 else 1
         run = replace(run, more=tuple(run.options()))
     factors = np.geomspace(0.4, 2.5, rng.integers(3, 8 if effort == 1 else 5))
     sizes = {d: [round(middle * f * d**power) for f in factors] for d in chosen}

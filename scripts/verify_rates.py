@@ -120,6 +120,8 @@ def try_one(program: str, case: tuple[str, int]) -> Outcome:
     else:
         values = runs_in_gegen(program, true, design, design.runs, seed)
     values = spoiled(values, fault, share, design, seed)
+    if seed % 4 == 0:  # as after a sort by m that is not stable
+        values = rng.permuted(values, axis=1)
     with TemporaryDirectory() as folder:
         path = Path(folder, "runs.csv")
         name = "mse" if claim.algorithm == "kernel" else "overlap2"

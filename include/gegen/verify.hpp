@@ -81,6 +81,8 @@ struct VerifyRunsRequest {
   /// A parameter of the formulas, or one of m, rate, noise, start and ridge, whose value is wanted.
   /// A parameter that has no value is given the fitted one before the runs are judged.
   std::optional<std::string> fit = {};
+  /// Whether runs at different m share their data or their path. By default the runs are asked.
+  std::optional<bool> shares_data = {};
   bool verdict_only = false;  ///< Do not seek the cause of a failure.
   double effort = 1;          ///< A factor on how much is simulated, from 0.001 to 256.
   Randomness randomness = {};
@@ -107,7 +109,7 @@ struct VerifyRunsResult : Verification {
   /// A test of several points together.
   struct Pooled {
     std::string subject;
-    std::string aspect;  ///< "mean", "spread" or "ranks".
+    std::string aspect;  ///< "mean", "spread", "ranks", or "pattern", which has no z.
     double z;
     /// A bound on the chance that right runs differ as much, allowing for the number of tests.
     double chance;
@@ -122,7 +124,8 @@ struct VerifyRunsResult : Verification {
   };
   /// A possible cause of a failure.
   struct Suspect {
-    std::string kind = {};  ///< scale, failed runs, option, m, rate, noise, or the fitted name.
+    /// scale, standard errors, failed runs, option, m, rate, noise, or the fitted name.
+    std::string kind = {};
     std::string words = {};
     bool fits = false;                 ///< Whether the runs pass under it.
     std::optional<double> value = {};  ///< Of a factor or a parameter, with its 99% interval.

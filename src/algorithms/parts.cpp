@@ -209,6 +209,12 @@ double online_work(const model::Model& /*model*/, double d, double m, const Sett
   return 1e4 + m * (settings.full ? 150 + 1.2 * d : 40);
 }
 
+void add_plain_labels(const Settings& settings, std::vector<Variant>& variants) {
+  if (settings.transform.formula) return;
+  variants.push_back({"the labels as they are (--transform y)", settings});
+  variants.back().settings.transform = {theory::Transform::Kind::typed, syntax::symbol("y")};
+}
+
 SampleLaw unfolding_law(int degree, const Settings& settings) {
   return {degree, degree == 1 && !settings.boost ? 1 : degree / 2.0};
 }

@@ -54,6 +54,9 @@ void choose_step(std::int64_t d, int starts, std::optional<double> weakest, Sett
 [[nodiscard]] double online_work(const model::Model& model, double d, double m,
                                  const Settings& settings);
 
+/// Adds the weights y, unless some are typed.
+void add_plain_labels(const Settings& settings, std::vector<Variant>& variants);
+
 /// The law of an unfolding of this degree. Without boosting, the weighted mean needs d/‖ξ‖² samples
 /// to recover.
 [[nodiscard]] SampleLaw unfolding_law(int degree, const Settings& settings);

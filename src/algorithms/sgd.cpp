@@ -226,7 +226,7 @@ SharpCurve sgd_sharp_curve(const model::Model& model, Dimension d, const Setting
       .setup = setup_of_curve(settings, setting, drift.rate)};
 }
 
-std::vector<Variant> sgd_variants(const model::Model& model, const Settings& settings) {
+std::vector<Variant> sgd_variants(const model::Model& /*model*/, const Settings& settings) {
   std::vector<Variant> variants;
   const auto add = [&](std::string words) -> Settings& {
     return variants.emplace_back(Variant{std::move(words), settings}).settings;
@@ -240,9 +240,7 @@ std::vector<Variant> sgd_variants(const model::Model& model, const Settings& set
     other.random_start = true;
     other.start.reset();
   }
-  if (!settings.transform.formula && model.indices <= 1)
-    add("the labels as they are (--transform y)").transform = {theory::Transform::Kind::typed,
-                                                               syntax::symbol("y")};
+  add_plain_labels(settings, variants);
   return variants;
 }
 

@@ -170,12 +170,14 @@ SharpCurve spectral_sharp_curve(const model::Model& model, Dimension d, const Se
 
 std::vector<Variant> spectral_variants(const model::Model& model, const Settings& settings) {
   using Input = model::InputLaw::Kind;
-  if (settings.raw_x || !model.norm_seen || has_matrix_weights(model, settings) ||
-      model.input.kind == Input::sphere || model.input.kind == Input::hypercube)
-    return {};
-  Variant raw{"the method on x itself, and not on x/‖x‖ (--raw-x)", settings, true};
-  raw.settings.raw_x = true;
-  return {raw};
+  std::vector<Variant> variants;
+  if (!settings.raw_x && model.norm_seen && !has_matrix_weights(model, settings) &&
+      model.input.kind != Input::sphere && model.input.kind != Input::hypercube) {
+    variants.push_back({"the method on x itself, and not on x/‖x‖ (--raw-x)", settings, true});
+    variants.back().settings.raw_x = true;
+  }
+  add_plain_labels(settings, variants);
+  return variants;
 }
 
 }  // namespace

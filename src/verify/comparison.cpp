@@ -22,10 +22,13 @@ constexpr std::size_t of_mean = 0;
 constexpr std::size_t of_spread = 1;
 constexpr std::size_t of_ranks = 2;
 /// The shares of the kinds of group. A wrong claim mostly moves many points the same way.
-constexpr double share_of_all = 0.5;
-constexpr double share_of_dimensions = 0.1;
-constexpr double share_of_ranges = 0.15;
-constexpr double share_of_cells = 0.25;
+constexpr double share_of_all = 0.4;
+constexpr double share_of_dimensions = 0.08;
+constexpr double share_of_ranges = 0.1;
+constexpr double share_of_cells = 0.22;
+constexpr double share_of_pattern = 0.2;
+/// A larger file has power enough without that test, whose work is the runs times its draws.
+constexpr double most_runs_for_pattern = 10'000;
 /// A stray lies this many deviations out.
 constexpr double stray_deviations = 6;
 
@@ -128,10 +131,9 @@ std::vector<Group> groups_of(const Sample& sample, std::vector<std::size_t> test
   return groups;
 }
 
-/// Under any dependence among K terms, Hölder's inequality leaves 1/K of Chernoff's exponent.
 std::optional<PooledTest> test_group(const Sample& sample, const std::vector<CellTests>& tests,
-                                     const Group& group, std::size_t aspect, bool is_dependent) {
-  std::map<double, double> terms;
+                                     const Group& group, std::size_t aspect,
+                                     const Comparison& comparison) {
   const auto shuffles_of = [&](bool for_narrowness) {
     std::vector<const sim::Shuffle*> shuffles;
     for (const std::size_t i : group.cells)
@@ -143,9 +145,7 @@ std::optional<PooledTest> test_group(const Sample& sample, const std::vector<Cel
   auto shuffles = shuffles_of(false);
   if (aspect == of_spread && deviate_of(shuffles) < 0) shuffles = shuffles_of(true);
   if (shuffles.empty()) return std::nullopt;
-  double most = 1;
-  if (is_dependent)
-    for (const std::size_t i : group.cells) most = std::max(most, ++terms[sample.cells[i].d]);
+  const double most = comparison.inflation(sample, group.cells);
   const double z = deviate_of(shuffles) / std::sqrt(most);
   // Below this deviate the bound is far from failing. To leave it at 1 is safe, and saves the work.
   constexpr double least_deviate = 2;
@@ -161,7 +161,7 @@ void pool(const Sample& sample, const std::vector<CellTests>& tests,
   const auto groups = groups_of(sample, tested);
   for (const Group& group : groups)
     for (std::size_t aspect = 0; aspect < aspects.size(); ++aspect) {
-      const auto test = test_group(sample, tests, group, aspect, comparison.is_dependent);
+      const auto test = test_group(sample, tests, group, aspect, comparison);
       if (!test) continue;
       if (&group == groups.data() || (group.subject.starts_with("d ") && aspect == of_mean))
         comparison.pooled.push_back(*test);
@@ -172,11 +172,34 @@ void pool(const Sample& sample, const std::vector<CellTests>& tests,
   if (worst && worst->chance <= runs_false_alarm_rate) comparison.pooled.push_back(*worst);
 }
 
+/// Curves that cross move some means up and others down, which no sum shows.
+void test_pattern(const std::vector<CellTests>& tests, const std::vector<std::size_t>& tested,
+                  Comparison& comparison) {
+  if (comparison.fails() || comparison.dependence > 0 || comparison.runs > most_runs_for_pattern)
+    return;
+  std::vector<const sim::Shuffle*> shuffles;
+  for (const std::size_t i : tested) shuffles.push_back(&tests[i].shuffles[of_mean].value());
+  const double chance = std::min(1.0, chance_of_pattern(shuffles) / share_of_pattern);
+  comparison.pooled.push_back({"all points", "pattern", NAN, chance});
+  comparison.chance = std::min(comparison.chance, chance);
+}
+
 }  // namespace
+
+// K terms with the correlation ρ have 1 + (K − 1)ρ times the variance. At ρ = 1, Hölder's
+// inequality shows that 1/K of Chernoff's exponent is left under any dependence.
+double Comparison::inflation(const Sample& sample, const std::vector<std::size_t>& among) const {
+  std::map<double, double> terms;
+  double most = 1;
+  for (const std::size_t i : among) most = std::max(most, ++terms[sample.cells[i].d]);
+  return 1 + (most - 1) * dependence;
+}
 
 Comparison compare(const Sample& sample, const Reference& reference, bool is_online) {
   const auto pairings = pair_up(sample, reference);
-  Comparison comparison{.is_dependent = are_dependent(sample, reference, pairings, is_online)};
+  Comparison comparison{.dependence = sample.shares_data
+                                          ? (*sample.shares_data ? 1.0 : 0.0)
+                                          : dependence_of(sample, reference, pairings, is_online)};
   const FileKind kind{!sample.holds_means(),
                       sample.measured != Measured::mse && !sample.lacks_deviations()};
   std::vector<CellTests> tests(pairings.size());
@@ -186,7 +209,7 @@ Comparison compare(const Sample& sample, const Reference& reference, bool is_onl
     const Pairing& pairing = pairings[i];
     if (pairing.simulated.empty()) continue;
     const auto runs =
-        comparison.is_dependent ? pairing.points[pairing.points.size() / 2] : pairing.all_runs();
+        comparison.dependence > 0 ? pairing.points[pairing.points.size() / 2] : pairing.all_runs();
     tests[i] = tests_of(runs, pairing, reference.cells[i], kind);
     comparison.cells[i] = describe(runs, pairing);
     comparison.runs += comparison.cells[i].file.count;
@@ -197,14 +220,16 @@ Comparison compare(const Sample& sample, const Reference& reference, bool is_onl
     CellComparison& cell = comparison.cells[i];
     const Group alone{"", {i}, share_of_cells / static_cast<double>(tested.size())};
     for (std::size_t aspect = 0; aspect < aspects.size(); ++aspect)
-      if (const auto test = test_group(sample, tests, alone, aspect, false))
+      if (const auto test = test_group(sample, tests, alone, aspect, comparison))
         cell.chance = std::min(cell.chance, test->chance);
     const double level = runs_false_alarm_rate * alone.share * aspects[of_mean].share / 2;
     cell.allowance = reference.cells[i].allowance;
     cell.band = cell.allowance + cell.standard_error * std::sqrt(-2 * std::log(level));
     comparison.chance = std::min(comparison.chance, cell.chance);
   }
-  if (!tested.empty()) pool(sample, tests, tested, comparison);
+  if (tested.empty()) return comparison;
+  pool(sample, tests, tested, comparison);
+  test_pattern(tests, tested, comparison);
   return comparison;
 }
 

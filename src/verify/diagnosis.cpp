@@ -19,6 +19,15 @@ std::optional<Suspect> other_scale(Sample sample, Hearing hearing) {
                  fits_file(hearing)};
 }
 
+std::optional<Suspect> standard_errors(Sample sample, Hearing hearing) {
+  if (sample.lacks_deviations()) return std::nullopt;
+  for (SamplePoint& point : sample.points)
+    for (Run& row : point.rows) row.deviation *= std::sqrt(row.count);
+  hearing.comparison = compare(sample, hearing.reference, hearing.claim.is_online());
+  return Suspect{"standard errors", "a column of standard errors, read as deviations",
+                 fits_file(hearing)};
+}
+
 /// A run has failed if it is below all the simulated ones, and below half of their mean.
 std::optional<Suspect> failed_runs(Sample sample, Hearing hearing) {
   double failed = 0;
@@ -93,7 +102,7 @@ void diagnose(const Sample& sample, const Hearing& hearing, const Outlay& outlay
   const Outlay part = part_of(outlay, share_of_a_suspect);
   if (sample.measured == Measured::overlap2) {
     add_slip(sample, hearing, other_scale, suspects);
-    if (!sample.holds_means()) add_slip(sample, hearing, failed_runs, suspects);
+    add_slip(sample, hearing, sample.holds_means() ? standard_errors : failed_runs, suspects);
   }
   if (std::ranges::any_of(suspects, &Suspect::fits)) return;
   for (const auto& [words, settings, is_same_method] : hearing.claim.variants())

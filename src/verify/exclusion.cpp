@@ -17,7 +17,7 @@ constexpr double least_independent_runs = 3;
 
 /// Runs that are dependent count once in each dimension.
 double independent_runs(const Sample& sample, const Comparison& comparison) {
-  if (!comparison.is_dependent) return comparison.runs;
+  if (comparison.dependence == 0) return comparison.runs;
   std::map<double, double> most;
   for (std::size_t i = 0; i < sample.cells.size(); ++i)
     most[sample.cells[i].d] = std::max(most[sample.cells[i].d], comparison.cells[i].file.count);
@@ -66,10 +66,8 @@ VerifyRunsResult::Exclusion exclusion_of(const Sample& sample, const Comparison&
     errors[sample.cells[i].d] += weight * error;
     at_a_point = std::max(at_a_point, std::abs(gap) + slack + sim::error_deviations * error);
   }
-  if (comparison.is_dependent) {
-    variance = 0;
-    for (const auto& [d, error] : errors) variance += error * error;
-  }
+  variance *= 1 - comparison.dependence;
+  for (const auto& [d, error] : errors) variance += comparison.dependence * error * error;
   const double n = independent_runs(sample, comparison);
   return {rounded_up(std::abs(shift) + allowance + pooled_deviations * std::sqrt(variance)),
           rounded_up(at_a_point),
@@ -97,7 +95,7 @@ std::string why_inconclusive(const Sample& sample, const Comparison& comparison,
            "near 1, as under many other claims";
   if (independent_runs(sample, comparison) < least_independent_runs)
     return "there are fewer than 3 independent runs";
-  if (exclusion.shift > signal / 2)
+  if (exclusion.shift > 0.75 * signal)
     return fmt::format("a shift of {} is not excluded, against a signal of {:.2g}", exclusion.shift,
                        signal);
   return "";

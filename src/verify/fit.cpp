@@ -79,15 +79,6 @@ double end_of_interval(Misfit& misfit, const Family& family, double least, doubl
   }
 }
 
-/// The most cells of one d, if their runs are dependent: a χ² may then vary that many times more.
-double dependence_of(const Sample& sample, const Misfit& misfit, const Comparison& comparison) {
-  std::map<double, double> sizes;
-  double most = 1;
-  if (comparison.is_dependent)
-    for (const std::size_t i : misfit.cells()) most = std::max(most, ++sizes[sample.cells[i].d]);
-  return most;
-}
-
 /// Among the values with the sign of the start. An interval without an end towards 0 ends at 0.
 Suspect fit_one_sign(const Sample& sample, const Family& family, const Comparison& at_start,
                      const Outlay& outlay) {
@@ -99,7 +90,7 @@ Suspect fit_one_sign(const Sample& sample, const Family& family, const Compariso
   const auto is_close = [&](double u) {
     const auto count = static_cast<double>(misfit.cells().size());
     return misfit.at(u) <
-           count + 6 * std::sqrt(2 * count * dependence_of(sample, misfit, at_start));
+           count + 6 * std::sqrt(2 * count * at_start.inflation(sample, misfit.cells()));
   };
   misfit.at(0);
   double place = least_place(misfit, family, 5);
@@ -122,7 +113,7 @@ Suspect fit_one_sign(const Sample& sample, const Family& family, const Compariso
   suspect.value = value_at(best);
   const double least = misfit.at(best);
   const double limit = least + std::pow(interval_deviations, 2) *
-                                   std::max(dependence_of(sample, misfit, hearing->comparison),
+                                   std::max(hearing->comparison.inflation(sample, misfit.cells()),
                                             least / static_cast<double>(misfit.cells().size()));
   suspect.fits =
       fits_file(hearing) || (misfit.at(place) > least + 1 &&

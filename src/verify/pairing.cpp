@@ -98,11 +98,11 @@ std::vector<Pairing> pair_up(const Sample& sample, const Reference& reference) {
   return pairings;
 }
 
-// With three runs or more at each point, their correlation shows it. Otherwise the standardised
-// means do: half the square of a step between independent ones has the mean 1, or more if the claim
-// is wrong.
-bool are_dependent(const Sample& sample, const Reference& reference,
-                   const std::vector<Pairing>& pairings, bool is_online) {
+// With three runs or more at each point, their correlation shows it. So do the standardised means,
+// in any order of the rows: half the square of a step between them is 1 − ρ on average, or more if
+// the claim is wrong.
+double dependence_of(const Sample& sample, const Reference& reference,
+                     const std::vector<Pairing>& pairings, bool is_online) {
   Tally correlations;
   Tally steps;
   const std::vector<double>* previous = nullptr;
@@ -124,21 +124,29 @@ bool are_dependent(const Sample& sample, const Reference& reference,
       if (previous != nullptr && n >= 3 && previous->size() == values.size() &&
           sample.points[cell.first + k].rows.size() == values.size())
         correlations.add(correlation_of(*previous, values), n - 1);
-      else if (previous != nullptr)
-        steps.add(std::pow(mean - previous_mean, 2) / 2, 1);
+      if (previous != nullptr) steps.add(std::pow(mean - previous_mean, 2) / 2, 1);
       previous = &values;
       previous_mean = mean;
     }
   }
-  if (correlations.count + steps.count == 0) return is_online && has_neighbours;
+  if (correlations.count + steps.count == 0) return is_online && has_neighbours ? 1 : 0;
   // Independent runs pass this once in a hundred. A weaker dependence than the floor does no harm.
   constexpr double deviations = 2.33;
   constexpr double floor = 0.1;
-  const auto least = [&](double deviation, double for_paths) {
-    return std::clamp(deviations * deviation, floor, is_online ? for_paths : HUGE_VAL);
+  const auto is_shown = [&](double sign, double deviation, double for_paths) {
+    return sign > std::clamp(deviations * deviation, floor, is_online ? for_paths : HUGE_VAL);
   };
-  return correlations.mean() > least(1 / std::sqrt(correlations.count), 0.3) ||
-         -std::log(steps.mean()) > least(std::sqrt(3 / steps.count), 0.6);
+  double most = 0;
+  if (const double deviation = 1 / std::sqrt(correlations.count);
+      is_shown(correlations.mean(), deviation, 0.3))
+    most = std::min(1.0, correlations.mean() + deviation);
+  // Where the runs are paired for certain, the steps have nothing to add.
+  if (sample.has_series && correlations.count > 0) return most;
+  // The logarithm of such a mean has a long lower tail, which widens its deviation.
+  if (const double deviation = std::sqrt(3 / steps.count) + 1 / steps.count;
+      is_shown(-std::log(steps.mean()), deviation, correlations.count > 0 ? 1.2 : 0.6))
+    most = std::max(most, 1 - steps.mean() * std::exp(-deviation));
+  return most;
 }
 
 }  // namespace gegen::verify

@@ -23,10 +23,10 @@ struct Pairing {
 
 [[nodiscard]] std::vector<Pairing> pair_up(const Sample& sample, const Reference& reference);
 
-/// Whether runs at neighbouring m seem to share their data or their path. The k-th run at one m is
-/// paired with the k-th at the next. An online method, whose paths are often logged, needs less
-/// evidence.
-[[nodiscard]] bool are_dependent(const Sample& sample, const Reference& reference,
-                                 const std::vector<Pairing>& pairings, bool is_online);
+/// About the most that runs at neighbouring m are correlated, if they seem to share their data or
+/// their path, and else 0. The k-th run at one m is paired with the k-th at the next. An online
+/// method, whose paths are often logged, needs less evidence.
+[[nodiscard]] double dependence_of(const Sample& sample, const Reference& reference,
+                                   const std::vector<Pairing>& pairings, bool is_online);
 
 }  // namespace gegen::verify

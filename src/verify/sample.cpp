@@ -73,9 +73,11 @@ Sample::Sample(const RunFile& file, Measured quantity)
     : measured(quantity),
       is_overlap(file.is_overlap),
       decimals(file.decimals),
-      digits(file.digits) {
+      digits(file.digits),
+      has_series(file.runs.at(0).series > 0) {
   std::vector<Run> rows = file.runs;
-  std::ranges::stable_sort(rows, {}, [](const Run& row) { return std::pair(row.d, row.m); });
+  std::ranges::stable_sort(rows, {},
+                           [](const Run& row) { return std::tuple(row.d, row.m, row.series); });
   std::map<double, std::size_t> sizes;
   for (const Run& row : rows) {
     if (points.empty() || points.back().d != row.d || points.back().m != row.m) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace gegen::verify {
 
-/// The rows of a file at one (d, m), in the file's order.
+/// The rows of a file at one (d, m), by their series and else in the file's order.
 struct SamplePoint {
   double d;
   double m;
@@ -33,6 +34,8 @@ struct Sample {
   bool is_overlap;  ///< This and the digits are the file's.
   int decimals;
   int digits;
+  bool has_series;                       ///< Whether a column says which rows belong to one run.
+  std::optional<bool> shares_data = {};  ///< Across m, if the user has said.
 
   Sample(const RunFile& file, Measured quantity);
 

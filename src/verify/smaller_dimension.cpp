@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "core/control.hpp"
 
@@ -42,12 +43,13 @@ Shrunk shrunk(const Claim& claim, double d, double smaller) {
   return like;
 }
 
-/// The largest d/2^k at which these m can be simulated.
+/// The largest d/√2^k at which these m can be simulated.
 std::optional<double> affordable_dimension(const Claim& claim, double d,
                                            const std::vector<double>& ms, double seconds) {
   const auto chosen = claim.settings_at(d);
   const double power = std::log2(1 / shrunk(claim, d, d / 2).m_ratio);
-  for (double part = 0.5; part * d >= dimension_ratio * least_dimension; part /= 2) {
+  for (double part = 0.5; part * d >= dimension_ratio * least_dimension;
+       part /= std::numbers::sqrt2) {
     double work = 0;
     for (const double m : ms)
       work += chosen.algorithm().work(claim.model, part * d,

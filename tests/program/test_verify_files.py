@@ -47,6 +47,23 @@ def test_right_runs_pass_and_say_what_that_excludes(gegen, run):
     assert gegen.json(*claiming(run), "--threads", 1) == answer
 
 
+def test_weights_without_a_lower_bound_are_simulated_rightly(gegen):
+    run = Experiment("spectral", "g^2", 0, 2, "1 - 1/y", raw_x=True)
+    write_runs(run, Design({40: [120, 240]}, 100))
+    assert gegen.json(*claiming(run))["verdict"] == "pass"
+
+
+def test_shuffled_paths_are_paired_by_their_seed(gegen):
+    run = replace(SGD, start="random")
+    rng = np.random.default_rng(2)
+    ms = [40, 60, 90]
+    paths = runs_in_numpy(run, 40, Design({40: ms}, 30, shares_data=True), rng)
+    lines = [f"40,{m},{k},{paths[i, k]}" for i, m in enumerate(ms) for k in rng.permutation(30)]
+    Path("runs.csv").write_text("\n".join(["d,m,seed,overlap2", *lines]))
+    assert "seem to share" in gegen(*claiming(run)).stdout
+    assert "share" not in " ".join(gegen.json(*claiming(run), "--shared-data", "no")["notes"])
+
+
 def test_the_errors_of_a_kernel_are_read(gegen):
     run = Experiment("kernel", "abs(g)", 0.3)
     write_runs(run, Design({6: [20, 60]}, 30), "mse")

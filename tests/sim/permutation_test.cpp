@@ -54,6 +54,17 @@ TEST_CASE("A shuffle's law is that of all choices, and its bound is not below th
   CHECK(bound <= (shift == 50 ? 1.1 : 12) * as_far);
 }
 
+TEST_CASE("The chance of a pattern in one shuffle is that of an excess as large") {
+  const std::vector<double> scores{2.1, 0.3, 1.7, 2.6, -0.4, 0.1, 1.9, -1.2, 0.8, -0.6, 0.2, -2.0};
+  const Shuffle shuffle(std::span(scores).first(4), std::span(scores).subspan(4));
+  const auto excesses = every_excess(scores, 4);
+  double as_far = 0;
+  for (const double excess : excesses) as_far += std::abs(excess) > excesses[0] - 1e-9 ? 1 : 0;
+  // 40 draws that are as far give it to a sixth.
+  const double chance = as_far / static_cast<double>(excesses.size());
+  CHECK(std::abs(std::log(chance_of_pattern(std::array{&shuffle}) / chance)) < 0.5);
+}
+
 TEST_CASE("Large normal samples have the exponent z²/2, whichever is the larger") {
   const auto [first_size, second_size] = GENERATE(table<int, int>({{500, 4000}, {4000, 500}}));
   std::mt19937 random(1);

@@ -67,7 +67,7 @@ TEST_CASE("Right runs fail at most once in a hundred, whatever their law") {
 TEST_CASE("So do runs that are followed through several m") {
   CHECK(failures_in(300, normal_run, normal_run, false, 0.9) <= 3);
   const auto [sample, reference] = draw_file(normal_run, normal_run, 0, false, 0.9);
-  CHECK(compare(sample, reference, false).is_dependent);
+  CHECK(compare(sample, reference, false).dependence > 0.8);
 }
 
 TEST_CASE("A shift of under one deviation fails, and so does another spread") {
@@ -90,7 +90,7 @@ TEST_CASE("What a pass excludes is never the truth, and not much above it") {
     const auto bounds = exclusion_of(sample, comparison);
     CAPTURE(seed);
     CHECK(bounds.shift > shift);
-    CHECK((comparison.is_dependent || bounds.shift < 5 * shift));
+    CHECK((comparison.dependence > 0 || bounds.shift < 5 * shift));
   }
 }
 

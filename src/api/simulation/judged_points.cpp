@@ -6,15 +6,29 @@
 #include <cmath>
 #include <map>
 
+#include "core/control.hpp"
+
 namespace gegen::api {
 namespace {
 
 using JudgedPoint = VerifyRunsResult::Point;
 
-/// The theory's curve is computed at so many points, and in so many dimensions. Past the first it
-/// is left to the middles of the ranges.
-constexpr std::size_t most_predicted_points = 20'000;
 constexpr std::size_t most_predicted_dimensions = 64;
+/// The points beside the middles of the ranges get this share of the theory's limit on work.
+constexpr double effort_for_ranges = 0.25;
+constexpr std::size_t most_predicted_points = 20'000;
+
+verify::Prediction fill_predictions(const verify::Sample& sample, const verify::Claim& claim,
+                                    const std::vector<std::size_t>& places,
+                                    VerifyRunsResult& result) {
+  std::vector<double> ms;
+  for (const std::size_t i : places) ms.push_back(sample.points[i].m);
+  auto prediction = predict(claim, sample.points[places[0]].d, ms, 5);
+  for (std::size_t k = 0; k < places.size(); ++k)
+    if (prediction.values[k].ball().is_finite())
+      result.points[places[k]].predicted = prediction.values[k].value(5);
+  return prediction;
+}
 
 void add_predictions(const verify::Sample& sample, const verify::Claim& claim,
                      VerifyRunsResult& result) {
@@ -22,19 +36,21 @@ void add_predictions(const verify::Sample& sample, const verify::Claim& claim,
     result.notes.emplace_back("The theory has no sharp curve for this algorithm and model.");
     return;
   }
-  std::map<double, std::vector<std::size_t>> places;
+  std::map<double, std::vector<std::size_t>> middles;
+  std::map<double, std::vector<std::size_t>> others;
   for (const verify::Cell& cell : sample.cells)
-    for (std::size_t k = 0; k < cell.count; ++k)
-      if ((sample.points.size() <= most_predicted_points || k == cell.count / 2) &&
-          (places.contains(cell.d) || places.size() < most_predicted_dimensions))
-        places[cell.d].push_back(cell.first + k);
-  for (const auto& [d, list] : places) {
-    std::vector<double> ms;
-    for (const std::size_t i : list) ms.push_back(sample.points[i].m);
-    const auto prediction = predict(claim, d, ms, 5);
-    for (std::size_t k = 0; k < list.size(); ++k)
-      if (prediction.values[k].ball().is_finite())
-        result.points[list[k]].predicted = prediction.values[k].value(5);
+    if (middles.contains(cell.d) || middles.size() < most_predicted_dimensions)
+      for (std::size_t k = 0; k < cell.count; ++k)
+        (k == cell.count / 2 ? middles : others)[cell.d].push_back(cell.first + k);
+  for (const auto& [d, places] : middles) {
+    const auto prediction = fill_predictions(sample, claim, places, result);
+    if (others.contains(d) && prediction.why_not.empty()) {
+      const Call limited({.effort = effort_for_ranges});
+      if (sample.points.size() > most_predicted_points ||
+          !fill_predictions(sample, claim, others[d], result).why_not.empty())
+        result.notes.push_back(
+            fmt::format("At d = {} the theory is given at the middle of each range only.", d));
+    }
     if (!prediction.why_not.empty())
       result.notes.push_back(fmt::format("Of the theory at d = {}: {}.", d, prediction.why_not));
     if (!prediction.is_guide)

@@ -60,11 +60,18 @@ void qualify(const verify::Sample& sample, const verify::Hearing& hearing,
     result.warnings.push_back(fmt::format(
         "Runs far outside all the simulated ones: {}. So few may be chance.", found.strays));
   const bool has_ranges = sample.cells.size() < sample.points.size();
-  if (found.is_dependent)
+  if (found.dependence > 0)
     result.notes.push_back(fmt::format(
-        "Runs at neighbouring m may share their data or their path, so the pooled tests count each "
-        "d as one point{}.",
-        has_ranges ? ", and only the middle m of each range is tested" : ""));
+        "Runs at neighbouring m {} their data or their path, so the pooled tests allow for a "
+        "correlation of {:.2f}{}.{}",
+        sample.shares_data ? "share" : "seem to share", found.dependence,
+        has_ranges ? ", and only the middle m of each range is tested" : "",
+        sample.shares_data ? "" : " If they are independent, give --shared-data no."));
+  else if (found.fails() && hearing.claim.is_online() && !sample.shares_data &&
+           !sample.has_series && !sample.holds_means() && sample.cells.size() > 1)
+    result.notes.emplace_back(
+        "The runs are taken to be independent. If each was followed through several m, give "
+        "--shared-data yes.");
   if (has_ranges)
     result.notes.push_back(fmt::format("The {} points are tested in {} ranges of m.",
                                        sample.points.size(), sample.cells.size()));
@@ -95,7 +102,8 @@ void add_exponent(const verify::Sample& sample, const verify::Hearing& hearing,
                                 check.allowance,
                                 band,
                                 verdict,
-                                check.rival, check.rival_claim};
+                                check.rival,
+                                check.rival_claim};
   result.level = exponent->level;
 }
 
@@ -110,8 +118,11 @@ std::string why_failed(const verify::Sample& sample, const VerifyRunsResult& res
   const auto pooled =
       std::ranges::find(result.pooled, Verdict::fail, &VerifyRunsResult::Pooled::verdict);
   if (pooled != result.pooled.end())
-    words = fmt::format("Over {}, the runs differ from the claim in {}, with z = {:.2g}. {}",
-                        pooled->subject, pooled->aspect, pooled->z, words);
+    words = fmt::format("Over {}, the runs differ from the claim in {}. {}", pooled->subject,
+                        std::isnan(pooled->z)
+                            ? "the pattern of their means"
+                            : fmt::format("{}, with z = {:.2g}", pooled->aspect, pooled->z),
+                        words);
   return words;
 }
 
@@ -174,7 +185,8 @@ VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& co
   if (request.d) api::require_within("the dimension", *(reading.d = *request.d), 2, 1e15);
   if (request.runs) api::require_within("the runs", *(reading.runs = *request.runs), 1, 1e15);
   const auto file = verify::read_run_file(request.file, reading);
-  const verify::Sample sample(file, reading.measured);
+  verify::Sample sample(file, reading.measured);
+  sample.shares_data = request.shares_data;
   const double d = sample.points[0].d;
 
   VerifyRunsResult result;

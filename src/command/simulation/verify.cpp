@@ -9,21 +9,25 @@ namespace gegen::command {
 namespace {
 
 std::vector<Option> options_of_a_file() {
-  return {{.name = "algorithm", .help = "what made the runs: " + one_of(algorithm_names())},
-          boost_option(),
-          boost_degree_option(),
-          {.name = "columns", .help = "the file's names, as in m=n_train,overlap=cos"},
-          {.name = "where", .help = "read only these rows, as in method=spectral,noise=0.3"},
-          {.name = "dimension", .help = "d, for a file that has no such column", .letter = 'd'},
-          {.name = "runs", .help = "the runs behind each mean, for a file that does not say"},
-          {.name = "fit",
-           .help = "find a parameter of the formulas, or m, rate, noise, start or ridge"},
-          {.name = "verdict-only",
-           .help = "do not seek the cause of a failure",
-           .kind = Option::Kind::flag},
-          {.name = "effort",
-           .help = "a factor, from 0.001 to 256, on how much is simulated",
-           .fallback = "1"}};
+  return {
+      {.name = "algorithm", .help = "what made the runs: " + one_of(algorithm_names())},
+      boost_option(),
+      boost_degree_option(),
+      {.name = "columns", .help = "the file's names, as in m=n_train,overlap=cos"},
+      {.name = "where", .help = "read only these rows, as in method=spectral,noise=0.3"},
+      {.name = "dimension", .help = "d, for a file that has no such column", .letter = 'd'},
+      {.name = "runs", .help = "the runs behind each mean, for a file that does not say"},
+      {.name = "shared-data",
+       .help =
+           "yes if a run is followed through several m, or no; by default judged from the runs"},
+      {.name = "fit",
+       .help = "find a parameter of the formulas, or m, rate, noise, start or ridge"},
+      {.name = "verdict-only",
+       .help = "do not seek the cause of a failure",
+       .kind = Option::Kind::flag},
+      {.name = "effort",
+       .help = "a factor, from 0.001 to 256, on how much is simulated",
+       .fallback = "1"}};
 }
 
 /// "a=b,c=d". A comma that no name follows belongs to the value.
@@ -72,6 +76,11 @@ Result verify_file(const Request& request) {
   if (request.given("dimension")) typed.d = request.integer("dimension", 2, limits::samples);
   if (request.given("runs")) typed.runs = request.integer("runs", 1, limits::samples);
   if (request.given("fit")) typed.fit = trim(request.text("fit"));
+  if (request.given("shared-data")) {
+    // Python passes True and False.
+    const std::string word = request.choice("shared-data", {"yes", "no", "true", "false"});
+    typed.shares_data = word == "yes" || word == "true";
+  }
   std::tie(typed.boost, typed.boost_degree) = read_boost(request);
   VerifyRunsResult answer = verify_runs(typed);
   if (request.flag("strict") && answer.verdict != Verdict::pass)

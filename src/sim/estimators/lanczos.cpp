@@ -106,7 +106,7 @@ std::vector<double> random_direction(std::size_t size, Stream& stream) {
 }
 
 Vectors top_eigenvectors(const SymmetricMap& map, std::size_t size, std::size_t count,
-                         Stream& stream, Extreme extreme) {
+                         Stream& stream, Extreme extreme, double gap_share) {
   std::vector<double> start = map(random_direction(size, stream));
   if (std::ranges::all_of(start, [](double x) { return x == 0; })) {
     Vectors vectors;
@@ -121,7 +121,7 @@ Vectors top_eigenvectors(const SymmetricMap& map, std::size_t size, std::size_t 
     std::size_t converged = 0;
     for (const std::size_t k : std::span(order).first(count))
       if (space.error_of(ritz.vectors.column(k)) <
-          tolerance * std::max(std::abs(ritz.values[k]), least_scale))
+          tolerance * gap_share * std::max(std::abs(ritz.values[k]), least_scale))
         ++converged;
     if (converged == count) return space.shrink(ritz, std::span(order).first(count));
     // ARPACK's rule: keeping more than is wanted stops the rest from stalling.

@@ -26,6 +26,29 @@ void fit_to_float(std::vector<double>& weights) {
   for (double& weight : weights) weight = std::abs(weight) > 1e-20 * largest ? weight / largest : 0;
 }
 
+/// For the top eigenvector of Σ w z zᵀ. A weight far below the others, as 1 − 1/y has, only keeps
+/// it orthogonal to that z, and does so as well at a depth that floats resolve. The depth is set by
+/// the largest weight, and by the (d/2)-th lowest, so that fewer than d/2 are raised to it.
+/// Taking out the trace then still adds their mean to every eigenvalue. This returns the share of
+/// that which the usual weights, and so the gaps, amount to.
+double tame_negative_weights(std::vector<double>& weights, std::size_t d) {
+  const auto m = static_cast<double>(weights.size());
+  std::vector<double> sorted = weights;
+  const auto at_rank = [&](std::size_t rank) {
+    const auto place = sorted.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::ranges::nth_element(sorted, place);
+    return *place;
+  };
+  const double largest = std::ranges::max(weights);
+  const double depth = std::max(300 * std::max(4.0, m / static_cast<double>(d)) * largest,
+                                -30 * at_rank(std::min(d, weights.size()) / 2));
+  if (depth <= 0) return 1;
+  double mean = 0;
+  for (double& weight : weights) mean += (weight = std::max(weight, -depth)) / m;
+  const double usual = std::max(largest, -at_rank(weights.size() / 2));
+  return mean < 0 && usual > 0 ? std::clamp(8 * usual / -mean, 1e-3, 1.0) : 1;
+}
+
 void add(std::vector<double>& sums, const std::vector<double>& terms) {
   std::ranges::transform(sums, terms, sums.begin(), std::plus<>());
 }
@@ -48,7 +71,7 @@ std::vector<double> cross_products(const std::vector<HarmonicTensor>& groups, in
 /// The top eigentensors of a map on packed tensors, which is symmetric in the coordinates
 /// sqrt(multiplicity) * entry.
 Vectors top_eigentensors(const SymmetricMap& map, const Monomials& monomials, int order,
-                         std::size_t count, Extreme extreme, Stream& stream) {
+                         std::size_t count, Extreme extreme, Stream& stream, double gap_share = 1) {
   std::vector<double> scale(monomials.count(order));
   for (std::size_t a = 0; a < scale.size(); ++a)
     scale[a] = std::sqrt(monomials.multiplicity(order, a));
@@ -59,7 +82,7 @@ Vectors top_eigentensors(const SymmetricMap& map, const Monomials& monomials, in
     return tensor;
   };
   Vectors tensors = top_eigenvectors(in_coordinates, scale.size(),
-                                     std::min(count, scale.size() - 1), stream, extreme);
+                                     std::min(count, scale.size() - 1), stream, extreme, gap_share);
   for (auto& tensor : tensors)
     std::ranges::transform(tensor, scale, tensor.begin(), std::divides<>());
   return tensors;
@@ -112,6 +135,9 @@ double unfolding_bytes(double d, int degree) {
 
 Vectors unfold(const Dataset& data, std::vector<double> weights, const Unfolding& how,
                Stream& stream) {
+  const double gap_share = how.degree == 2 && how.extreme == Extreme::largest
+                               ? tame_negative_weights(weights, data.dimension())
+                               : 1;
   fit_to_float(weights);
   const Monomials monomials(data.dimension(), highest_order(how.degree));
   const int p = how.degree / 2;
@@ -126,7 +152,7 @@ Vectors unfold(const Dataset& data, std::vector<double> weights, const Unfolding
   };
   const Vectors tensors =
       top_eigentensors(map, monomials, p, p == 1 ? how.directions : how.eigentensors,
-                       split ? Extreme::largest : how.extreme, stream);
+                       split ? Extreme::largest : how.extreme, stream, gap_share);
   return p == 1 ? tensors : leading_directions(tensors, monomials, p, how.directions, stream);
 }
 

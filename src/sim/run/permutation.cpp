@@ -62,6 +62,21 @@ double Shuffle::log_generating(double t) const {
   return sum;
 }
 
+// Floyd's choice of k different places.
+double Shuffle::drawn_excess(Stream& stream) const {
+  double sum = 0;
+  for (const auto& [scores, k] : urns_) {
+    std::array<std::size_t, most_chosen> places{};
+    for (std::size_t j = 0; j < k; ++j) {
+      const std::size_t last = scores.size() - k + j;
+      const std::size_t place = stream() % (last + 1);
+      places[j] = std::count(places.data(), places.data() + j, place) > 0 ? last : place;
+      sum += scores[places[j]];
+    }
+  }
+  return sum;
+}
+
 namespace {
 
 std::pair<double, double> excess_and_variance(std::span<const Shuffle* const> shuffles) {
@@ -91,6 +106,37 @@ double surprise_of(std::span<const Shuffle* const> shuffles) {
   if (const double normal = -log_bound(0); normal > beyond_doubt) return normal;
   constexpr int bits = 6;
   return std::max(0.0, -boost::math::tools::brent_find_minima(log_bound, -5.0, 5.0, bits).second);
+}
+
+// The draws stop once enough are as far out, which keeps the chance exact (Besag and Clifford's
+// rule).
+double chance_of_pattern(std::span<const Shuffle* const> shuffles) {
+  const double variance = excess_and_variance(shuffles).second;
+  if (variance == 0) return 1;
+  const auto measure = [&](const auto& excess_of) {
+    double sum = 0;
+    double squares = 0;
+    for (const Shuffle* one : shuffles) {
+      if (one->variance() == 0) continue;
+      const double excess = excess_of(*one);
+      sum += excess;
+      squares += excess * excess / one->variance();
+    }
+    return sum * sum / variance + squares / std::sqrt(shuffles.size());
+  };
+  // A tie counts, whatever the order of its terms.
+  const double seen = (1 - 1e-9) * measure([](const Shuffle& one) { return one.excess(); });
+  constexpr int most_draws = 9999;
+  constexpr double enough = 40;
+  Stream stream(0, 0);
+  double as_far = 0;
+  for (int draws = 1; draws <= most_draws; ++draws) {
+    checkpoint();
+    if (measure([&](const Shuffle& one) { return one.drawn_excess(stream); }) >= seen &&
+        ++as_far == enough)
+      return enough / draws;
+  }
+  return (as_far + 1) / (most_draws + 1);
 }
 
 }  // namespace gegen::sim

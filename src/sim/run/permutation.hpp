@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "sim/kernels/random.hpp"
+
 /// A test of whether two samples have one law, which holds whatever that law is.
 namespace gegen::sim {
 
@@ -18,6 +20,8 @@ class Shuffle {
   [[nodiscard]] double variance() const { return variance_; }
   /// At least log E exp(t × excess), over all choices.
   [[nodiscard]] double log_generating(double t) const;
+  /// The excess of a random choice.
+  [[nodiscard]] double drawn_excess(Stream& stream) const;
 
  private:
   /// Centred scores, rising, of which `chosen` are drawn.
@@ -35,5 +39,10 @@ class Shuffle {
 
 /// Chernoff's exponent I: a sum that far out, on its side, has a chance of at most exp(−I).
 [[nodiscard]] double surprise_of(std::span<const Shuffle* const> shuffles);
+
+/// The chance of excesses as far out as these, whatever their signs, by drawing up to 10,000
+/// choices. The measure adds the square of deviate_of() to the squares of the K single deviates
+/// over √K, so that either part varies as much.
+[[nodiscard]] double chance_of_pattern(std::span<const Shuffle* const> shuffles);
 
 }  // namespace gegen::sim
