@@ -11,10 +11,10 @@
 namespace gegen::verify {
 namespace {
 
-/// The runs of a cell at the larger of the two dimensions. The other is a quarter of it.
-constexpr std::int64_t carried_trials = 96;
+/// The runs of a cell in each of the two dimensions, and the fewest that will do.
+constexpr std::array<std::int64_t, 2> carried_trials{96, 24};
 constexpr double dimension_ratio = 4;
-constexpr double least_dimension = 8;
+constexpr double least_dimension = 6;
 constexpr std::size_t most_carried_dimensions = 16;
 /// Runs that concentrate near a limit do so like d^(−1/2), and at a transition like d^(−1/3).
 constexpr double usual_fall = 0.5;
@@ -22,42 +22,49 @@ constexpr double slowest_fall = 1.0 / 3;
 /// A smaller d shows the same stage of learning if the theory's two values are this close.
 constexpr double same_stage = 0.05;
 
-/// The like experiment in a smaller dimension.
-struct Shrunk {
-  Claim claim;
-  double d;
-  double m_ratio;
-};
-
-// From a start near 1/√d, an online method takes d^p steps of size d^(−(p+1)/2).
-Shrunk shrunk(const Claim& claim, double d, double smaller) {
-  Shrunk like{claim, smaller, smaller / d};
-  if (!claim.is_online()) return like;
-  const auto& settings = claim.settings;
-  const double power =
-      settings.start
-          ? 1
-          : settings.algorithm().sample_law(claim.model, std::llround(d), settings).power;
-  like.m_ratio = std::pow(smaller / d, power);
-  if (settings.rate) like.claim.rate_factor *= std::pow(d / smaller, (power + 1) / 2);
-  return like;
-}
-
-/// The largest d/√2^k at which these m can be simulated.
-std::optional<double> affordable_dimension(const Claim& claim, double d,
-                                           const std::vector<double>& ms, double seconds) {
-  const auto chosen = claim.settings_at(d);
-  const double power = std::log2(1 / shrunk(claim, d, d / 2).m_ratio);
-  for (double part = 0.5; part * d >= dimension_ratio * least_dimension;
-       part /= std::numbers::sqrt2) {
-    double work = 0;
-    for (const double m : ms)
-      work += chosen.algorithm().work(claim.model, part * d,
-                                      claim.m_factor * m * std::pow(part, power), chosen);
-    if (1e-9 * work * carried_trials <= seconds) return std::round(part * d);
+/// The like experiment in smaller dimensions. From a start near 1/√d, an online method takes d^p
+/// steps of size d^(−(p+1)/2). A kernel is on the same step of its staircase at the same log m/log
+/// d.
+class Shrinking {
+ public:
+  Shrinking(const Claim& claim, double d) : claim_(&claim), d_(d) {
+    const auto& settings = claim.settings;
+    if (claim.is_online() && !settings.start)
+      power_ = settings.algorithm().sample_law(claim.model, std::llround(d), settings).power;
   }
-  return std::nullopt;
-}
+
+  [[nodiscard]] double m_at(double smaller, double m) const {
+    const bool regresses = claim_->settings.algorithm().measures == algorithms::Measures::error;
+    return std::max(2.0, std::round(regresses ? std::pow(m, std::log(smaller) / std::log(d_))
+                                              : m * std::pow(smaller / d_, power_)));
+  }
+
+  [[nodiscard]] Claim claim_at(double smaller) const {
+    Claim like = *claim_;
+    if (like.settings.rate) like.rate_factor *= std::pow(d_ / smaller, (power_ + 1) / 2);
+    return like;
+  }
+
+  /// The largest d/√2^k at which these m can be simulated, and with how many trials.
+  [[nodiscard]] std::optional<std::pair<double, std::int64_t>> affordable(
+      const std::vector<double>& ms, double seconds) const {
+    const auto chosen = claim_->settings_at(d_);
+    for (const std::int64_t trials : carried_trials)
+      for (double d = d_ / 2; d >= dimension_ratio * least_dimension; d /= std::numbers::sqrt2) {
+        double work = 0;
+        for (const double m : ms)
+          work += chosen.algorithm().work(claim_->model, d, claim_->m_factor * m_at(d, m), chosen);
+        if (1e-9 * work * static_cast<double>(trials) <= seconds)
+          return std::pair(std::round(d), trials);
+      }
+    return std::nullopt;
+  }
+
+ private:
+  const Claim* claim_;
+  double d_;
+  double power_ = 1;
+};
 
 /// The runs of one cell at a smaller d, less the theory's value there.
 struct Gaps {
@@ -66,18 +73,19 @@ struct Gaps {
   std::vector<double> values = {};
 };
 
-std::vector<Gaps> gaps_at(const Shrunk& like, std::vector<double> ms, const sim::Trials& random) {
+std::vector<Gaps> gaps_at(const Shrinking& shrinking, double d, std::vector<double> ms,
+                          std::int64_t trials, const sim::Trials& random) {
   std::vector<Order> orders;
-  for (double& m : ms)
-    orders.push_back({like.d, m = std::max(2.0, std::round(m * like.m_ratio)), carried_trials});
-  const Prediction prediction = predict(like.claim, like.d, ms, 3);
-  auto outcomes = run_orders(like.claim, orders, random);
+  for (double& m : ms) orders.push_back({d, m = shrinking.m_at(d, m), trials});
+  const Claim like = shrinking.claim_at(d);
+  const Prediction prediction = predict(like, d, ms, 3);
+  auto outcomes = run_orders(like, orders, random);
   std::vector<Gaps> gaps;
   for (std::size_t i = 0; i < ms.size(); ++i) {
     const numeric::Ball& ball = prediction.values[i].ball();
     const double predicted = ball.is_finite() ? ball.to_double() : NAN;
     for (double& value : outcomes[i]) value -= predicted;
-    gaps.push_back({like.d, predicted, std::move(outcomes[i])});
+    gaps.push_back({d, predicted, std::move(outcomes[i])});
   }
   return gaps;
 }
@@ -90,8 +98,7 @@ CellReference carried(const Sample& sample, double d, const numeric::Ball& predi
   const Moments far(gaps[0].values);
   const Moments near(gaps[1].values);
   const double centre = predicted.to_double();
-  const double seen = (std::log(far.variance() / near.variance()) / 2 -
-                       2 / std::sqrt(static_cast<double>(carried_trials))) /
+  const double seen = (std::log(far.variance() / near.variance()) / 2 - 2 / std::sqrt(near.count)) /
                       std::log(gaps[1].d / gaps[0].d);
   const double fall = seen > 0 ? std::min(seen, usual_fall) : 0;
   CellReference cell{.from_d = gaps[1].d, .allowance = predicted.radius().to_double()};
@@ -115,10 +122,12 @@ void carry_dimension(const Sample& sample, const Claim& claim,
   const double d = sample.cells[empty[0]].d;
   std::vector<double> ms;
   for (const std::size_t i : empty) ms.push_back(sample.cells[i].m);
-  const auto smaller = affordable_dimension(claim, d, ms, seconds);
-  if (!smaller) return;
-  const auto far = gaps_at(shrunk(claim, d, std::round(*smaller / dimension_ratio)), ms, random);
-  const auto near = gaps_at(shrunk(claim, d, *smaller), ms, random);
+  const Shrinking shrinking(claim, d);
+  const auto plan = shrinking.affordable(ms, seconds);
+  if (!plan) return;
+  const auto [smaller, trials] = *plan;
+  const auto far = gaps_at(shrinking, std::round(smaller / dimension_ratio), ms, trials, random);
+  const auto near = gaps_at(shrinking, smaller, ms, trials, random);
   // In a cell of many points, the values take their turns at the theory's values for some of them.
   constexpr std::size_t nodes = 16;
   for (const std::size_t i : empty)

@@ -49,7 +49,7 @@ void qualify(const verify::Sample& sample, const verify::Hearing& hearing,
                     count_of(carried, sample.points.size())));
   if (untested > 0)
     result.warnings.push_back(
-        fmt::format("Nothing was tested at {}: a simulation is too dear, and no curve could be "
+        fmt::format("Not tested: {}. A simulation is too dear there, and no curve could be "
                     "corrected from smaller d. A larger --effort simulates more.",
                     count_of(untested, sample.points.size())));
   if (sample.lacks_deviations())
