@@ -97,7 +97,22 @@ TEST_CASE("A bad cell or an ambiguous file is refused with its line and cause") 
       {"d,m,overlap\n100,1000,\"0.5\n", "line 2", "never closed"},
       {"# schema: 2\nd,m,overlap\n100,1000,0.5\n", "line 1", "schema 1"},
       {"  d m overlap\n0 100 1000 0.5\n.. ... ... ...\n99 100 1000 0.5\n", "line 3", "to_string"},
-      {"  overlap\nd m\n100 1000 0.5\n    2000 0.6\n", "line 4", "reset_index"},
+      {"  overlap\nd m\n100 1000 0.5\n2000 0.6\n", "line 4", "reset_index"},
+      {"   overlap  loss\n   mean std mean\nd m\n9 50 0.5 0.1 3\n", "line 2", "to_csv"},
+      {"  d m overlap\n      mean std\n0 9 50 0.5 0.1\n", "line 2", "to_csv"},
+      {"  mean std count\nd m\n9 50 0.5 0.1 3\n", "line 1", "--columns overlap_mean=mean"},
+      {"  kind d m overlap\n0 sgd 9 50 0.5\n1 power method 9 50 0.5\n", "line 3", "a space"},
+      {"  overlap\nkind d m\npower method 9 50 0.5\n", "line 3", "a space"},
+      {"d,m,overlap\n#100,1000,0.5\n", "line 2", "every line begins with #"},
+      {"d,m,rep0,rep1,rep2\n9,50,0.1,0.2,0.3\n", "line 1", "--columns 'overlap=rep*'"},
+      {"d,m,overlap_2,overlap_50,overlap_900\n9,50,0.1,0.2,0.3\n", "line 1", "=overlap_*'"},
+      {"d,m,cos_0,cos_1,overlap0,overlap1\n9,50,0.1,0.2,0.3,0.4\n", "line 1", "two sets"},
+      {"d,m,overlap_0,overlap_1\n9,50,0.1,nan\n", "line 2", "\"overlap_1\""},
+      {"d,m,overlap_0,overlap_1\n9,50,,\n", "line 2", "missing"},
+      {"d,m,overlap_mean,std,runs\n9,50,0.06,0.41,30\n", "line 2", "both signs"},
+      {"d,m,overlap_mean,sem,runs\n9,50,0.30,0.17,30\n", "line 2", "both signs"},
+      {"d,m,overlap_mean,std,runs\n9,50,0.5,0.1,30\n9,90,-0.1,0.2,30\n", "line 3", "both signs"},
+      {"d,m,overlap_mean,runs\n9,50,0.2,30\n9,90,-0.1,30\n", "line 3", "both signs"},
       {"d,m,mean,std,count\n100,1000,0.5,0.1,4\n", "line 1", "--columns overlap2_mean=mean"},
       {"  d ... overlap\n0 100 ... 0.5\n", "line 1", "to_string"},
   }));
@@ -298,6 +313,152 @@ TEST_CASE("A column that tells experiments apart is warned of, and no other") {
   CAPTURE(text, warnings);
   CHECK(warnings.size() == (*option == '\0' ? 0 : 1));
   CHECK((warnings.empty() || says(warnings, option)));
+}
+
+using Series = std::vector<std::size_t>;
+
+Series series_of(const RunFile& file) {
+  Series result;
+  for (const auto& run : file.runs) result.push_back(run.series);
+  return result;
+}
+
+TEST_CASE("Rows with one seed are one series") {
+  using Four = std::array<const char*, 4>;
+  const auto [names, cells, expected] = GENERATE(table<const char*, Four, Series>({
+      {"seed", {"7", "3", "3.0", "7"}, {1, 2, 2, 1}},
+      {"run_id", {"1_10", "11_0", "1_10", "11_0"}, {1, 2, 1, 2}},
+      {"seed", {"9007199254740993", "9007199254740992", "9007199254740993", "x"}, {1, 2, 1, 3}},
+      {"Trial", {"a", "", "nan", "a"}, {1, 2, 3, 1}},
+      {"seed,rep", {"5,0", "5,1", "5,1", "5,0"}, {1, 2, 2, 1}},
+      {"seed,seed", {"0,0", "1,1", "0,0", "1,1"}, {1, 2, 1, 2}},
+      {"run", {"0", "1", "2", "3"}, {0, 0, 0, 0}},
+      {"seed", {"5", "5", "5", "5"}, {0, 0, 0, 0}},
+      {"seed", {"", "", "", ""}, {0, 0, 0, 0}},
+      {"run_time", {"2", "3", "2", "3"}, {0, 0, 0, 0}},
+  }));
+  std::string text = std::string("d,m,overlap,") + names + "\n";
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    text += std::string(i < 2 ? "100,600,0.5," : "100,900,0.5,") + cells[i] + "\n";
+  CAPTURE(text);
+  const RunFile file = parse_run_file(text);
+  CHECK(series_of(file) == expected);
+  CHECK((file.columns.back().first == "seed") == (expected[0] != 0));
+}
+
+TEST_CASE("--columns names the seed") {
+  const RunFile file =
+      parse_run_file("k,d,m,overlap\n9,20,0,0.1\n4,20,60,0.5\n8,20,60,0.6\n8,20,90,0.7\n",
+                     {.columns = {{"seed", "k"}}});
+  CHECK(series_of(file) == Series{1, 2, 2});
+  CHECK(file.columns.back() == Named::value_type{"seed", "k"});
+}
+
+TEST_CASE("A numbered family of columns is read as runs") {
+  const auto [names, given] = GENERATE(table<const char*, const char*>({
+      {"overlap_0,overlap_2,overlap_1", ""},
+      {"overlap1,overlap3,overlap2", ""},
+      {"cos[8],cos[10],cos[9]", ""},
+      {"seed7_overlap,seed123_overlap,seed42_overlap", ""},
+      {"repeat0,repeat2,repeat1", "repeat*"},
+      {"Q_10,Q_30,Q_20", "q*"},
+      {"0,2,1", "*"},
+  }));
+  CAPTURE(names);
+  const RunFile file = parse_run_file(
+      std::string("oversampling_ratio,") + names + "\n2,0.1,0.3,-0.2\n3,0.4,0.625,0.5\n",
+      {.columns = *given == '\0' ? Named{} : Named{{"overlap", given}}, .d = 10});
+  CHECK(triples(file) == Triples{{10, 20, 0.1},
+                                 {10, 20, 0.2},
+                                 {10, 20, 0.3},
+                                 {10, 30, 0.4},
+                                 {10, 30, 0.5},
+                                 {10, 30, 0.625}});
+  CHECK(series_of(file) == Series{1, 2, 3, 1, 2, 3});
+  CHECK(file.is_overlap);
+  CHECK(file.decimals == 3);
+  CHECK(file.warnings.empty());
+}
+
+TEST_CASE("Runs of a wide file that are absent or unread are warned of") {
+  const char* const text = "d,m,overlap2_0,overlap2_1\n9,50,0.1,0.2\n9,90,,0.4\n";
+  RunFile file = parse_run_file(text);
+  CHECK(triples(file) == Triples{{9, 50, 0.1}, {9, 50, 0.2}, {9, 90, 0.4}});
+  CHECK(series_of(file) == Series{1, 2, 2});
+  CHECK(file.columns[2] == Named::value_type{"overlap2", "overlap2_*"});
+  CHECK(says(file.warnings, "left out: 1, the first being line 3"));
+  CHECK(mentions(refusal_of(text, {.runs = 2}), "is one run"));
+
+  file = parse_run_file(text, {.columns = {{"overlap2", "overlap2_1"}}});
+  CHECK(triples(file) == Triples{{9, 50, 0.2}, {9, 90, 0.4}});
+  CHECK(says(file.warnings, "--columns 'overlap2=overlap2_*'"));
+
+  file = parse_run_file("d,m,overlap,overlap_0,overlap_1,overlap_2\n9,50,0.5,0.4,0.5,0.6\n");
+  CHECK(triples(file) == Triples{{9, 50, 0.5}});
+  CHECK(says(file.warnings, "--columns 'overlap=overlap_*'"));
+}
+
+TEST_CASE("A 2 that may be an exponent makes no family") {
+  const auto [text, is_ambiguous] = GENERATE(table<const char*, bool>({
+      {"d,m,overlap,overlap2\n9,50,0.5,0.25\n", false},
+      {"d,m,overlap2,overlap4\n9,50,0.25,0.0625\n", false},
+      {"d,m,overlap1,overlap2,overlap3\n9,50,0.5,0.25,0.125\n", false},
+      {"d,m,overlap1,overlap2\n9,50,0.3,0.25\n", true},
+      {"d,m,overlap0,overlap2\n9,50,0.01,0.25\n", true},
+  }));
+  CAPTURE(text);
+  const RunFile file = parse_run_file(text);
+  CHECK(triples(file) == Triples{{9, 50, 0.25}});
+  CHECK_FALSE(file.is_overlap);
+  CHECK(says(file.warnings, "ambiguous") == is_ambiguous);
+}
+
+TEST_CASE("A first cell that begins with # is told from a row that is commented out") {
+  const auto [name, first, second, runs, warns] =
+      GENERATE(table<const char*, const char*, const char*, std::size_t, bool>({
+          {"run", "#0", "#1", 2, false},
+          {"colour", "#ff0000", "blue", 2, false},
+          {"run", "#0", "1", 1, false},
+          {"run", "#run9", "run10", 1, false},
+          {"run", "# #0", "#1", 1, false},
+          {"colour", "#blue", "blue", 1, false},
+          {"alpha", "#5", "9", 1, false},
+          {"method", "#sgd", "spectral", 1, true},
+          {"commit", "#ab12cd", "f3e4d5", 1, true},
+      }));
+  const std::string text =
+      std::string(name) + ",d,m,overlap\n" + first + ",10,50,0.5\n" + second + ",10,90,0.75\n";
+  CAPTURE(text);
+  const RunFile file = parse_run_file(text);
+  CHECK(triples(file) ==
+        (runs == 2 ? Triples{{10, 50, 0.5}, {10, 90, 0.75}} : Triples{{10, 90, 0.75}}));
+  CHECK(says(file.warnings, "may be rows") == warns);
+}
+
+TEST_CASE("A printed groupby().agg() repeats the index above its blanks") {
+  const RunFile file = parse_run_file(
+      "       overlap            \n"
+      "          mean   std count\n"
+      "d  m                      \n"
+      "20 50     0.50  0.05    12\n"
+      "   100    0.75  0.04    12\n"
+      "40 50     0.25  0.03    11\n"
+      "   100    0.50  0.02    10\n");
+  CHECK(triples(file) == Triples{{20, 50, 0.5}, {20, 100, 0.75}, {40, 50, 0.25}, {40, 100, 0.5}});
+  CHECK(file.runs[3].count == 10);
+  CHECK(file.runs[3].deviation == 0.02);
+}
+
+TEST_CASE("Means that overlaps of one sign can give are read") {
+  const auto [cells, mean] = GENERATE(table<const char*, double>({
+      {"0.25,0.5,4", 0.25},    // 0, 0, 0 and 1
+      {"0.00,0.01,100", 0.0},  // 0.004, rounded
+      {"0.2,0.3,30", 0.2},
+      {"-0.9,0.02,30", 0.9},
+  }));
+  const RunFile file = parse_run_file(std::string("d,m,overlap_mean,std,runs\n9,50,") + cells);
+  CHECK(triples(file) == Triples{{9, 50, mean}});
+  CHECK(says(file.warnings, "negative") == (*cells == '-'));
 }
 
 TEST_CASE("A file with 10,000 values of m is read whole") {

@@ -10,7 +10,7 @@
 
 namespace gegen::verify::reader {
 
-Claims::Claims(const Table& table, const Reading& reading) : table_(&table) {
+Claims::Claims(const Table& table, const Reading& reading, const Wide& wide) : table_(&table) {
   const Cells roles = roles_of(reading.measured);
   std::set<std::size_t> given;
   for (const auto& [role, name] : reading.columns) {
@@ -19,12 +19,15 @@ Claims::Claims(const Table& table, const Reading& reading) : table_(&table) {
                                    shown(role), join(roles, ", ")));
     }
     if (by_role_.contains(role)) throw InputError("--columns: " + role + " is given twice");
+    if (wide.runs && role == wide.role) continue;
     const std::size_t column = table.column(name, "--columns");
     if (!given.insert(column).second)
       throw InputError("--columns: the column " + shown(name) + " is given two roles");
     by_role_[role].push_back({column, std::nullopt});
   }
+  if (wide.runs) by_role_[wide.role].push_back({wide.runs->columns[0], std::nullopt});
   for (std::size_t column = 0; column < table.width(); ++column) {
+    if (wide.numbered.contains(column)) continue;
     const auto meaning = meaning_of(table.name(column), reading.measured);
     if (!meaning || given.contains(column)) continue;
     auto& claims = by_role_[meaning->role];

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "verify/reader/names.hpp"
-#include "verify/reader/table.hpp"
+#include "verify/reader/wide.hpp"
 
 namespace gegen::verify::reader {
 
@@ -18,8 +18,9 @@ struct Claim {
 
 class Claims {
  public:
-  /// Throws InputError for a role or a column that does not exist, or is given twice.
-  Claims(const Table& table, const Reading& reading);
+  /// Throws InputError for a role or a column that does not exist, or is given twice. The first
+  /// column of a wide file's runs stands for them all, as if the user gave it.
+  Claims(const Table& table, const Reading& reading, const Wide& wide);
 
   /// Best first. A role that the user gave has no other claim, and neither has its column.
   [[nodiscard]] const std::vector<Claim>& on(const std::string& role) const;

@@ -18,14 +18,21 @@ constexpr std::size_t max_rivals = 3;
 class Chooser {
  public:
   Chooser(const Table& table, const Table::Rows& rows, const Reading& reading, RunFile& file)
-      : table_(table), rows_(rows), reading_(reading), file_(file), claims_(table, reading) {}
+      : table_(table),
+        rows_(rows),
+        reading_(reading),
+        file_(file),
+        wide_(find_wide(table, reading, file)),
+        claims_(table, reading, wide_) {}
 
   Layout choose() {
     choose_result();
     choose_samples();
     layout_.d = take("d");
     if (!layout_.d && !reading_.d) refuse_missing("d", "", "give its value with -d, or ");
-    choose_summaries();
+    layout_.seed = take("seed");
+    layout_.wide = wide_.runs;
+    if (!layout_.wide) choose_summaries();
     return layout_;
   }
 
@@ -251,6 +258,7 @@ class Chooser {
   const Table::Rows& rows_;
   const Reading& reading_;
   RunFile& file_;
+  Wide wide_;
   Claims claims_;
   Layout layout_;
 };

@@ -2,6 +2,7 @@
 
 // Which column of a run file plays which role.
 
+#include "verify/reader/families.hpp"
 #include "verify/reader/table.hpp"
 
 namespace gegen::verify::reader {
@@ -19,9 +20,15 @@ struct Layout {
   std::optional<Column> other_overlap;  ///< The square or the root of `value`, to check it by.
   std::optional<Column> spread;         ///< A standard deviation, or the standard error.
   std::optional<Column> runs;
+  std::optional<Column> seed;  ///< If the user named one.
+  std::optional<Family> wide;  ///< A column for each run, of which `value` is the first.
 
   [[nodiscard]] bool has_means() const { return value.role.ends_with("_mean"); }
-  /// Those that are there, in the order above.
+  /// The column `value`, or all those of a wide file.
+  [[nodiscard]] std::vector<std::size_t> results() const {
+    return wide ? wide->columns : std::vector{value.index};
+  }
+  /// Those that are there, from d to runs.
   [[nodiscard]] std::vector<Column> columns() const;
 };
 

@@ -133,21 +133,20 @@ Table::Rows rows_where(const Table& table, const Named& conditions, Cells& notes
   return rows;
 }
 
-void warn_of_mixtures(const Table& table, const Table::Rows& rows,
-                      const std::vector<std::size_t>& read, RunFile& file) {
+void warn_of_mixtures(const Table& table, const Table::Rows& rows, const std::vector<Run>& runs,
+                      const std::set<std::size_t>& read, RunFile& file) {
   std::size_t count = 0;
   for (const std::size_t column : filled_columns(table, rows)) {
     const std::string& name = table.name(column);
-    if (std::ranges::count(read, column) > 0 || names_no_setting(name)) continue;
+    if (read.contains(column) || names_no_setting(name)) continue;
     const bool is_named = names_a_setting(name);
     const std::size_t most =
         is_named ? std::clamp(rows.size() / 2, few_values, max_swept_values) : few_values;
     const Levels levels = levels_of(table, rows, column, most);
     if (levels.values.size() < 2 || levels.values.size() > most) continue;
-    if (!is_named && !acts_as_setting(levels, file.runs)) continue;
+    if (!is_named && !acts_as_setting(levels, runs)) continue;
     const std::string values = shown_list(levels.values, few_values);
-    if (names_a_rate(name) &&
-        !varies_within(levels, file.runs, [](const Run& run) { return run.d; })) {
+    if (names_a_rate(name) && !varies_within(levels, runs, [](const Run& run) { return run.d; })) {
       file.notes.push_back(fmt::format(
           "The column {} changes with d ({}), so --rate must be an expression in d that gives it.",
           shown(name), values));

@@ -2,6 +2,8 @@
 
 // One experiment out of a file that holds several.
 
+#include <set>
+
 #include "verify/reader/table.hpp"
 
 namespace gegen::verify::reader {
@@ -10,8 +12,8 @@ namespace gegen::verify::reader {
 [[nodiscard]] Table::Rows rows_where(const Table& table, const Named& conditions, Cells& notes);
 
 /// Warns of each column, outside those `read`, that seems to tell experiments apart.
-/// file.runs[i] came from rows[i].
-void warn_of_mixtures(const Table& table, const Table::Rows& rows,
-                      const std::vector<std::size_t>& read, RunFile& file);
+/// runs[i] came from rows[i].
+void warn_of_mixtures(const Table& table, const Table::Rows& rows, const std::vector<Run>& runs,
+                      const std::set<std::size_t>& read, RunFile& file);
 
 }  // namespace gegen::verify::reader

@@ -53,6 +53,14 @@ void join_levels(Header& header, Lines& rest) {
   rest = ahead;
 }
 
+/// The second line of a printed groupby().agg().
+bool is_summary_line(const Cells& cells) {
+  return std::ranges::count(cells, "mean") > 0 && std::ranges::all_of(cells, [](const auto& cell) {
+           return is_among(cell,
+                           "mean std sem var count size min max median sum first last 25% 50% 75%");
+         });
+}
+
 /// pandas prints the names of a frame's index on a line of their own, under those of the columns.
 void join_printed_index(Header& header, Lines& rest, const Reading& reading) {
   Lines ahead = rest;
@@ -64,10 +72,42 @@ void join_printed_index(Header& header, Lines& rest, const Reading& reading) {
   }
   names.insert(names.end(), header.names.begin(), header.names.end());
   const Cells row = Splitter::cells_of(Lines(ahead).next(), ' ');
-  if (row.size() != names.size() || numbers_among(row) < 2) return;
+  // A row with too many words, but not too many numbers, has spaces in its text. Table says so.
+  if (row.size() < names.size() || numbers_among(row) < 2 || numbers_among(row) > names.size())
+    return;
+  header.index_width = names.size() - header.names.size();
   header.names = std::move(names);
-  header.has_printed_index = true;
   rest = ahead;
+}
+
+/// pandas prints groupby().agg() of one quantity as its name, the summaries, and the index's names.
+void join_printed_levels(Header& header, Lines& rest, const Reading& reading) {
+  Lines ahead = rest;
+  Header joined = header;
+  joined.names = header.names.size() == 1 ? Splitter::cells_of(ahead.next(), ' ') : Cells{};
+  if (!is_summary_line(joined.names)) return join_printed_index(header, rest, reading);
+  for (std::string& name : joined.names) name.insert(0, header.names[0] + "_");
+  join_printed_index(joined, ahead, reading);
+  if (joined.index_width == 0) return;
+  header = std::move(joined);
+  header.has_printed_summaries = true;
+  rest = ahead;
+}
+
+/// Any other printed groupby().agg() shows only by its spacing which summary is of what.
+void refuse_printed_levels(Lines lines, const Header& header) {
+  if (header.delimiter != ' ' || header.has_printed_summaries) return;
+  std::string_view above;
+  while (!lines.done() && lines.number() <= header.line) {
+    const std::string_view line = lines.next();
+    if ((!header.is_written || lines.number() >= header.line) && above.starts_with(' ') &&
+        !is_decoration(above) && is_summary_line(Splitter::cells_of(line, ' '))) {
+      refuse_line(lines.number(),
+                  "pandas printed the names of these columns on two lines, which do not show what "
+                  "each summary is of: save the frame with to_csv, or pass it to gegen.verify");
+    }
+    above = line;
+  }
 }
 
 /// Under the delimiter that finds the most columns.
@@ -76,7 +116,7 @@ Candidate as_header(std::string_view line, const Lines& rest, const Reading& rea
   const auto consider = [&](std::string_view text, char delimiter) {
     Candidate next{{delimiter, Splitter::cells_of(text, delimiter), rest.number()}, rest};
     if (delimiter == ' ') {
-      join_printed_index(next.header, next.rest, reading);
+      join_printed_levels(next.header, next.rest, reading);
     } else {
       join_levels(next.header, next.rest);
     }
@@ -175,13 +215,15 @@ Header likeliest_header(Lines& lines, const Reading& reading) {
         lines = below_it;
         return {bare->delimiter, names, lines.number()};
       }
-      if (near && !near->is_spaced()) break;
+      if (near && (!near->is_spaced() || near->header.index_width > 0)) break;
       lines = before;
       return *bare;
     }
     Candidate next = as_header(line, lines, reading);
     above = line;
     below_it = lines;
+    // The line that names a printed index is part of the header above it.
+    if (near && near->header.index_width > 0 && lines.number() <= near->rest.number()) continue;
     if (next.essentials + 1 == all_essentials) near = std::move(next);
   }
   if (!near) {
@@ -208,12 +250,16 @@ Header find_header(Lines& lines, const Reading& reading) {
   // JSON is often one line, above the limit. A shorter line of it may be a table's title.
   if (Lines(lines.rest().substr(0, max_record_bytes)).next().size() == max_record_bytes)
     refuse_json(lines.rest());
-  if (auto found = complete_header(lines, reading)) {
+  const Lines start = lines;
+  const auto found = complete_header(lines, reading);
+  if (found) {
     lines = found->rest;
-    return std::move(found->header);
+  } else {
+    refuse_json(lines.rest());
   }
-  refuse_json(lines.rest());
-  return likeliest_header(lines, reading);
+  Header header = found ? found->header : likeliest_header(lines, reading);
+  refuse_printed_levels(start, header);
+  return header;
 }
 
 void require_text(std::string_view text) {

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "core/text.hpp"
+#include "verify/reader/families.hpp"
 
 namespace gegen::verify::reader {
 namespace {
@@ -56,6 +57,10 @@ constexpr std::array summary_spellings{
     Spellings{"runs", Fit::synonym, "count size"},
 };
 
+constexpr std::string_view run_words =
+    "seed trial run rep repeat repetition replicate replica instance realization realisation runid "
+    "trialid";
+
 /// Also without the marks of "$\alpha$", "|overlap|", "n.train" and "mean(overlap)".
 std::string bare_key(std::string key) {
   std::erase_if(key, [](char c) {
@@ -86,7 +91,7 @@ std::optional<std::string> summary_spelled(std::string_view key, Measured measur
 }
 
 /// "wallTime (s)" has the words wall, time and s.
-bool has_word_among(std::string_view name, std::string_view words) {
+Cells words_of(std::string_view name) {
   std::string spaced;
   unsigned char before = ' ';
   for (const unsigned char c : name) {
@@ -94,7 +99,13 @@ bool has_word_among(std::string_view name, std::string_view words) {
     spaced += std::isalpha(c) != 0 ? static_cast<char>(c) : ' ';
     before = c;
   }
-  return std::ranges::any_of(split(lower_case(spaced), " "),
+  Cells words = split(lower_case(spaced), " ");
+  std::erase(words, "");
+  return words;
+}
+
+bool has_word_among(std::string_view name, std::string_view words) {
+  return std::ranges::any_of(words_of(name),
                              [&](const std::string& word) { return is_among(word, words); });
 }
 
@@ -110,6 +121,7 @@ Cells roles_of(Measured measured) {
   for (const std::string& quantity : quantities_of(measured))
     for (const char* ending : {"", "_mean", "_std", "_sem"}) roles.push_back(quantity + ending);
   roles.emplace_back("runs");
+  roles.emplace_back("seed");
   return roles;
 }
 
@@ -131,6 +143,14 @@ std::optional<Meaning> meaning_of(std::string_view name, Measured measured) {
   return std::nullopt;
 }
 
+std::optional<std::string> quantity_of_runs(std::string_view pattern, Measured measured) {
+  std::string key = bare_key(name_key(pattern));
+  std::erase_if(key, [](char c) { return c == '[' || c == ']'; });
+  for (const std::string& word : words_of(pattern))
+    if (is_among(word, run_words)) key = replaced(key, word, "");
+  return quantity_spelled(key, measured);
+}
+
 int essentials_among(const Cells& names, const Reading& reading) {
   bool dimension = reading.d.has_value();
   bool samples = false;
@@ -146,13 +166,26 @@ int essentials_among(const Cells& names, const Reading& reading) {
     for (const auto& [role, given] : reading.columns)
       if (name_key(given) == name_key(name)) count(role);
   }
+  if (!result && (dimension || samples)) {
+    for (const Family& family : families_among(names)) {
+      if (const auto role = quantity_of_runs(family.pattern, reading.measured)) count(*role);
+      for (const auto& [role, given] : reading.columns)
+        if (family.is_called(given)) count(role);
+    }
+  }
   return static_cast<int>(dimension) + static_cast<int>(samples) + static_cast<int>(result);
 }
 
-bool names_a_run(std::string_view name) {
-  return has_word_among(name,
-                        "seed trial run rep repeat repetition replicate replica instance "
-                        "realization realisation runid trialid");
+bool names_a_run(std::string_view name) { return has_word_among(name, run_words); }
+
+bool identifies_a_run(std::string_view name) {
+  const Cells words = words_of(name);
+  if (words.empty()) return false;
+  if (is_among(join(words, ""), "seeds rngseed randomseed randomstate")) return true;
+  const auto is_part = [](const std::string& word) {
+    return is_among(word, run_words) || is_among(word, "id idx index i no nr num number name");
+  };
+  return words.back() == "seed" || (names_a_run(name) && std::ranges::all_of(words, is_part));
 }
 
 bool names_no_setting(std::string_view name) {

@@ -2,8 +2,8 @@
 
 // What the name of a column says of its role.
 
-#include "verify/reader/run_file.hpp"
 #include "verify/reader/cells.hpp"
+#include "verify/reader/run_file.hpp"
 
 namespace gegen::verify::reader {
 
@@ -32,6 +32,10 @@ struct Meaning {
 /// A bare "std" or "sem" has that role, as it names no quantity.
 [[nodiscard]] std::optional<Meaning> meaning_of(std::string_view name, Measured measured);
 
+/// The quantity in each of a family of columns, such as "overlap_*" or "seed*_mse".
+[[nodiscard]] std::optional<std::string> quantity_of_runs(std::string_view pattern,
+                                                          Measured measured);
+
 /// How many of the dimension, the samples and the result are known from these names and from what
 /// the user said.
 [[nodiscard]] int essentials_among(const Cells& names, const Reading& reading);
@@ -39,7 +43,9 @@ inline constexpr int all_essentials = 3;
 
 /// A seed, or the number of a trial.
 [[nodiscard]] bool names_a_run(std::string_view name);
-/// The same, or an index, a timing, a remark, or an outcome of the run.
+/// Nothing but that: "run_id" and "data_seed", and not "run_time".
+[[nodiscard]] bool identifies_a_run(std::string_view name);
+/// A seed, or an index, a timing, a remark, or an outcome of the run.
 [[nodiscard]] bool names_no_setting(std::string_view name);
 /// A method, or a parameter of one or of the model.
 [[nodiscard]] bool names_a_setting(std::string_view name);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gegen/errors.hpp"
+#include "verify/reader/tally.hpp"
 
 namespace gegen::verify::reader {
 namespace {
@@ -16,21 +17,6 @@ constexpr double square_tolerance = 0.02;
 /// Doubles hold every whole number up to here.
 constexpr double max_whole = 1e15;
 
-/// The rows of which one thing is to be said.
-struct Tally {
-  std::size_t count = 0;
-  std::size_t first_line = 0;
-
-  void add(std::size_t line) {
-    if (count++ == 0) first_line = line;
-  }
-  void report(Cells& sentences, std::string_view what, std::string_view advice = "") const {
-    if (count == 0) return;
-    sentences.push_back(
-        fmt::format("{}: {}, the first being line {}.{}", what, count, first_line, advice));
-  }
-};
-
 void check_option(std::optional<double> value, std::string_view option, double least) {
   if (value && !(*value >= least && *value <= max_whole && *value == std::floor(*value)))
     throw InputError(fmt::format("{} must be a whole number from {} to 1e15", option, least));
@@ -39,33 +25,37 @@ void check_option(std::optional<double> value, std::string_view option, double l
 class RowReader {
  public:
   RowReader(const Table& table, const Layout& layout, const Reading& reading)
-      : table_(table), layout_(layout), reading_(reading) {}
+      : table_(table),
+        layout_(layout),
+        reading_(reading),
+        results_(layout.results()),
+        value_(layout.value) {}
 
-  /// Nothing if m = 0.
-  std::optional<Run> read(const Table::Row& row) {
+  /// Adds nothing if m = 0.
+  void read(const Table::Row& row, std::vector<Run>& runs) {
     row_ = row;
+    const auto is_filled = [&](std::size_t column) { return !table_.cell(row, column).empty(); };
+    const auto first = std::ranges::find_if(results_, is_filled);
+    value_.index = first == results_.end() ? results_[0] : *first;
     Run run;
     run.d = dimension();
     run.m = samples(run.d);
-    if (run.m == 0) {
-      unstarted_.add(row.line);
-      return std::nullopt;
-    }
-    run.value = result(layout_.value);
+    if (run.m == 0) return unstarted_.add(row.line);
+    run.value = result(value_);
+    if (layout_.wide) return read_wide(run, runs);
     if (layout_.other_overlap) check_square(run.value);
     if (layout_.has_means()) {
       run.count = count();
       run.deviation = deviation(run.count);
-      if (layout_.value.role == "overlap_mean" && number(layout_.value) < 0) signed_.add(row.line);
     }
-    return run;
+    runs.push_back(run);
   }
 
   void report(RunFile& file) const {
     unstarted_.report(file.notes, "Rows with m = 0 were left out");
     rounded_.report(file.notes, "Rows in which alpha·d was rounded to a whole m");
-    signed_.report(file.warnings, "Rows with a negative mean overlap",
-                   " The means are judged as those of |overlap|, so take that before averaging.");
+    absent_.report(file.warnings, "Empty cells among the runs were left out",
+                   " If those runs failed, the rest are a biased sample.");
     if (!layout_.m || !layout_.alpha) return;
     disagreeing_.report(
         file.warnings,
@@ -76,6 +66,19 @@ class RowReader {
   }
 
  private:
+  void read_wide(Run run, std::vector<Run>& runs) {
+    for (const std::size_t column : results_) {
+      value_.index = column;
+      ++run.series;
+      if (cell(value_).empty()) {
+        absent_.add(row_.line);
+      } else {
+        run.value = result(value_);
+        runs.push_back(run);
+      }
+    }
+  }
+
   [[nodiscard]] std::string_view cell(const Column& column) const {
     return table_.cell(row_, column.index);
   }
@@ -106,7 +109,7 @@ class RowReader {
     if (mark > 3 || text.size() != mark + 4 || text.find_first_of("eE") != std::string::npos)
       return value;
     const auto beside = [&](char c) {
-      return cell(layout_.value).find(c) != std::string::npos ||
+      return cell(value_).find(c) != std::string::npos ||
              (layout_.other_overlap && cell(*layout_.other_overlap).find(c) != std::string::npos);
     };
     // An alpha has decimals as a rule, so only the other mark puts it in doubt.
@@ -200,11 +203,13 @@ class RowReader {
   const Table& table_;
   const Layout& layout_;
   const Reading& reading_;
+  std::vector<std::size_t> results_;
+  Column value_;  ///< The result in hand.
   Table::Row row_;
   Tally unstarted_;
   Tally rounded_;
   Tally disagreeing_;
-  Tally signed_;
+  Tally absent_;
 };
 
 }  // namespace
@@ -218,10 +223,8 @@ Table::Rows read_runs(const Table& table, const Table::Rows& rows, const Layout&
   kept.reserve(rows.size());
   file.runs.reserve(rows.size());
   for (const auto& row : rows) {
-    if (const auto run = row_reader.read(row)) {
-      file.runs.push_back(*run);
-      kept.push_back(row);
-    }
+    row_reader.read(row, file.runs);
+    kept.resize(file.runs.size(), row);
   }
   if (kept.empty()) refuse_line(rows[0].line, "m is 0 in this row and in every other");
   row_reader.report(file);

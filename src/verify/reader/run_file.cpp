@@ -2,32 +2,92 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/files.hpp"
 #include "gegen/errors.hpp"
 #include "verify/reader/filter.hpp"
 #include "verify/reader/rows.hpp"
+#include "verify/reader/series.hpp"
+#include "verify/reader/signs.hpp"
 #include "verify/reader/survey.hpp"
 
 namespace gegen::verify {
+namespace {
+
+using reader::Layout;
+using reader::Table;
+
+/// The rows that gave runs, each once, with the first run that it gave.
+struct FirstRuns {
+  Table::Rows rows;
+  std::vector<Run> runs;
+};
+
+FirstRuns first_runs(const Table::Rows& sources, const std::vector<Run>& runs) {
+  FirstRuns first;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (i > 0 && sources[i].line == sources[i - 1].line) continue;
+    first.rows.push_back(sources[i]);
+    first.runs.push_back(runs[i]);
+  }
+  return first;
+}
+
+/// Lists the columns in the file, and returns those whose meaning is known.
+std::set<std::size_t> list_columns(const Table& table, const Layout& layout, RunFile& file) {
+  const auto results = layout.results();
+  std::set<std::size_t> read(results.begin(), results.end());
+  for (const auto& [role, index] : layout.columns()) {
+    const bool is_family = layout.wide && index == layout.value.index;
+    file.columns.emplace_back(
+        role, reader::printable(is_family ? layout.wide->pattern : table.name(index)));
+    // An alpha beside m may be a parameter that has nothing to do with it.
+    if (role != "alpha" || !layout.m) read.insert(index);
+  }
+  return read;
+}
+
+/// In a wide file, each column has a series for each seed.
+void number_series(const Table& table, const Table::Rows& rows, const Table::Rows& sources,
+                   const Layout& layout, std::size_t column, std::vector<Run>& runs) {
+  const auto seeds = reader::series_in(table, rows, column);
+  const std::size_t width = layout.results().size();
+  for (std::size_t i = 0, row = 0; i < runs.size(); ++i) {
+    if (sources[i].line != rows[row].line) ++row;
+    runs[i].series = (seeds[row] - 1) * width + (layout.wide ? runs[i].series : 1);
+  }
+}
+
+}  // namespace
 
 RunFile parse_run_file(std::string_view text, const Reading& reading) {
   RunFile file;
-  const reader::Table table(text, reading, file.notes);
+  const Table table(text, reading, file);
   const auto selected = reader::rows_where(table, reading.where, file.notes);
-  const reader::Layout layout = reader::choose_columns(table, selected, reading, file);
-  const auto rows = reader::read_runs(table, selected, layout, reading, file);
+  const Layout layout = reader::choose_columns(table, selected, reading, file);
+  const auto sources = reader::read_runs(table, selected, layout, reading, file);
+  reader::check_signs(table, sources, layout, file);
 
+  const FirstRuns first = layout.wide ? first_runs(sources, file.runs) : FirstRuns{};
+  const auto& rows = layout.wide ? first.rows : sources;
+  const auto& runs = layout.wide ? first.runs : file.runs;
   file.is_overlap = reader::is_among(layout.value.role, "overlap overlap_mean");
-  const auto precision = reader::precision_of(table, rows, layout.value.index);
-  file.decimals = precision.decimals;
-  file.digits = precision.digits;
-  std::vector<std::size_t> read;
-  for (const auto& [role, index] : layout.columns()) {
-    file.columns.emplace_back(role, reader::printable(table.name(index)));
-    // An alpha beside m may be a parameter that has nothing to do with it.
-    if (role != "alpha" || !layout.m) read.push_back(index);
+  for (const std::size_t column : layout.results()) {
+    const auto precision = reader::precision_of(table, rows, column);
+    file.decimals = std::max(file.decimals, precision.decimals);
+    file.digits = std::max(file.digits, precision.digits);
   }
-  reader::warn_of_mixtures(table, rows, read, file);
+  auto read = list_columns(table, layout, file);
+  if (const auto seed =
+          layout.seed ? layout.seed->index : reader::find_seed_column(table, rows, runs, read)) {
+    number_series(table, rows, sources, layout, *seed, file.runs);
+    file.columns.emplace_back("seed", reader::printable(table.name(*seed)));
+    read.insert(*seed);
+  } else if (layout.wide) {
+    file.columns.emplace_back("seed", reader::printable(layout.wide->pattern));
+  }
+  reader::warn_of_mixtures(table, rows, runs, read, file);
   return file;
 }
 

@@ -34,7 +34,8 @@ struct Run {
   double value = 0;  ///< As the file has it; an overlap without its sign.
   double count = 1;
   double deviation = NAN;  ///< Of one run, as the file has it. NaN if it gives none.
-  /// Rows with one seed or run number have one value here. It is 0 if the file has no such column.
+  /// Rows with one seed or run number have one value here, from 1, as have the runs in one column
+  /// of a wide file. It is 0 if the file has no such column.
   std::size_t series = 0;
 };
 

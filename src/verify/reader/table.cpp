@@ -8,6 +8,8 @@
 
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
+#include "verify/reader/hashes.hpp"
+#include "verify/reader/tally.hpp"
 
 namespace gegen::verify::reader {
 namespace {
@@ -35,7 +37,7 @@ void note_title(Lines lines, const Header& header, Cells& notes) {
 
 }  // namespace
 
-Table::Table(std::string_view text, const Reading& reading, Cells& notes) {
+Table::Table(std::string_view text, const Reading& reading, RunFile& file) {
   if (text.size() > max_run_file_bytes) throw InputError("the table is over the limit of 64 MB");
   require_text(text);
   const std::string plain = replaced(replaced(text, "\uFEFF", ""), "\u00A0", " ");
@@ -44,28 +46,28 @@ Table::Table(std::string_view text, const Reading& reading, Cells& notes) {
   Cells& names = header_.names;
   if (header_.delimiter == ' ' && (std::ranges::any_of(names, is_ellipsis) || names.back() == "\\"))
     refuse_cut_frame(header_.line);
-  note_title(Lines(plain), header_, notes);
-  read_rows(lines, notes);
+  note_title(Lines(plain), header_, file.notes);
+  sort_out(read_rows(lines), reading, file);
   if (has_row_names()) {
     names.emplace(names.begin());
-    notes.emplace_back(
+    file.notes.emplace_back(
         "The header is one cell short, so each row's first cell is taken as its name.");
   }
   check_widths();
 }
 
-void Table::read_rows(Lines& lines, Cells& notes) {
+Table::Comments Table::read_rows(Lines& lines) {
   Cells keys = header_.names;
   std::ranges::transform(keys, keys.begin(), name_key);
   Splitter splitter(header_.delimiter);
-  std::size_t comments = 0;
-  std::size_t first_comment = 0;
+  Comments comments;
+  std::string_view first_line;
   while (!lines.done()) {
     const std::string_view line = lines.next();
     const std::size_t number = lines.number();
     if (is_comment(line)) {
       check_schema(line, number);
-      if (comments++ == 0) first_comment = number;
+      comments.emplace_back(number, line);
       continue;
     }
     if (is_decoration(line)) continue;
@@ -74,11 +76,57 @@ void Table::read_rows(Lines& lines, Cells& notes) {
     if (std::ranges::all_of(cells, is_ellipsis)) refuse_cut_frame(number);
     // Files joined end to end repeat their header.
     if (header_.is_written && std::ranges::equal(cells, keys, {}, name_key)) continue;
-    add_row(cells, number);
+    if (rows_.empty()) first_line = line;
+    if (header_.index_width > 0 && cells.size() < width()) {
+      add_row(with_index(cells, line, first_line), number);
+    } else {
+      add_row(cells, number);
+    }
   }
-  if (comments == 0) return;
-  notes.push_back(fmt::format("Lines that begin with # were skipped: {}, the first being line {}.",
-                              comments, first_comment));
+  return comments;
+}
+
+// The cells of the index that are blank are those that the first row has left of this row's start.
+Cells Table::with_index(const Cells& cells, std::string_view line,
+                        std::string_view first_line) const {
+  const std::size_t blanks =
+      Splitter::cells_of(first_line.substr(0, line.find_first_not_of(' ')), ' ').size();
+  if (blanks >= header_.index_width || blanks + cells.size() != width()) return cells;
+  Cells filled;
+  for (std::size_t i = 0; i < blanks; ++i) filled.emplace_back(cell(rows_.back(), i));
+  filled.insert(filled.end(), cells.begin(), cells.end());
+  return filled;
+}
+
+void Table::sort_out(const Comments& comments, const Reading& reading, RunFile& file) {
+  if (comments.empty()) return;
+  HashedRows hashed(header_, reading);
+  for (const Row& row : rows_) hashed.add_plain(cell(row, 0));
+  Tally skipped;
+  Tally unclear;
+  Tally taken;
+  for (const auto& [number, line] : comments) {
+    const Cells cells = hashed.cells_of(line);
+    const auto verdict = cells.empty() ? HashedRows::Verdict::comment : hashed.judge(cells[0]);
+    if (verdict == HashedRows::Verdict::row) {
+      add_row(cells, number);
+      taken.add(number);
+    } else {
+      (verdict == HashedRows::Verdict::unclear ? unclear : skipped).add(number);
+    }
+  }
+  if (rows_.empty()) {
+    refuse_line(skipped.first_line,
+                "there are no runs under the header, as every line begins with #, which makes it a "
+                "comment. If the # belongs to a cell, put that in quotation marks");
+  }
+  if (taken.count > 0) std::ranges::sort(rows_, {}, &Row::line);
+  skipped.report(file.notes, "Lines that begin with # were skipped");
+  taken.report(file.notes, "Lines that begin with # were read as rows",
+               " To make one a comment, put a space after the #.");
+  unclear.report(file.warnings, "Lines that begin with # were skipped, though they may be rows",
+                 " If the # belongs to the first cell, put that in quotation marks; if not, put a "
+                 "space after the #.");
 }
 
 void Table::add_row(const Cells& cells, std::size_t line) {
@@ -97,7 +145,8 @@ void Table::add_row(const Cells& cells, std::size_t line) {
 // from 0 or 1.
 bool Table::has_row_names() const {
   const auto is_one_wider = [&](const Row& row) { return row.width == width() + 1; };
-  if (!header_.is_written || rows_.empty() || !std::ranges::all_of(rows_, is_one_wider))
+  if (!header_.is_written || header_.index_width > 0 || rows_.empty() ||
+      !std::ranges::all_of(rows_, is_one_wider))
     return false;
   if (header_.delimiter == ',' && cells_.find('.') == std::string::npos) return false;
   if (is_among(cell(rows_[0], 0), "0 1")) return true;
@@ -113,18 +162,23 @@ std::string_view Table::cell(const Row& row, std::size_t column) const {
 }
 
 void Table::check_widths() const {
+  // Under a printed frame's header every row has a cell more, so the widest shows the fault.
+  const auto widest = std::ranges::max_element(rows_, {}, &Row::width);
   for (const Row& row : rows_) {
-    if (row.width < width() && header_.has_printed_index) {
+    if (row.width < width() && header_.index_width > 0) {
       refuse_line(row.line,
-                  "pandas left part of the index blank: call reset_index() before printing, or "
-                  "save the frame with to_csv");
+                  "the row is short, and its spacing does not show that pandas left part of the "
+                  "index blank: call reset_index() before printing, or save the frame with to_csv");
     }
-    if (row.width <= width()) continue;
-    refuse_line(
-        row.line,
-        fmt::format("{} cells under a {} of {}{}", row.width,
-                    header_.is_written ? "header" : "first row", width(),
-                    header_.delimiter == ',' ? "; decimal commas need quotes or semicolons" : ""));
+    const bool is_spaced = header_.delimiter == ' ';
+    if (row.width <= width() || (is_spaced && row.width < widest->width)) continue;
+    const char* const cause = header_.delimiter == ','
+                                  ? "; decimal commas need quotes or semicolons"
+                              : is_spaced ? "; spaces part the cells, so a text with a space needs "
+                                            "quotes. Save a pandas frame with to_csv"
+                                          : "";
+    refuse_line(row.line, fmt::format("{} cells under a {} of {}{}", row.width,
+                                      header_.is_written ? "header" : "first row", width(), cause));
   }
 }
 

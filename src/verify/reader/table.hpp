@@ -17,8 +17,8 @@ class Table {
   };
   using Rows = std::vector<Row>;
 
-  /// Adds to `notes` what it skips or assumes. No row is wider than the header.
-  Table(std::string_view text, const Reading& reading, Cells& notes);
+  /// Tells `file` what it skips or assumes. No row is wider than the header.
+  Table(std::string_view text, const Reading& reading, RunFile& file);
 
   [[nodiscard]] const Header& header() const { return header_; }
   [[nodiscard]] const std::string& name(std::size_t column) const { return header_.names[column]; }
@@ -38,7 +38,13 @@ class Table {
   [[nodiscard]] std::string list_of_columns() const;
 
  private:
-  void read_rows(Lines& lines, Cells& notes);
+  /// Each is a number and a text.
+  using Comments = std::vector<std::pair<std::size_t, std::string_view>>;
+
+  [[nodiscard]] Comments read_rows(Lines& lines);
+  void sort_out(const Comments& comments, const Reading& reading, RunFile& file);
+  [[nodiscard]] Cells with_index(const Cells& cells, std::string_view line,
+                                 std::string_view first_line) const;
   void add_row(const Cells& cells, std::size_t line);
   [[nodiscard]] bool has_row_names() const;
   void check_widths() const;
