@@ -4,7 +4,7 @@ import csv
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +15,7 @@ from gegen._arguments import as_arguments
 from gegen._commands import checked, described_as
 from gegen._native import run_native
 from gegen._result import Result
+from gegen._rewording import reworded
 from gegen.errors import InputError
 
 Columns = dict[str, list[str]]
@@ -29,6 +30,7 @@ RESULT = re.compile(
 DESIGN = re.compile(
     r"(d|dim|dimension|m|n|alpha|α|(n|num)?(sample|train|step)|samplesize)s?(values|list)?"
 )
+NUMBER = re.compile(r"[\d.]+(e[+-]?\d+)?")
 
 
 def is_named(name: str, pattern: re.Pattern[str]) -> bool:
@@ -90,6 +92,11 @@ class Tabulator:
         arrays = self.arrays_in(data)
         if not arrays:
             raise InputError("there are no arrays of runs")
+        if all(NUMBER.fullmatch(name) for name in arrays):
+            raise InputError(
+                "the keys are numbers, not names. If they are values of m, give "
+                '[{"m": m, "overlap": overlaps} for m, overlaps in runs.items()]'
+            )
         results = [name for name in arrays if name in self.results]
         results = results or [name for name in arrays if is_named(name, RESULT)] or list(arrays)
         result = max(results, key=lambda name: (arrays[name].ndim, arrays[name].size))
@@ -205,16 +212,25 @@ def is_text_file(file: object) -> bool:
 @described_as("verify")
 def verify(file: object = None, *words: object, **options: object) -> Result:
     """The file may also be an .npz, a dict of arrays, a list of dicts, a structured array or a
-    pandas DataFrame. In a message, its first run is line 2. columns and where may be dicts."""
+    pandas DataFrame. An error counts its rows from 0; in the result's notes, row 0 is line 2.
+    columns and where may be dicts."""
     for option in ("columns", "where"):
         if isinstance(pairs := options.get(option), Mapping):
             options[option] = pairs_text(option, pairs) or None
+    if file is None or is_text_file(file):
+        return checked(run_native("verify", as_arguments("verify", (file, *words), options)))
     with TemporaryDirectory() as folder:
         table = Path(folder, "runs.csv")
-        if hasattr(file, "to_csv"):
+        if hasattr(file, "to_csv") and isinstance(file, Sized):
             file.to_csv(table)
-            file = table
-        elif file is not None and not is_text_file(file):
-            write_columns(as_columns(file, options.get("columns"), options.get("where")), table)
-            file = table
-        return checked(run_native("verify", as_arguments("verify", (file, *words), options)))
+            height = len(file)
+        else:
+            columns = as_columns(file, options.get("columns"), options.get("where"))
+            write_columns(columns, table)
+            height = max(map(len, columns.values()), default=0)
+        arguments = as_arguments("verify", (table, *words), options)
+        try:
+            native = run_native("verify", arguments)
+        except InputError as error:
+            raise InputError(reworded(str(error), table, height)) from None
+    return checked(native)

@@ -113,3 +113,36 @@ def test_verify_takes_means_with_their_number_of_runs():
     with pytest.raises(gegen.InputError, match="how many runs"):
         gegen.verify(means, **CLAIM)
     assert gegen.verify(means, runs=16, **CLAIM).verdict == "fail"
+
+
+def refusal(runs, **options):
+    with pytest.raises(gegen.InputError) as caught:
+        gegen.verify(runs, **CLAIM, **options)
+    return str(caught.value)
+
+
+def test_an_error_counts_the_rows_of_the_data_from_zero():
+    masked = numpy.ma.masked_equal(OVERLAPS, 0.92)
+    assert refusal({"d": 20, "m": M, "overlap": masked}) == "row 4: overlap is missing"
+    noted = {"d": 20, "m": M, "overlap": [0.5, 7], "note": ["two\nlines", ""]}
+    assert refusal(noted).startswith("row 1: overlap is")
+    quoted = {"d": 20, "m": 60, "overlap": ["line 2 --runs"]}
+    assert refusal(quoted).startswith('row 0: overlap is "line 2 --runs"')
+
+
+def test_an_error_counts_the_rows_of_a_frame_under_any_header():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"d": 20, "m": [60, 60, 120, 120], "overlap": [0.5, 0.6, 7, 7]})
+    assert refusal(frame).startswith("row 2: overlap is")
+    means = frame.groupby(["d", "m"]).agg({"overlap": ["mean", "std", "count"]})
+    assert refusal(means).startswith("row 1: overlap_mean is")
+
+
+def test_an_error_names_keywords_and_no_options():
+    assert refusal({"d": 20, "P": M, "overlap": OVERLAPS}) == (
+        'there is no column m (or alpha): name it with columns="m=NAME"; '
+        'the columns are "d", "P", "overlap"'
+    )
+    assert "with the argument d, or" in refusal({"m": M, "overlap": OVERLAPS})
+    assert "Give runs=N, or" in refusal({"d": 20, "m": M, "overlap_mean": [0.5, 0.6]})
+    assert "keys are numbers" in refusal(dict(zip(M, OVERLAPS, strict=True)), d=20)
