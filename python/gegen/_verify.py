@@ -4,7 +4,7 @@ import csv
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -221,7 +221,7 @@ def verify(file: object = None, *words: object, **options: object) -> Result:
         return checked(run_native("verify", as_arguments("verify", (file, *words), options)))
     with TemporaryDirectory() as folder:
         table = Path(folder, "runs.csv")
-        if hasattr(file, "to_csv") and isinstance(file, Sized):
+        if hasattr(file, "to_csv") and hasattr(file, "__len__"):
             file.to_csv(table)
             height = len(file)
         else:
