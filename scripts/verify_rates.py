@@ -95,7 +95,9 @@ def ideal_test(values: Array, claimed: Array, true: Array, design: Design) -> tu
         return np.sum([rng.choice(terms[i], (20_000, design.runs)).sum(axis=1) for i in points], 0)
 
     threshold = np.quantile(resampled(under_claim), 1 - IDEAL_LEVEL)
-    return bool(of_file[points].sum() > threshold), float(np.mean(resampled(under_truth) > threshold))
+    return bool(of_file[points].sum() > threshold), float(
+        np.mean(resampled(under_truth) > threshold)
+    )
 
 
 def excludes_truth(excludes: dict[str, float], claimed: Array, true: Array, failed: float) -> bool:
@@ -164,7 +166,10 @@ def row_of(name: str, outcomes: list[Outcome]) -> str:
 def report(outcomes: list[Outcome]) -> bool:
     right = [one for one in outcomes if one.fault == "none"]
     wrong = [one for one in outcomes if one.fault != "none"]
-    print("| experiments | all | pass | inconclusive | fail | fail, where the ideal test is sure |", end="")
+    print(
+        "| experiments | all | pass | inconclusive | fail | fail, where the ideal test is sure |",
+        end="",
+    )
     print(" fail, where it rejects |\n|---|--:|--:|--:|--:|--:|--:|")
     for name, group in (("right", right), ("wrong", wrong)):
         print(row_of(name, group))
@@ -175,7 +180,9 @@ def report(outcomes: list[Outcome]) -> bool:
     print(f"\nPasses that exclude the truth: {false_claims}")
     clear = [one.verdict == "fail" for one in wrong if is_detectable(one)]
     false_alarms = sum(one.verdict == "fail" for one in right)
-    return false_alarms <= 0.01 * len(right) and sum(clear) >= 0.95 * len(clear) and not false_claims
+    return (
+        false_alarms <= 0.01 * len(right) and sum(clear) >= 0.95 * len(clear) and not false_claims
+    )
 
 
 def main() -> int:

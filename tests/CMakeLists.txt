@@ -22,7 +22,7 @@ add_dependencies(gegen_tests gegen)
 
 # The readers of users' text under the sanitizers: the slice of scripts/sanitize that CI has time for.
 file(GLOB readers CONFIGURE_DEPENDS ../src/core/*.cpp ../src/syntax/*.cpp ../src/model/*.cpp
-     ../src/verify/reader/*.cpp syntax/*_test.cpp verify/run_file_test.cpp fuzz/mutation_test.cpp)
+     ../src/verify/reader/*.cpp syntax/*_test.cpp verify/run_file*_test.cpp fuzz/mutation_test.cpp)
 add_executable(sanitized_readers EXCLUDE_FROM_ALL ${readers})
 set_target_properties(sanitized_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD ${GEGEN_UNITY}
                       UNITY_BUILD_BATCH_SIZE 0)

@@ -18,7 +18,18 @@ def checked(claim: list[object], count: int) -> Run:
     with TemporaryDirectory() as folder:
         path = Path(folder, "runs.csv")
         ms = ",".join(str(100 + i * 10_000 // count) for i in range(count))
-        gegen("simulate", *claim[1:], "tanh(g)", "-d", 500, "-m", ms, "--trials=1", f"--out={path}", "--resume")
+        gegen(
+            "simulate",
+            *claim[1:],
+            "tanh(g)",
+            "-d",
+            500,
+            "-m",
+            ms,
+            "--trials=1",
+            f"--out={path}",
+            "--resume",
+        )
         return gegen("verify", path, "--model", "tanh(g)", *claim)
 
 

@@ -46,7 +46,7 @@ inline void check_run_file(std::string_view text) {
     try {
       const auto runs = verify::parse_run_file(text, reading).runs;
       if (runs.empty()) throw std::logic_error("a file without runs was accepted");
-      for (const auto& [d, m, value, count, deviation] : runs)
+      for (const auto& [d, m, value, count, deviation, series] : runs)
         if (!(d >= 2 && m >= 1 && value >= 0 && value <= 1 && count >= 1) || deviation < 0)
           throw std::logic_error("a run is out of range");
     } catch (const InputError&) {

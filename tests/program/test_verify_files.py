@@ -82,7 +82,9 @@ def test_the_errors_of_a_kernel_are_read(gegen):
 )
 def test_an_algorithm_without_a_curve_is_simulated(gegen, words):
     sizes = [15, 25, 40] if words[0] == "sequential" else [60, 120, 240]
-    gegen("simulate", *words, "-d", 12, "-m", ",".join(map(str, sizes)), "--trials=60", "--out=a.csv")
+    gegen(
+        "simulate", *words, "-d", 12, "-m", ",".join(map(str, sizes)), "--trials=60", "--out=a.csv"
+    )
     claim = ["verify", "a.csv", "--algorithm", words[0], "--model", *words[1:], "--verdict-only"]
     assert gegen.json(*claim)["verdict"] == "pass"
     Path("a.csv").write_text(Path("a.csv").read_text().replace("\n12,", "\n24,"))

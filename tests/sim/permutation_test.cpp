@@ -33,7 +33,7 @@ TEST_CASE("A shuffle's law is that of all choices, and its bound is not below th
   std::vector<double> scores(14);
   for (double& score : scores) score = std::exponential_distribution()(random);
   for (int i = 0; i < chosen; ++i) scores[i] += shift;
-  const Shuffle shuffle(std::span(scores).first(chosen), std::span(scores).subspan(chosen));
+  const Shuffle shuffle{std::span(scores).first(chosen), std::span(scores).subspan(chosen)};
   const auto excesses = every_excess(scores, chosen);
   const double share = 1 / static_cast<double>(excesses.size());
   const double t = -0.3 / shift;
@@ -56,7 +56,7 @@ TEST_CASE("A shuffle's law is that of all choices, and its bound is not below th
 
 TEST_CASE("The chance of a pattern in one shuffle is that of an excess as large") {
   const std::vector<double> scores{2.1, 0.3, 1.7, 2.6, -0.4, 0.1, 1.9, -1.2, 0.8, -0.6, 0.2, -2.0};
-  const Shuffle shuffle(std::span(scores).first(4), std::span(scores).subspan(4));
+  const Shuffle shuffle{std::span(scores).first(4), std::span(scores).subspan(4)};
   const auto excesses = every_excess(scores, 4);
   double as_far = 0;
   for (const double excess : excesses) as_far += std::abs(excess) > excesses[0] - 1e-9 ? 1 : 0;
