@@ -20,8 +20,9 @@ constexpr double most_runs_of_means = 1e6;
 /// lowest if it is negative. One rare run can give a row any deviation, so a row proves no more.
 void add_outliers(std::vector<double>& values, double more_squares, double room) {
   const auto n = std::ssize(values);
-  const auto k = static_cast<std::ptrdiff_t>(
-      std::clamp(std::ceil(more_squares / (room * room)), 1.0, std::floor(0.5 * n)));
+  // k values at the distance r from the mean, and the rest together, give r² k n/(n − k).
+  const double needed = more_squares / (room * room + more_squares / static_cast<double>(n));
+  const auto k = std::clamp<std::ptrdiff_t>(std::llround(needed), 1, n / 2);
   const auto moved = std::span(values).subspan(room < 0 ? 0 : n - k, k);
   const double share = static_cast<double>(k) / static_cast<double>(n);
   const double a = static_cast<double>(k) * (1 - share);
