@@ -33,7 +33,7 @@ FUNCTIONS: dict[str, Function] = {
 SLOPES: dict[str, Function] = {
     "g^2": lambda s: 2 * s,
     "tanh(g)": lambda s: 1 - np.tanh(s) ** 2,
-    "max(g, 0)": lambda s: (s > 0) * 1.0,
+    "max(g, 0)": lambda s: np.heaviside(s, 0),
     "sin(g)": np.cos,
 }
 # The transformations of each degree, and the links that have signal there.

@@ -82,7 +82,8 @@ def ideal_test(values: Array, claimed: Array, true: Array, design: Design) -> tu
     def log_ratio(x: Array) -> Array:
         def log_density(law: Array) -> Array:
             deviation = law.std(axis=1, keepdims=True) + 1e-6
-            return -np.log(deviation) - ((x - law.mean(axis=1, keepdims=True)) / deviation) ** 2 / 2
+            z = (x - law.mean(axis=1, keepdims=True)) / deviation
+            return np.asarray(-np.log(deviation) - z**2 / 2)
 
         return log_density(true) - log_density(claimed)
 
@@ -92,7 +93,8 @@ def ideal_test(values: Array, claimed: Array, true: Array, design: Design) -> tu
         points = [int(np.argmin(under_claim.mean(axis=1)))]
 
     def resampled(terms: Array) -> Array:
-        return np.sum([rng.choice(terms[i], (20_000, design.runs)).sum(axis=1) for i in points], 0)
+        sums = [rng.choice(terms[i], (20_000, design.runs)).sum(axis=1) for i in points]
+        return np.asarray(np.sum(sums, axis=0))
 
     threshold = np.quantile(resampled(under_claim), 1 - IDEAL_LEVEL)
     return bool(of_file[points].sum() > threshold), float(
