@@ -101,9 +101,17 @@ CellReference carried(const Sample& sample, double d, const numeric::Ball& predi
   const double seen = (std::log(far.variance() / near.variance()) / 2 - 2 / std::sqrt(near.count)) /
                       std::log(gaps[1].d / gaps[0].d);
   const double fall = seen > 0 ? std::min(seen, usual_fall) : 0;
+  // The fastest that the correction itself may have fallen. If it grew, the limit is no guide yet.
+  const auto doubt = [](const Moments& at) { return 2 * std::sqrt(at.variance() / at.count); };
+  const double least_near = std::abs(near.mean) - doubt(near);
+  const double fall_of_gap = least_near > 0
+                                 ? std::log((std::abs(far.mean) + doubt(far)) / least_near) /
+                                       std::log(gaps[1].d / gaps[0].d)
+                                 : HUGE_VAL;
+  if (fall_of_gap < 0) return {};
   CellReference cell{.from_d = gaps[1].d, .allowance = predicted.radius().to_double()};
   cell.bounds_spread = std::abs(gaps[1].predicted - centre) <= same_stage;
-  const double slow = cell.bounds_spread ? std::min(fall, slowest_fall) : 0;
+  const double slow = cell.bounds_spread ? std::min({fall, slowest_fall, fall_of_gap}) : 0;
   cell.allowance +=
       std::max(std::abs(far.mean) * std::pow(gaps[0].d / d, cell.bounds_spread ? fall : 0),
                std::abs(near.mean) * std::pow(gaps[1].d / d, slow));
@@ -146,7 +154,8 @@ void carry_dimension(const Sample& sample, const Claim& claim,
       cell.ms.push_back(ms[node]);
     }
     if (is_wide) next += nodes;
-    if (std::isfinite(cell.allowance + Moments(cell.values).mean + far[k].predicted))
+    if (!cell.values.empty() &&
+        std::isfinite(cell.allowance + Moments(cell.values).mean + far[k].predicted))
       reference.cells[empty[k]] = std::move(cell);
   }
 }

@@ -154,6 +154,13 @@ def test_the_theory_stands_in_where_a_simulation_is_too_dear(gegen):
     gegen(*claiming(replace(SPECTRAL, noise=0.8)), "--effort", 0.05, "--verdict-only", status=1)
 
 
+def test_a_limit_that_runs_do_not_near_fails_nothing(gegen):
+    """Noise reaches this cap too rarely for any affordable d to show the limit, which is 0."""
+    run = Experiment("spectral", "tanh(g)^2", 0.3, 2, "min(y, 20)")
+    write_runs(run, Design({400: [6000]}, 24))
+    assert gegen.json(*claiming(run), "--effort", 0.02)["verdict"] == "inconclusive"
+
+
 def test_paths_that_are_logged_at_every_step_are_tested_in_ranges(gegen):
     write_runs(SGD, Design({100: list(range(1, 601))}, 8, shares_data=True))
     answer = gegen.json(*claiming(SGD))
