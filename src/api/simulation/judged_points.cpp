@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "api/simulation/judged_check.hpp"
 #include "core/control.hpp"
 
 namespace gegen::api {
@@ -100,12 +101,6 @@ JudgedPoint judged_cell(const verify::Sample& sample, const verify::Hearing& hea
 }
 
 }  // namespace
-
-void count_verdict(Verdict verdict, Verification& counts) {
-  ++(verdict == Verdict::pass   ? counts.passed
-     : verdict == Verdict::fail ? counts.failed
-                                : counts.inconclusive);
-}
 
 void add_judged_points(const verify::Sample& sample, const verify::Hearing& hearing,
                        VerifyRunsResult& result) {

@@ -10,6 +10,4 @@ namespace gegen::api {
 void add_judged_points(const verify::Sample& sample, const verify::Hearing& hearing,
                        VerifyRunsResult& result);
 
-void count_verdict(Verdict verdict, Verification& counts);
-
 }  // namespace gegen::api

@@ -5,30 +5,13 @@
 #include <cmath>
 
 #include "api/checks.hpp"
+#include "api/simulation/judged_check.hpp"
 #include "api/simulation/settings.hpp"
 #include "core/text.hpp"
 #include "verify/suites.hpp"
 
 namespace gegen {
 namespace {
-
-/// Judges one of `check_count` checks, and counts its verdict.
-JudgedCheck judged(const verify::Check& check, std::size_t check_count, Verification& counts) {
-  const auto [z, band, verdict] = judge(check, check_count);
-  ++(verdict == Verdict::pass   ? counts.passed
-     : verdict == Verdict::fail ? counts.failed
-                                : counts.inconclusive);
-  return {check.subject,
-          check.quantity,
-          check.predicted.value(4),
-          sampled_value(check.simulated),
-          z,
-          check.allowance,
-          band,
-          verdict,
-          check.rival,
-          check.rival_claim};
-}
 
 void give_verdict(Verification& result) {
   result.verdict = result.failed > 0   ? Verdict::fail
@@ -66,8 +49,10 @@ VerifyTheoryResult verify_theory(const VerifyTheoryRequest& request, const Conte
   }
   if (checks.empty()) throw InputError("the suite must be one of " + join(known_suites(), ", "));
   for (std::size_t i = 0; i < checks.size(); ++i)
-    for (const auto& check : checks[i])
-      result.suites[i].checks.push_back(judged(check, count, result));
+    for (const auto& check : checks[i]) {
+      result.suites[i].checks.push_back(api::judged_check(check, count));
+      api::count_verdict(result.suites[i].checks.back().verdict, result);
+    }
   give_verdict(result);
   return result;
 }

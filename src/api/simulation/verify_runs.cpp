@@ -6,6 +6,7 @@
 
 #include "api/checks.hpp"
 #include "api/simulation/claims.hpp"
+#include "api/simulation/judged_check.hpp"
 #include "api/simulation/judged_points.hpp"
 #include "api/simulation/settings.hpp"
 #include "core/control.hpp"
@@ -85,25 +86,15 @@ void add_exponent(const verify::Sample& sample, const verify::Hearing& hearing,
                   VerifyRunsResult& result) {
   const auto exponent = exponent_of(sample, hearing.claim);
   if (!exponent) return;
-  const verify::Check& check = exponent->check;
-  auto [z, band, verdict] = judge(check, 1);
+  Verdict& verdict = result.exponent.emplace(api::judged_check(exponent->check, 1)).verdict;
   if (hearing.comparison.runs == 0) {
     api::count_verdict(verdict, result);
   } else if (verdict == Verdict::fail && !hearing.comparison.fails()) {
     verdict = Verdict::inconclusive;
     result.notes.emplace_back(
-        "The exponent in d is not yet that of the limit, which right runs at these sizes share.");
+        "The exponent in d is off the theory's, but the runs agree with the simulation at these "
+        "sizes.");
   }
-  result.exponent = JudgedCheck{check.subject,
-                                check.quantity,
-                                check.predicted.value(4),
-                                sampled_value(check.simulated),
-                                z,
-                                check.allowance,
-                                band,
-                                verdict,
-                                check.rival,
-                                check.rival_claim};
   result.level = exponent->level;
 }
 

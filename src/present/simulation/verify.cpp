@@ -13,11 +13,6 @@ const char* verdict_word(Verdict verdict) {
   return verdict == Verdict::pass ? "pass" : "fail";
 }
 
-void add_judgement(const JudgedCheck& check, std::vector<Node>& cells) {
-  cells.insert(cells.end(), {to_few_digits(check.z, 2), to_few_digits(check.allowance, 2),
-                             to_few_digits(check.band, 2), verdict_word(check.verdict)});
-}
-
 Table table_of_checks(const std::string& title, const std::vector<JudgedCheck>& checks,
                       Node& list) {
   Table table{.title = title,
@@ -27,8 +22,14 @@ Table table_of_checks(const std::string& title, const std::vector<JudgedCheck>& 
   table.columns.insert(table.columns.end(), {"rival", "its claim"});
   table.keys.insert(table.keys.end(), {"rival", "rival_claim"});
   for (const auto& check : checks) {
-    std::vector<Node> cells{check.subject, check.quantity, check.predicted, check.simulated};
-    add_judgement(check, cells);
+    std::vector<Node> cells{check.subject,
+                            check.quantity,
+                            check.predicted,
+                            check.simulated,
+                            to_few_digits(check.z, 2),
+                            to_few_digits(check.allowance, 2),
+                            to_few_digits(check.band, 2),
+                            verdict_word(check.verdict)};
     if (check.rival) cells.insert(cells.end(), {to_few_digits(*check.rival, 4), check.rival_claim});
     cells.resize(table.columns.size());
     add_row(table, list, cells);
@@ -36,7 +37,6 @@ Table table_of_checks(const std::string& title, const std::vector<JudgedCheck>& 
   return table;
 }
 
-/// The verdict stands under the heading.
 void add_verdict(const Verification& answer, Result& result) {
   result.data.set("verdict", verdict_word(answer.verdict))
       .set("false_alarm_rate", answer.false_alarm_rate);
