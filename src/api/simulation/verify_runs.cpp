@@ -112,7 +112,7 @@ std::string why_failed(const verify::Sample& sample, const VerifyRunsResult& res
     words = fmt::format("Over {}, the runs differ from the claim in {}. {}", pooled->subject,
                         std::isnan(pooled->z)
                             ? "the pattern of their means"
-                            : fmt::format("{}, with z = {:.2g}", pooled->aspect, pooled->z),
+                            : fmt::format("{}, with z = {:.1f}", pooled->aspect, pooled->z),
                         words);
   return words;
 }
