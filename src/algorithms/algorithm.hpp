@@ -40,6 +40,8 @@ struct Settings {
 
   /// Throws InputError if the registry has none of this name.
   [[nodiscard]] const Algorithm& algorithm() const;
+  /// Whether it takes one sample a step.
+  [[nodiscard]] bool is_online() const;
 };
 
 /// What the orders of growth follow from.

@@ -38,6 +38,8 @@ const Algorithm& Settings::algorithm() const {
   throw InputError("the algorithm must be one of " + join(names, ", ") + ", not '" + name + "'");
 }
 
+bool Settings::is_online() const { return algorithm().measures == Measures::overlap_and_time; }
+
 Settings completed(const model::Model& model, std::int64_t d, Settings settings) {
   const Algorithm& algorithm = settings.algorithm();
   if (algorithm.check != nullptr) algorithm.check(settings);

@@ -12,6 +12,8 @@ namespace gegen {
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separator);
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// Whether the word is in the list, whose words are separated by spaces.
+[[nodiscard]] bool is_one_of(std::string_view word, std::string_view list);
 /// "1, 3, 5"
 [[nodiscard]] std::string listed(const std::vector<int>& numbers);
 

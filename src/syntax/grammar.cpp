@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen::syntax {

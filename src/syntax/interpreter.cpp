@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 #include "syntax/conditions.hpp"
 #include "syntax/tokens.hpp"
 #include "syntax/whole.hpp"

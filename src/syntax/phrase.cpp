@@ -15,13 +15,4 @@ bool is_index_name(const std::string& name) {
   return is_one_of(lower_case(split_subscript(name).stem), "g z x");
 }
 
-bool is_one_of(std::string_view word, std::string_view list) {
-  for (std::size_t start = 0; start < list.size();) {
-    const auto end = std::min(list.find(' ', start), list.size());
-    if (list.substr(start, end - start) == word) return true;
-    start = end + 1;
-  }
-  return false;
-}
-
 }  // namespace gegen::syntax

@@ -60,7 +60,4 @@ struct SplitName {
 /// Whether it is g, z or x, in any letter case and with any subscript.
 [[nodiscard]] bool is_index_name(const std::string& name);
 
-/// Whether the word is among those of a list that blanks separate.
-[[nodiscard]] bool is_one_of(std::string_view word, std::string_view list);
-
 }  // namespace gegen::syntax

@@ -18,10 +18,6 @@ algorithms::Settings Claim::settings_at(double d) const {
   return chosen;
 }
 
-bool Claim::is_online() const {
-  return settings.algorithm().measures == algorithms::Measures::overlap_and_time;
-}
-
 std::vector<algorithms::Variant> Claim::variants() const {
   const auto of = settings.algorithm().variants;
   return of != nullptr ? of(model, settings) : std::vector<algorithms::Variant>();
@@ -61,9 +57,10 @@ std::vector<std::vector<double>> run_orders(const Claim& claim, const std::vecto
   for (const auto& [d, m, trials] : orders) {
     if (!procedures.contains(d))
       procedures[d] = procedure_for(claim.model, std::llround(d), claim.settings_at(d));
-    points.push_back({std::llround(d),
-                      std::max(claim.is_online() ? 1LL : 2LL, std::llround(claim.m_factor * m)),
-                      procedures[d], std::pair(first, trials)});
+    points.push_back(
+        {std::llround(d),
+         std::max(claim.settings.is_online() ? 1LL : 2LL, std::llround(claim.m_factor * m)),
+         procedures[d], std::pair(first, trials)});
     first += trials;
   }
   // No user's seed has this bit.

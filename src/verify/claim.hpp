@@ -17,7 +17,6 @@ struct Claim {
 
   /// With every choice made, and the factor in the rate.
   [[nodiscard]] algorithms::Settings settings_at(double d) const;
-  [[nodiscard]] bool is_online() const;
   [[nodiscard]] std::vector<algorithms::Variant> variants() const;
 };
 

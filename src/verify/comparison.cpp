@@ -90,7 +90,7 @@ CellTests tests_of(const std::vector<double>& runs, const Pairing& pairing,
 }
 
 CellComparison describe(const std::vector<double>& runs, const Pairing& pairing) {
-  CellComparison cell{true, Moments(runs), pairing.claimed, pairing.slope};
+  CellComparison cell{true, Moments(runs), pairing.claimed};
   const Moments simulated(pairing.simulated);
   const double deviation = std::max(std::sqrt(simulated.variance()), pairing.resolution);
   cell.standard_error = deviation * std::sqrt(1 / cell.file.count + 1 / simulated.count);
@@ -106,17 +106,18 @@ struct Group {
   std::string subject;
   std::vector<std::size_t> cells;
   double share;
+  std::size_t shown_aspects = 0;  ///< The first so many are listed even if they pass.
 };
 
 /// All cells, those of each d, and the halves, quarters and eighths of the range of m/d.
 std::vector<Group> groups_of(const Sample& sample, std::vector<std::size_t> tested) {
-  std::vector<Group> groups{{"all points", tested, share_of_all}};
+  std::vector<Group> groups{{"all points", tested, share_of_all, aspects.size()}};
   std::map<double, std::vector<std::size_t>> by_dimension;
   for (const std::size_t i : tested) by_dimension[sample.cells[i].d].push_back(i);
   if (by_dimension.size() > 1)
     for (const auto& [d, cells] : by_dimension)
       groups.push_back({fmt::format("d = {}", d), cells,
-                        share_of_dimensions / static_cast<double>(by_dimension.size())});
+                        share_of_dimensions / static_cast<double>(by_dimension.size()), 1});
   const auto alpha = [&](std::size_t i) { return sample.cells[i].m / sample.cells[i].d; };
   std::ranges::stable_sort(tested, {}, alpha);
   const auto count = std::ssize(tested);
@@ -158,12 +159,11 @@ std::optional<PooledTest> test_group(const Sample& sample, const std::vector<Cel
 void pool(const Sample& sample, const std::vector<CellTests>& tests,
           const std::vector<std::size_t>& tested, Comparison& comparison) {
   std::optional<PooledTest> worst;
-  const auto groups = groups_of(sample, tested);
-  for (const Group& group : groups)
+  for (const Group& group : groups_of(sample, tested))
     for (std::size_t aspect = 0; aspect < aspects.size(); ++aspect) {
       const auto test = test_group(sample, tests, group, aspect, comparison);
       if (!test) continue;
-      if (&group == groups.data() || (group.subject.starts_with("d ") && aspect == of_mean))
+      if (aspect < group.shown_aspects)
         comparison.pooled.push_back(*test);
       else if (!worst || test->chance < worst->chance)
         worst = test;

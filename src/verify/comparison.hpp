@@ -16,7 +16,6 @@ struct CellComparison {
   bool is_tested = false;
   Moments file = {};
   Moments simulated = {};
-  double slope = 0;           ///< Of the simulated mean in m, within the cell.
   double standard_error = 0;  ///< Of the difference of the means, if the claim is right.
   double allowance = 0;       ///< That of the reference.
   double band = 0;            ///< About the largest difference that passes.

@@ -12,7 +12,7 @@ using Suspect = VerifyRunsResult::Suspect;
 
 std::optional<Suspect> other_scale(Sample sample, Hearing hearing) {
   sample.is_overlap = !sample.is_overlap;
-  hearing.comparison = compare(sample, hearing.reference, hearing.claim.is_online());
+  hearing.comparison = compare(sample, hearing.reference, hearing.claim.settings.is_online());
   return Suspect{"scale",
                  sample.is_overlap ? "a column of overlaps, read as their squares"
                                    : "a column of squared overlaps, read as overlaps",
@@ -23,7 +23,7 @@ std::optional<Suspect> standard_errors(Sample sample, Hearing hearing) {
   if (sample.lacks_deviations()) return std::nullopt;
   for (SamplePoint& point : sample.points)
     for (Run& row : point.rows) row.deviation *= std::sqrt(row.count);
-  hearing.comparison = compare(sample, hearing.reference, hearing.claim.is_online());
+  hearing.comparison = compare(sample, hearing.reference, hearing.claim.settings.is_online());
   return Suspect{"standard errors", "a column of standard errors, read as deviations",
                  fits_file(hearing)};
 }
@@ -83,7 +83,7 @@ std::vector<Family> factors_of(const Claim& claim) {
   };
   add(
       "m", "a factor on m", [](Claim& other, double by) { other.m_factor = by; }, 3);
-  if (claim.is_online())
+  if (claim.settings.is_online())
     add(
         "rate", "a factor on the rate", [](Claim& other, double by) { other.rate_factor = by; },
         10);

@@ -9,7 +9,7 @@ namespace {
 
 Hearing hear_once(const Sample& sample, const Claim& claim, const Outlay& outlay) {
   Hearing hearing{claim, reference_for(sample, claim, outlay), {}};
-  hearing.comparison = compare(sample, hearing.reference, claim.is_online());
+  hearing.comparison = compare(sample, hearing.reference, claim.settings.is_online());
   return hearing;
 }
 

@@ -17,8 +17,9 @@ double slope_in_m(const CellReference& cell) {
 }
 
 Pairing pair_cell(const Sample& sample, const Cell& cell, const CellReference& reference) {
-  Pairing pairing{.slope = slope_in_m(reference)};
-  const auto trend = [&](double m) { return pairing.slope * (m - cell.m); };
+  Pairing pairing;
+  const double slope = slope_in_m(reference);
+  const auto trend = [&](double m) { return slope * (m - cell.m); };
   std::vector<double> level;
   for (std::size_t i = 0; i < reference.values.size(); ++i)
     level.push_back(reference.values[i] - trend(reference.ms[i]));

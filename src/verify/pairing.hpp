@@ -15,7 +15,6 @@ struct Pairing {
   std::vector<std::vector<double>> points = {};  ///< The file's, for each point.
   std::vector<double> simulated = {};            ///< Empty if the cell is not tested.
   Moments claimed = {};  ///< Of those, before any was rounded or moved within its allowance.
-  double slope = 0;
   double resolution = 0;
 
   [[nodiscard]] std::vector<double> all_runs() const;

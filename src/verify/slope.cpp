@@ -21,10 +21,6 @@ double signal_at(const model::Model& model, double d, int degree) {
   return signal.to_double();
 }
 
-bool is_online(const algorithms::Settings& settings) {
-  return settings.algorithm().measures == algorithms::Measures::overlap_and_time;
-}
-
 /// At the degree ℓ = 2p, the spike of the unfolded matrix leaves the bulk at
 /// m‖ξ‖² ≈ (d + 2p)(d + 2p + 2)…(d + 4p − 2) p!/ℓ!. At ℓ = 4 that is d²/12 times 1 + 10/d, which
 /// bends the slope at any d that can be simulated.
@@ -40,7 +36,7 @@ double even_unfolding_size(int degree, double d) {
 /// is gegen's choice; unfolding of degree 3 shows about 3.
 double lower_order_factor(const algorithms::Settings& settings, double d) {
   constexpr double constant = 4;
-  return 1 + constant / (has_curve(settings) && !is_online(settings) ? d : std::sqrt(d));
+  return 1 + constant / (has_curve(settings) && !settings.is_online() ? d : std::sqrt(d));
 }
 
 /// The least-squares slope of log f against log d.
@@ -54,10 +50,10 @@ double slope_over(const std::vector<double>& dimensions, const std::function<dou
 
 double samples_by_law(const model::Model& model, const algorithms::Settings& settings,
                       const algorithms::SampleLaw& law, double d) {
-  const bool unfolds_evenly = !is_online(settings) && law.degree % 2 == 0;
+  const bool unfolds_evenly = !settings.is_online() && law.degree % 2 == 0;
   const double size = unfolds_evenly ? even_unfolding_size(law.degree, d) : std::pow(d, law.power);
   // At degree 2 the overlap grows exponentially, and from 1/√d that takes a time log d.
-  const bool has_logarithm = is_online(settings) && law.degree == 2 && !settings.start;
+  const bool has_logarithm = settings.is_online() && law.degree == 2 && !settings.start;
   return size * (has_logarithm ? std::log(d) : 1) / signal_at(model, d, law.degree);
 }
 

@@ -89,7 +89,7 @@ Check measured_slope(const SlopeCase& of, const Effort& effort, std::size_t labe
     const sim::Trials trials = effort.trials(size.trials, label);
     // Half an order more doubles the time, and still ends within this limit.
     const std::int64_t limit = std::llround(3 * guess);
-    samples.push_back(settings.algorithm().measures == algorithms::Measures::overlap_and_time
+    samples.push_back(settings.is_online()
                           ? median_time(model, settings, d, limit, trials)
                           : samples_at_level(model, settings, d, of.gauge, guess, trials));
     if (std::isfinite(samples.back().value)) constant = samples.back().value / by_law;

@@ -29,7 +29,7 @@ class Shrinking {
  public:
   Shrinking(const Claim& claim, double d) : claim_(&claim), d_(d) {
     const auto& settings = claim.settings;
-    if (claim.is_online() && !settings.start)
+    if (settings.is_online() && !settings.start)
       power_ = settings.algorithm().sample_law(claim.model, std::llround(d), settings).power;
   }
 

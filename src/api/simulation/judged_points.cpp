@@ -71,7 +71,7 @@ std::optional<Value> value_of_mean(const verify::Sample& sample, const verify::M
 
 /// `point` is the cell's middle one.
 JudgedPoint judged_cell(const verify::Sample& sample, const verify::Hearing& hearing, std::size_t i,
-                        JudgedPoint point, const std::string& quantity) {
+                        JudgedPoint point, const std::string& quantity, bool has_deviations) {
   const verify::Cell& cell = sample.cells[i];
   const verify::CellComparison& found = hearing.comparison.cells[i];
   const verify::CellReference& reference = hearing.reference.cells[i];
@@ -83,7 +83,7 @@ JudgedPoint judged_cell(const verify::Sample& sample, const verify::Hearing& hea
   point.simulated = value_of_mean(sample, found.simulated, reference.allowance);
   point.simulated_runs = std::ssize(reference.values);
   if (reference.from_d > 0) point.corrected_from = std::llround(reference.from_d);
-  if (found.file.count > 1 && found.simulated.squares > 0 && !sample.lacks_deviations())
+  if (found.file.count > 1 && found.simulated.squares > 0 && has_deviations)
     point.spread = std::sqrt(found.file.variance() / found.simulated.variance());
   const double gap = found.file.mean - found.simulated.mean;
   const bool is_unproved = std::abs(gap) > found.band && found.strays > 0;
@@ -110,11 +110,13 @@ void add_judged_points(const verify::Sample& sample, const verify::Hearing& hear
     result.runs += result.points.back().runs;
   }
   add_predictions(sample, hearing.claim, result);
+  const bool has_deviations = !sample.lacks_deviations();
   for (std::size_t i = 0; i < sample.cells.size(); ++i) {
     const verify::Cell& cell = sample.cells[i];
     const auto points = std::span(result.points).subspan(cell.first, cell.count);
-    JudgedPoint judged = judged_cell(sample, hearing, i, points[cell.count / 2],
-                                     result.quantity == "overlap2" ? "overlap²" : result.quantity);
+    JudgedPoint judged =
+        judged_cell(sample, hearing, i, points[cell.count / 2],
+                    result.quantity == "overlap2" ? "overlap²" : result.quantity, has_deviations);
     count_verdict(judged.check ? judged.check->verdict : Verdict::inconclusive, result);
     if (sample.cells.size() < sample.points.size()) result.ranges.push_back(judged);
     judged.range.reset();

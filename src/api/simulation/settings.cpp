@@ -105,14 +105,11 @@ CurveToDraw api::curve_under(const model::Model& model, const algorithms::Settin
   };
 }
 
-Setup api::setup_of(const model::Model& model, const algorithms::Settings& settings) {
-  const auto setup = settings.algorithm().setup;
-  return setup == nullptr ? Setup() : setup(model, settings);
-}
-
 void api::add_setup_of(const model::Model& model, const algorithms::Settings& settings,
                        Setup& all) {
-  const Setup own = setup_of(model, settings);
+  const auto setup = settings.algorithm().setup;
+  if (setup == nullptr) return;
+  const Setup own = setup(model, settings);
   if (all.empty()) all = own;
   for (std::size_t i = 0; i < own.size(); ++i)
     if (all[i] != own[i]) all[i].second = "chosen for each d";

@@ -19,9 +19,7 @@ void set_boost(std::optional<int> steps, std::optional<int> degree, algorithms::
                                       const algorithms::Settings& settings,
                                       std::optional<double> target2 = {});
 
-/// Empty if the algorithm names nothing.
-[[nodiscard]] Setup setup_of(const model::Model& model, const algorithms::Settings& settings);
-/// Joins that of one dimension to those of the others. What differs is "chosen for each d".
+/// Joins the setup at one d to that of the others. What differs is "chosen for each d".
 void add_setup_of(const model::Model& model, const algorithms::Settings& settings, Setup& all);
 
 /// Throws InputError if the option is given and the algorithm does not take it.

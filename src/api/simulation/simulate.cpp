@@ -153,8 +153,7 @@ std::vector<std::int64_t> sample_sizes(const SimulateRequest& request, std::int6
         "give the number of samples with -m or --alpha, or search for it with --find-m");
   // A search may take this many steps, or hold this many numbers.
   constexpr std::int64_t usual_limit = 100'000'000;
-  const bool online = algorithms::Settings{request.algorithm.name}.algorithm().measures ==
-                      Measures::overlap_and_time;
+  const bool online = algorithms::Settings{request.algorithm.name}.is_online();
   return {online ? usual_limit : std::max(4 * d, usual_limit / d)};
 }
 
@@ -203,7 +202,7 @@ SimulateResult simulate(const SimulateRequest& request, const Context& context) 
           summary_of(point, chosen.at(point.d), first, column_of(journal, point, trials, 1)));
   result.regresses = settings.algorithm().measures == Measures::error;
   result.detects = settings.algorithm().measures == Measures::statistic;
-  if (settings.search || settings.algorithm().measures == Measures::overlap_and_time) {
+  if (settings.search || settings.is_online()) {
     result.level = settings.level;
     result.notes.push_back(
         fmt::format("The hitting time is the median number of samples until the overlap is {}; a "

@@ -68,7 +68,7 @@ void qualify(const verify::Sample& sample, const verify::Hearing& hearing,
         sample.shares_data ? "share" : "seem to share", found.dependence,
         has_ranges ? ", and only the middle m of each range is tested" : "",
         sample.shares_data ? "" : " If they are independent, give --shared-data no."));
-  else if (found.fails() && hearing.claim.is_online() && !sample.shares_data &&
+  else if (found.fails() && hearing.claim.settings.is_online() && !sample.shares_data &&
            !sample.has_series && !sample.holds_means() && sample.cells.size() > 1)
     result.notes.emplace_back(
         "The runs are taken to be independent. If each was followed through several m, give "

@@ -69,15 +69,6 @@ std::string name_key(std::string_view name) {
   return replaced(key, "squared", "2");
 }
 
-bool is_among(std::string_view word, std::string_view words) {
-  while (!words.empty()) {
-    const std::string_view first = words.substr(0, words.find(' '));
-    if (first == word) return true;
-    words.remove_prefix(std::min(first.size() + 1, words.size()));
-  }
-  return false;
-}
-
 std::optional<double> number_in(std::string_view cell) {
   std::string text = replaced(cell, "−", "-");
   std::erase(text, '_');

@@ -27,9 +27,6 @@ using Cells = std::vector<std::string>;
 /// "Overlap ^ 2", "overlap_squared" and "overlap²" are all "overlap2".
 [[nodiscard]] std::string name_key(std::string_view name);
 
-/// Whether `word` is one of the `words`, which are separated by spaces.
-[[nodiscard]] bool is_among(std::string_view word, std::string_view words);
-
 /// With a decimal point or a decimal comma. It may be NaN or infinite.
 [[nodiscard]] std::optional<double> number_in(std::string_view cell);
 

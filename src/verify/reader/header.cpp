@@ -56,8 +56,8 @@ void join_levels(Header& header, Lines& rest) {
 /// The second line of a printed groupby().agg().
 bool is_summary_line(const Cells& cells) {
   return std::ranges::count(cells, "mean") > 0 && std::ranges::all_of(cells, [](const auto& cell) {
-           return is_among(cell,
-                           "mean std sem var count size min max median sum first last 25% 50% 75%");
+           return is_one_of(
+               cell, "mean std sem var count size min max median sum first last 25% 50% 75%");
          });
 }
 

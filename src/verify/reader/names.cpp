@@ -72,7 +72,7 @@ std::string bare_key(std::string key) {
 std::optional<std::string> quantity_spelled(std::string_view key, Measured measured) {
   const Cells quantities = quantities_of(measured);
   for (const auto& [role, fit, keys] : quantity_spellings)
-    if (is_among(key, keys) && std::ranges::count(quantities, role) > 0) return role;
+    if (is_one_of(key, keys) && std::ranges::count(quantities, role) > 0) return role;
   return std::nullopt;
 }
 
@@ -83,8 +83,8 @@ std::optional<std::string> summary_spelled(std::string_view key, Measured measur
       if (key.starts_with(word)) quantity = quantity_spelled(key.substr(word.size()), measured);
       if (!quantity && key.ends_with(word))
         quantity = quantity_spelled(key.substr(0, key.size() - word.size()), measured);
-      if (quantity) return is_among(word, "count size") ? summary : *quantity + "_" + summary;
-      if (key == word && is_among(summary, "std sem")) return summary;
+      if (quantity) return is_one_of(word, "count size") ? summary : *quantity + "_" + summary;
+      if (key == word && is_one_of(summary, "std sem")) return summary;
     }
   }
   return std::nullopt;
@@ -106,7 +106,7 @@ Cells words_of(std::string_view name) {
 
 bool has_word_among(std::string_view name, std::string_view words) {
   return std::ranges::any_of(words_of(name),
-                             [&](const std::string& word) { return is_among(word, words); });
+                             [&](const std::string& word) { return is_one_of(word, words); });
 }
 
 }  // namespace
@@ -137,7 +137,7 @@ std::optional<Meaning> meaning_of(std::string_view name, Measured measured) {
     return Meaning{role, key == name_key(role) ? Fit::exact : fit};
   };
   for (const auto& [role, fit, keys] : design_spellings)
-    if (is_among(bare, keys)) return meaning(role, fit);
+    if (is_one_of(bare, keys)) return meaning(role, fit);
   if (const auto role = quantity_spelled(bare, measured)) return meaning(*role, Fit::synonym);
   if (const auto role = summary_spelled(bare, measured)) return meaning(*role, Fit::synonym);
   return std::nullopt;
@@ -147,7 +147,7 @@ std::optional<std::string> quantity_of_runs(std::string_view pattern, Measured m
   std::string key = bare_key(name_key(pattern));
   std::erase_if(key, [](char c) { return c == '[' || c == ']'; });
   for (const std::string& word : words_of(pattern))
-    if (is_among(word, run_words)) key = replaced(key, word, "");
+    if (is_one_of(word, run_words)) key = replaced(key, word, "");
   return quantity_spelled(key, measured);
 }
 
@@ -181,9 +181,9 @@ bool names_a_run(std::string_view name) { return has_word_among(name, run_words)
 bool identifies_a_run(std::string_view name) {
   const Cells words = words_of(name);
   if (words.empty()) return false;
-  if (is_among(join(words, ""), "seeds rngseed randomseed randomstate")) return true;
+  if (is_one_of(join(words, ""), "seeds rngseed randomseed randomstate")) return true;
   const auto is_part = [](const std::string& word) {
-    return is_among(word, run_words) || is_among(word, "id idx index i no nr num number name");
+    return is_one_of(word, run_words) || is_one_of(word, "id idx index i no nr num number name");
   };
   return words.back() == "seed" || (names_a_run(name) && std::ranges::all_of(words, is_part));
 }
@@ -199,17 +199,18 @@ bool names_no_setting(std::string_view name) {
 }
 
 bool names_a_rate(std::string_view name) {
-  return is_among(bare_key(name_key(name)), "lr rate learningrate stepsize eta η");
+  return is_one_of(bare_key(name_key(name)), "lr rate learningrate stepsize eta η");
 }
 
 bool names_a_setting(std::string_view name) {
   return names_a_rate(name) ||
-         is_among(bare_key(name_key(name)),
-                  "method algorithm algo alg estimator optimizer optimiser solver model link "
-                  "activation target teacher transform preprocessing kernel init initialization "
-                  "variant experiment setting config lossfn losstype sigma σ noise noisestd "
-                  "noiselevel noisevar snr ridge lambda λ reg weightdecay momentum batchsize width "
-                  "degree");
+         is_one_of(
+             bare_key(name_key(name)),
+             "method algorithm algo alg estimator optimizer optimiser solver model link "
+             "activation target teacher transform preprocessing kernel init initialization "
+             "variant experiment setting config lossfn losstype sigma σ noise noisestd "
+             "noiselevel noisevar snr ridge lambda λ reg weightdecay momentum batchsize width "
+             "degree");
 }
 
 }  // namespace gegen::verify::reader

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "gegen/errors.hpp"
 #include "verify/reader/filter.hpp"
 #include "verify/reader/rows.hpp"
@@ -72,7 +73,7 @@ RunFile parse_run_file(std::string_view text, const Reading& reading) {
   const FirstRuns first = layout.wide ? first_runs(sources, file.runs) : FirstRuns{};
   const auto& rows = layout.wide ? first.rows : sources;
   const auto& runs = layout.wide ? first.runs : file.runs;
-  file.is_overlap = reader::is_among(layout.value.role, "overlap overlap_mean");
+  file.is_overlap = is_one_of(layout.value.role, "overlap overlap_mean");
   for (const std::size_t column : layout.results()) {
     const auto precision = reader::precision_of(table, rows, column);
     file.decimals = std::max(file.decimals, precision.decimals);

@@ -18,7 +18,7 @@ constexpr std::size_t max_seed_columns = 8;
 
 /// 7 and 7.0 are one seed, but 1_10 and 11_0 are two. Empty for a missing value.
 std::string seed_key(std::string_view cell) {
-  if (is_among(lower_case(cell), "nan na <na> n/a none null")) return "";
+  if (is_one_of(lower_case(cell), "nan na <na> n/a none null")) return "";
   const auto number = cell.find('_') == std::string::npos ? number_in(cell) : std::nullopt;
   if (number && std::abs(*number) <= max_exact_seed && *number == std::floor(*number))
     return fmt::format("{}", *number);

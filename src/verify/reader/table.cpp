@@ -149,7 +149,7 @@ bool Table::has_row_names() const {
       !std::ranges::all_of(rows_, is_one_wider))
     return false;
   if (header_.delimiter == ',' && cells_.find('.') == std::string::npos) return false;
-  if (is_among(cell(rows_[0], 0), "0 1")) return true;
+  if (is_one_of(cell(rows_[0], 0), "0 1")) return true;
   std::unordered_set<std::string_view> seen;
   return std::ranges::all_of(rows_,
                              [&](const Row& row) { return seen.insert(cell(row, 0)).second; });
