@@ -58,6 +58,7 @@ std::string take_same_method(const Sample& sample, const Outlay& outlay, Hearing
     hearing.other_forms.push_back(glance->reference);
     if (glance->comparison.fails()) continue;
     if (auto other = try_to_hear(sample, claim, outlay); fits_file(other)) {
+      other->as_named = std::move(hearing.comparison);
       hearing = std::move(*other);
       return words;
     }

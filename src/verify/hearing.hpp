@@ -13,6 +13,7 @@ struct Hearing {
   Reference reference;
   Comparison comparison;
   std::vector<Reference> other_forms = {};  ///< Of the same method, where they were tried.
+  std::optional<Comparison> as_named = {};  ///< If another form has taken the place of the user's.
 };
 
 /// A claim other than the user's gets this share of the work.

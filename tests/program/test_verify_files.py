@@ -131,6 +131,9 @@ def test_the_method_on_x_itself_is_recognised(gegen):
     answer = gegen.json(*claiming(SPECTRAL))
     assert (answer["verdict"], answer["setup"]["vectors"]) == ("pass", "x")
     assert "--raw-x" in answer["warnings"][0]
+    # The bound also holds against the form that was named, which these runs differ from.
+    own = gegen.json(*claiming(replace(SPECTRAL, raw_x=True)))
+    assert answer["excludes"]["shift"] > own["excludes"]["shift"]
 
 
 @pytest.mark.parametrize(

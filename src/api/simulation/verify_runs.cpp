@@ -136,10 +136,17 @@ void give_runs_verdict(const verify::Sample& sample, const verify::Hearing& hear
     result.reason = why_failed(sample, result);
     return;
   }
-  const auto bounds = exclusion_of(sample, found);
+  auto bounds = exclusion_of(sample, found);
   if (const std::string why = why_inconclusive(sample, found, bounds); !why.empty()) {
     result.reason = "The test shows too little, as " + why + ".";
     return;
+  }
+  // The runs may be of the named form after all, with a fault that looks like the other form.
+  if (hearing.as_named) {
+    const auto named = exclusion_of(sample, *hearing.as_named);
+    bounds = {std::max(bounds.shift, named.shift),
+              std::max(bounds.shift_at_a_point, named.shift_at_a_point),
+              std::max(bounds.stray_share, named.stray_share)};
   }
   result.verdict = Verdict::pass;
   result.excludes = bounds;
@@ -195,7 +202,8 @@ VerifyRunsResult verify_runs(const VerifyRunsRequest& request, const Context& co
            outlay);
   if (const std::string form = take_same_method(sample, outlay, hearing); !form.empty())
     result.warnings.push_back(
-        "The runs do not fit the method as it is named. This verdict is for " + form + ".");
+        "The runs do not fit the method as it is named. This verdict is for " + form +
+        ". If you did not run that, something is wrong: more noise, say, can look the same.");
   api::add_judged_points(sample, hearing, result);
   add_exponent(sample, hearing, result);
   give_runs_verdict(sample, hearing, result);
