@@ -71,7 +71,7 @@ std::string table_json(const Result& result) {
 
 py::list figure_data(const Result& result) {
   using py::literals::operator""_a;
-  constexpr std::array styles{"line", "points", "line_points", "steps", "dashes"};
+  constexpr std::array styles{"line", "points", "line_points", "steps", "dashes", "dots"};
   py::list plots;
   for (const Plot& plot : released([&] { return figure(result); })) {
     py::list lines;

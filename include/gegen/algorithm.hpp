@@ -42,6 +42,9 @@ using Setup = std::vector<std::pair<std::string, std::string>>;
 using CurveToDraw =
     std::function<std::vector<double>(std::int64_t d, const std::vector<double>& alphas)>;
 
+/// Computes the α at which that curve leaves 0, returns to it or jumps, rising.
+using ThresholdsToDraw = std::function<std::vector<double>(std::int64_t d)>;
+
 struct Randomness {
   std::uint64_t seed = 0;  ///< Up to 2^53. One seed gives one result, on any number of threads.
   int threads = 0;         ///< Up to 4096; 0 is all.

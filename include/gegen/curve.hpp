@@ -118,7 +118,8 @@ struct CurveResult : Answer {
   std::optional<Thresholds> thresholds = {};
   bool has_classes = false;  ///< Whether the points have a rate of misclassification.
   std::optional<Thresholds> threshold_samples = {};  ///< With d: the same in samples, α·d.
-  CurveToDraw overlap2_to_draw = {};                 ///< With `thresholds`. It is free of d.
+  CurveToDraw overlap2_to_draw = {};  ///< At the d of the request, whatever d it gets.
+  CurveToDraw mse_to_draw = {};       ///< The same for a kernel, in its place.
 };
 
 /// The squared overlap of an algorithm's estimate with the hidden direction, as d → ∞ at α = m/d.

@@ -24,6 +24,7 @@ struct LinkExponent {
   bool proved = false;
   std::string reason = {};  ///< The proof, or what is missing from one.
   bool reached = false;     ///< Whether the search came to its end within the limit on work.
+  std::vector<std::string> steps = {};  ///< What was found at each degree from 1, a line each.
 };
 
 struct HermiteTerm {
@@ -31,6 +32,10 @@ struct HermiteTerm {
   std::optional<Value> mu = {};
   std::optional<Value> lambda2 = {};
   std::optional<Value> lower_bound = {};  ///< With `certify`, where λ_k² stays estimated.
+  /// Closed forms in the model language, such as "1/(2*sqrt(pi))", where exact integration gives a
+  /// short one that is not 0.
+  std::optional<std::string> mu_exact = {};
+  std::optional<std::string> lambda2_exact = {};
 };
 
 struct ExponentsResult : Answer {

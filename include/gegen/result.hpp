@@ -100,12 +100,12 @@ struct Table {
 using Block = std::variant<Heading, Paragraph, Table>;
 
 struct Series {
-  enum class Style { line, points, line_points, steps, dashes };
+  enum class Style { line, points, line_points, steps, dashes, dots };
   std::string label = {};
   Style style = Style::line;
   std::vector<double> x = {};
   std::vector<double> y = {};
-  std::vector<double> y_error = {};            ///< Empty, or one error bar a point.
+  std::vector<double> y_error = {};            ///< Empty, or for each point the ± of its table.
   std::vector<std::string> point_labels = {};  ///< Empty, or one text a point.
   std::optional<int> colour =
       {};  ///< Series of one number look alike; by default each has its own.
@@ -120,6 +120,12 @@ struct Region {
   std::vector<double> high = {};
 };
 
+/// The ends of an axis. One that is not set follows the points.
+struct AxisRange {
+  std::optional<double> low = {};
+  std::optional<double> high = {};
+};
+
 struct Plot {
   std::string title = {};
   std::string x_label = {};
@@ -128,6 +134,10 @@ struct Plot {
   bool log_y = false;
   std::vector<Series> series = {};
   std::vector<Region> regions = {};  ///< If there are any, the axes have no margins.
+  AxisRange x_range = {};
+  AxisRange y_range = {};
+  std::vector<std::string> x_names = {};  ///< If not empty, the ticks at x = 1, 2, … bear these.
+  std::string caption = {};               ///< It stands below, and says what the bars mean.
 };
 
 /// Thresholds in α, as a figure needs them: infinite if never met, and NaN if not decided.
@@ -163,6 +173,12 @@ struct Summary {
   std::optional<Phases> phases = {};  ///< A sweep draws them as a phase diagram.
 };
 
+/// A user's own texts, which LaTeX recognises wherever a block or a note repeats them.
+struct Quotations {
+  std::vector<std::string> formulas = {};  ///< In the model language: they are typeset.
+  std::vector<std::string> words = {};     ///< Names and titles: they stay text.
+};
+
 /// The program's exit status.
 enum class Status { done = 0, verification_failed = 1, bad_input = 2, accuracy_not_reached = 3 };
 
@@ -177,6 +193,7 @@ struct Result {
   /// Adds what only a figure needs, such as a smooth theory curve. It may be empty.
   std::function<void(std::vector<Plot>&)> finish_plots;
   std::optional<Summary> summary;  ///< Without one, a sweep shows the CSV table.
+  Quotations quoted;
 };
 
 }  // namespace gegen

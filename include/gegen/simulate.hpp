@@ -69,6 +69,7 @@ struct SimulateResult : Answer {
   CurveToDraw curve;              ///< Empty if the algorithm has no sharp curve.
   Setup setup = {};
   bool regresses = false;  ///< Whether the trials, and the curve, give an error and no overlap.
+  ThresholdsToDraw thresholds = {};  ///< Of `curve`; it may be empty.
 };
 
 /// Runs an algorithm on sampled data, at each d and m. The overlap² is ⟨w, w*⟩², and the hitting

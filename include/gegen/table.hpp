@@ -21,6 +21,7 @@ struct TableResult : Answer {
   bool sampled = false;      ///< Whether the spec says that it rests on random draws.
   std::vector<Table> parts;  ///< Their cells are of whatever type the spec's paths lead to.
   std::vector<Plot> plots;
+  Quotations quoted = {};
 };
 
 /// Runs the commands of a spec, each case once. Every number keeps its grade and its error. A case

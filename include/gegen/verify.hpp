@@ -153,6 +153,7 @@ struct VerifyRunsResult : Verification {
   VerifyRunsRequest::Named columns = {};   ///< Each role, and the column that was read for it.
   std::vector<Suspect> suspects = {};      ///< All that were tried.
   std::optional<Suspect> fit = {};
+  ThresholdsToDraw thresholds = {};  ///< Of `curve`; it may be empty.
 };
 
 /// Simulates the claimed experiment at the file's own d and m, and tests whether the file's runs

@@ -15,6 +15,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "line_points": {"marker": "o"},
     "steps": {"drawstyle": "steps-post"},
     "dashes": {"linestyle": "--"},
+    "dots": {"linestyle": ":"},
 }
 # A legend within a shaded panel would hide a part of it.
 BELOW: dict[str, Any] = {

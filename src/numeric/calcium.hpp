@@ -4,6 +4,7 @@
 
 #if __FLINT_RELEASE >= 30000
 #include <flint/ca.h>
+#include <flint/fexpr.h>
 #include <flint/qqbar.h>
 #else
 // Calcium 0.4.1's inline functions assign void* without a cast, which C++ forbids.

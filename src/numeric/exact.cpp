@@ -90,6 +90,15 @@ Ball Exact::real(long precision) const {
   return enclosure.is_finite() ? enclosure.real() : Ball::whole_line();
 }
 
+std::string Exact::expression() const {
+  fexpr_t tree;
+  fexpr_init(tree);
+  ca_get_fexpr(tree, number_->value, 0, context());
+  const std::unique_ptr<char, void (*)(void*)> text(fexpr_get_str(tree), flint_free);
+  fexpr_clear(tree);
+  return text.get();
+}
+
 Exact operator+(const Exact& a, const Exact& b) { return Exact::computed(ca_add, a, b); }
 Exact operator-(const Exact& a, const Exact& b) { return Exact::computed(ca_sub, a, b); }
 Exact operator*(const Exact& a, const Exact& b) { return Exact::computed(ca_mul, a, b); }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "numeric/ball.hpp"
@@ -31,6 +32,8 @@ class Exact {
   [[nodiscard]] std::optional<Rational> rational() const;
   /// An enclosure of the real part; not finite if the number is undefined.
   [[nodiscard]] Ball real(long precision) const;
+  /// As Calcium holds it: "Where(Div(a_1, 2), Def(a_1, Sqrt(2)))".
+  [[nodiscard]] std::string expression() const;
 
   friend Exact operator+(const Exact& a, const Exact& b);
   friend Exact operator-(const Exact& a, const Exact& b);

@@ -85,7 +85,8 @@ std::string outline(const Region& region) {
 }
 
 std::string panel(const Plot& plot) {
-  constexpr std::array styles{"lines", "points", "linespoints", "steps", "lines dashtype 2"};
+  constexpr std::array styles{"lines", "points",           "linespoints",
+                              "steps", "lines dashtype 2", "lines dashtype 3"};
   std::string script = fmt::format(
       "unset label\nunset logscale\nset xtics autofreq\nset ytics autofreq\nset grid linecolor "
       "'#cccccc'\nset format xy '%g'\nset border 3\nset tics nomirror\nset key below height "

@@ -58,7 +58,8 @@ void from_json(const Packed& packed, Node& node) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Table, title, columns, rows, keys)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series, label, style, x, y, y_error, point_labels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, label, rgb, x, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, title, x_label, y_label, log_x, log_y, series, regions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, title, x_label, y_label, log_x, log_y, series, regions,
+                                   x_names, caption)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phases::Hard, spinodal, information, algorithmic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phases, weak, weak_information, exact_information, exact_amp,
                                    hard, later_onsets)

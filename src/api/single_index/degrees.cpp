@@ -160,7 +160,7 @@ LinkExponent noted_exponent(const std::string& name, const theory::Exponent& exp
     answer.notes.push_back(
         fmt::format("The {} exponent is not proved: {}.", name, exponent.reason));
   if (!exponent.reached) answer.status = Status::accuracy_not_reached;
-  return {exponent.value, exponent.proved, exponent.reason, exponent.reached};
+  return {exponent.value, exponent.proved, exponent.reason, exponent.reached, exponent.steps};
 }
 
 }  // namespace gegen::api

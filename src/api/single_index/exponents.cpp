@@ -48,11 +48,14 @@ ExponentsResult exponents(const ExponentsRequest& request, const Context& contex
     lambda2.emplace(static_cast<int>(lambda2.size()), value);
   const auto bounds = certify_if_asked(model, std::nullopt, asked, lambda2, result);
 
+  const auto exact = link.exact_terms(last);
+
   std::vector<int> short_of_digits;
   for (int k = 0; k <= last; ++k) {
     const auto value = lambda2[k].value(digits);
     result.hermite.push_back({k, mu[k].value(digits), value,
-                              bounds.contains(k) ? std::optional(bounds.at(k)) : std::nullopt});
+                              bounds.contains(k) ? std::optional(bounds.at(k)) : std::nullopt,
+                              exact[k].mu, exact[k].lambda2});
     if (!link.no_mean()) api::require_digits(mu[k], digits, fmt::format("μ_{}", k), result);
     // An estimated λ_k² is a nested integral, for which the limit on digits is that of spectra.
     const int wanted = lambda2[k].is_proved() ? digits : std::min(digits, limits::spectrum_digits);

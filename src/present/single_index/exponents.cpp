@@ -30,7 +30,7 @@ Result present(const ExponentsRequest& request, const ExponentsResult& answer) {
   auto& entries = result.summary.emplace().entries;
   const auto term_at = [&](const LinkExponent& exponent) {
     for (const HermiteTerm& term : answer.hermite)
-      if (const auto& [k, mu, lambda2, lower_bound] = term; k == exponent.value) return term;
+      if (term.degree == exponent.value) return term;
     return HermiteTerm();
   };
   const std::string generative = present_exponent("generative", answer.generative, result);
@@ -48,7 +48,7 @@ Result present(const ExponentsRequest& request, const ExponentsResult& answer) {
     table.keys.emplace_back("lower_bound");
   }
   Node rows;
-  for (const auto& [k, mu, lambda2, lower_bound] : answer.hermite) {
+  for (const auto& [k, mu, lambda2, lower_bound, mu_exact, lambda2_exact] : answer.hermite) {
     std::vector<Node> cells{k, mu, lambda2, lower_bound};
     cells.resize(table.keys.size());
     add_row(table, rows, std::move(cells));

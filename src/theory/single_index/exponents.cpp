@@ -10,10 +10,14 @@
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
+#include "calculus/exact_form.hpp"
+#include "calculus/exact_value.hpp"
 #include "channel/channel.hpp"
+#include "core/control.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "enclosure/projection.hpp"
+#include "theory/single_index/spectrum.hpp"
 #include "theory/single_index/zero_rules.hpp"
 
 namespace gegen::theory {
@@ -45,39 +49,61 @@ model::Model without_additive_noise(model::Model model) {
   return model;
 }
 
+/// Exact arithmetic is not counted by a budget, so it is tried only where it is quick.
+bool is_quick_to_integrate(const calculus::ClosedForm& form) {
+  constexpr std::size_t most_breakpoints = 4;
+  constexpr std::size_t most_coefficients = 40;
+  std::size_t coefficients = 0;
+  std::size_t weights = 0;
+  for (const auto& piece : form.pieces)
+    for (const auto& term : piece) coefficients += term.polynomial.size(), ++weights;
+  return form.breakpoints.size() <= most_breakpoints && coefficients <= most_coefficients &&
+         weights <= 2 * most_breakpoints &&
+         std::ranges::all_of(form.breakpoints,
+                             [](const auto& at) { return (at * at).rational().has_value(); });
+}
+
 /// Collects the reasons along a search for the first coefficient that is not zero.
 class Search {
  public:
   explicit Search(std::string symbol) : symbol_(std::move(symbol)) {}
 
-  void proved_zero(const std::string& reason) {
+  void proved_zero(int k, const std::string& reason) {
+    steps_.push_back(fmt::format("{}_{} = 0: {}", symbol_, k, reason));
     if (std::ranges::find(rules_, reason) == rules_.end()) rules_.push_back(reason);
   }
   void unproved_zero(int k, const Quantity& quantity) {
     const auto value = quantity.value(1);
     doubts_.push_back(
         fmt::format("{}_{} is {}", symbol_, k, value ? value->reason() : "not reached"));
+    steps_.push_back(doubts_.back());
     lost_ |= !value || value->reason() == "not resolved";
   }
   [[nodiscard]] bool goes_on() const { return !lost_ && doubts_.size() < most_unproved_zeros; }
 
   [[nodiscard]] Exponent found(int k, bool proved, const std::string& how) const {
     std::string reason = fmt::format("{}_{} ≠ 0: {}", symbol_, k, how);
+    auto steps = steps_;
+    steps.push_back(reason);
     if (!rules_.empty()) reason += "; below it 0: " + join(rules_, "; ");
     if (!doubts_.empty()) reason += "; " + join(doubts_, "; ");
-    return {k, proved && doubts_.empty(), reason, true, !doubts_.empty()};
+    return {k, proved && doubts_.empty(), reason, true, !doubts_.empty(), steps};
   }
   [[nodiscard]] Exponent gave_up(int k) const {
-    return {std::nullopt, false,
+    return {std::nullopt,
+            false,
             fmt::format("no {}_k was found to be non-zero up to k = {}{}", symbol_, k,
                         doubts_.empty() ? "" : "; " + doubts_.back()),
-            !lost_};
+            !lost_,
+            false,
+            steps_};
   }
 
  private:
   std::string symbol_;
   std::vector<std::string> rules_;
   std::vector<std::string> doubts_;
+  std::vector<std::string> steps_;
   bool lost_ = false;
 };
 
@@ -155,6 +181,43 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
   return all;
 }
 
+std::vector<ExactTerm> Exponents::exact_terms(int last) const {
+  using numeric::Exact;
+  // Further forms have integers too long to read.
+  constexpr int last_written = 24;
+  std::vector<ExactTerm> terms(last + 1);
+  const syntax::Expr mean = no_mean() ? nullptr : analysis::label_mean(model_);
+  try {
+    const auto form = mean ? calculus::closed_form(mean) : std::nullopt;
+    const auto damping = damping_ ? calculus::exact_value(damping_) : Exact(1);
+    if (!form || !damping || !is_quick_to_integrate(*form)) return terms;
+    calculus::HermiteIntegrals integrals(*form);
+    const auto least =
+        is_two_valued(model_)
+            ? calculus::exact_value(channel::of(model_.components[0]).outcomes(mean)[0].label)
+            : std::nullopt;
+    Exact factor = 1;  // ρ^k/√k!
+    Exact variance = 0;
+    for (int k = 0; k <= std::min(last, last_written); ++k) {
+      checkpoint();
+      const auto integral = integrals(k);
+      if (!integral) break;
+      if (k == 0 && least) variance = (*integral - *least) * (1 - *integral);
+      if (k > 0) factor = factor * *damping / sqrt(Exact(k));
+      const Exact mu = *integral * factor;
+      if (mu.real(64).contains_zero()) continue;
+      terms[k].mu = calculus::exact_form(mu);
+      if (!terms[k].mu) break;
+      if (k > 0 && !variance.real(64).contains_zero())
+        terms[k].lambda2 = calculus::exact_form(mu * mu / variance);
+    }
+  } catch (const TimedOut&) {
+    throw;
+  } catch (const NotReached&) {
+  }
+  return terms;
+}
+
 Exponent Exponents::information(Budget& budget) {
   if (no_mean()) return {std::nullopt, false, *no_mean(), mean_.is_proved_absent()};
   Search search("μ");
@@ -166,7 +229,7 @@ Exponent Exponents::information(Budget& budget) {
       return {std::nullopt, true, "the mean of the label does not depend on g"};
     const Quantity coefficient = mu(k, 1, (k + 7) / 8 * 8, budget);
     if (coefficient.is_proved_zero()) {
-      search.proved_zero(coefficient.reason());
+      search.proved_zero(k, coefficient.reason());
     } else if (coefficient.ball().contains_zero()) {
       search.unproved_zero(k, coefficient);
     } else {
@@ -232,7 +295,7 @@ Exponent Exponents::generative(Budget& budget) {
   try {
     for (; k <= limits::spectrum_degree && search.goes_on(); ++k) {
       if (const auto reason = zero_reason(k)) {
-        search.proved_zero(*reason);
+        search.proved_zero(k, *reason);
       } else if (const auto proof = nonzero_reason(k, budget)) {
         return search.found(k, true, *proof);
       } else if (const Quantity estimate = lambda2({k}, 3, budget)[0];

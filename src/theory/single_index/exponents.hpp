@@ -17,6 +17,13 @@ struct Exponent {
   std::string reason;
   bool reached = true;    ///< False if the work ran out before the search came to an end.
   bool is_bound = false;  ///< Whether it may be lower, as a zero below it is not proved.
+  std::vector<std::string> steps = {};  ///< A line for each degree that was searched.
+};
+
+/// μ_k and λ_k² in the model language, where they have a closed form other than 0.
+struct ExactTerm {
+  std::optional<std::string> mu = {};
+  std::optional<std::string> lambda2 = {};
 };
 
 /// The Hermite side of a model with Gaussian input that is free of r and d.
@@ -32,6 +39,9 @@ class Exponents {
   /// λ_k² for these degrees. What was not reached is not finite.
   [[nodiscard]] std::vector<Quantity> lambda2(const std::vector<int>& degrees, int digits,
                                               Budget& budget);
+
+  /// For k from 0 to `last`, by exact integration of the label's mean. λ_k² needs two labels.
+  [[nodiscard]] std::vector<ExactTerm> exact_terms(int last) const;
 
   /// The rule that proves λ_k = 0, if there is one.
   [[nodiscard]] std::optional<std::string> zero_reason(int k);
