@@ -15,7 +15,8 @@ if(SKBUILD)
 endif()
 
 # With links to the sources beside the module, this build folder can go on PYTHONPATH.
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gegen/*.py)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gegen/*.py gegen/*.pyi
+     gegen/py.typed gegen/_records)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/gegen)
 foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)

@@ -14,6 +14,7 @@
 #include "gegen/gegen.hpp"
 #include "report/formats.hpp"
 #include "report/packed.hpp"
+#include "reworded.hpp"
 
 namespace py = pybind11;
 using namespace gegen;
@@ -91,6 +92,18 @@ py::list figure_data(const Result& result) {
   return plots;
 }
 
+const char* takes_name(const Option& option) {
+  constexpr std::array names{"text",      "model",    "vector", "formula", "name",
+                             "input_law", "constant", "real",   "whole"};
+  return names.at(static_cast<std::size_t>(option.takes));
+}
+
+void reword(Result& result, const py::function& in_python) {
+  python::Rewording([&](const std::string& text) {
+    return in_python(py::bytes(text)).cast<std::string>();
+  }).apply(result);
+}
+
 py::dict as_bytes(const Arguments& arguments) {
   py::dict bytes;
   for (const auto& [name, text] : arguments) bytes[py::str(name)] = py::bytes(text);
@@ -148,6 +161,10 @@ PYBIND11_MODULE(_core, module) {
                              [](const Option& option) {
                                return std::string(option.letter == 0 ? 0 : 1, option.letter);
                              })
+      .def_property_readonly("is_flag",
+                             [](const Option& option) { return option.kind == Option::Kind::flag; })
+      .def_property_readonly("takes", takes_name)
+      .def_readonly("words", &Option::words)
       .def_property_readonly("positional", [](const Option& option) {
         return option.kind == Option::Kind::positional;
       });
@@ -162,6 +179,7 @@ PYBIND11_MODULE(_core, module) {
            [](const Result& result, const std::string& format) {
              return decoded(render(result, parse_format(format)));
            })
+      .def("reword", reword)
       .def("table_json", table_json)
       .def("figure", figure_data)
       .def("packed", [](const Result& result) { return py::bytes(report::packed(result)); });

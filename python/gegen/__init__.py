@@ -3,32 +3,36 @@
 Each command is a function, and each flag a keyword: `predict("tanh(g) + 0.5*noise", d=1000)`.
 """
 
-from gegen import _core, basis, deepsets, laws
+from gegen import _core, basis, deepsets, laws, results
 from gegen._arguments import trace
-from gegen._commands import command, run
+from gegen._commands import run
+from gegen._functions import (
+    align,
+    curve,
+    evaluate,
+    exponents,
+    leap,
+    lowdegree,
+    planted,
+    powersum,
+    predict,
+    simulate,
+    spectrum,
+    table,
+    transform,
+    verify,
+)
+from gegen._record import Record, Records
 from gegen._result import Result
-from gegen._transform import Transform, transform
-from gegen._value import Record, Records, Value
-from gegen._verify import verify
+from gegen._transform import Transform
+from gegen._value import Formula, Value
 from gegen.errors import AccuracyWarning, InputError, NotReached
 
 __version__ = _core.version
 
-predict = command("predict")
-spectrum = command("spectrum")
-exponents = command("exponents")
-evaluate = command("evaluate")
-align = command("align")
-leap = command("leap")
-lowdegree = command("lowdegree")
-planted = command("planted")
-curve = command("curve")
-simulate = command("simulate")
-powersum = command("powersum")
-table = command("table")
-
 __all__ = [
     "AccuracyWarning",
+    "Formula",
     "InputError",
     "NotReached",
     "Record",
@@ -48,6 +52,7 @@ __all__ = [
     "planted",
     "powersum",
     "predict",
+    "results",
     "run",
     "simulate",
     "spectrum",

@@ -94,6 +94,9 @@ def trace(
 
     indices: how many there are, for a function that does not show it, such as z.sum(-1)
     parameters: the arguments that stay names, to be given with set=
+
+    >>> gegen.trace(lambda z, noise, sigma: z**2 + sigma * noise, parameters=["sigma"])
+    '(g ** 2) + (sigma * noise)'
     """
     return function_text(function, MODEL, parameters, indices)
 
@@ -135,7 +138,7 @@ def as_arguments(
         if value is None or (key == "set" and not typed):
             continue
         if full_name in arguments:
-            raise InputError(f"{full_name} is given twice")
+            raise InputError(f"{full_name.replace('-', '_')}= is given twice")
         text = typed if key == "set" else as_text(value, roles.get(full_name), parameters)
         arguments[full_name] = text
     return arguments

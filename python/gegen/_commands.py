@@ -1,22 +1,23 @@
 """The functions, whose keywords and help come from the commands' own descriptions."""
 
 import inspect
-import keyword
 import warnings
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from inspect import Parameter
+from typing import Any, Protocol, TypeVar, cast
 
-from gegen import _core
-from gegen._arguments import COMMANDS, as_arguments
+from gegen import _core, results
+from gegen._arguments import as_arguments
+from gegen._docstrings import docstring, in_order
+from gegen._fields import RESULTS
+from gegen._keywords import keyword_of
 from gegen._native import run_native
-from gegen._result import Result
+from gegen._result import AnyResult, Result
+from gegen._rewording import Rewording
 from gegen.errors import AccuracyWarning
 
 BAD_INPUT = 2
 ACCURACY_NOT_REACHED = 3
-EXECUTOR = (
-    "executor: a Dask client or a concurrent.futures executor. The result is the same without."
-)
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -25,15 +26,16 @@ class Command(Protocol):
 
 
 def run_anywhere(name: str, arguments: dict[str, str], executor: Any) -> _core.Result:
+    rewording = Rewording(arguments.values())
     if executor is None:
-        return run_native(name, arguments)
+        return rewording.around(lambda: run_native(name, arguments))
     from gegen._executors import run_on
 
-    return run_on(executor, name, arguments)
+    return rewording.around(lambda: run_on(executor, name, arguments))
 
 
-def checked(native: _core.Result) -> Result:
-    result = Result(native)
+def checked(native: _core.Result) -> AnyResult:
+    result = cast(AnyResult, Result(native))
     problems = [row.problem for row in result.sweep if row.problem] if "sweep" in result else []
     if problems and result.status >= BAD_INPUT:
         message = (
@@ -45,8 +47,12 @@ def checked(native: _core.Result) -> Result:
     return result
 
 
-def run(name: str, /, *words: object, executor: Any = None, **options: object) -> Result:
-    """Runs any command by its name: run("basis dimension", d=100, l=4)."""
+def run(name: str, /, *words: object, executor: Any = None, **options: object) -> AnyResult:
+    """Runs any command by its name. The keywords and the result are those of its own function.
+
+    >>> int(gegen.run("basis dimension", d=3, l=4).dimension)
+    9
+    """
     return checked(run_anywhere(name, as_arguments(name, words, options), executor))
 
 
@@ -54,28 +60,23 @@ def described_as(name: str) -> Callable[[Function], Function]:
     """Gives a function the signature and the help of a command."""
 
     def describe(function: Function) -> Function:
-        parameters = []
-        lines = [COMMANDS[name].summary.capitalize() + ".", "", inspect.getdoc(function) or "", ""]
-        for option in sorted(COMMANDS[name].options, key=lambda option: not option.positional):
-            key = option.letter or option.name.replace("-", "_")
-            key += "_" if keyword.iskeyword(key) else ""
-            kind = (
-                inspect.Parameter.POSITIONAL_OR_KEYWORD
-                if option.positional
-                else inspect.Parameter.KEYWORD_ONLY
-            )
-            default = inspect.Parameter.empty if option.required else None
-            parameters.append(inspect.Parameter(key, kind, default=default))
-            lines.append(
-                f"{key}: {option.help}"
-                + (f" (default {option.fallback})" if option.fallback else "")
-            )
         own = inspect.signature(function)
-        if "executor" in own.parameters:
-            lines.append(EXECUTOR)
+        parameters = [
+            Parameter(
+                keyword_of(option),
+                Parameter.POSITIONAL_OR_KEYWORD if option.positional else Parameter.KEYWORD_ONLY,
+                default=Parameter.empty if option.required else None,
+            )
+            for option in in_order(name)
+        ]
         parameters += [p for p in own.parameters.values() if p.kind == p.KEYWORD_ONLY]
-        function.__dict__["__signature__"] = own.replace(parameters=parameters)
-        function.__doc__ = "\n".join(lines).replace("\n\n\n", "\n")
+        returns = own.return_annotation if name == "transform" else getattr(results, RESULTS[name])
+        function.__dict__["__signature__"] = inspect.Signature(
+            parameters, return_annotation=returns
+        )
+        function.__doc__ = docstring(
+            name, function.__doc__ or "", has_executor="executor" in own.parameters
+        )
         # Under its public name, a function can be pickled and sent to other processes.
         *group, function.__name__ = name.split()
         function.__qualname__ = function.__name__

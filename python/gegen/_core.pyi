@@ -11,6 +11,9 @@ class Option:
     required: bool
     letter: str
     positional: bool
+    is_flag: bool
+    takes: str
+    words: list[str]
 
 class Command:
     name: str
@@ -20,6 +23,7 @@ class Command:
 class Result:
     status: int
     def render(self, format: str, /) -> str: ...
+    def reword(self, in_python: Callable[[bytes], bytes], /) -> None: ...
     def table_json(self) -> str: ...
     def figure(self) -> list[dict[str, Any]]: ...
     def packed(self) -> bytes: ...

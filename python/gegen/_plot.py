@@ -1,11 +1,17 @@
 """A result's figure in matplotlib. Texts are never read as mathematics."""
 
+import colorsys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
 from typing import Any, cast
 
 import numpy
 from matplotlib import pyplot
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
@@ -36,55 +42,125 @@ def label_short_logarithms(axes: Axes) -> None:
             axis.set_minor_formatter(NullFormatter())
 
 
-def draw_panel(plot: dict[str, Any], axes: Axes) -> None:
-    handles: list[Artist] = []
-    labels = []
-    # A result that an earlier release pickled has no regions.
-    regions = plot.get("regions", [])
-    for region in regions:
-        shade = axes.fill_between(
-            region["x"], region["low"], region["high"], color=f"#{region['rgb']:06x}", linewidth=0
+@dataclass
+class Layer:
+    """One result in one panel."""
+
+    plot: dict[str, Any]
+    label: str | None
+    artists: list[tuple[Artist, str]]  # Each with its own text for the legend, which may be empty.
+
+    def entries(self, is_alone: bool) -> list[tuple[Artist, str]]:
+        """Beside other results, one without a label goes by its title."""
+        name = self.label if self.label is not None or is_alone else self.plot["title"]
+        named = [(artist, text) for artist, text in self.artists if text]
+        if not name:
+            return named
+        if len(named) <= 1:
+            return [(artist, name) for artist, _ in named or self.artists[:1]]
+        return [(artist, f"{name}: {text}") for artist, text in named]
+
+
+def layers_of(axes: Axes) -> list[Layer]:
+    """They live on the axes, and go when these are cleared."""
+    layers: list[Layer] = vars(axes).setdefault("_gegen_layers", [])
+    children = axes.get_children()
+    layers[:] = [layer for layer in layers if any(one in children for one, _ in layer.artists)]
+    return layers
+
+
+def palette() -> Iterator[str]:
+    """The style's own colours, and then hues a golden angle apart."""
+    yield from map(to_hex, pyplot.rcParams["axes.prop_cycle"].by_key().get("color", []))
+    yield from (to_hex(colorsys.hsv_to_rgb(0.618034 * i % 1, 0.8, 0.55)) for i in count())
+
+
+def colours_for(plots: list[dict[str, Any]], panels: list[Axes]) -> dict[int, str]:
+    """By the series' numbers. None is in use in these panels yet."""
+    used = {to_hex(line.get_color()) for panel in panels for line in panel.lines}
+    numbers = dict.fromkeys(series["colour"] for plot in plots for series in plot["series"])
+    return dict(zip(numbers, (one for one in palette() if one not in used), strict=False))
+
+
+def draw_series(series: dict[str, Any], colour: str, axes: Axes) -> Artist:
+    x, y = series["x"], series["y"]
+    (line,) = axes.plot(x, y, color=colour, markersize=4, **STYLES[series["style"]])
+    if series["y_error"]:
+        axes.errorbar(x, y, series["y_error"], fmt="none", color=colour, capsize=2)
+    for text, *point in zip(series["point_labels"], x, y, strict=False):
+        axes.annotate(
+            text,
+            (point[0], point[1]),
+            (3, 3),
+            textcoords="offset points",
+            color=colour,
+            parse_math=False,
         )
-        if region["label"]:
-            handles.append(shade)
-            labels.append(region["label"])
-    for series in plot["series"]:
-        x, y, colour = series["x"], series["y"], f"C{series['colour'] % 10}"
-        (line,) = axes.plot(x, y, color=colour, markersize=4, **STYLES[series["style"]])
-        if series["y_error"]:
-            axes.errorbar(x, y, series["y_error"], fmt="none", color=colour, capsize=2)
-        for text, *point in zip(series["point_labels"], x, y, strict=False):
-            axes.annotate(
-                text,
-                (point[0], point[1]),
-                (3, 3),
-                textcoords="offset points",
-                color=colour,
-                parse_math=False,
-            )
-        if series["label"]:
-            handles.append(line)
-            labels.append(series["label"])
-    axes.set_xscale("log" if plot["log_x"] else "linear")
-    axes.set_yscale("log" if plot["log_y"] else "linear")
-    axes.set_title(plot["title"], parse_math=False, fontsize="medium")
-    axes.set_xlabel(plot["x_label"], parse_math=False)
-    axes.set_ylabel(plot["y_label"], parse_math=False)
-    if regions:
+    return line
+
+
+def draw_region(region: dict[str, Any], axes: Axes) -> Artist:
+    colour = f"#{region['rgb']:06x}"
+    return axes.fill_between(region["x"], region["low"], region["high"], color=colour, linewidth=0)
+
+
+def set_frame(layers: list[Layer], axes: Axes) -> None:
+    """The first result sets the scales and the texts. Its title goes if another's differs."""
+    first, last = layers[0].plot, layers[-1].plot
+    if len(layers) == 1:
+        axes.set_xscale("log" if first["log_x"] else "linear")
+        axes.set_yscale("log" if first["log_y"] else "linear")
+        axes.set_title(first["title"], parse_math=False, fontsize="medium")
+        axes.set_xlabel(first["x_label"], parse_math=False)
+        axes.set_ylabel(first["y_label"], parse_math=False)
+    elif axes.get_title() == first["title"] != last["title"]:
+        axes.set_title("")
+    if first["x_label"] != last["x_label"]:
+        message = f"a plot against {last['x_label']} is drawn over one against {first['x_label']}"
+        warnings.warn(message, stacklevel=5)
+    if last.get("regions"):
         axes.margins(0)
         label_short_logarithms(axes)
-    if handles:
-        for text in axes.legend(handles, labels, **(BELOW if regions else {})).get_texts():
-            text.set_parse_math(False)
 
 
-def draw(plots: list[dict[str, Any]], axes: Any) -> Figure:
+def set_legend(layers: list[Layer], axes: Axes) -> None:
+    """With what the user drew. The artists keep their labels, for a later call of legend()."""
+    for layer in layers:
+        for artist, text in layer.entries(len(layers) == 1):
+            artist.set_label(text)
+    handles, labels = axes.get_legend_handles_labels()
+    if not handles:
+        return
+    own = {artist for layer in layers for artist, _ in layer.artists}
+    is_shaded = any(layer.plot.get("regions") for layer in layers)
+    legend = axes.legend(handles, labels, **(BELOW if is_shaded else {}))
+    for handle, entry in zip(handles, legend.get_texts(), strict=True):
+        if handle in own:
+            entry.set_parse_math(False)
+
+
+def draw_panel(
+    plot: dict[str, Any], axes: Axes, label: str | None, colours: dict[int, str]
+) -> None:
+    # A result that an earlier release pickled lacks the later keys.
+    artists = [(draw_region(one, axes), one["label"]) for one in plot.get("regions", [])]
+    artists += [(draw_series(s, colours[s["colour"]], axes), s["label"]) for s in plot["series"]]
+    layers = layers_of(axes)
+    layers.append(Layer(plot, label, artists))
+    set_frame(layers, axes)
+    set_legend(layers, axes)
+
+
+def draw(plots: list[dict[str, Any]], axes: Any, label: str | None = None) -> Figure:
     if axes is None:
         height = 4.6 if any(plot.get("regions") for plot in plots) else 3.6
         _, axes = pyplot.subplots(
             1, len(plots), figsize=(5 * len(plots), height), layout="constrained"
         )
-    panels = numpy.ravel(axes)
+    panels = list(numpy.ravel(axes))
+    if not panels or not all(isinstance(panel, Axes) for panel in panels):
+        raise TypeError("ax must be a matplotlib Axes, or a list or an array of them")
+    colours = colours_for(plots[: len(panels)], panels[: len(plots)])
     for plot, panel in zip(plots, panels, strict=False):
-        draw_panel(plot, panel)
+        draw_panel(plot, panel, label, colours)
     return cast(Figure, panels[0].figure)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gegen import _core
-from gegen._value import Record, Records, from_json
+from gegen._fields import RESULTS
+from gegen._record import Record, Records, fields_of, from_json
 from gegen.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,11 +39,26 @@ class Snapshot:
         return self.plots
 
 
+def shape_name(data: dict[str, Any]) -> str:
+    rows = data.get("sweep", [data])
+    is_in_d = any(row.get("d") == "d" for row in rows)
+    if data["command"] not in RESULTS:
+        return "AnyResult"
+    return RESULTS[data["command"]] + "InD" * is_in_d + "Sweep" * ("sweep" in data)
+
+
 class Result(Record):
-    """What a command gives. The keys of its JSON output are attributes."""
+    """What a command gives. The keys of its JSON output are attributes.
+
+    Each command has a subclass in gegen.results, which lists them.
+    """
 
     def __init__(self, native: _core.Result | Snapshot) -> None:
-        super().__init__(dict(from_json(native.render("json"))))
+        data = json.loads(native.render("json"))
+        name = shape_name(data)
+        if type(self) is Result:
+            self.__class__ = Record._classes[name]  # type: ignore[assignment]
+        super().__init__(fields_of(data, name))
         self._native = native
 
     @property
@@ -67,11 +83,22 @@ class Result(Record):
         )
         return Records(dict(zip(table.columns, row, strict=True)) for row in rows).to_pandas()
 
-    def plot(self, axes: Any = None) -> Figure:
-        """Draws with matplotlib: into a new figure, or one panel into each of the axes given."""
+    def plot(self, axes: Any = None, *, ax: Any = None, label: str | None = None) -> Figure:
+        """Draws with matplotlib: into a new figure, or one panel into each of the axes given.
+
+        `ax` is another name for `axes`. Results that are drawn into the same axes get colours of
+        their own and one legend, in which `label` names this one.
+
+        >>> figure = gegen.curve("spectral", "abs(g)").plot(label="spectral")
+        >>> figure = gegen.curve("spectral", "abs(g) + noise").plot(ax=figure.axes, label="noisy")
+        >>> figure.axes[0].get_legend_handles_labels()[1]
+        ['spectral', 'noisy']
+        """
         from gegen._plot import draw
 
-        return draw(self._native.figure(), axes)
+        if axes is not None and ax is not None:
+            raise TypeError("give ax or axes, not both")
+        return draw(self._native.figure(), axes if ax is None else ax, label)
 
     def __reduce__(self) -> tuple[Any, ...]:
         try:
@@ -86,3 +113,11 @@ class Result(Record):
 
     def _repr_html_(self) -> str:
         return self.render("html")
+
+
+class AnyResult(Result):
+    """The result of a command that is named at run time."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...

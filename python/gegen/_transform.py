@@ -7,8 +7,9 @@ from gegen import _core
 from gegen._arguments import as_arguments, as_text
 from gegen._commands import checked, described_as, run_anywhere
 from gegen._native import run_native
-from gegen._result import Result, Snapshot
+from gegen._result import Snapshot
 from gegen.errors import InputError
+from gegen.results import TransformTable
 
 if TYPE_CHECKING:
     import numpy
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 LABELS_A_CALL = 2000
 
 
-class Transform(Result):
+class Transform(TransformTable):
     """The table of the best transformation, which is also the function ξ(y, r)."""
 
     def __init__(self, native: _core.Result | Snapshot, arguments: dict[str, str]) -> None:
@@ -31,6 +32,9 @@ class Transform(Result):
 
         Each value is computed, not interpolated. r is ignored where ξ does not depend on it.
         With weights="optimal" it gives those weights in place of ξ.
+
+        >>> gegen.transform("g", d=25, l=1)([1, 2, 9], r=[5, 4, 4]).round(6)
+        array([1. , 2.5, nan])
         """
         import numpy
 

@@ -1,16 +1,12 @@
-"""The parts of a result: graded numbers, records and lists of records."""
+"""The parts of a result: graded numbers and formulas."""
 
 from __future__ import annotations
 
-import json
 import math
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    import pandas
+from typing import Any
 
 
 class Value(float):
@@ -51,6 +47,25 @@ class Value(float):
         # Through Decimal, which has no limit on the number of digits.
         return Fraction(Decimal(rational[1])) / Fraction(Decimal(rational[2] or 1))
 
+    def to_sympy(self) -> Any:
+        """The closed form if there is one, and else a sympy.Float of the digits in `decimal`.
+
+        >>> gegen.basis.gegenbauer(d=3, l=1).coefficients[0].coefficient.to_sympy()
+        sqrt(3)
+        """
+        from gegen._formula import approximate, read_formula
+
+        return approximate(self.decimal) if self.exact is None else read_formula(self.exact)
+
+    _sympy_ = to_sympy
+
+    @property
+    def __sympy__(self) -> None:
+        """sympify asks for this first. It would then take a Value for the float that it also is."""
+        from sympy.core.sympify import converter
+
+        converter[Value] = Value.to_sympy
+
     def as_integer_ratio(self) -> tuple[int, int]:
         return self.to_fraction().as_integer_ratio()
 
@@ -64,63 +79,35 @@ class Value(float):
         return f"<{self.exact or f'{self.decimal} ± {self.error}'}, {self.grade}>"
 
 
-class Record:
-    """An object of the JSON output. Its keys are attributes, and items too."""
+class Formula(str):
+    """A formula that gegen wrote, such as "d^(3/2) log d". It is a str, and SymPy can read it."""
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        self._fields = fields
+    # The number with which a large-d law begins. Its digits do not show whether it is exact.
+    _constant: Value | None = None
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._fields:
-            raise AttributeError(
-                f"no {name} here; there is {', '.join(vars(self).get('_fields', []))}"
-            )
-        return self._fields[name]
+    def to_sympy(self, *, bound: bool = False) -> Any:
+        """The expression, in plain symbols such as sympy.Symbol("d"). A fitted power is a Float.
 
-    def __getitem__(self, key: str) -> Any:
-        return self._fields[key]
+        Of "λ ≍ …" it is the right side. A formula that begins with ≤ or ≥ is only a bound, and
+        raises ValueError unless bound=True.
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._fields
+        >>> gegen.basis.dimension(d="d", l=2).dimension.formula.to_sympy()
+        (d - 1)*(d + 2)/2
+        """
+        from gegen._formula import read_formula
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._fields]
+        if self.startswith(("≤", "≥")) and not bound:
+            raise ValueError(f"{self} is only a bound: for that, call to_sympy(bound=True)")
+        text = self.lstrip("≤≥ ").removeprefix("order ").rpartition("≍")[2]
+        return read_formula(text, None if self._constant is None else self._constant.to_sympy())
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Record) and self._fields == other._fields
-
-    def keys(self) -> list[str]:
-        return list(self._fields)
-
-    def __repr__(self) -> str:
-        return repr(self._fields)
+    _sympy_ = to_sympy
 
 
-class Records(list[Any]):
-    """A list of the JSON output."""
+def __getattr__(name: str) -> Any:
+    """Stored pickles look for Record and Records here."""
+    if name not in ("Record", "Records"):
+        raise AttributeError(name)
+    from gegen import _record
 
-    def to_pandas(self) -> pandas.DataFrame:
-        """A row for each record. A graded column gets two more, NAME_error and NAME_grade."""
-        import pandas
-
-        rows: list[dict[str, Any]] = [{} for _ in self]
-        for row, record in zip(rows, self, strict=True):
-            for key, cell in dict(record).items():
-                row[key] = cell
-                if isinstance(cell, Value):
-                    row[key] = Decimal(cell.decimal) if cell.value is None else cell.value
-                    row.update({f"{key}_error": float(cell.error), f"{key}_grade": cell.grade})
-        return pandas.DataFrame(rows)
-
-
-def from_json(text: str) -> Any:
-    def convert(node: Any) -> Any:
-        if isinstance(node, list):
-            return Records(map(convert, node))
-        if not isinstance(node, dict):
-            return node
-        if isinstance(node.get("decimal"), str) and "grade" in node and "value" in node:
-            return Value(node)
-        return Record({key: convert(child) for key, child in node.items()})
-
-    return convert(json.loads(text))
+    return getattr(_record, name)

@@ -12,10 +12,10 @@ from typing import Any
 from zipfile import BadZipFile
 
 from gegen._arguments import as_arguments
-from gegen._commands import checked, described_as
+from gegen._commands import checked, described_as, run_anywhere
 from gegen._native import run_native
 from gegen._result import Result
-from gegen._rewording import reworded
+from gegen._rewording import RowRewording
 from gegen.errors import InputError
 
 Columns = dict[str, list[str]]
@@ -212,13 +212,14 @@ def is_text_file(file: object) -> bool:
 @described_as("verify")
 def verify(file: object = None, *words: object, **options: object) -> Result:
     """The file may also be an .npz, a dict of arrays, a list of dicts, a structured array or a
-    pandas DataFrame. An error counts its rows from 0; in the result's notes, row 0 is line 2.
-    columns and where may be dicts."""
+    pandas DataFrame. Messages then count its rows from 0."""
     for option in ("columns", "where"):
         if isinstance(pairs := options.get(option), Mapping):
             options[option] = pairs_text(option, pairs) or None
     if file is None or is_text_file(file):
-        return checked(run_native("verify", as_arguments("verify", (file, *words), options)))
+        return checked(
+            run_anywhere("verify", as_arguments("verify", (file, *words), options), None)
+        )
     with TemporaryDirectory() as folder:
         table = Path(folder, "runs.csv")
         if hasattr(file, "to_csv") and hasattr(file, "__len__"):
@@ -229,8 +230,6 @@ def verify(file: object = None, *words: object, **options: object) -> Result:
             write_columns(columns, table)
             height = max(map(len, columns.values()), default=0)
         arguments = as_arguments("verify", (table, *words), options)
-        try:
-            native = run_native("verify", arguments)
-        except InputError as error:
-            raise InputError(reworded(str(error), table, height)) from None
+        rewording = RowRewording(arguments.values(), table, height)
+        native = rewording.around(lambda: run_native("verify", arguments))
     return checked(native)

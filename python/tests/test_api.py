@@ -18,6 +18,7 @@ import sympy
 
 import gegen
 from gegen import _core
+from gegen._docstrings import help_of
 
 matplotlib.use("agg")
 RUNS = Path(__file__).resolve().parents[2] / "tests" / "reference" / "runs.csv"
@@ -32,7 +33,7 @@ def signals(model):
 def test_every_command_is_a_function_with_every_option(command):
     function = reduce(getattr, command.name.split(), gegen)
     assert len(inspect.signature(function).parameters) >= len(command.options)
-    assert all(option.help in function.__doc__ for option in command.options)
+    assert all(help_of(option) in function.__doc__ for option in command.options)
     assert pickle.loads(pickle.dumps(function)) is function
 
 
@@ -108,7 +109,7 @@ def test_verify_takes_a_data_frame():
 def test_errors_name_their_cause():
     with pytest.raises(gegen.InputError, match="tanh"):
         gegen.predict("tanj(g)", d=10)
-    with pytest.raises(gegen.InputError, match="max-degree"):
+    with pytest.raises(gegen.InputError, match="unknown keyword max_degre .*max_degree"):
         gegen.predict("g", d=10, max_degre=3)
     with pytest.raises(gegen.InputError, match="may be a function"):
         gegen.predict("g", d=numpy.tanh)

@@ -143,6 +143,6 @@ def test_an_error_names_keywords_and_no_options():
         'there is no column m (or alpha): name it with columns="m=NAME"; '
         'the columns are "d", "P", "overlap"'
     )
-    assert "with the argument d, or" in refusal({"m": M, "overlap": OVERLAPS})
+    assert "with d=, or" in refusal({"m": M, "overlap": OVERLAPS})
     assert "Give runs=N, or" in refusal({"d": 20, "m": M, "overlap_mean": [0.5, 0.6]})
     assert "keys are numbers" in refusal(dict(zip(M, OVERLAPS, strict=True)), d=20)
