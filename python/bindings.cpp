@@ -171,6 +171,7 @@ PYBIND11_MODULE(_core, module) {
   py::class_<Command>(module, "Command")
       .def_readonly("name", &Command::name)
       .def_readonly("summary", &Command::summary)
+      .def_readonly("example", &Command::example)
       .def_readonly("options", &Command::options);
   py::class_<Result>(module, "Result")
       .def_property_readonly("status",

@@ -18,6 +18,7 @@ class Option:
 class Command:
     name: str
     summary: str
+    example: str
     options: list[Option]
 
 class Result:

@@ -6,6 +6,7 @@ the rest of a line. In `text sampled` the numbers need only be close, as they re
 and on the processor's rounding.
 """
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -15,6 +16,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?")
+
+# On a busy machine, the threads of NumPy's BLAS only slow the tutorial's small matrices down.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def blocks(page):
