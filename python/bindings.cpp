@@ -10,6 +10,7 @@
 #include "command/sweep/grid.hpp"
 #include "command/sweep/jobs.hpp"
 #include "core/control.hpp"
+#include "core/files.hpp"
 #include "core/limits.hpp"
 #include "gegen/gegen.hpp"
 #include "report/formats.hpp"
@@ -126,8 +127,17 @@ Result run_elsewhere(const std::string& name, const OrderedArguments& arguments,
   return run_in_order(name, arguments, progress.context({}));
 }
 
+/// Resumes a simulation whose time is up: it reports the trials of its file, and begins no other.
+Result report_unfinished(const OrderedArguments& arguments) {
+  const auto begin_none = [](std::string_view task, double /*fraction*/) {
+    if (task == "simulating") throw TimedOut();
+  };
+  return released([&] { return run_in_order("simulate", arguments, {.progress = begin_none}); });
+}
+
 /// Nothing for a sweep.
 std::optional<py::dict> single_row(const std::string& name, const OrderedArguments& arguments) {
+  const Call call(Context{});
   const command::Grid grid(find_command(name), arguments);
   return grid.is_sweep() ? std::nullopt : std::optional(as_bytes(grid.arguments_of(0)));
 }
@@ -192,9 +202,22 @@ PYBIND11_MODULE(_core, module) {
   });
   module.def("run_elsewhere", run_elsewhere);
   module.def("single_row", single_row);
-  module.def("attempt", [](const std::string& name, const Arguments& arguments) {
-    return released([&] { return command::attempt({name, arguments}); });
+  module.def("attempt", [](const std::string& name, const Arguments& arguments,
+                           std::optional<double> timeout) {
+    return released([&] {
+      const Call call({.timeout = timeout});
+      return command::attempt({name, arguments});
+    });
   });
+  module.def("report_unfinished", report_unfinished);
+  py::class_<GrowingFile>(module, "GrowingFile")
+      .def(py::init<std::string>(), py::call_guard<py::gil_scoped_release>())
+      .def("is_stream", &GrowingFile::is_stream)
+      .def("is_empty", &GrowingFile::is_empty)
+      .def("contents", [](const GrowingFile& file) { return py::bytes(file.contents()); })
+      .def("append", &GrowingFile::append, py::call_guard<py::gil_scoped_release>())
+      .def("truncate", &GrowingFile::truncate)
+      .def("close", &GrowingFile::close);
   module.def("failure", [](int status, const std::string& cause) {
     return command::failure(static_cast<Status>(status), cause);
   });

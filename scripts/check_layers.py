@@ -77,6 +77,7 @@ RESTS_ON = {
     "cli": "command",
 }
 STANDARD_HEADER = re.compile(r"[a-z_]+")
+POSIX_HEADER = re.compile(r"(fcntl|pthread|unistd|xlocale|sys/[a-z]+)\.h")
 FLINT_HEADER = re.compile(r"flint/|calcium/|arb|acb|gmp|mpfr")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)[>"]', re.MULTILINE)
 
@@ -97,6 +98,8 @@ def is_allowed(root: Path, rooms: set[str], bracket: str, header: str) -> bool:
         return True
     if bracket == '"' or (root / "src" / header).is_file():
         return folder in rooms or (bool(rooms) and not folder and header.endswith(".inc"))
+    if rooms == {"core"} and POSIX_HEADER.fullmatch(header):
+        return True
     if rooms <= {"core"}:
         return STANDARD_HEADER.fullmatch(header) is not None
     return "numeric" in rooms or FLINT_HEADER.match(header) is None

@@ -1,10 +1,10 @@
 # Sourced by the other scripts. Installs Debian packages that are missing, and builds targets.
 
 build_packages=(g++ cmake ninja-build ccache python3 libflint-dev libboost1.81-dev libmpfr-dev
-  libopenblas-serial-dev libhwy-dev libtbb-dev libcli11-dev
+  libopenblas-serial-dev libhwy-dev libcli11-dev
   nlohmann-json3-dev libtomlplusplus-dev libcsv-dev libfmt-dev)
 test_packages=(catch2 librandom123-dev gnuplot-nox python3-dev python3-venv texlive-latex-base
-  texlive-latex-recommended)
+  texlive-latex-recommended locales)
 lint_packages=(clang-format git)
 
 # FLINT 3 includes Arb and Calcium, and systems that have it have a newer Boost.

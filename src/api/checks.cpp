@@ -7,6 +7,7 @@
 #include "analysis/validate.hpp"
 #include "calculus/program.hpp"
 #include "calculus/respell.hpp"
+#include "core/c_locale.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
@@ -55,9 +56,7 @@ void require_digits(const Value& value, int digits, const std::string& what, Ans
   if (value.reaches(digits) || value.grade() == Grade::sampled) return;
   // A value without any digit passes if it is zero to at least as many decimals.
   const bool has_digits = value.decimal() != "0";
-  if (!has_digits &&
-      std::strtod(value.error().c_str(), nullptr) <= std::pow(10.0, -std::min(digits, 50)))
-    return;
+  if (!has_digits && nearest_double(value.error()) <= std::pow(10.0, -std::min(digits, 50))) return;
   answer.status = Status::accuracy_not_reached;
   answer.notes.push_back(
       has_digits

@@ -17,9 +17,11 @@ Value directed_bound(const numeric::Ball& point, mpfr_rnd_t direction, Grade gra
   mpfr_init2(number, numeric::bits_for(digits));
   arf_get_mpfr(number, arb_midref(point.get()), direction);
   std::array<char, 96> text{};
-  mpfr_snprintf(text.data(), text.size(), "%.*R*e", digits - 1, direction, number);
+  mpfr_exp_t exponent = 0;  // of 0.DIGITS
+  mpfr_get_str(text.data(), &exponent, 10, digits, number, direction);
   mpfr_clear(number);
-  return Value::rounded(text.data(), "0", grade, digits);
+  return Value::rounded(text.data() + ("e" + std::to_string(exponent - digits)), "0", grade,
+                        digits);
 }
 
 LowDegreeNumber low_degree_number(const theory::Bracketed& number, int digits) {

@@ -6,6 +6,7 @@
 
 #include "calculus/program.hpp"
 #include "channel/noise.hpp"
+#include "core/fork.hpp"
 
 namespace gegen::channel {
 namespace {
@@ -176,15 +177,17 @@ class Student final : public Noise {
   Kernels kernels_;
 };
 
+std::mutex students_mutex;
+const FreeAfterFork<students_mutex> students_after_fork;
+
 }  // namespace
 
 /// There is one for each ν that has been met. They never change, so calls can share them.
 const Channel& student(const Expr& freedom) {
-  static std::mutex mutex;
   static std::map<std::string, Student> channels;
   const auto exact = calculus::rational_value(freedom);
   const std::string name = exact ? exact->get_str() : to_string(freedom);
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(students_mutex);
   return channels.try_emplace(name, freedom).first->second;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,14 +41,16 @@ class ProgressLine {
     if (now < next_) return;
     next_ = now + 0.2;
     shown_ = true;
-    fmt::print(stderr, "\r\033[K{}, {:.0f} s", task, now);
-    if (fraction < 0) return;
-    constexpr std::size_t width = 20;
-    const auto filled = static_cast<std::size_t>(std::min(fraction, 1.0) * width);
-    fmt::print(stderr, " [{:<{}}] {:.0f}%", std::string(filled, '#'), width, 100 * fraction);
-    if (fraction > first_fraction_)
-      fmt::print(stderr, ", about {:.0f} s left",
-                 (now - task_start_) * (1 - fraction) / (fraction - first_fraction_));
+    std::string line = fmt::format("\r\033[K{}, {:.0f} s", task, now);
+    if (fraction >= 0) {
+      constexpr std::size_t width = 20;
+      const auto filled = static_cast<std::size_t>(std::min(fraction, 1.0) * width);
+      line += fmt::format(" [{:<{}}] {:.0f}%", std::string(filled, '#'), width, 100 * fraction);
+      if (fraction > first_fraction_)
+        line += fmt::format(", about {:.0f} s left",
+                            (now - task_start_) * (1 - fraction) / (fraction - first_fraction_));
+    }
+    std::fputs(line.c_str(), stderr);  // The work goes on if the terminal has gone.
   }
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -2,10 +2,13 @@
 
 #include <mutex>
 
+#include "core/fork.hpp"
+
 namespace gegen {
 namespace {
 
 std::mutex blas_mutex;
+const FreeAfterFork<blas_mutex> blas_after_fork;
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/crew.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen {
@@ -18,11 +19,23 @@ struct Call::State {
   Clock::time_point deadline = Clock::time_point::max();
   double effort = 1;
   std::mutex listening;
+  Crew crew;  ///< Only that of the outermost call is used.
 };
 
 namespace {
 
 thread_local Call::Handle this_call;
+
+void (*clean_thread)() = nullptr;
+
+void clean_when_this_thread_ends() {
+  struct Cleaner {
+    ~Cleaner() {
+      if (clean_thread != nullptr) clean_thread();
+    }
+  };
+  thread_local const Cleaner cleaner;
+}
 
 /// Longer timeouts would overflow the clock.
 constexpr double longest_timeout = 1e9;
@@ -41,6 +54,7 @@ void tell(Listener Context::*listener, const Arguments&... arguments) {
 Call::Call(const Context& context, Reports reports) : previous_(this_call) {
   if (!(context.timeout.value_or(1) > 0 && context.effort > 0))
     throw InputError("the timeout and the effort must be positive");
+  clean_when_this_thread_ends();
   auto call = std::make_shared<State>();
   call->context = context;
   call->outer = previous_;
@@ -55,7 +69,9 @@ Call::Call(const Context& context, Reports reports) : previous_(this_call) {
   this_call = std::move(call);
 }
 
-Call::Call(Handle call) : previous_(std::exchange(this_call, std::move(call))) {}
+Call::Call(Handle call) : previous_(std::exchange(this_call, std::move(call))) {
+  clean_when_this_thread_ends();
+}
 
 Call::~Call() { this_call = std::move(previous_); }
 
@@ -66,6 +82,14 @@ bool Call::has_timeout() {
 }
 
 double Call::effort() { return this_call ? this_call->effort : 1; }
+
+Crew& Crew::of_this_call() {
+  Call::State* call = this_call.get();
+  while (call->outer) call = call->outer.get();
+  return call->crew;
+}
+
+AtEndOfThreads::AtEndOfThreads(void (*clean)()) { clean_thread = clean; }
 
 void checkpoint() {
   for (const Call::State* call = this_call.get(); call != nullptr; call = call->outer.get())

@@ -3,7 +3,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <sstream>
+
+#include "core/c_locale.hpp"
 
 namespace gegen {
 namespace {
@@ -15,9 +16,7 @@ std::string power_text(double power) {
     const auto text = std::to_string(std::llround(numerator));
     return denominator == 1 ? text : text + "/" + std::to_string(denominator);
   }
-  std::ostringstream text;
-  text << power;
-  return text.str();
+  return brief_decimal(power);
 }
 
 /// "1.1666667"

@@ -2,8 +2,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <sstream>
 
+#include "core/c_locale.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/command.hpp"
@@ -21,12 +21,8 @@ std::string flag_of(const Option& option) {
 
 template <class Number>
 std::string range_text(Number least, Number most) {
-  const auto show = [](Number number) {
-    std::ostringstream text;
-    text << static_cast<double>(number);
-    return text.str();
-  };
-  return " from " + show(least) + " to " + show(most);
+  return " from " + brief_decimal(static_cast<double>(least)) + " to " +
+         brief_decimal(static_cast<double>(most));
 }
 
 /// The shortest decimal within `slack` of a number, so that 0:1:0.1 holds 0.3 and not

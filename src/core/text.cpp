@@ -1,10 +1,12 @@
 #include "core/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <numeric>
+
+#include "core/ascii.hpp"
+#include "core/c_locale.hpp"
 
 namespace gegen {
 namespace {
@@ -62,7 +64,7 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : lower) c = ascii::to_lower(c);
   return lower;
 }
 
@@ -135,7 +137,7 @@ std::optional<std::int64_t> read_whole_number(std::string_view text) {
 
 std::optional<double> read_real_number(std::string_view text) {
   const std::string plain = plain_number(text);
-  std::optional<double> number = read_all<double>(plain);
+  std::optional<double> number = read_double(plain.substr(plain.starts_with('+') ? 1 : 0));
   for (const auto* operation : {"/", "^"}) {
     const auto parts = split(plain, operation);
     if (number || parts.size() != 2) continue;

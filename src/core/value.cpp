@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/c_locale.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen {
@@ -208,12 +209,7 @@ Value Value::with_grade(Grade grade) const {
   return value;
 }
 
-std::optional<double> Value::to_double() const {
-  double number = 0;
-  const auto parsed = std::from_chars(decimal_.data(), decimal_.data() + decimal_.size(), number);
-  if (parsed.ec != std::errc()) return std::nullopt;
-  return number;
-}
+std::optional<double> Value::to_double() const { return read_double(decimal_); }
 
 double Value::log10() const {
   const Decimal number = parse(decimal_);

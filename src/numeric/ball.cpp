@@ -6,10 +6,14 @@
 #include <cmath>
 #include <limits>
 
+#include "core/crew.hpp"
 #include "gegen/errors.hpp"
 
 namespace gegen::numeric {
 namespace {
+
+/// FLINT and MPFR keep constants and spare integers for each thread. This frees those of both.
+const AtEndOfThreads flint_caches(flint_cleanup);
 
 using Unary = void (*)(arb_ptr, arb_srcptr, slong);
 using Binary = void (*)(arb_ptr, arb_srcptr, arb_srcptr, slong);

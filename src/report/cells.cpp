@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/c_locale.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
 #include "gegen/format.hpp"
@@ -24,7 +25,7 @@ std::string value_text(const Value& value) {
   const bool show_error =
       value.error() != "0" && (value.grade() == Grade::sampled || value.decimal() == "0");
   if (!show_error) return value.decimal();
-  const double error = std::strtod(value.error().c_str(), nullptr);
+  const double error = nearest_double(value.error());
   return value.decimal() + " ± " +
          (error >= 1e-4 && error < 1e6 ? fmt::format("{}", error) : value.error());
 }

@@ -1,9 +1,9 @@
 // Names, brackets, calls and subscripts.
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
+#include "core/ascii.hpp"
 #include "core/text.hpp"
 #include "syntax/functions.hpp"
 #include "syntax/grammar.hpp"
@@ -127,7 +127,7 @@ bool Grammar::is_called(const Phrase& phrase) const {
     // A layer or a polynomial, which is made first: nn.ELU(0.5)(x), hermitenorm(3)(x).
     const Phrase& maker = phrase.parts[0];
     return phrase.parts.size() == 1 || phrase.parts[1].kind == Kind::keyword ||
-           (maker.kind == Kind::member && std::isupper(maker.text[0]) != 0) ||
+           (maker.kind == Kind::member && ascii::is_upper(maker.text[0])) ||
            (phrase.parts.size() == 2 && (find_polynomial(maker.text) || maker.text == "vectorize"));
   }
   if (phrase.kind != Kind::name || phrase.is_bracketed) return false;

@@ -1,10 +1,10 @@
 // Calls: functions, methods and layers, and their arguments.
 
 #include <algorithm>
-#include <cctype>
 #include <span>
 #include <utility>
 
+#include "core/ascii.hpp"
 #include "core/text.hpp"
 #include "syntax/conditions.hpp"
 #include "syntax/grammar.hpp"
@@ -182,7 +182,7 @@ auto Interpreter::call(const Phrase& phrase, Scope& scope) -> Meaning {
   }
   const std::size_t count = arguments.values.size();
   if (std::ranges::all_of(arguments.values, is_constant) && is_function(name)) {
-    const bool is_capital = std::isupper(name[0]) != 0;
+    const bool is_capital = ascii::is_upper(name[0]);
     if ((is_capital && name != "Parameter" && (is_one_of(inner, "nn layers") || count == 0)) ||
         (is_one_of(name, "hermite hermitenorm") && count == 1)) {
       function.settings = std::make_shared<const Arguments>(std::move(arguments));

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 
+#include "core/ascii.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
@@ -61,8 +61,8 @@ constexpr auto blanks = std::to_array<Spelling>(
     {{" ", ""}, {"\t", ""}, {"\r", ""}, {"\u00a0", ""}, {"\u2009", ""}, {"\ufeff", ""}});
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0; }
+using ascii::is_digit;
+using ascii::is_letter;
 
 class Scanner {
  public:

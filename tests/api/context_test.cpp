@@ -1,5 +1,3 @@
-#include <flint/flint.h>
-
 #include <future>
 #include <latch>
 #include <thread>
@@ -28,15 +26,6 @@ gegen::Context watching(const std::function<void(double)>& action) {
 
 }  // namespace
 
-/// FLINT keeps caches for each thread, which its owner frees.
-template <class Task, class... Arguments>
-auto on_a_thread(Task task, const Arguments&... arguments) {
-  return std::async(std::launch::async, [=] {
-    const std::shared_ptr<void> cleaner(nullptr, [](void*) { flint_cleanup(); });
-    return task(arguments...);
-  });
-}
-
 TEST_CASE("Two calls on two threads are stopped apart") {
   // Both are under way when one is asked to stop, and neither goes on before that.
   std::latch running(2);
@@ -48,8 +37,8 @@ TEST_CASE("Two calls on two threads are stopped apart") {
   };
   const gegen::Context stopped = watching(wait);
   const gegen::Context spared = watching(wait);
-  auto first = on_a_thread(gegen::transform, pairs_of_points(4), stopped);
-  auto second = on_a_thread(gegen::transform, pairs_of_points(4), spared);
+  auto first = std::async(std::launch::async, gegen::transform, pairs_of_points(4), stopped);
+  auto second = std::async(std::launch::async, gegen::transform, pairs_of_points(4), spared);
   running.wait();
   stopped.stop.request_stop();
   asked.count_down();
@@ -69,7 +58,7 @@ TEST_CASE("Progress goes to its own call") {
                                        })));
     return seen;
   };
-  auto other = on_a_thread(fractions_of, 2);
+  auto other = std::async(std::launch::async, fractions_of, 2);
   CHECK(fractions_of(4) == std::vector{0.0, 0.25, 0.5, 0.75});
   CHECK(other.get() == std::vector{0.0, 0.5});
 }

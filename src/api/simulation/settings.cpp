@@ -5,6 +5,7 @@
 #include "analysis/validate.hpp"
 #include "api/checks.hpp"
 #include "calculus/respell.hpp"
+#include "core/ascii.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "syntax/parameters.hpp"
@@ -21,7 +22,7 @@ theory::Kernel checked_kernel(const std::string& text) {
   try {
     // As in a model, the one unknown name is the variable. A bare word is a kernel's name.
     const bool is_word = std::ranges::all_of(
-        word, [](char c) { return std::isalpha(c) != 0 || c == '-' || c == '_'; });
+        word, [](char c) { return ascii::is_letter(c) || c == '-' || c == '_'; });
     const syntax::Expr h =
         is_word || syntax::uses_name(text, "t")
             ? substitute(syntax::parse(text, {.symbols = {"t", "d"}}), "t", syntax::index())

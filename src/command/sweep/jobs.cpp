@@ -1,7 +1,5 @@
 #include "command/sweep/jobs.hpp"
 
-#include <oneapi/tbb/global_control.h>
-
 #include <algorithm>
 #include <mutex>
 #include <utility>
@@ -15,9 +13,6 @@ namespace gegen::command {
 namespace {
 
 thread_local const JobsElsewhere::Runner* runner_of_jobs = nullptr;
-
-/// That of a main thread, for which the limits on the depth of a model are set. TBB's is half.
-constexpr std::size_t stack_bytes = std::size_t{8} << 20U;
 
 }  // namespace
 
@@ -53,7 +48,13 @@ std::vector<Result> run_jobs(const std::vector<Job>& jobs, int threads, const Jo
   done(0);
   if (const auto* runner = runner_of_jobs) {
     const JobsElsewhere here(nullptr);
-    return (*runner)(jobs, done);
+    // The runner may fork its workers, which must not inherit this call's deadline and threads.
+    const Call::Handle whole = Call::current();
+    const Call none(Call::Handle{});
+    return (*runner)(jobs, [&](std::size_t finished) {
+      const Call joined(whole);
+      done(finished);
+    });
   }
   std::vector<Result> results(jobs.size());
   std::vector<std::vector<Integration>> plans(jobs.size());
@@ -67,7 +68,6 @@ std::vector<Result> run_jobs(const std::vector<Job>& jobs, int threads, const Jo
   // A simulation fills the cores itself, and counts on having the memory to itself.
   const bool take_turns = std::ranges::any_of(
       jobs, [](const Job& job) { return find_command(job.command).uses_all_cores; });
-  const tbb::global_control stack(tbb::global_control::thread_stack_size, stack_bytes);
   sim::parallel_for(jobs.size(), take_turns ? 1 : threads, [&](std::size_t i) {
     // A job's own progress only keeps the clock of the whole running.
     const Call own({.progress = [&](std::string_view /*task*/, double /*fraction*/) { count(0); },

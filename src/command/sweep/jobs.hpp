@@ -30,7 +30,8 @@ using JobsDone = std::function<void(std::size_t)>;
 [[nodiscard]] std::vector<Result> run_jobs(const std::vector<Job>& jobs, int threads,
                                            const JobsDone& done);
 
-/// While it lives, run_jobs on this thread hands its jobs over, as to the workers of a cluster.
+/// While it lives, run_jobs on this thread hands its jobs over, as to the workers of a cluster. The
+/// runner works outside the current call, so it must keep the timeout itself.
 class JobsElsewhere {
  public:
   using Runner = std::function<std::vector<Result>(const std::vector<Job>&, const JobsDone&)>;

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "api/checks.hpp"
 #include "calculus/exact_value.hpp"
+#include "core/ascii.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
@@ -20,7 +20,7 @@ using numeric::Rational;
 
 bool is_in_name(char c) {
   const auto byte = static_cast<unsigned char>(c);
-  return std::isalnum(byte) != 0 || c == '_' || byte >= 0x80;
+  return ascii::is_letter_or_digit(byte) || c == '_' || byte >= 0x80;
 }
 
 /// What follows the last place, outside brackets, at which this whole word stands.
@@ -197,7 +197,7 @@ List read_names(const std::string& name, const std::string& text) {
   for (const std::string& item : items_of_list(name, text, most_rows, list)) {
     const std::string last = list.entries.empty() ? "" : list.entries.back().text;
     const auto colon = last.find(':');
-    if (colon == std::string::npos || std::isalpha(static_cast<unsigned char>(item[0])) != 0) {
+    if (colon == std::string::npos || ascii::is_letter(item[0])) {
       list.entries.push_back({item});
     } else if (lower_case(last).starts_with("generators")) {
       list.entries.back().text += "," + item;

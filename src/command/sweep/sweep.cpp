@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <set>
 
 #include "command/sweep/jobs.hpp"
+#include "core/ascii.hpp"
 #include "core/control.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
 #include "present/sweep/sweep.hpp"
@@ -21,7 +22,7 @@ std::string in_file_name(const std::string& text) {
   std::string name;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    const bool is_safe = std::isalnum(byte) != 0 || c == '.' || c == '-' || c == '_';
+    const bool is_safe = ascii::is_letter_or_digit(byte) || c == '.' || c == '-' || c == '_';
     name += is_safe ? std::string(1, c) : fmt::format("%{:02X}", byte);
   }
   return name;
@@ -31,7 +32,7 @@ std::string in_file_name(const std::string& text) {
 /// its values and not by its row, so that a sweep can be resumed with longer lists.
 std::string file_of_row(std::filesystem::path path, const Grid& grid, std::size_t row) {
   std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored) || std::filesystem::is_directory(path, ignored))
+  if (is_stream(path) || std::filesystem::is_directory(path, ignored))
     throw InputError("a sweep writes one file a row, so --out must be the name of a plain file");
   const auto places = grid.places_of(row);
   std::set<std::string> parts;

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "command/commands.hpp"
+#include "core/c_locale.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "gegen/errors.hpp"
@@ -19,7 +20,9 @@ void write_table(const std::filesystem::path& folder, const std::string& name, c
                  Result& summary) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) throw InputError("cannot make the folder " + folder.string() + ": " + error.message());
+  if (error)
+    throw InputError("cannot make the folder " + folder.string() + ": " +
+                     system_reason(error.value()));
   write_file(folder / (name + ".md"),
              render(table, Format::markdown) +
                  (table.plots.empty() ? "" : "\n![plot](" + name + ".svg)\n"));

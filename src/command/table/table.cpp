@@ -27,7 +27,8 @@ const std::map<std::string, std::string_view>& built_in_specs() {
 
 TableSpec find_spec(const std::string& name) {
   if (built_in_specs().contains(name)) return parse_table_spec(built_in_specs().at(name));
-  if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name)) {
+  std::error_code unreadable;
+  if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, unreadable)) {
     std::vector<std::string> names;
     for (const auto& spec : built_in_specs()) names.push_back(spec.first);
     throw InputError(fmt::format("unknown table {}{}: give a .toml file or one of {}", name,

@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/c_locale.hpp"
 #include "core/text.hpp"
 #include "present/phases.hpp"
 #include "present/sweep/sweep.hpp"
@@ -16,7 +17,7 @@ std::optional<double> height_of(const Node& cell) {
   if (const auto* value = cell.get_if<Value>()) {
     constexpr double invisible = 1e-9;
     const bool is_unknown = value->decimal() == "0" && value->grade() != Grade::sampled &&
-                            std::strtod(value->error().c_str(), nullptr) > invisible;
+                            nearest_double(value->error()) > invisible;
     return is_unknown ? std::nullopt : std::optional(coordinate_of(*value));
   }
   if (cell.get_if<double>() == nullptr && cell.get_if<std::int64_t>() == nullptr)

@@ -9,6 +9,7 @@
 #include <new>
 
 #include "core/control.hpp"
+#include "core/fork.hpp"
 #include "sim/kernels/threads.hpp"
 
 namespace gegen::sim {
@@ -27,6 +28,7 @@ std::size_t tiles_per_chunk(std::size_t d, std::size_t length) {
 
 using Block = std::unique_ptr<float, void (*)(void*)>;
 std::mutex spare_mutex;
+const FreeAfterFork<spare_mutex> spares_after_fork;
 int reusers = 0;
 std::vector<std::pair<Block, std::size_t>> spare_blocks;
 

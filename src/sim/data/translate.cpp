@@ -1,11 +1,11 @@
 #include "sim/data/translate.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <numbers>
 #include <stdexcept>
 
+#include "core/c_locale.hpp"
 #include "sim/kernels/polynomials.hpp"
 #include "syntax/conditions.hpp"
 
@@ -13,13 +13,6 @@ namespace gegen::sim {
 namespace {
 
 using Syntax = syntax::Op;
-
-double read_decimal(const std::string& text) {
-  // Through long double, so that 1e-400 becomes 0 and 1e400 infinite.
-  long double value = text.find('-') == std::string::npos ? HUGE_VALL : 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return static_cast<double>(value);
-}
 
 Term named(const std::string& name, const Bindings& bindings) {
   if (name == "pi") return std::numbers::pi;
@@ -112,7 +105,7 @@ Term sign_of(const syntax::Expr& expression, const Bindings& bindings) {
 
 Term to_term(const syntax::Expr& expression, const Bindings& bindings) {
   const auto& args = expression->args;
-  if (expression->op == Syntax::number) return read_decimal(expression->text);
+  if (expression->op == Syntax::number) return nearest_double(expression->text);
   if (expression->op == Syntax::symbol) return named(expression->text, bindings);
   if (expression->op == Syntax::index) return bindings.indices.at(expression->order);
   if (expression->op == Syntax::power && args[0]->op == Syntax::symbol && args[0]->text == "e") {

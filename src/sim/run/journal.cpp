@@ -1,15 +1,10 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
 
-#include "core/files.hpp"
+#include "core/c_locale.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
 #include "gegen/format.hpp"
@@ -18,8 +13,13 @@
 namespace gegen::sim {
 namespace {
 
-template <class Number>
-bool read_cell(const std::string& cell, Number& number) {
+bool read_cell(const std::string& cell, double& number) {
+  const auto read = read_double(cell);
+  number = read.value_or(number);
+  return read.has_value();
+}
+
+bool read_cell(const std::string& cell, std::int64_t& number) {
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
   return error == std::errc() && end == cell.data() + cell.size();
 }
@@ -35,27 +35,17 @@ bool is_same_head(std::string_view a, std::string_view b) {
   });
 }
 
-[[noreturn]] void refuse_to_write(const std::string& path) {
-  throw InputError("cannot write " + path + ": " + std::generic_category().message(errno));
-}
-
 }  // namespace
 
-// It delegates, so that the destructor closes the file if the rest throws.
 Journal::Journal(const std::string& path, const std::string& settings, const std::string& columns,
                  bool resume, const std::string& method)
-    : Journal() {
-  path_ = path;
-  file_ = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (file_ < 0) refuse_to_write(path);
-  if (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    throw InputError(path + " is being written by another run");
+    : file_(std::in_place, path) {
   const auto head_with = [&](const std::string& line) {
     return fmt::format("# schema: {}\n# {}\n{}\n", schema_version, line, columns);
   };
   const std::string head = head_with(method.empty() ? settings : settings + " # " + method);
-  if (!std::filesystem::is_regular_file(path) || std::filesystem::is_empty(path)) {
-    append(head);
+  if (file_->is_empty()) {
+    file_->append(head);
   } else if (resume) {
     read(head, head_with(settings));
   } else {
@@ -63,13 +53,10 @@ Journal::Journal(const std::string& path, const std::string& settings, const std
   }
 }
 
-Journal::~Journal() {
-  if (file_ >= 0) close(file_);
-}
-
 void Journal::read(const std::string& head, const std::string& former_head) {
-  const std::string text = read_file(path_, std::size_t{1} << 30U);
-  if (head.starts_with(text)) return append(head.substr(text.size()));
+  const std::string& path = file_->path();
+  const std::string text = file_->contents();
+  if (head.starts_with(text)) return file_->append(head.substr(text.size()));
   std::size_t length = 0;
   for (auto left = std::ranges::count(head, '\n'); left > 0; --left)
     length = text.find('\n', length) + 1;
@@ -78,7 +65,7 @@ void Journal::read(const std::string& head, const std::string& former_head) {
   if (predates_method_ && !is_same_head(begun, former_head))
     throw InputError(
         fmt::format("{} was not begun by this run, or has been edited. It should begin with:\n{}",
-                    path_, trim(head)));
+                    path, trim(head)));
   auto lines = split(text.substr(length), "\n");
   const std::size_t unfinished = lines.back().size();
   lines.pop_back();
@@ -89,26 +76,18 @@ void Journal::read(const std::string& head, const std::string& former_head) {
     if (cells.size() != 5 || !read_cell(cells[0], key[0]) || !read_cell(cells[1], key[1]) ||
         !read_cell(cells[2], key[2]) || !read_cell(cells[3], outcome[0]) ||
         !std::isfinite(outcome[0]) || !(cells[4].empty() || read_cell(cells[4], outcome[1])))
-      throw InputError(fmt::format("{}: line {} is not a trial as gegen writes it", path_, i + 4));
+      throw InputError(fmt::format("{}: line {} is not a trial as gegen writes it", path, i + 4));
     if (!trials_.emplace(key, outcome).second)
-      throw InputError(fmt::format("{}: line {} repeats a trial", path_, i + 4));
+      throw InputError(fmt::format("{}: line {} repeats a trial", path, i + 4));
   }
   // A line without its end was cut off by a kill or a full disk, and its trial is run again.
-  if (ftruncate(file_, static_cast<off_t>(text.size() - unfinished)) != 0) refuse_to_write(path_);
-}
-
-void Journal::append(const std::string& text) {
-  for (std::size_t done = 0; done < text.size();) {
-    const ssize_t count = write(file_, text.data() + done, text.size() - done);
-    if (count < 0) refuse_to_write(path_);
-    done += count;
-  }
+  file_->truncate(text.size() - unfinished);
 }
 
 void Journal::add(const Key& key, const Outcome& outcome) {
-  if (file_ >= 0)
-    append(fmt::format("{},{},{},{},{}\n", key[0], key[1], key[2], outcome[0],
-                       std::isnan(outcome[1]) ? "" : fmt::format("{}", outcome[1])));
+  if (file_)
+    file_->append(fmt::format("{},{},{},{},{}\n", key[0], key[1], key[2], outcome[0],
+                              std::isnan(outcome[1]) ? "" : fmt::format("{}", outcome[1])));
   trials_[key] = outcome;
 }
 

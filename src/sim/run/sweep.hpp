@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/files.hpp"
 #include "sim/kernels/random.hpp"
 
 namespace gegen::sim {
@@ -44,9 +45,6 @@ class Journal {
   /// lack it.
   Journal(const std::string& path, const std::string& settings, const std::string& columns,
           bool resume, const std::string& method = {});
-  Journal(const Journal&) = delete;
-  Journal& operator=(const Journal&) = delete;
-  ~Journal();
 
   void add(const Key& key, const Outcome& outcome);
   [[nodiscard]] const std::map<Key, Outcome>& trials() const { return trials_; }
@@ -55,11 +53,9 @@ class Journal {
 
  private:
   void read(const std::string& head, const std::string& former_head);
-  void append(const std::string& text);
 
   std::map<Key, Outcome> trials_;
-  std::string path_;
-  int file_ = -1;
+  std::optional<GrowingFile> file_;
   bool predates_method_ = false;
 };
 

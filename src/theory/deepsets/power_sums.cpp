@@ -8,6 +8,7 @@
 #include "basis/characters.hpp"
 #include "calculus/exact_value.hpp"
 #include "calculus/program.hpp"
+#include "core/ascii.hpp"
 #include "core/limits.hpp"
 
 namespace gegen::theory {
@@ -112,7 +113,7 @@ class TraceAlgebra {
 
  private:
   static bool is_power_sum(const syntax::Expression& e) {
-    return e.op == Op::symbol && e.text.size() > 1 && std::isdigit(e.text[1]) != 0;
+    return e.op == Op::symbol && e.text.size() > 1 && ascii::is_digit(e.text[1]);
   }
 
   static Quantity part_of(const Surds& number, const Exact& twice, bool imaginary, int digits) {

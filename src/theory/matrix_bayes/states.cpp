@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/c_locale.hpp"
+
 namespace gegen::theory::matrix_bayes {
 namespace {
 
@@ -22,7 +24,7 @@ Quantity widened(const Quantity& value, const Ball& error) {
 }
 
 /// With two digits.
-double rounded_alpha(double alpha) { return std::stod(fmt::format("{:.1e}", alpha)); }
+double rounded_alpha(double alpha) { return nearest_double(fmt::format("{:.1e}", alpha)); }
 
 }  // namespace
 

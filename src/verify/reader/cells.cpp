@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "core/c_locale.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
 
@@ -75,11 +75,7 @@ std::optional<double> number_in(std::string_view cell) {
   std::ranges::replace(text, ',', '.');
   text.erase(text.find_last_not_of(' ') + 1);
   text.erase(0, text.find_first_not_of(" +"));
-  double value = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  if (error != std::errc() || end != last) return std::nullopt;
-  return value;
+  return read_double(text);
 }
 
 std::optional<double> nearly_whole(double value) {

@@ -1,8 +1,8 @@
 #include "verify/reader/hashes.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "core/ascii.hpp"
 #include "verify/reader/names.hpp"
 
 namespace gegen::verify::reader {
@@ -13,7 +13,7 @@ std::string form_of(std::string_view cell) {
   if (number_in(cell)) return "0";
   std::string form;
   for (const unsigned char c : cell) {
-    if (std::isdigit(c) == 0) {
+    if (!ascii::is_digit(c)) {
       form += static_cast<char>(c);
     } else if (!form.ends_with('0')) {
       form += '0';
@@ -24,8 +24,7 @@ std::string form_of(std::string_view cell) {
 
 /// RRGGBB or RRGGBBAA.
 bool is_hex_colour(std::string_view text) {
-  return (text.size() == 6 || text.size() == 8) &&
-         std::ranges::all_of(text, [](unsigned char c) { return std::isxdigit(c) != 0; });
+  return (text.size() == 6 || text.size() == 8) && std::ranges::all_of(text, ascii::is_hex_digit);
 }
 
 bool is_first_read(const Header& header, const Reading& reading) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "core/ascii.hpp"
 #include "core/text.hpp"
 #include "verify/reader/families.hpp"
 
@@ -95,8 +95,8 @@ Cells words_of(std::string_view name) {
   std::string spaced;
   unsigned char before = ' ';
   for (const unsigned char c : name) {
-    if (std::isupper(c) != 0 && std::islower(before) != 0) spaced += ' ';
-    spaced += std::isalpha(c) != 0 ? static_cast<char>(c) : ' ';
+    if (ascii::is_upper(c) && ascii::is_lower(before)) spaced += ' ';
+    spaced += ascii::is_letter(c) ? static_cast<char>(c) : ' ';
     before = c;
   }
   Cells words = split(lower_case(spaced), " ");

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_set>
 
+#include "core/ascii.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
 #include "verify/reader/hashes.hpp"
@@ -215,7 +215,7 @@ std::string Table::list_of_columns() const {
 
 bool needs_no_quoting(std::string_view text) {
   return !text.empty() && printable(text) == text && std::ranges::all_of(text, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c > '~' ||
+    return ascii::is_letter_or_digit(c) || c > '~' ||
            std::string_view("_.+-/").find(c) != std::string::npos;
   });
 }
