@@ -13,6 +13,7 @@
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "gegen/gegen.hpp"
+#include "model/open_parameters.hpp"
 #include "report/formats.hpp"
 #include "report/packed.hpp"
 #include "reworded.hpp"
@@ -202,6 +203,7 @@ PYBIND11_MODULE(_core, module) {
   });
   module.def("run_elsewhere", run_elsewhere);
   module.def("single_row", single_row);
+  module.def("open_parameters", model::open_parameters);
   module.def("attempt", [](const std::string& name, const Arguments& arguments,
                            std::optional<double> timeout) {
     return released([&] {

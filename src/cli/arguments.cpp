@@ -19,6 +19,9 @@ std::string overview(const std::string& group) {
   for (const auto& command : commands())
     if (command.name.starts_with(group))
       text += fmt::format("  {:<24}{}\n", command.name, command.summary);
+  if (group.empty())
+    text +=
+        fmt::format("  {:<24}{}\n", "explore", "a page in the browser, with sliders for a model");
   return text + "\ngegen COMMAND --help lists a command's options.\n";
 }
 
@@ -89,6 +92,13 @@ Invocation read_arguments(std::vector<std::string> words) {
     words.erase(words.begin()), words.emplace_back("--help");
   if (words.empty() || asks_for_help(words[0])) return reply(overview(""));
   if (words[0] == "--version") return reply(fmt::format("gegen {}\n", version()));
+  if (words[0] == "explore") {
+    const std::string advice =
+        "explore is in the Python package: run pip install '.[explore]' in gegen's source folder, "
+        "and then python -m gegen explore";
+    if (asks_for_help(words.back())) return reply(advice + "\n");
+    throw InputError(advice);
+  }
   const bool two_words = words.size() > 1 && is_command(words[0] + " " + words[1]);
   if (!two_words && !is_command(words[0]) && words.size() > 1 && asks_for_help(words[1]))
     return reply(overview(words[0]));

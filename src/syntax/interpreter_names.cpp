@@ -63,7 +63,7 @@ auto Interpreter::free_name(const std::string& name, int column) -> Meaning {
   // Elsewhere these are constants, which a model does not have.
   const bool is_reserved = is_one_of(name, "I i j J nan NaN eps zoo EulerGamma GoldenRatio");
   return of(free_names_.mark(
-      {stem, is_reserved ? Role::field : Role::unknown, subscript, false, column}));
+      {stem, is_reserved ? Role::field : Role::unknown, subscript, false, column, name}));
 }
 
 auto Interpreter::named(const Phrase& phrase, Scope& scope) -> Meaning {

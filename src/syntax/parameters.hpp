@@ -6,10 +6,19 @@
 #include <utility>
 #include <vector>
 
+#include "gegen/errors.hpp"
+
 namespace gegen::syntax {
 
 /// Names, each with its value as text.
 using Parameters = std::vector<std::pair<std::string, std::string>>;
+
+/// The error for a name that a value would make a parameter.
+struct MissingValue : InputError {
+  MissingValue(const InputError& error, std::string typed)
+      : InputError(error), name(std::move(typed)) {}
+  std::string name;
+};
 
 /// Whether the text has the name, other than as a function or the keyword of an argument. A text
 /// that cannot be read has it if it has its letters, so that the true fault is reported.

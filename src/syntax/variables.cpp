@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "syntax/parameters.hpp"
 #include "syntax/phrase.hpp"
 #include "syntax/tokens.hpp"
 
@@ -13,6 +14,7 @@ const std::string free_mark = "?";
 
 std::string as_typed(const FreeName& name) {
   if (!name.subscript) return name.stem;
+  if (!name.is_in_brackets && !name.spelling.empty()) return name.spelling;
   const std::string digits = std::to_string(*name.subscript);
   return name.stem + (name.is_in_brackets ? "[" + digits + "]" : digits);
 }
@@ -39,9 +41,13 @@ void FreeNames::fail_unknown(const FreeName& name) const {
   std::string cause = "unknown name " + typed + suggestion(typed, variables) +
                       (variables.empty() ? "; a number is needed here"
                                          : "; the variables are " + join(variables, ", "));
-  if (!is_index_name(name.stem) && !name.is_in_brackets)
-    cause += ". Give a parameter its value with --set " + typed + "=VALUE";
-  fail_at(source_, name.column, cause);
+  if (is_index_name(name.stem) || name.is_in_brackets) fail_at(source_, name.column, cause);
+  cause += ". Give a parameter its value with --set " + typed + "=VALUE";
+  try {
+    fail_at(source_, name.column, cause);
+  } catch (const InputError& error) {
+    throw MissingValue(error, typed);
+  }
 }
 
 void FreeNames::require_values(const Expr& expression) const {

@@ -20,6 +20,7 @@ struct FreeName {
   std::optional<std::int64_t> subscript = {};
   bool is_in_brackets = false;  ///< z[1], and not z1.
   int column = 0;
+  std::string spelling = {};  ///< As parameters, a_1 and a1 differ.
 };
 
 class FreeNames {
