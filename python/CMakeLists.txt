@@ -16,9 +16,8 @@ endif()
 
 # With links to the sources beside the module, this build folder can go on PYTHONPATH.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gegen/*.py gegen/*.pyi
-     gegen/py.typed gegen/_records)
+     gegen/py.typed gegen/_records gegen/explore)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/gegen)
 foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)
 endforeach()
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/gegen/explore ${CMAKE_CURRENT_BINARY_DIR}/gegen/explore SYMBOLIC)

@@ -6,6 +6,7 @@ build_packages=(g++ cmake ninja-build ccache python3 libflint-dev libboost1.81-d
 test_packages=(catch2 librandom123-dev gnuplot-nox python3-dev python3-venv texlive-latex-base
   texlive-latex-recommended locales)
 lint_packages=(clang-format git)
+browser_packages=(chromium)
 
 # FLINT 3 includes Arb and Calcium, and systems that have it have a newer Boost.
 if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then

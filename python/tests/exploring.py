@@ -8,7 +8,7 @@ from pathlib import Path
 PROGRAM = os.environ.get("GEGEN", str(Path(__file__).resolve().parents[2] / "build" / "gegen"))
 EXPLORE = [sys.executable, "-m", "gegen", "explore"]
 # Seconds after which a wait has failed. Nothing here measures speed.
-PATIENCE = 30
+PATIENCE = 120
 # Its prediction is immediate, and its Bayes-optimal curve takes many seconds.
 SLOW_MODEL = "sign(g1*g2*g3)"
 

@@ -154,7 +154,9 @@ def test_the_page_follows_the_sliders_with_the_numbers_of_the_library(tab, tmp_p
     for panel, result in results.items():
         tab.wait_for(panel, "with b=0.48, s=0.8, Gaussian input, d = 5000")
         shown = texts_in(tab.part(panel, ".report .bk-clearfix").inner_html())
-        assert len(shown) > 20 and shown == texts_in(result.render("html"))
+        # The notes come last. In Python they name keywords, and on the page flags.
+        expected = [text for text in texts_in(result.render("html")) if not text.startswith("Note")]
+        assert len(expected) > 20 and shown[: len(expected)] == expected
         command = tab.copied(panel, "command")
         assert shown == texts_in(in_shell(command + " --format html", tmp_path).stdout)
     latex = in_shell(command + " --format latex", tmp_path).stdout
@@ -179,7 +181,7 @@ def test_a_degree_moves_in_whole_steps_and_a_curve_can_be_chosen(tab):
     tab.page.locator("#curve select").select_option("weighted mean")
     tab.expect(tab.part("curve", ".command")).to_contain_text("--degree 1")
     tab.wait_for("curve", "of degree 1")
-    tab.page.locator("#curve select").select_option("spectral")
+    tab.page.locator("#curve select").select_option("spectral method")
 
 
 def test_the_model_stays_text(tab):

@@ -56,6 +56,7 @@ THEME = {
         "label_text_font_size": "11px",
         "glyph_height": 12,
         "label_height": 12,
+        "spacing": 1,
         "padding": 5,
         "margin": 5,
         "border_line_color": None,
