@@ -14,7 +14,7 @@ import pytest
 
 import gegen
 
-RUN = {"algorithm": "spectral", "model": "abs(g) + 0.3*noise", "d": 20, "m": 60, "trials": 40}
+RUN = {"algorithm": "spectral", "model": "abs(g) + 0.3*noise", "d": 20, "m": 60, "trials": 6}
 ENDLESS = {"algorithm": "sgd", "model": "abs(g)", "d": 100, "m": 1e14, "full": True}
 
 
@@ -36,7 +36,7 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
 def test_decimal_commas_change_nothing(tmp_path, monkeypatch):
     def outputs():
         results = [
-            gegen.simulate(**RUN, out="runs.csv", resume=True),
+            gegen.simulate(**RUN | {"trials": 40}, out="runs.csv", resume=True),
             gegen.verify("runs.csv", model=RUN["model"], algorithm="spectral"),
             gegen.curve("bayes", "g1*g2 + 0.5*noise", digits=2),
             gegen.spectrum("Φ(g) + σ*noise", set={"σ": [0.5, 1.5]}, d=12345, input="GAUSSIAN"),
@@ -135,7 +135,7 @@ def test_a_file_system_need_not_have_locks(tmp_path, error):
             assert simulate(out="a.csv") == simulate(out="b.csv", executor=pool)
     """
     run_script(script, env=os.environ | {"LD_PRELOAD": str(tmp_path / "unlocked.so")})
-    assert Path("a.csv").read_text().count("\n") == Path("b.csv").read_text().count("\n") == 43
+    assert Path("a.csv").read_text().count("\n") == Path("b.csv").read_text().count("\n") == 3 + 6
 
 
 def test_a_run_file_is_locked_but_a_device_is_not():

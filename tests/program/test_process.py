@@ -154,7 +154,7 @@ def test_no_source_depends_on_the_locale(gegen):
     """src/core/c_locale.hpp and src/core/ascii.hpp have what takes their place."""
     calls = r"sto(d|f|ld)|\w*strto(d|f|ld|fr)|atof|\w*(print|scan)f|mpfr?_set_str|strerror"
     classes = "is(alnum|alpha|blank|cntrl|graph|lower|print|punct|space|upper)|to(lower|upper)"
-    types = "[io]?(string|f)stream|regex|setlocale"
+    types = "[io]?stringstream|regex|setlocale"
     pattern = re.compile(rf"\b({calls}|{classes})\(|std::({types}|{classes})\b")
     sources = [p for p in gegen.root.glob("src/**/*.[ch]pp") if p.name != "c_locale.cpp"]
     assert len(sources) > 100

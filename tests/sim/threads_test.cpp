@@ -61,6 +61,7 @@ TEST_CASE("A child can use BLAS, though another thread was in it at the fork") {
   });
   taken.wait();
   CHECK(child_finishes([] { const gegen::BlasTurn turn; }));
+  other.get();
 }
 
 TEST_CASE("The loops of one call share its threads, and do each step once") {
