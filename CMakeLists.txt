@@ -23,6 +23,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/dependencies.cmake)
@@ -37,6 +38,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 reports overlapping copies inside std::string, and unset values inside
   # std::optional, that cannot happen (its bugs 105329 and 80635).
   target_compile_options(gegen_internal INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+  # From GCC 13 on, any reference returned by a call with a temporary argument is taken for dangling.
+  # Its notes on calling conventions concern objects built by releases long past.
+  target_compile_options(gegen_internal INTERFACE -Wno-dangling-reference -Wno-psabi)
   # The compiler collects its garbage only beyond 1 GB, which saves a sixth of its time.
   target_compile_options(gegen_internal INTERFACE --param=ggc-min-heapsize=1000000)
 endif()

@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 
 add_library(gegen_shared SHARED ${GEGEN_OBJECTS})
 target_link_libraries(gegen_shared PRIVATE gegen_internal gegen_flint)
+gegen_hide_archives(gegen_shared)
 target_compile_features(gegen_shared PUBLIC cxx_std_20)
 set_target_properties(gegen_shared PROPERTIES OUTPUT_NAME gegen EXPORT_NAME gegen
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -6,7 +6,7 @@ find_package(pybind11 CONFIG REQUIRED HINTS ${pybind11_hint})
 pybind11_add_module(gegen_python NO_EXTRAS bindings.cpp)
 target_link_libraries(gegen_python PRIVATE gegen_library gegen_internal)
 target_compile_options(gegen_python PRIVATE $<$<CONFIG:Release,>:-Og>)
-target_link_options(gegen_python PRIVATE LINKER:--exclude-libs,ALL)
+gegen_hide_archives(gegen_python)
 set_target_properties(gegen_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY gegen
                       INSTALL_RPATH_USE_LINK_PATH ON)
 if(SKBUILD)

@@ -39,9 +39,10 @@ class Expander {
   [[nodiscard]] Germ offset() const { return {{place_.side, Scale::power_of_x(-1)}}; }
 
   Germ new_germ(const Expr& f) {
-    if (f->op == Op::index)
-      return place_.point ? algebra_.sum(GermAlgebra::constant(place_.point->value), offset())
-                          : Germ{{place_.side, Scale::power_of_x(1)}};
+    if (f->op == Op::index) {
+      if (place_.point) return algebra_.sum(GermAlgebra::constant(place_.point->value), offset());
+      return Germ{{place_.side, Scale::power_of_x(1)}};
+    }
     if (!uses_index(f)) return GermAlgebra::constant(constant_of(f));
     const auto& args = f->args;
     if (f->op == Op::multiply && same(args[0], args[1]))

@@ -94,7 +94,8 @@ Sequence taylor_of_atan(const Coefficient& c, int count) {
 }  // namespace
 
 Germ GermAlgebra::constant(const Coefficient& value) {
-  return value.is_zero() ? Germ() : Germ{{value}};
+  if (value.is_zero()) return {};
+  return Germ{{value}};
 }
 
 Germ GermAlgebra::scaled(Germ f, const Term& by) {

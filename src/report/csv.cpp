@@ -1,6 +1,5 @@
-#include <csv.h>
-
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "core/text.hpp"
 #include "report/formats.hpp"
@@ -12,9 +11,7 @@ namespace {
 std::string text_field(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
-  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
-  return quoted;
+  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
 void append_cell(std::vector<std::string>& fields, const Node& cell, bool graded) {

@@ -2,5 +2,5 @@
 
 TEST_CASE("A missing argument says what was taken in its place") {
   CHECK_THROWS_WITH(gegen::run("curve", {{"algorithm", "abs(g)"}}),
-                    Catch::Contains("'abs(g)' was taken as the algorithm"));
+                    containing("'abs(g)' was taken as the algorithm"));
 }

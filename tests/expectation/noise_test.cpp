@@ -126,7 +126,7 @@ TEST_CASE("A pole around the noise is not given a place in g or y") {
 TEST_CASE("Steps beyond the limit are not laid out, however much time there is") {
   const Arguments arguments{
       {"model", "round(g + student(1, 0, 1))"}, {"d", "40"}, {"timeout", "300"}};
-  CHECK_THROWS_WITH(run("spectrum", arguments), Catch::Contains("million steps"));
+  CHECK_THROWS_WITH(run("spectrum", arguments), containing("million steps"));
 }
 
 TEST_CASE("Parity sees through an outer function only where it may") {

@@ -76,7 +76,7 @@ TEST_CASE("A mixture is symmetric only if its components change places with thei
 TEST_CASE("Rounding errors are no signal") {
   const auto result = gegen::leap({.model = {"sin(pi*floor(g1)) + g2^2"}});
   CHECK(result.samples.steps.empty());
-  CHECK_THAT(result.notes.at(0), Catch::Contains("seems to be constant"));
+  CHECK_THAT(result.notes.at(0), containing("seems to be constant"));
 }
 
 TEST_CASE("Labels that are rare, or nearly constant, get their leaps") {

@@ -1,6 +1,15 @@
 #include "verify/reader/lines.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/spirit/home/x3/auxiliary/eoi.hpp>
+#include <boost/spirit/home/x3/binary.hpp>
+#include <boost/spirit/home/x3/char.hpp>
+#include <boost/spirit/home/x3/core.hpp>
+#include <boost/spirit/home/x3/directive/raw.hpp>
+#include <boost/spirit/home/x3/operator.hpp>
+#include <boost/spirit/home/x3/string.hpp>
+#include <utility>
 
 #include "core/text.hpp"
 
@@ -25,23 +34,9 @@ std::string_view Lines::next() {
   return line;
 }
 
-Splitter::Splitter(char delimiter) : delimiter_(delimiter) {
-  csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL);
-  csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-  csv_set_blk_size(&parser_, 1U << 12U);
-  if (delimiter == '\t')
-    csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
-  if (delimiter == ' ')
-    csv_set_space_func(&parser_, [](unsigned char c) { return c == '\t' ? 1 : 0; });
-}
-
 Splitter::State Splitter::feed(std::string_view line) {
-  const auto on_cell = [](void* text, std::size_t size, void* self) {
-    auto& splitter = *static_cast<Splitter*>(self);
-    if (size == 0 && splitter.delimiter_ == ' ') return;
-    splitter.cells_.emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
-  };
-  const auto on_record = [](int, void* self) { static_cast<Splitter*>(self)->complete_ = true; };
+  namespace x3 = boost::spirit::x3;
+  std::string resumed;
   if (complete_) {
     cells_.clear();
     if (delimiter_ == '|') {  // Markdown's outer bars part no cells.
@@ -49,12 +44,32 @@ Splitter::State Splitter::feed(std::string_view line) {
       if (line.starts_with('|')) line.remove_prefix(1);
       if (line.ends_with('|')) line.remove_suffix(1);
     }
+    if (line.find_first_not_of(delimiter_ == '\t' ? " " : " \t") == std::string::npos)
+      return State::complete;
+  } else {
+    line = resumed = '"' + std::string(line);
   }
-  complete_ = false;
-  const std::string ended = std::string(line) + '\n';
-  if (csv_parse(&parser_, ended.data(), ended.size(), on_cell, on_record, this) < ended.size())
+
+  const auto add = [&](const auto& match) {
+    auto text = boost::copy_range<std::string>(x3::_attr(match));
+    boost::replace_all(text, "\"\"", "\"");
+    if (std::exchange(complete_, true))
+      cells_.push_back(std::move(text));
+    else
+      cells_.back() += '\n' + text;
+  };
+  const auto leave_open = [&](const auto&) { complete_ = false; };
+  const auto blanks = *((x3::lit(' ') | '\t') - delimiter_);
+  const auto quoted = '"' >> x3::raw[*("\"\"" | (x3::byte_ - '"'))][add] >> ('"' | x3::eoi[leave_open]);
+  const auto word = +(x3::byte_ - (x3::lit('"') | ' ' | '\t' | delimiter_));
+  const auto plain = x3::raw[-(word % blanks)][add];
+  const auto* place = line.data();
+  const auto* end = place + line.size();
+  if (!x3::parse(place, end, ((blanks >> (quoted | plain) >> blanks) % delimiter_) >> x3::eoi))
     return State::misquoted;
-  return complete_ ? State::complete : State::in_quotes;
+  if (!complete_) return State::in_quotes;
+  if (delimiter_ == ' ') std::erase(cells_, "");
+  return State::complete;
 }
 
 const Cells& Splitter::record(std::string_view line, Lines& lines) {

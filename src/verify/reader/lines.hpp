@@ -2,8 +2,6 @@
 
 // The lines of a run file, and the cells of a line.
 
-#include <csv.h>
-
 #include "verify/reader/cells.hpp"
 
 namespace gegen::verify::reader {
@@ -25,15 +23,11 @@ class Lines {
   std::size_t number_ = 0;
 };
 
-/// libcsv, fed a line at a time. With a space as delimiter, a run of spaces counts as one.
+/// The records of RFC 4180, a line at a time. Blanks around a cell are dropped. With a space as
+/// delimiter, a run of spaces counts as one.
 class Splitter {
  public:
-  explicit Splitter(char delimiter);
-  Splitter(const Splitter&) = delete;
-  Splitter(Splitter&&) = delete;
-  Splitter& operator=(const Splitter&) = delete;
-  Splitter& operator=(Splitter&&) = delete;
-  ~Splitter() { csv_free(&parser_); }
+  explicit Splitter(char delimiter) : delimiter_(delimiter) {}
 
   /// The record that begins with `line`. A quoted cell may go on in the next `lines`.
   const Cells& record(std::string_view line, Lines& lines);
@@ -46,7 +40,6 @@ class Splitter {
 
   State feed(std::string_view line);
 
-  csv_parser parser_{};
   Cells cells_;
   char delimiter_;
   bool complete_ = true;
