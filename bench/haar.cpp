@@ -3,7 +3,7 @@
 
 #include "sim/deepsets/haar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 // takes at the rate of the memory or of BLAS.
 
 #include <cblas.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/align/aligned_allocator.hpp>
 #include <ctime>

@@ -3,7 +3,7 @@
 
 #include "theory/single_index/spectrum.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <string>

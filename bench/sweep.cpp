@@ -1,7 +1,7 @@
 // The CPU time of 100 rows, as one sweep or as single calls in one process, and then their results.
 // Usage: bench_sweep rows|calls THREADS COMMAND MODEL PATH [OPTION VALUE]...
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <string>

@@ -16,7 +16,15 @@ from typing import Any
 
 TOOLCHAIN = Path(sys.prefix)
 # Headers and archives leave no file of their own in the wheel.
-COMPILED_IN = ("cli11", "libboost-headers", "libgcc", "libstdcxx", "nlohmann_json", "pybind11", "tomlplusplus")
+COMPILED_IN = (
+    "cli11",
+    "libboost-headers",
+    "libgcc",
+    "libstdcxx",
+    "nlohmann_json",
+    "pybind11",
+    "tomlplusplus",
+)
 INDEX = """\
 gegen is under the MIT licence. This wheel also contains the libraries below, as conda-forge builds
 them. Each has a folder here with its licence and with its recipe, which says where its source is

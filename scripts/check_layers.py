@@ -124,6 +124,8 @@ def faults(root: Path, rests_on: dict[str, str]) -> Iterator[str]:
         for bracket, header in INCLUDE.findall(path.read_text()):
             if not is_allowed(root, visible[room], bracket, header):
                 yield f"{name}: its room may not include {header}"
+            elif header == "fmt/core.h":
+                yield f"{name}: include fmt/format.h; from fmt 12 on, {header} cannot format"
 
 
 def main() -> int:

@@ -2,7 +2,7 @@
 
 #include "sim/amp/amp.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "algorithms/state_evolution.hpp"
 #include "gegen/errors.hpp"

@@ -1,6 +1,6 @@
 #include "algorithms/parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

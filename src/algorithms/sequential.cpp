@@ -2,7 +2,7 @@
 
 #include "sim/estimators/sequential.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

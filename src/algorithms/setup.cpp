@@ -1,6 +1,6 @@
 #include "algorithms/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gegen::algorithms {
 

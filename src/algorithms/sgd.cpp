@@ -1,6 +1,6 @@
 // Online SGD on the sphere, on the correlation loss −T(y, r) σ(⟨w, x⟩) or the squared loss.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

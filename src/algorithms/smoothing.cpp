@@ -1,6 +1,6 @@
 // Online SGD on the landscape of he_k, smoothed over a distance λ = d^(1/4).
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

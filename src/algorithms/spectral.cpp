@@ -1,6 +1,6 @@
 // The weighted mean Σ T z (degree 1), or the top eigenvector of Σ T z zᵀ (degree 2).
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

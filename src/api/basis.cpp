@@ -1,6 +1,6 @@
 #include "gegen/basis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/checks.hpp"
 #include "basis/harmonics.hpp"

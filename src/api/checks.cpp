@@ -1,6 +1,6 @@
 #include "api/checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

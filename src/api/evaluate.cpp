@@ -1,6 +1,6 @@
 #include "gegen/evaluate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/checks.hpp"
 #include "calculus/program.hpp"

@@ -1,6 +1,6 @@
 #include "api/low_degree_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

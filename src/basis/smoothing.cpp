@@ -1,6 +1,6 @@
 #include "basis/smoothing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gegen::basis {
 

@@ -1,6 +1,6 @@
 #include "calculus/integrability.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

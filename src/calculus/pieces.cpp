@@ -1,6 +1,6 @@
 #include "calculus/pieces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "present/single_index/single_index.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "command/commands.hpp"
 #include "command/options.hpp"

@@ -1,6 +1,6 @@
 #include "model/prior.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "gegen/errors.hpp"

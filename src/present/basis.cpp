@@ -1,6 +1,6 @@
 #include "present/basis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "present/model.hpp"
 

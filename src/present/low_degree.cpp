@@ -1,6 +1,6 @@
 #include "present/low_degree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "present/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/model.hpp"
 

@@ -1,6 +1,6 @@
 #include "present/power_sums.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

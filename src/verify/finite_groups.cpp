@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/estimators/group_pairs.hpp"
 #include "theory/groups/finite/alignment.hpp"

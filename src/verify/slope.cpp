@@ -1,6 +1,6 @@
 #include "verify/slope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "api/deepsets/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

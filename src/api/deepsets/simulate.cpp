@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/checks.hpp"
 #include "api/deepsets/setup.hpp"

@@ -1,6 +1,6 @@
 #include "api/low_degree/single_index.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

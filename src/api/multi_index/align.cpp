@@ -1,6 +1,6 @@
 #include "gegen/align.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/multi_index/groups.hpp"
 #include "api/single_index/degrees.hpp"

@@ -1,6 +1,6 @@
 #include "api/multi_index/groups.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"

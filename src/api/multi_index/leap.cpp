@@ -1,6 +1,6 @@
 #include "gegen/leap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/validate.hpp"
 #include "api/multi_index/groups.hpp"

@@ -1,6 +1,6 @@
 #include "api/planted/request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

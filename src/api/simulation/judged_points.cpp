@@ -1,6 +1,6 @@
 #include "api/simulation/judged_points.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

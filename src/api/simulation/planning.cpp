@@ -1,6 +1,6 @@
 #include "gegen/planning.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "api/single_index/degrees.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

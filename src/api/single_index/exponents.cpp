@@ -1,6 +1,6 @@
 #include "gegen/exponents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/validate.hpp"
 #include "api/single_index/degrees.hpp"

@@ -1,6 +1,6 @@
 #include "gegen/transform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/single_index/degrees.hpp"
 #include "calculus/program.hpp"

@@ -1,6 +1,6 @@
 #include "command/deepsets/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "command/sweep/lists.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,6 @@
 #include "command/table/nesting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

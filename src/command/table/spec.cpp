@@ -1,6 +1,6 @@
 #include "command/table/spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "expectation/label/label_integral.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

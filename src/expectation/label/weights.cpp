@@ -1,6 +1,6 @@
 #include "expectation/label/weights.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

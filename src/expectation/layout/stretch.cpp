@@ -1,6 +1,6 @@
 #include "expectation/layout/stretch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/limits.hpp"
 #include "expectation/problem/tuning.hpp"

@@ -1,6 +1,6 @@
 #include "expectation/radial/bulk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

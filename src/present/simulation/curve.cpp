@@ -1,6 +1,6 @@
 #include "present/simulation/curve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "present/simulation/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "present/model.hpp"
 #include "present/simulation/runs.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "present/model.hpp"
 #include "present/single_index/single_index.hpp"

@@ -1,6 +1,6 @@
 #include "sim/data/radial_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

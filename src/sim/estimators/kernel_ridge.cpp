@@ -1,6 +1,6 @@
 #include "sim/estimators/kernel_ridge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/math/interpolators/cardinal_cubic_b_spline.hpp>

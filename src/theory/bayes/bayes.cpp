@@ -1,6 +1,6 @@
 #include "theory/bayes/bayes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

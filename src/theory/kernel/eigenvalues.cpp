@@ -1,6 +1,6 @@
 #include "theory/kernel/eigenvalues.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

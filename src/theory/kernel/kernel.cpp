@@ -8,7 +8,7 @@
 
 #include "theory/kernel/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "theory/matrix_bayes/diagram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "theory/matrix_bayes/crossing.hpp"
 

@@ -1,6 +1,6 @@
 #include "theory/matrix_bayes/matrix_bayes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gegen/errors.hpp"
 #include "theory/matrix_bayes/states.hpp"

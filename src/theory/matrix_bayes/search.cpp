@@ -1,6 +1,6 @@
 #include "theory/matrix_bayes/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gegen::theory::matrix_bayes {
 namespace {

@@ -1,6 +1,6 @@
 #include "theory/matrix_bayes/states.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/c_locale.hpp"
 

@@ -1,6 +1,6 @@
 #include "theory/matrix_spectral/several_curve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/math/tools/toms748_solve.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "theory/sgd/random_start.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/math/tools/minima.hpp>

@@ -2,7 +2,7 @@
 
 #include "theory/sgd/sgd.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,7 @@
 // one λ > λ̄ with gain = 1/α, and overlap² = (gain − loss)/(gain − loss + E t²u) there. So the
 // transitions are the zeros of gain − loss, and there may be several. Here τ = 1 and λ = 1 + e^x.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "theory/sharp/curve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "theory/sharp/spectral.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/inner_noise.hpp"
 #include "analysis/symmetry.hpp"

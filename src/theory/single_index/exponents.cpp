@@ -1,6 +1,6 @@
 #include "theory/single_index/exponents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>

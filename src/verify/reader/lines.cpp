@@ -60,7 +60,8 @@ Splitter::State Splitter::feed(std::string_view line) {
   };
   const auto leave_open = [&](const auto&) { complete_ = false; };
   const auto blanks = *((x3::lit(' ') | '\t') - delimiter_);
-  const auto quoted = '"' >> x3::raw[*("\"\"" | (x3::byte_ - '"'))][add] >> ('"' | x3::eoi[leave_open]);
+  const auto quoted =
+      '"' >> x3::raw[*("\"\"" | (x3::byte_ - '"'))][add] >> ('"' | x3::eoi[leave_open]);
   const auto word = +(x3::byte_ - (x3::lit('"') | ' ' | '\t' | delimiter_));
   const auto plain = x3::raw[-(word % blanks)][add];
   const auto* place = line.data();

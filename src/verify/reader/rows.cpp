@@ -1,6 +1,6 @@
 #include "verify/reader/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "verify/reader/run_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

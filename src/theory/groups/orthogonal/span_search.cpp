@@ -1,6 +1,6 @@
 #include "theory/groups/orthogonal/span_search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "theory/groups/orthogonal/redundancy.hpp"
 

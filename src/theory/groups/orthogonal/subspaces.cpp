@@ -1,6 +1,6 @@
 #include "theory/groups/orthogonal/subspaces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

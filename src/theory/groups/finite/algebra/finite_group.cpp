@@ -1,6 +1,6 @@
 #include "theory/groups/finite/algebra/finite_group.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>

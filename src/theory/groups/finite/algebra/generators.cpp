@@ -1,6 +1,6 @@
 #include "theory/groups/finite/algebra/generators.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "theory/groups/finite/kernel/sites.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
