@@ -111,11 +111,12 @@ def test_a_crash_is_reported():
 def test_a_stale_computation_gives_way_to_the_newest():
     async def ask_twice():
         told = asyncio.Queue()
-        worker = _workers.Worker(10 * PATIENCE, lambda *both: told.put_nowait(both))
+        workshop = _workers.Workshop(asyncio.get_running_loop(), 10 * PATIENCE)
+        worker = _workers.Worker(workshop, lambda *both: told.put_nowait(both))
         worker.ask(SimpleNamespace(answers=partial(time.sleep, 10 * PATIENCE)))
         while not (started := _workers.PROCESSES.active_children()):
             await asyncio.sleep(0.01)
-        worker.ask(Reading("a*g"))
+        await asyncio.to_thread(worker.ask, Reading("a*g"))
         question, answer = await asyncio.wait_for(told.get(), PATIENCE)
         started[-1].join(PATIENCE)
         return question, answer.parameters, started[-1].exitcode

@@ -16,7 +16,7 @@ from bokeh.themes import Theme
 from gegen.explore._knob import Knob
 from gegen.explore._panel import Panel, plain_text
 from gegen.explore._questions import FIRST_VALUE, Answer, Question, Reading
-from gegen.explore._workers import Worker
+from gegen.explore._workers import Worker, Workshop
 
 FILES = files("gegen.explore")
 TEMPLATE = get_env().from_string((FILES / "page.html").read_text("utf-8"))
@@ -69,13 +69,15 @@ THEME = {
 
 
 class Page:
-    def __init__(self, model: str, timeout: float) -> None:
-        self.timeout = timeout
+    def __init__(self, model: str, workshop: Workshop) -> None:
+        self.timeout = workshop.timeout
         self.model = TextAreaInput(title="Model", value=model, value_input=model, rows=3)
         self.model.update(max_length=None, sizing_mode="stretch_width", css_classes=["model"])
         self.model.html_attributes = {"spellcheck": "false"}
         self.model.on_change("value_input", lambda attr, old, new: self.read_model())
-        self.reader = Worker[Reading](timeout, lambda *told: self.later(partial(self.adopt, *told)))
+        self.reader = Worker[Reading](
+            workshop, lambda *told: self.later(partial(self.adopt, *told))
+        )
         self.problem = plain_text("problem")
         self.problem.visible = False
         self.reading: Answer | None = None
@@ -89,8 +91,10 @@ class Page:
             "second_curve": self.choice("", ALGORITHMS, "bayes"),
         }
         # The first plot of a prediction is the spectrum, which has its own panel.
-        self.panels = {"prediction": Panel(timeout, self.later, plot_number=1)}
-        self.panels |= {name: Panel(timeout, self.later) for name in ["spectrum", *self.algorithms]}
+        self.panels = {"prediction": Panel(workshop, self.later, plot_number=1)}
+        self.panels |= {
+            name: Panel(workshop, self.later) for name in ["spectrum", *self.algorithms]
+        }
 
     def choice(self, title: str, options: list[Any], value: str) -> Select:
         select = Select(title=title, options=options, value=value, sizing_mode="stretch_width")

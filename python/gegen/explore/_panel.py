@@ -9,7 +9,7 @@ from bokeh.models.widgets import Button, Div, PreText
 
 from gegen.explore._chart import Chart
 from gegen.explore._questions import Answer, Question
-from gegen.explore._workers import Worker
+from gegen.explore._workers import Worker, Workshop
 
 COPY = """
 const label = cb_obj.origin.label
@@ -39,9 +39,9 @@ def subject_of(question: Question | None) -> object:
 
 
 class Panel:
-    def __init__(self, timeout: float, later: Later, plot_number: int = 0) -> None:
+    def __init__(self, workshop: Workshop, later: Later, plot_number: int = 0) -> None:
         self.plot_number = plot_number
-        self.worker = Worker[Question](timeout, lambda *told: later(partial(self.show, *told)))
+        self.worker = Worker[Question](workshop, lambda *told: later(partial(self.show, *told)))
         self.chart = Chart()
         self.status, self.problem = plain_text("status"), plain_text("problem")
         self.no_plot = plain_text("remark")

@@ -19,6 +19,7 @@ from tornado.ioloop import IOLoop
 from tornado.web import ErrorHandler, OutputTransform
 
 from gegen.explore._page import Page
+from gegen.explore._workers import Workshop
 
 # With any port, since the near end of a tunnel may have another.
 LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1)(:\d+)?")
@@ -48,8 +49,9 @@ async def serve(listener: socket.socket, model: str, timeout: float, opens_brows
     settings.resources.set_value("server")  # Whatever Bokeh's variables in the environment say.
     settings.allowed_ws_origin.set_value(["localhost:*", "127.0.0.1:*"])
     silence(EMPTY_LAYOUT)  # The lists of knobs and of plots begin empty.
+    workshop = Workshop(asyncio.get_running_loop(), timeout)
     application = Guarded(
-        lambda document: Page(model, timeout).fill(document), transforms=[WithPolicy]
+        lambda document: Page(model, workshop).fill(document), transforms=[WithPolicy]
     )
     http = HTTPServer(application)
     listener.setblocking(False)
@@ -57,7 +59,7 @@ async def serve(listener: socket.socket, model: str, timeout: float, opens_brows
     BaseServer(IOLoop.current(), application, http).start()
 
     ended = asyncio.Event()
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, ended.set)
+    workshop.loop.add_signal_handler(signal.SIGTERM, ended.set)
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
     print(f"The page is at {address} until Ctrl-C.", flush=True)
     if opens_browser:  # That call waits for some browsers to end.

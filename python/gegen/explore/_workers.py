@@ -5,7 +5,7 @@ import multiprocessing
 import signal
 from collections.abc import Callable, Iterable
 from multiprocessing.connection import Connection
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from gegen.explore._questions import Answer
 
@@ -62,17 +62,28 @@ async def answer_in_process(question: Answerable, timeout: float) -> Answer:
                 process.kill()
 
 
+class Workshop(NamedTuple):
+    """What all workers share."""
+
+    loop: asyncio.AbstractEventLoop
+    timeout: float
+
+
 class Worker(Generic[Asked]):
     """Answers one question at a time, and drops those that a newer one has overtaken."""
 
-    def __init__(self, timeout: float, tell: Callable[[Asked, Answer], object]) -> None:
-        self.timeout = timeout
+    def __init__(self, workshop: Workshop, tell: Callable[[Asked, Answer], object]) -> None:
+        self.loop, self.timeout = workshop
         self.tell = tell
         self.newest: Asked | None = None
         self.task: asyncio.Task[None] | None = None
 
     def ask(self, question: Asked | None) -> None:
+        """From any thread, since Bokeh may run a callback in another than the loop's."""
         self.newest = question
+        self.loop.call_soon_threadsafe(self.wake)
+
+    def wake(self) -> None:
         if self.task is None or self.task.done():
             self.task = asyncio.create_task(self.catch_up())
 
