@@ -185,6 +185,16 @@ struct Algorithm {
                                                 const std::vector<double>& alphas,
                                                 std::optional<double> target2 = {});
 
+/// The same for a curve that was computed already, with the rate or the ridge that was chosen for
+/// it.
+[[nodiscard]] std::vector<double> curve_to_draw(const model::Model& model, Dimension d,
+                                                Settings settings, const SharpCurve& known,
+                                                const std::vector<double>& alphas);
+
+/// The α at which the curve under the runs leaves 0, returns to it or jumps, rising.
+[[nodiscard]] std::vector<double> thresholds_to_draw(const model::Model& model, std::int64_t d,
+                                                     const Settings& settings);
+
 /// The orders of growth of every algorithm that applies to the model.
 [[nodiscard]] std::vector<theory::AlgorithmCost> costs(const Signals& signals);
 

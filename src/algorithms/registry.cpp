@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "algorithms/parts.hpp"
 #include "core/text.hpp"
@@ -81,13 +82,13 @@ SharpCurve curve_of_runs(const model::Model& model, std::int64_t d, const Settin
   return chosen.algorithm().curve(model, d, chosen, question);
 }
 
-std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
-                                  const Settings& settings, const std::vector<double>& alphas,
-                                  std::optional<double> target2) {
+namespace {
+
+/// As doubles, with NaN for what is missing. Empty if the theory has no answer.
+std::vector<double> drawn_values(const std::function<std::vector<Quantity>()>& compute) {
   std::vector<double> line;
   try {
-    const SharpCurve sharp = curve_of_runs(model, d, settings, alphas, 3, target2);
-    for (const auto& value : sharp.kernel && !target2 ? sharp.kernel->mse : sharp.curve.overlap2)
+    for (const Quantity& value : compute())
       line.push_back(value.ball().is_finite() ? value.ball().to_double() : NAN);
   } catch (const NotReached&) {
     return {};
@@ -95,6 +96,51 @@ std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
     return {};
   }
   return line;
+}
+
+}  // namespace
+
+std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
+                                  const Settings& settings, const std::vector<double>& alphas,
+                                  std::optional<double> target2) {
+  return drawn_values([&] {
+    const SharpCurve sharp = curve_of_runs(model, d, settings, alphas, 3, target2);
+    return sharp.kernel && !target2 ? sharp.kernel->mse : sharp.curve.overlap2;
+  });
+}
+
+std::vector<double> curve_to_draw(const model::Model& model, Dimension d, Settings settings,
+                                  const SharpCurve& known, const std::vector<double>& alphas) {
+  if (known.online && !settings.rate_formula && !std::isnan(known.online->drift.rate))
+    settings.rate = known.online->drift.rate;
+  if (known.kernel && !std::isnan(known.kernel->ridge)) settings.ridge = known.kernel->ridge;
+  return drawn_values([&] {
+    const SharpCurve sharp = settings.algorithm().curve(
+        model, d, settings,
+        {alphas, known.online ? known.question.overlap2 : std::nullopt, 3, true});
+    return sharp.kernel ? sharp.kernel->mse : sharp.curve.overlap2;
+  });
+}
+
+std::vector<double> thresholds_to_draw(const model::Model& model, std::int64_t d,
+                                       const Settings& settings) {
+  auto alphas = drawn_values([&] {
+    const SharpCurve sharp =
+        settings.algorithm().curve(model, d, completed(model, d, settings), {{1}, {}, 4});
+    std::vector<Quantity> all;
+    for (const auto& transition : sharp.curve.transitions) all.push_back(transition.alpha);
+    if (all.empty()) all = {sharp.curve.threshold};
+    if (!sharp.bayes) return all;
+    const auto& thresholds = sharp.bayes->thresholds;
+    all.push_back(thresholds.exact_amp);
+    for (const auto& hard : thresholds.hard_phases) all.push_back(hard.algorithmic);
+    for (const auto& onset : thresholds.onsets) all.push_back(onset.alpha);
+    return all;
+  });
+  std::erase_if(alphas, [](double alpha) { return !(alpha > 0); });
+  std::ranges::sort(alphas);
+  alphas.erase(std::unique(alphas.begin(), alphas.end()), alphas.end());
+  return alphas;
 }
 
 std::vector<theory::AlgorithmCost> costs(const Signals& signals) {

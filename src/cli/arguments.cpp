@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/output_options.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
+#include "report/figure.hpp"
 
 namespace gegen::cli {
 namespace {
@@ -80,6 +82,17 @@ OrderedArguments in_typed_order(const CLI::App& app, const Declared& declared) {
   return arguments;
 }
 
+void read_output_options(const CLI::App& app, Invocation& invocation) {
+  for (const auto& [flag, help, read] : output_options()) {
+    const auto& typed = app.get_option(flag)->results();
+    if (typed.empty()) continue;
+    if (std::string_view(flag).starts_with("--plot-") && invocation.plot.empty())
+      throw InputError(std::string(flag) + " needs --plot FILE");
+    read(std::string(trim(typed[0])), invocation);
+  }
+  report::check_figure_options(invocation.figure);
+}
+
 }  // namespace
 
 Invocation read_arguments(std::vector<std::string> words) {
@@ -113,11 +126,8 @@ Invocation read_arguments(std::vector<std::string> words) {
   app.footer("Example: gegen " + command.name + " " + command.example);
   app.allow_extras();
   const Declared declared = add_options(app, command);
-  std::string format = "text";
-  app.add_option("--format", format, "text (default), json, csv, markdown, latex or html")
-      ->type_name("");
-  app.add_option("--plot", invocation.plot, "also draw the result into FILE.svg, .png or .pdf")
-      ->type_name("");
+  for (const OutputOption& option : output_options())
+    app.add_option(option.flag)->description(option.help)->type_name("")->group("Output");
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::CallForHelp&) {
@@ -127,7 +137,8 @@ Invocation read_arguments(std::vector<std::string> words) {
   }
   for (const auto& extra : app.remaining()) {
     if (extra == "--") continue;
-    std::vector<std::string> flags{"--format", "--plot"};
+    std::vector<std::string> flags;
+    for (const OutputOption& option : output_options()) flags.emplace_back(option.flag);
     for (const auto& option : command.options) {
       flags.push_back("--" + option.name);
       if (option.letter != 0) flags.push_back({'-', option.letter});
@@ -137,7 +148,7 @@ Invocation read_arguments(std::vector<std::string> words) {
                                                   "' (put a model with spaces in quotes)");
   }
   invocation.arguments = in_typed_order(app, declared);
-  invocation.format = parse_format(format);
+  read_output_options(app, invocation);
   return invocation;
 }
 

@@ -13,7 +13,9 @@ struct Invocation {
   std::string command;
   OrderedArguments arguments;
   Format format = Format::text;
-  std::string plot;                  ///< The figure's file, or empty.
+  std::string plot;  ///< The figure's file, or empty.
+  FigureOptions figure;
+  std::optional<std::string> table;  ///< The only one to print.
   std::optional<std::string> reply;  ///< Help or the version: print it and run nothing.
 };
 

@@ -67,6 +67,18 @@ Result run_with_progress(const Invocation& invocation) {
   return run_in_order(invocation.command, invocation.arguments, progress.context({}));
 }
 
+void write_result(const Result& result, const Invocation& invocation) {
+  std::optional<Result> table;
+  try {
+    if (invocation.table) table = only_table(result, *invocation.table);
+  } catch (const InputError&) {
+    // The result may have taken hours.
+    write_output(render(result, invocation.format));
+    throw;
+  }
+  write_output(render(table ? *table : result, invocation.format));
+}
+
 int run_invocation(const Invocation& invocation) {
   if (invocation.reply) {
     write_output(*invocation.reply);
@@ -74,13 +86,13 @@ int run_invocation(const Invocation& invocation) {
   }
   if (!invocation.plot.empty()) report::check_figure_path(invocation.plot);
   const Result result = run_with_progress(invocation);
-  write_output(render(result, invocation.format));
-  if (invocation.format == Format::csv) {  // A CSV file has no place for these.
+  write_result(result, invocation);
+  if (invocation.format == Format::csv || invocation.table) {  // They have no place for these.
     if (result.summary && !result.summary->setup.empty())
       write_message(report::setup_paragraph(result.summary->setup).text);
     for (const auto& note : result.notes) write_message("Note: " + note);
   }
-  if (!invocation.plot.empty()) save_figure(result, invocation.plot);
+  if (!invocation.plot.empty()) save_figure(result, invocation.plot, invocation.figure);
   return static_cast<int>(result.status);
 }
 

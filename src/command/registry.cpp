@@ -3,6 +3,7 @@
 
 #include "command/commands.hpp"
 #include "command/sweep/grid.hpp"
+#include "command/sweep/quotations.hpp"
 #include "command/sweep/sweep.hpp"
 #include "core/control.hpp"
 #include "core/limits.hpp"
@@ -93,6 +94,14 @@ Result run_in_order(std::string_view command, const OrderedArguments& arguments,
   const Call call(typed);
   Result result = grid.is_sweep() ? command::run_sweep(grid, threads) : found.run(request);
   result.command = found.name;
+  for (const auto& axis : grid.axes()) {
+    for (const auto& entry : axis.list.entries)
+      command::quote_argument(axis.option, entry.text, result.quoted);
+    // As the command got it, with the values of its parameters.
+    if (axis.option != nullptr && !grid.is_sweep() && axis.option->kind != Option::Kind::flag &&
+        request.has(axis.name))
+      command::quote_argument(axis.option, request.text(axis.name), result.quoted);
+  }
   if (typed.explain) present::add_plan(plan, result);
   return result;
 }

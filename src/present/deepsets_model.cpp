@@ -3,6 +3,7 @@
 #include "present/deepsets.hpp"
 #include "present/model.hpp"
 #include "present/tables.hpp"
+#include "present/values.hpp"
 
 namespace gegen::present {
 namespace {
@@ -18,6 +19,7 @@ Result deepsets_model_head(const Answer& answer, const DeepSetsSpec& model,
       .set("information_exponent_proof", Node()
                                              .set("grade", std::string(to_string(exponent.grade)))
                                              .set("reason", exponent.reason));
+  result.quoted.formulas = {model.link};
   result.blocks = {
       Heading{fmt::format("DeepSets model: link {}, information exponent {}{}", model.link,
                           exponent.s, exponent.grade <= Grade::certified ? "" : " (not proved)")}};
@@ -77,7 +79,7 @@ Result present(const DeepSetsModelRequest& request, const DeepSetsModelResult& a
   Table law{.title = "Over Gaussian starts w₀; θ₀ is uniform and independent of r₀"};
   result.data.set("r0_quantiles", quantile_row("r₀", answer.r0_quantiles, law));
   result.data.set("time_quantiles", quantile_row("time", answer.time_quantiles, law));
-  result.blocks.insert(result.blocks.end(), {facts, law, assumptions});
+  result.blocks.insert(result.blocks.end(), {with_exact_columns(facts), law, assumptions});
   result.summary = {
       .entries = {{"delta", "δ", answer.delta, "δ"},
                   {"condition_number", "condition number", answer.condition_number},
@@ -91,14 +93,19 @@ Result present(const DeepSetsModelRequest& request, const DeepSetsModelResult& a
 
 Result present(const DeepSetsSurveyRequest& request, const DeepSetsSurveyResult& answer) {
   Result result = deepsets_model_head(answer, request.model, answer.exponent, answer.epsilon);
-  Table trials{.columns = {"N", "seed", "delta", "r0", "time"}};
+  Table trials{.title = "Each seed",
+               .columns = {"N", "seed", "δ", "r₀", "time"},
+               .keys = {"N", "seed", "delta", "r0", "time"}};
   Table sizes{.columns = {"N", "median δ", "median time", "never", "chance in time"},
               .keys = {"N", "median_delta", "median_time", "never", "chance_in_time"}};
   Node list;
-  Series medians{.style = Series::Style::line_points};
+  Series medians{.style = Series::Style::points};
   for (const auto& size : answer.sizes) {
-    for (const auto& [seed, delta, r0, time] : size.trials)
+    Node seeds = Node::List();
+    for (const auto& [seed, delta, r0, time] : size.trials) {
       trials.rows.push_back({size.n, seed, delta, r0, time});
+      seeds.push(Node().set("seed", seed).set("delta", delta).set("r0", r0).set("time", time));
+    }
     Table table{.title =
                     fmt::format("N = {}, M = {}: {} seeds, of which {} never reach accuracy {}",
                                 size.n, size.width, request.seeds, size.never, answer.epsilon)};
@@ -110,7 +117,7 @@ Result present(const DeepSetsSurveyRequest& request, const DeepSetsSurveyResult&
     row.set("delta", quantile_row("δ", size.delta, table));
     row.set("r0", quantile_row("r₀", size.r0, table));
     row.set("time", quantile_row("time", size.time, table));
-    list.push(row);
+    list.push(row.set("trials", std::move(seeds)));
     sizes.rows.push_back(
         {size.n, size.delta.median, size.time.median, size.never, size.chance_in_time});
     result.blocks.emplace_back(table);
@@ -118,9 +125,9 @@ Result present(const DeepSetsSurveyRequest& request, const DeepSetsSurveyResult&
     if (!median || !(median->to_double() > 0)) continue;
     medians.x.push_back(size.n);
     medians.y.push_back(median->to_double().value_or(0));
-    medians.y_error.push_back(2 * median->standard_error().value_or(0));
+    medians.y_error.push_back(bar_of(*median));
   }
-  result.csv = std::move(trials);
+  result.csv = trials;
   result.summary = {.entries = {{"time_exponent", "power of N", answer.time_exponent}},
                     .details = sizes,
                     .drawn_detail = "median_time"};
@@ -128,11 +135,14 @@ Result present(const DeepSetsSurveyRequest& request, const DeepSetsSurveyResult&
       .set("sizes", list)
       .set("time_exponent", answer.time_exponent)
       .set("bound_exponent", answer.bound_exponent);
-  if (!answer.time_exponent) return result;
-  result.blocks.emplace_back(Table{"The median time as a power of N",
-                                   {"fitted", "bound of Corollary 4.7"},
-                                   {{answer.time_exponent, answer.bound_exponent}}});
-  result.plots.push_back({"DeepSets: time to accuracy", "N", "median time", true, true, {medians}});
+  if (answer.time_exponent) {
+    result.blocks.emplace_back(Table{"The median time as a power of N",
+                                     {"fitted", "bound of Corollary 4.7"},
+                                     {{answer.time_exponent, answer.bound_exponent}}});
+    result.plots.push_back(
+        {"DeepSets: time to accuracy", "N", "median time", true, true, {medians}});
+  }
+  result.blocks.emplace_back(std::move(trials));
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "present/model.hpp"
+#include "present/tables.hpp"
 
 namespace gegen::present {
 
@@ -25,10 +26,12 @@ Result present(const EvaluateRequest& request, const EvaluateResult& answer) {
       .set("points", points);
   result.summary = Summary{.entries = {{"reading", "read as", answer.reading}}, .details = table};
   result.blocks = {Paragraph{"The model is read as " + answer.reading}};
+  result.quoted.formulas = {answer.reading};
   if (answer.points.empty()) {
     result.csv = Table{.columns = {"reading"}, .rows = {{answer.reading}}};
   } else {
-    result.blocks.emplace_back(std::move(table));
+    result.csv = table;
+    result.blocks.emplace_back(with_exact_columns(std::move(table)));
   }
   return result;
 }

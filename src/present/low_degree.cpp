@@ -69,10 +69,10 @@ Plot against_sample_degree(const LowDegreeResult& answer, bool of_chi2) {
     series.x.push_back(row.degree);
     series.y.push_back(coordinate_of(*shown));
   }
-  Plot plot{.title = of_chi2 ? "χ² by degree" : "The least samples at which χ² reaches 1",
-            .x_label = "sample-wise degree",
-            .y_label = of_chi2 ? "χ²" : "samples",
+  Plot plot{.x_label = "sample-wise degree",
+            .y_label = of_chi2 ? "χ²" : "samples at which χ² reaches 1",
             .log_y = true};
+  if (bounds.x.empty()) values.label.clear();
   for (Series& series : {std::ref(values), std::ref(bounds)})
     if (!series.x.empty()) plot.series.push_back(std::move(series));
   return plot;
@@ -160,6 +160,7 @@ Result present(const LowDegreeRequest& request, const LowDegreeResult& answer) {
   result.plots.push_back(against_sample_degree(answer, false));
   if (last.chi2) result.plots.push_back(against_sample_degree(answer, true));
   std::erase_if(result.plots, [](const Plot& plot) { return plot.series.empty(); });
+  for (Plot& plot : result.plots) plot.title = low_degree_title(request, answer);
   result.summary = low_degree_summary(answer, request.digits.value_or(6));
   return result;
 }

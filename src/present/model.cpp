@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "model/model.hpp"
 
 namespace gegen::present {
@@ -19,6 +21,15 @@ Result result_of(const Answer& answer, const ModelSpec& model) {
       .set("input", model::parse_input_law(model.input).text)
       .set("norm_seen", model.norm_seen);
   return result;
+}
+
+void add_quotations(const Quotations& more, Quotations& all) {
+  // Each is sought in every cell. Past so many, the others stay text.
+  constexpr std::size_t most = 500;
+  for (const auto kind : {&Quotations::formulas, &Quotations::words})
+    for (const std::string& text : more.*kind)
+      if ((all.*kind).size() < most && std::ranges::count(all.*kind, text) == 0)
+        (all.*kind).push_back(text);
 }
 
 std::string model_title(const ModelSpec& model, std::optional<std::int64_t> d) {

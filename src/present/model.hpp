@@ -14,6 +14,9 @@ namespace gegen::present {
 /// The same, with `model`, `input` and `norm_seen` in the data.
 [[nodiscard]] Result result_of(const Answer& answer, const ModelSpec& model);
 
+/// Adds those that are new.
+void add_quotations(const Quotations& more, Quotations& all);
+
 /// "model, Gaussian input, d = 100, norm hidden"
 [[nodiscard]] std::string model_title(const ModelSpec& model, std::optional<std::int64_t> d);
 

@@ -96,7 +96,7 @@ std::vector<Plot> planted_plots(const std::string& title, const Table& degrees) 
         series.y.push_back(fits_doubles ? coordinate_of(*value) : value->log10());
       }
     const auto [low, high] = std::ranges::minmax(series.y);
-    plots.push_back({plots.empty() ? title : "",
+    plots.push_back({title,
                      "degree",
                      (fits_doubles ? "" : "log10 of ") + degrees.columns[column],
                      false,
@@ -132,10 +132,10 @@ void add_planted_degrees(const PlantedResult& answer, const PlantedWords& words,
   table = without_empty_columns(table);
   if (table.columns.size() == 1) return;
   result.plots = planted_plots(title, table);
-  result.blocks.emplace_back(table);
+  result.blocks.emplace_back(with_exact_columns(table));
   result.blocks.emplace_back(
       Paragraph{"The best such polynomial moves by √χ² of its deviations under the null. A large "
-                "χ² does not prove\nthat a test works, as rare events can inflate it."});
+                "χ² does not prove that a test works, as rare events can inflate it."});
 }
 
 void add_planted_growth(const PlantedResult& answer, Result& result) {
@@ -188,7 +188,7 @@ void add_planted_irreducibles(const PlantedResult& answer, const PlantedWords& w
   result.summary->entries.push_back({"samples", "Align_m", answer.samples});
   result.summary->entries.push_back({"runtime", "Align_T", answer.runtime});
   if (table.rows.empty()) return;
-  result.blocks.emplace_back(without_empty_columns(table));
+  result.blocks.emplace_back(with_exact_columns(without_empty_columns(table)));
   if (words.signal == "s") result.blocks.emplace_back(Paragraph{"s = (p − q)²/(q(1 − q))."});
   if (!answer.samples) return;
   result.blocks.emplace_back(

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "present/model.hpp"
 #include "present/tables.hpp"
+#include "report/latex.hpp"
 
 namespace gegen::present {
 namespace {
@@ -68,8 +69,9 @@ Result present(const PowerSumRequest& request, const PowerSumResult& product) {
     const bool is_real = imaginary.exact() == "0";
     result.data.set(key, is_real ? Node(real) : Node().set("re", real).set("im", imaginary));
     const auto form = [](const Value& value) {
-      return value.exact().empty() || value.exact() == value.decimal() ? Node()
-                                                                       : Node(value.exact());
+      return value.exact().empty() || value.exact() == value.decimal()
+                 ? Node()
+                 : Node(report::formula_of(value.exact()));
     };
     table.rows.push_back(
         {size, real, form(real), is_real ? Node() : Node(imaginary), form(imaginary)});

@@ -49,6 +49,7 @@ Result present(const TableResult& answer) {
       .set("rows", rows);
   result.csv = std::move(whole);
   result.plots = answer.plots;
+  result.quoted = answer.quoted;
   return result;
 }
 

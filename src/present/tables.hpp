@@ -11,4 +11,7 @@ void add_row(Table& table, Node& list, std::vector<Node> cells);
 
 [[nodiscard]] Table without_empty_columns(Table table);
 
+/// After each column whose decimals round short closed forms, a column of those.
+[[nodiscard]] Table with_exact_columns(Table table);
+
 }  // namespace gegen::present

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/text.hpp"
 #include "gegen/value.hpp"
 
 namespace gegen::present {
@@ -21,6 +22,11 @@ namespace gegen::present {
 [[nodiscard]] inline double coordinate_of(const Value& value) {
   return value.to_double().value_or((value.decimal().starts_with('-') ? -1 : 1) *
                                     std::pow(10.0, value.log10()));
+}
+
+/// The half-length of its bar in a figure: the ± of a sampled value, and else 0.
+[[nodiscard]] inline double bar_of(const Value& value) {
+  return value.grade() == Grade::sampled ? read_real_number(value.error()).value_or(0) : 0;
 }
 
 }  // namespace gegen::present

@@ -12,6 +12,38 @@
 
 namespace gegen::report {
 
+namespace {
+
+/// The last digit tells the error, except of a sampled value or a zero that is not proved.
+bool shows_error(const Value& value) {
+  return value.error() != "0" && (value.grade() == Grade::sampled || value.decimal() == "0");
+}
+
+/// Empty if the table has no ±. That of a formula is the estimated error of a fitted power.
+std::string plus_minus_legend(const Table& table) {
+  std::set<Grade> grades;
+  for (const auto& row : table.rows)
+    for (const Node& cell : row) {
+      if (const auto* value = cell.get_if<Value>(); value != nullptr && shows_error(*value))
+        grades.insert(value->grade());
+      if (const auto* formula = cell.get_if<Formula>();
+          formula != nullptr && formula->text.find(" ± ") != std::string::npos)
+        grades.insert(Grade::estimated);
+    }
+  if (grades.empty()) return "";
+  if (grades.contains(Grade::sampled))
+    return fmt::format("± is {}{}", sampled_error_words, grades.size() > 1 ? " if sampled" : "");
+  return grades.contains(Grade::estimated) ? "± is an estimated bound on the error"
+                                           : "± is a proved bound on the error";
+}
+
+}  // namespace
+
+std::size_t character_count(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
+}
+
 std::string setup_words(const Setup& setup) {
   std::vector<std::string> parts;
   for (const auto& [key, words] : setup) parts.push_back(fmt::format("{} {}", key, words));
@@ -21,10 +53,7 @@ std::string setup_words(const Setup& setup) {
 Paragraph setup_paragraph(const Setup& setup) { return {"Setup: " + setup_words(setup) + "."}; }
 
 std::string value_text(const Value& value) {
-  // The last digit tells the error, except of a sampled value or a zero that is not proved.
-  const bool show_error =
-      value.error() != "0" && (value.grade() == Grade::sampled || value.decimal() == "0");
-  if (!show_error) return value.decimal();
+  if (!shows_error(value)) return value.decimal();
   const double error = nearest_double(value.error());
   return value.decimal() + " ± " +
          (error >= 1e-4 && error < 1e6 ? fmt::format("{}", error) : value.error());
@@ -67,6 +96,8 @@ std::string grade_legend(const Table& table) {
   std::vector<std::string> parts;
   for (const auto& [grade, names] : columns)
     parts.push_back(fmt::format("{}: {}", to_string(grade), join(names, ", ")));
+  if (auto meaning = plus_minus_legend(table); !meaning.empty())
+    parts.push_back(std::move(meaning));
   return parts.empty() ? "" : "[" + join(parts, "; ") + "]";
 }
 

@@ -19,6 +19,10 @@ namespace gegen::report {
 /// The table of the CSV output, with its keys as column names.
 [[nodiscard]] Table main_table(const Result& result);
 
+/// The place among these names of the table that only_table() chooses.
+[[nodiscard]] std::size_t place_of_table(const std::vector<std::string>& names,
+                                         std::string_view which);
+
 /// Throws InputError unless gnuplot is installed, and can make a file of this name.
 void check_figure_path(const std::string& path);
 
@@ -33,11 +37,16 @@ void check_figure_path(const std::string& path);
 /// Whether a column is aligned to the right.
 [[nodiscard]] bool is_numeric(const Table& table, std::size_t column);
 
-/// The grades in a table, by column: "Exact: n. Estimated: samples, runtime." May be empty.
+/// The grades in a table, by column, and what its ± means: "[exact: n; estimated: samples]". May be
+/// empty.
 [[nodiscard]] std::string grade_legend(const Table& table);
 
-/// Text that LaTeX prints as it stands.
-[[nodiscard]] std::string escape_latex(std::string_view text);
+/// What ± and a figure's bars are, for sampled values.
+inline constexpr const char* sampled_error_words = "the whole error, at least 4 standard errors";
+
+/// The number of characters in UTF-8.
+[[nodiscard]] std::size_t character_count(std::string_view text);
+
 /// Text that Markdown, and the HTML made from it, print as it stands.
 [[nodiscard]] std::string escape_markdown(std::string_view text);
 

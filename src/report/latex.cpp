@@ -1,5 +1,10 @@
+#include "report/latex.hpp"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/text.hpp"
 #include "report/formats.hpp"
@@ -7,106 +12,147 @@
 namespace gegen::report {
 namespace {
 
-using Spelling = std::pair<std::string_view, std::string_view>;
-
-// clang-format off
-constexpr auto in_text = std::to_array<Spelling>({
-    {"\\", "\\textbackslash{}"}, {"{", "\\{"}, {"}", "\\}"}, {"$", "\\$"}, {"&", "\\&"},
-    {"#", "\\#"}, {"%", "\\%"}, {"_", "\\_"}, {"^", "\\textasciicircum{}"},
-    {"~", "\\textasciitilde{}"}, {"<", "\\textless{}"}, {">", "\\textgreater{}"},
-    {"|", "\\textbar{}"}, {"[", "{[}"}, {"]", "{]}"}, {"*", "{*}"}, {"–", "--"}, {"—", "---"},
-    {"…", "\\ldots{}"}, {"’", "'"}, {"\n", " "}, {"\r", " "}, {"\t", " "}, {"\u00a0", "~"}});
-constexpr auto in_math = std::to_array<Spelling>({
-    {"L̂", "\\hat L"}, {"α", "\\alpha"}, {"β", "\\beta"}, {"γ", "\\gamma"}, {"δ", "\\delta"},
-    {"ε", "\\varepsilon"}, {"ζ", "\\zeta"}, {"η", "\\eta"}, {"θ", "\\theta"}, {"κ", "\\kappa"},
-    {"λ", "\\lambda"}, {"μ", "\\mu"}, {"ν", "\\nu"}, {"ξ", "\\xi"}, {"π", "\\pi"}, {"ρ", "\\rho"},
-    {"σ", "\\sigma"}, {"τ", "\\tau"}, {"φ", "\\varphi"}, {"χ", "\\chi"}, {"ψ", "\\psi"},
-    {"Γ", "\\Gamma"}, {"Δ", "\\Delta"}, {"Σ", "\\Sigma"}, {"Φ", "\\Phi"}, {"Π", "\\Pi"},
-    {"ℓ", "\\ell"}, {"‖", "\\|"}, {"√", "\\surd"}, {"±", "\\pm"}, {"−", "-"}, {"×", "\\times"},
-    {"·", "\\cdot"}, {"⋅", "\\cdot"}, {"∗", "*"}, {"÷", "\\div"}, {"≤", "\\le"}, {"≥", "\\ge"},
-    {"≠", "\\ne"}, {"≈", "\\approx"}, {"≍", "\\asymp"}, {"→", "\\to"}, {"∞", "\\infty"},
-    {"⟨", "\\langle"}, {"⟩", "\\rangle"}, {"⊗", "\\otimes"}, {"⊕", "\\oplus"}, {"─", "-"},
-    {"⊂", "\\subset"}, {"⊃", "\\supset"},
-    {"∈", "\\in"}, {"∅", "\\emptyset"}, {"†", "^\\dagger"}, {"′", "'"}, {"⁻", "^-"},
-    {"⁰", "^0"}, {"¹", "^1"}, {"²", "^2"}, {"³", "^3"}, {"⁴", "^4"}, {"⁵", "^5"}, {"⁶", "^6"},
-    {"⁷", "^7"}, {"⁸", "^8"}, {"⁹", "^9"}, {"₀", "_0"}, {"₁", "_1"}, {"₂", "_2"}, {"₃", "_3"},
-    {"₄", "_4"}, {"₅", "_5"}, {"₆", "_6"}, {"₇", "_7"}, {"₈", "_8"}, {"₉", "_9"}, {"₊", "_+"},
-    {"₋", "_-"}});
-// clang-format on
-
-/// 1.5e-7 as 1.5\times10^{-7}.
-std::string number_latex(const std::string& decimal) {
-  const auto parts = split(decimal, "e");
-  return parts.size() == 1 ? decimal : parts[0] + "\\times10^{" + parts[1] + "}";
-}
-
-std::string cell_latex(const Node& cell) {
+std::string cell_latex(const Node& cell, const Typesetter& typeset) {
   if (const auto* formula = cell.get_if<Formula>())
     return formula->latex.empty() ? "" : "$" + formula->latex + "$";
   if (cell.get_if<Value>() == nullptr && cell.get_if<double>() == nullptr &&
       cell.get_if<std::int64_t>() == nullptr)
-    return escape_latex(cell_text(cell));
+    return typeset(cell_text(cell));
   auto parts = split(cell_text(cell), " ± ");
   for (auto& part : parts) part = number_latex(part);
   return "$" + join(parts, " \\pm ") + "$";
 }
 
-std::string table_latex(const Table& table) {
-  std::string alignment;
-  std::vector<std::string> header;
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    alignment += is_numeric(table, column) ? 'r' : 'l';
-    header.push_back(escape_latex(table.columns[column]));
-  }
-  std::string text = table.title.empty() ? "" : "\\noindent " + escape_latex(table.title) + "\n\n";
-  text += "\\noindent\\begin{tabular}{" + alignment + "}\n\\toprule\n" + join(header, " & ") +
-          " \\\\\n\\midrule\n";
+/// Widths in characters of half an em.
+struct ColumnWidth {
+  double natural = 0;
+  double least = 0;  ///< Only a heading and a text can be broken into lines.
+  double given = 0;
+};
+
+double width_of_longest_word(const std::string& text) {
+  std::size_t most = 0;
+  for (const auto& word : split(text, " ")) most = std::max(most, character_count(word));
+  return static_cast<double>(most);
+}
+
+double width_of_cell(const Node& cell) {
+  const std::string text = cell_text(cell);
+  const auto count = static_cast<double>(character_count(text));
+  // A formula drops its signs of multiplication, and stacks its fractions in small type.
+  if (const auto* formula = cell.get_if<Formula>())
+    return formula->latex.find("\\frac") == std::string::npos ? count : 0.6 * count;
+  // "×10" takes more room than "e".
+  return cell.get_if<Value>() != nullptr && text.find('e') != std::string::npos ? count + 3.5
+                                                                                : count;
+}
+
+ColumnWidth width_of_column(const Table& table, std::size_t column) {
+  constexpr double narrowest_text = 14;
+  const std::string& heading = table.columns[column];
+  ColumnWidth width{width_of_cell(heading), width_of_longest_word(heading)};
   for (const auto& row : table.rows) {
-    std::vector<std::string> cells(row.size());
-    std::ranges::transform(row, cells.begin(), cell_latex);
-    // \relax keeps a cell's opening parenthesis or bracket from being read as an argument.
-    text += "\\relax " + join(cells, " & ") + " \\\\\n";
+    const double own = width_of_cell(row.at(column));
+    const auto* text = row[column].get_if<std::string>();
+    width.natural = std::max(width.natural, own);
+    width.least = std::max(
+        width.least, text == nullptr
+                         ? own
+                         : std::min(own, std::max(narrowest_text, width_of_longest_word(*text))));
   }
-  text += "\\bottomrule\n\\end{tabular}\n";
-  const auto legend = grade_legend(table);
-  return legend.empty() ? text
-                        : text + "\n\\noindent{\\footnotesize " + escape_latex(legend) + "}\n";
+  width.given = width.natural;
+  return width;
+}
+
+/// Chooses a size of type at which the table fits the line of LaTeX's article, and then narrows its
+/// widest texts. Returns the commands for that size.
+std::string fit_to_line(std::vector<ColumnWidth>& widths) {
+  struct Size {
+    const char* commands;
+    double line;
+    double gap;
+  };
+  constexpr std::array sizes{Size{"", 68, 2.4},
+                             Size{"\\footnotesize\\setlength{\\tabcolsep}{3pt}", 80, 1.4},
+                             Size{"\\scriptsize\\setlength{\\tabcolsep}{2pt}", 87, 1}};
+  const auto excess = [&](const Size& size, double ColumnWidth::*part) {
+    double all = -size.line;
+    for (const ColumnWidth& width : widths) all += width.*part + size.gap;
+    return all;
+  };
+  if (excess(sizes[0], &ColumnWidth::natural) <= 0) return "";
+  const Size& size = sizes.at(excess(sizes[1], &ColumnWidth::least) <= 0 ? 1 : 2);
+  const auto slack = [](const ColumnWidth& width) { return width.given - width.least; };
+  while (excess(size, &ColumnWidth::given) > 0) {
+    ColumnWidth& loosest = *std::ranges::max_element(widths, {}, slack);
+    if (slack(loosest) < 1) break;
+    loosest.given -= std::ceil(slack(loosest) / 8);
+  }
+  return size.commands;
+}
+
+std::string table_latex(const Table& table, const Typesetter& typeset) {
+  std::vector<ColumnWidth> widths;
+  std::string alignment;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    widths.push_back(width_of_column(table, column));
+    alignment += is_numeric(table, column) ? 'r' : 'l';
+  }
+  const std::string size = fit_to_line(widths);
+  const auto line = [&](const std::vector<Node>& row, char anchor) {
+    std::vector<std::string> cells;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string latex = cell_latex(row[i], typeset);
+      const bool fits = width_of_cell(row[i]) <= widths.at(i).given;
+      cells.push_back(fits ? latex
+                           : fmt::format("\\parbox[{}]{{{:.1f}em}}{{\\ragged{} {}\\strut}}", anchor,
+                                         widths[i].given / 2,
+                                         alignment[i] == 'r' ? "left" : "right", latex));
+    }
+    // \relax keeps a cell's opening parenthesis or bracket from being read as an argument.
+    const std::string all = join(cells, " & ");
+    const bool is_tall =
+        all.find("\\frac") != std::string::npos || all.find("\\begin") != std::string::npos;
+    return "\\relax " + all + (is_tall ? " \\\\[4pt]\n" : " \\\\\n");
+  };
+  std::string text = table.title.empty()
+                         ? ""
+                         : "\\noindent " + typeset(table.title) + "\n\\nopagebreak\\smallskip\n\n";
+  text += "\\noindent{" + size + "\\begin{tabular}{" + alignment + "}\n\\toprule\n" +
+          line({table.columns.begin(), table.columns.end()}, 'b') + "\\midrule\n";
+  for (const auto& row : table.rows) text += line(row, 't');
+  text += "\\bottomrule\n\\end{tabular}}\n";
+  if (const auto legend = grade_legend(table); !legend.empty())
+    text += "\n\\nopagebreak\\noindent{\\footnotesize[" +
+            typeset(std::string_view(legend).substr(1, legend.size() - 2)) + "]}\n";
+  return text;
+}
+
+std::string paragraph_latex(const std::string& text, const Typesetter& typeset) {
+  std::vector<std::string> lines;
+  for (const auto& line : split(text, "\n"))
+    lines.push_back(
+        (line.starts_with("    ") ? "\\noindent\\hangindent=2em\\quad " : "\\noindent ") +
+        typeset(trim(line)) + "\n");
+  return join(lines, "\n");
 }
 
 }  // namespace
 
-std::string escape_latex(std::string_view text) {
-  std::string escaped;
-  while (!text.empty()) {
-    const auto starts = [&](const Spelling& spelling) { return text.starts_with(spelling.first); };
-    std::size_t length = 1;
-    if (const auto* plain = std::ranges::find_if(in_text, starts); plain != in_text.end()) {
-      escaped += plain->second;
-      length = plain->first.size();
-    } else if (const auto* math = std::ranges::find_if(in_math, starts); math != in_math.end()) {
-      escaped.append("\\ensuremath{").append(math->second).append("}");
-      length = math->first.size();
-    } else {
-      escaped += text.front();
-    }
-    text.remove_prefix(length);
-  }
-  return escaped;
-}
-
 std::string to_latex(const Result& result) {
+  const Typesetter typeset(result.quoted);
   std::vector<std::string> parts;
   for (const auto& block : result.blocks) {
     if (const auto* heading = std::get_if<Heading>(&block))
-      parts.push_back("\\noindent\\textbf{" + escape_latex(heading->text) + "}\n");
-    if (const auto* table = std::get_if<Table>(&block)) parts.push_back(table_latex(*table));
+      parts.push_back("\\noindent\\textbf{\\boldmath " + typeset(heading->text) +
+                      "}\\par\\nopagebreak\n");
+    if (const auto* table = std::get_if<Table>(&block))
+      parts.push_back(table_latex(*table, typeset));
     if (const auto* paragraph = std::get_if<Paragraph>(&block))
-      for (const auto& line : split(paragraph->text, "\n"))
-        parts.push_back("\\noindent " + escape_latex(trim(line)) + "\n");
+      parts.push_back(paragraph_latex(paragraph->text, typeset));
   }
-  for (const auto& note : result.notes)
-    parts.push_back("\\noindent Note: " + escape_latex(note) + "\n");
-  return join(parts, "\n");
+  for (const auto& note : result.notes) parts.push_back("\\noindent Note: " + typeset(note) + "\n");
+  return join(parts, "\n\\medskip\n");
 }
 
 }  // namespace gegen::report

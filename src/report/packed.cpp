@@ -56,7 +56,27 @@ void from_json(const Packed& packed, Node& node) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Table, title, columns, rows, keys)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series, label, style, x, y, y_error, point_labels)
+
+void to_json(Packed& packed, const Series& series) {
+  packed = {series.label,
+            series.style,
+            series.x,
+            series.y,
+            series.y_error,
+            series.point_labels,
+            series.colour ? Packed(*series.colour) : Packed()};
+}
+
+void from_json(const Packed& packed, Series& series) {
+  packed[0].get_to(series.label);
+  packed[1].get_to(series.style);
+  packed[2].get_to(series.x);
+  packed[3].get_to(series.y);
+  packed[4].get_to(series.y_error);
+  packed[5].get_to(series.point_labels);
+  if (!packed[6].is_null()) series.colour = packed[6].get<int>();
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, label, rgb, x, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, title, x_label, y_label, log_x, log_y, series, regions,
                                    x_names, caption)
@@ -65,7 +85,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phases, weak, weak_information, exact_informa
                                    hard, later_onsets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary::Entry, key, heading, cell, panel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, caption, entries, details, drawn_detail, setup)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, data, plots, notes, status, command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quotations, formulas, words)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, data, plots, notes, status, command, quoted)
 
 std::string report::packed(const Result& result) {
   Packed whole(result);

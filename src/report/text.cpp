@@ -7,11 +7,6 @@
 namespace gegen::report {
 namespace {
 
-std::size_t width(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
-}
-
 std::string table_text(const Table& table) {
   std::vector<std::vector<std::string>> cells{table.columns};
   for (const auto& row : table.rows) {
@@ -20,11 +15,11 @@ std::string table_text(const Table& table) {
   }
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     std::size_t widest = 0;
-    for (const auto& row : cells) widest = std::max(widest, width(row.at(column)));
+    for (const auto& row : cells) widest = std::max(widest, character_count(row.at(column)));
     const bool right = is_numeric(table, column);
     for (auto& row : cells) {
       auto& cell = row[column];
-      cell.insert(right ? 0 : cell.size(), widest - width(cell), ' ');
+      cell.insert(right ? 0 : cell.size(), widest - character_count(cell), ' ');
     }
   }
   std::vector<std::string> lines;

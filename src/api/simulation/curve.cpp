@@ -219,6 +219,13 @@ CurveResult curve(const CurveRequest& request, const Context& context) {
     if (request.d)
       result.threshold_samples = thresholds_part(sharp.bayes->thresholds, values, request.d);
     result.overlap2_to_draw = api::curve_under(model, settings);
+  } else {
+    (sharp.kernel ? result.mse_to_draw : result.overlap2_to_draw) =
+        [model, settings, sharp, d = request.d](std::int64_t /*d*/,
+                                                const std::vector<double>& alphas) {
+          for (const double alpha : alphas) api::require_within("alpha", alpha, 1e-30, 1e30);
+          return curve_to_draw(model, d, settings, sharp, alphas);
+        };
   }
   result.has_classes = sharp.bayes && !sharp.bayes->misclassification.empty();
   // The first is the threshold.

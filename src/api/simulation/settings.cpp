@@ -120,6 +120,17 @@ CurveToDraw api::curve_under(const model::Model& model, const algorithms::Settin
   };
 }
 
+ThresholdsToDraw api::thresholds_under(const model::Model& model,
+                                       const algorithms::Settings& settings) {
+  if (!curve_under(model, settings) ||
+      settings.algorithm().measures != algorithms::Measures::overlap)
+    return {};
+  return [=](std::int64_t d) {
+    require_within("the dimension", static_cast<double>(d), 2, limits::dimension);
+    return thresholds_to_draw(model, d, settings);
+  };
+}
+
 void api::add_setup_of(const model::Model& model, const algorithms::Settings& settings,
                        Setup& all) {
   const auto setup = settings.algorithm().setup;

@@ -19,6 +19,10 @@ void set_boost(std::optional<int> steps, std::optional<int> degree, algorithms::
                                       const algorithms::Settings& settings,
                                       std::optional<double> target2 = {});
 
+/// The thresholds of that curve. Empty if it can have none.
+[[nodiscard]] ThresholdsToDraw thresholds_under(const model::Model& model,
+                                                const algorithms::Settings& settings);
+
 /// Joins the setup at one d to that of the others. What differs is "chosen for each d".
 void add_setup_of(const model::Model& model, const algorithms::Settings& settings, Setup& all);
 

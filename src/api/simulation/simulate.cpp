@@ -215,6 +215,7 @@ SimulateResult simulate(const SimulateRequest& request, const Context& context) 
   if (settings.search)
     result.exponent = exponent_of_times(points, journal, trials, resolution_of_times(settings));
   result.curve = api::curve_under(model, settings);
+  result.thresholds = api::thresholds_under(model, settings);
   return result;
 }
 

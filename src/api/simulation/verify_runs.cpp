@@ -243,6 +243,7 @@ VerifyRunsResult verify_runs(const VerifyRunsRequest& asked, const Context& cont
   for (const double end : std::set{d, sample.points.back().d})
     api::add_setup_of(hearing.claim.model, hearing.claim.settings_at(end), result.setup);
   result.curve = api::curve_under(hearing.claim.model, hearing.claim.settings);
+  result.thresholds = api::thresholds_under(hearing.claim.model, hearing.claim.settings);
 
   try {
     if (unknown && !result.fit)

@@ -156,9 +156,13 @@ LinkExponent noted_exponent(const std::string& name, const theory::Exponent& exp
                             Answer& answer) {
   if (!exponent.value)
     answer.notes.push_back(fmt::format("No {} exponent: {}.", name, exponent.reason));
-  if (exponent.value && !exponent.proved)
-    answer.notes.push_back(
-        fmt::format("The {} exponent is not proved: {}.", name, exponent.reason));
+  if (exponent.value && !exponent.proved) {
+    // The proof itself is printed a line a degree, so the note has only its gaps.
+    auto gaps = exponent.steps;
+    std::erase_if(gaps, [](const std::string& step) { return !step.ends_with("not proved"); });
+    answer.notes.push_back(fmt::format("The {} exponent is not proved: {}.", name,
+                                       gaps.empty() ? exponent.reason : join(gaps, "; ")));
+  }
   if (!exponent.reached) answer.status = Status::accuracy_not_reached;
   return {exponent.value, exponent.proved, exponent.reason, exponent.reached, exponent.steps};
 }

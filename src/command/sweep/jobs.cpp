@@ -29,7 +29,6 @@ Result attempt(const Job& job) {
     Result result = run(job.command, job.arguments);
     result.csv = report::main_table(result);
     result.blocks.clear();
-    result.finish_plots = nullptr;
     return result;
   } catch (const Interrupted&) {
     throw;

@@ -69,6 +69,13 @@ void throw_if_all_fail_alike(const std::vector<Result>& results) {
   throw NotReached(results[0].notes[0]);
 }
 
+/// A row that comes from another process has only its points, so a figure computes it again.
+std::function<void(std::vector<Plot>&)> finished_here(const Job& job) {
+  return [job](std::vector<Plot>& plots) {
+    if (const Result own = attempt(job); own.finish_plots) own.finish_plots(plots);
+  };
+}
+
 /// The names and the values that all rows share.
 present::SweepPage page_of(const Grid& grid) {
   present::SweepPage page{.command = grid.command().name};
@@ -108,6 +115,8 @@ Result run_sweep(const Grid& grid, int threads) {
   for (std::size_t row = 0; row < jobs.size(); ++row) {
     const auto places = grid.places_of(row);
     auto& shown = page.rows.emplace_back(present::SweepPage::Row{std::move(results[row])});
+    if (jobs[row].command == "curve" && !shown.result.finish_plots)
+      shown.result.finish_plots = finished_here(jobs[row]);
     for (std::size_t i = 0; i < places.size(); ++i)
       if (grid.axes()[i].list.is_swept) shown.places.push_back(places[i]);
     if (jobs[row].arguments.contains("out")) shown.file = jobs[row].arguments.at("out");

@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "command/sweep/lists.hpp"
+#include "command/table/plot.hpp"
 #include "command/table/spec.hpp"
 #include "core/control.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
+#include "present/model.hpp"
 #include "present/sweep/sweep.hpp"
 #include "report/formats.hpp"
 
@@ -91,9 +94,11 @@ class CaseRuns {
     if (result.status != Status::done && std::ranges::count(problems, why) == 0)
       problems.push_back(why);
     if (!phases && result.summary) phases = result.summary->phases;
+    present::add_quotations(result.quoted, quoted);
     return result;
   }
 
+  Quotations quoted;
   Status status = Status::done;
   std::vector<std::string> problems;
   std::optional<Phases> phases;  ///< Of the first result that has any.
@@ -137,11 +142,13 @@ class PartTable {
             cell = value->shortened(*part.round);
         row.insert(row.end(), one.text.begin(), one.text.end());
         prepend_settings(one.options, row);
+        for (std::size_t k = 0; k < one.options.size(); ++k) settings_.insert(row[k].first);
         append_named(table_, row);
         problems.push_back(runs.problems.empty() ? Node() : Node(join(runs.problems, " ")));
         phases_.push_back(runs.phases);
       }
       result.status = std::max(result.status, runs.status);
+      present::add_quotations(runs.quoted, result.quoted);
     }
     if (!std::ranges::all_of(problems, &Node::is_null)) {
       table_.columns.emplace_back("problem");
@@ -196,33 +203,13 @@ class PartTable {
   }
 
   void add_plot(const PlotSpec& spec, TableResult& result) const {
-    const auto cell = [&](const std::vector<Node>& row, const std::string& name) -> const Node& {
-      return row.at(std::ranges::find(table_.columns, name) - table_.columns.begin());
-    };
-    const auto number = [](const Node& node) {
-      const auto* value = node.get_if<Value>();
-      return (value != nullptr ? value->to_double() : read_real_number(report::cell_text(node)))
-          .value_or(NAN);
-    };
     auto needed = spec.y;
     needed.insert(needed.end(), {spec.x, spec.by.empty() ? spec.x : spec.by});
     for (const auto& name : needed)
       if (std::ranges::count(table_.columns, name) == 0)
         return refuse("The plot needs a column " + name + ", which the table lacks.", result);
     if (spec.shows_phases) return add_phase_diagrams(spec, result);
-    Plot& plot = result.plots.emplace_back(
-        Plot{part_.title, spec.x, spec.y.size() == 1 ? spec.y[0] : "", spec.log_x, spec.log_y});
-    for (const auto& y : spec.y)
-      for (const auto& row : table_.rows) {
-        std::vector<std::string> words(spec.y.size() > 1 ? 1 : 0, y);
-        if (!spec.by.empty())
-          words.push_back(spec.by + " = " + report::cell_text(cell(row, spec.by)));
-        auto series = std::ranges::find(plot.series, join(words, ", "), &Series::label);
-        if (series == plot.series.end())
-          series = plot.series.insert(series, {join(words, ", "), Series::Style::line_points});
-        series->x.push_back(number(cell(row, spec.x)));
-        series->y.push_back(number(cell(row, y)));
-      }
+    result.plots.push_back(plot_of_columns(table_, spec, settings_));
   }
 
   void add_phase_diagrams(const PlotSpec& spec, TableResult& result) const {
@@ -255,14 +242,19 @@ class PartTable {
   Table table_;
   std::vector<std::optional<Phases>> phases_;  ///< For each row.
   std::map<std::string, bool> paths_found_;
+  std::set<std::string> settings_;  ///< The columns that show what a case was given.
 };
 
 }  // namespace
 
 TableResult run_table_spec(const TableSpec& spec, int threads) {
   TableResult result{{}, spec.title, spec.about, spec.sampled, {}, {}};
-  for (const PartSpec& part : spec.parts)
+  for (const PartSpec& part : spec.parts) {
+    const auto first = std::ssize(result.plots);
     result.parts.push_back(PartTable(part, threads, result).table());
+    for (Plot& plot : std::span(result.plots).subspan(first))
+      if (plot.title.empty()) plot.title = spec.title;
+  }
   return result;
 }
 

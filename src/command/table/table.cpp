@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <set>
 
 #include "api/checks.hpp"
 #include "command/table/spec.hpp"
@@ -11,6 +12,7 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "gegen/errors.hpp"
+#include "report/formats.hpp"
 
 // This typed function runs other commands by their strings, so it lies above them and not in api/.
 
@@ -42,6 +44,19 @@ TableSpec find_spec(const std::string& name) {
   }
 }
 
+/// The titles, headings and cells that a user wrote.
+void quote_own_words(const TableSpec& spec, std::vector<std::string>& words) {
+  std::set<std::string> all{spec.title};
+  for (const std::string& line : split(spec.about, "\n")) all.insert(line);
+  for (const PartSpec& part : spec.parts) {
+    all.insert(part.title);
+    for (const ColumnSpec& column : part.columns) all.insert(column.heading);
+    for (const CaseSpec& one : part.cases)
+      for (const auto& [heading, cell] : one.text) all.insert({heading, report::cell_text(cell)});
+  }
+  words.insert(words.end(), all.begin(), all.end());
+}
+
 }  // namespace
 }  // namespace gegen::command
 
@@ -52,9 +67,12 @@ TableResult table(const TableRequest& request, const Context& context) {
   api::require_within("threads", request.threads, 0, limits::threads);
   if (request.text && !request.spec.empty())
     throw InputError("give a table's name or path, or else the text of a spec, not both");
-  return run_table_spec(
-      request.text ? command::parse_table_spec(*request.text) : command::find_spec(request.spec),
-      request.threads);
+  const auto spec =
+      request.text ? command::parse_table_spec(*request.text) : command::find_spec(request.spec);
+  TableResult result = run_table_spec(spec, request.threads);
+  if (!command::built_in_specs().contains(request.spec))
+    command::quote_own_words(spec, result.quoted.words);
+  return result;
 }
 
 std::vector<BuiltInTable> built_in_tables() {

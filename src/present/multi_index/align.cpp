@@ -5,6 +5,7 @@
 #include "present/multi_index/multi_index.hpp"
 #include "present/tables.hpp"
 #include "present/values.hpp"
+#include "report/formats.hpp"
 
 namespace gegen::present {
 
@@ -65,12 +66,18 @@ void add_irreducibles(const AlignRequest& request, const AlignResult& answer, Re
   drop(table.columns), drop(table.keys);
   for (auto& cells : table.rows) drop(cells);
   result.data.set("irreps", list);
-  result.plots.push_back({request.model.text,
+  result.plots.push_back({group_title(request.model, request.d, answer.group, answer.null, false),
                           has_names ? "irreducible" : "degree",
                           "cost",
                           false,
                           true,
                           {samples, runtime}});
+  if (has_names) {
+    // The irreducibles have no order that a line could follow.
+    Plot& plot = result.plots.back();
+    for (const auto& cells : table.rows) plot.x_names.push_back(report::cell_text(cells[0]));
+    for (Series& series : plot.series) series.style = Series::Style::points;
+  }
   result.csv = table;
   if (!has_names || !table.rows.empty()) result.blocks.emplace_back(table);
 }

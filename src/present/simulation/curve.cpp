@@ -9,7 +9,9 @@
 #include "present/phases.hpp"
 #include "present/setup.hpp"
 #include "present/simulation/bayes.hpp"
+#include "present/simulation/theory_line.hpp"
 #include "present/tables.hpp"
+#include "present/values.hpp"
 
 namespace gegen::present {
 namespace {
@@ -86,7 +88,7 @@ void add_curve_points(const CurveRequest& request, const CurveResult& answer, Re
   const bool has_failure = answer.online && answer.online->escape;
   Table table;
   Node list;
-  Series line{.label = "theory", .style = Series::Style::line_points};
+  Series line{.label = "theory", .style = Series::Style::points, .colour = 0};
   for (const auto& [alpha, overlap2, failure, mse, misclassification, overlaps] : answer.points) {
     std::vector<Node> cells;
     const auto cell = [&](const std::string& key, const std::string& heading, Node value) {
@@ -122,12 +124,40 @@ void add_curve_points(const CurveRequest& request, const CurveResult& answer, Re
     result.summary->drawn_detail = answer.kernel ? "mse" : "overlap2";
   }
   result.blocks.emplace_back(table);
-  result.plots.push_back({request.model.text,
+  result.plots.push_back({request.algorithm.name + ": " + request.model.text +
+                              (request.d ? fmt::format(", d = {}", *request.d) : ""),
                           answer.kernel ? "m" : alpha_label,
                           answer.kernel ? "mse" : "overlap²",
                           true,
                           false,
                           {line}});
+}
+
+void plot_theory(const CurveRequest& request, const CurveResult& answer, Result& result) {
+  std::vector<double> thresholds;
+  for (const auto& transition : answer.transitions)
+    if (transition.alpha) thresholds.push_back(coordinate_of(*transition.alpha));
+  if (thresholds.empty() && answer.threshold) thresholds = {coordinate_of(*answer.threshold)};
+  const std::int64_t d = request.d.value_or(2);
+  // A kernel's curve is drawn against m.
+  const double unit = answer.kernel ? static_cast<double>(d) : 1;
+  const TheoryAt theory = [d, unit,
+                           draw = answer.kernel ? answer.mse_to_draw : answer.overlap2_to_draw](
+                              std::vector<double> places) {
+    for (double& place : places) place /= unit;
+    return draw(d, places);
+  };
+  result.finish_plots = [=, is_kernel = answer.kernel.has_value()](std::vector<Plot>& plots) {
+    Plot& plot = plots[0];
+    if (plot.series[0].x.empty()) return;
+    TheorySpan span = span_of_theory(plot, thresholds);
+    if (is_kernel) span.first = std::max(span.first, 1.0);
+    Series line = theory_line(theory, span, plot.log_x, thresholds);
+    line.colour = 0;
+    if (!line.x.empty()) plot.series[0].label.clear();
+    plot.series.push_back(line);
+    mark_thresholds(thresholds, span, 0, plot);
+  };
 }
 
 void add_kernel_degrees(const CurveResult::Kernel& kernel, Result& result) {
@@ -170,7 +200,7 @@ Result present(const CurveRequest& request, const CurveResult& answer) {
   if (!answer.warning.empty())
     result.summary->entries.push_back({"warning", "warning", answer.warning});
   add_curve_points(request, answer, result);
-  if (answer.thresholds) plot_phases(request, answer, result);
+  (answer.thresholds ? plot_phases : plot_theory)(request, answer, result);
   if (answer.online) add_drift(*answer.online, !request.d, result);
   if (answer.kernel) add_kernel_degrees(*answer.kernel, result);
   add_setup(answer.setup, result);

@@ -28,7 +28,7 @@ Node memory_words(std::optional<double> bytes) {
 /// Over the decades of m in which the method's overlap rises.
 Series planned_line(const Method& method, std::int64_t d) {
   // Steps of 1% show a jump as one.
-  const int steps = method.may_jump ? 700 : 36;
+  const int steps = method.may_jump ? 700 : 60;
   const double needed = coordinate_of(*method.samples);
   // AMP often lies on the bound, and shows through its dashes.
   Series line{method.name, method.is_bound ? Series::Style::dashes : Series::Style::line};
@@ -56,6 +56,8 @@ void plot_planning(const PlanningRequest& request, const PlanningResult& answer,
                    true,
                    false,
                    {needed}}};
+  result.plots[0].caption =
+      "For SGD the point is the median run's, and the line the mean over runs.";
   result.finish_plots = [methods = answer.methods, d = request.d](std::vector<Plot>& plots) {
     for (const Method& method : methods)
       if (method.samples) plots[0].series.push_back(planned_line(method, d));
@@ -146,6 +148,7 @@ void add_planning(const PlanningRequest& request, const PlanningResult& answer,
       "Each count is that of the algorithm's curve. For SGD it is the median hitting time at the "
       "best rate whose steps the theory covers. A kernel finds no direction: its count is for the "
       "error that this overlap leaves.");
+  result.quoted.words.push_back(answer.command);
   result.notes.push_back("To test the best one: " + answer.command);
 }
 

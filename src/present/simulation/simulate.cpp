@@ -68,7 +68,7 @@ void plot_trials(const SimulateRequest& request, const SimulateResult& answer, R
                        answer.detects     ? "signal-to-noise"
                        : answer.regresses ? "mse"
                                           : "overlap²",
-                       answer.curve, result);
+                       answer.curve, answer.thresholds, result);
 }
 
 }  // namespace

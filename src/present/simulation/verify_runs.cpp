@@ -132,7 +132,7 @@ void plot_runs(const VerifyRunsRequest& request, const VerifyRunsResult& answer,
     add_sampled_point(simulated[point.d], alpha, point.simulated);
   }
   plot_learning_curves(runs, request.algorithm.name + ": " + request.model.text, heading_of(answer),
-                       answer.curve, result);
+                       answer.curve, answer.thresholds, result);
   int colour = 0;
   for (auto& [d, line] : simulated) {
     line.label = fmt::format("simulated, d = {}", d);
@@ -146,8 +146,10 @@ void plot_runs(const VerifyRunsRequest& request, const VerifyRunsResult& answer,
 /// The verdict, its caveats and its cause stand under the heading, and go into a sweep's table.
 void add_headline(const VerifyRunsResult& answer, Result& result) {
   std::vector<std::string> columns;
-  for (const auto& [role, name] : answer.columns)
+  for (const auto& [role, name] : answer.columns) {
     columns.push_back(role == name ? name : fmt::format("{} for {}", name, role));
+    if (role != name) result.quoted.words.push_back(name);
+  }
   const std::string cause = suspects_words(answer);
   std::vector<std::string> lines{
       fmt::format("Verdict: {}. {}", verdict_word(answer.verdict), answer.reason)};

@@ -2,18 +2,22 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "present/model.hpp"
 #include "present/single_index/single_index.hpp"
 #include "present/tables.hpp"
+#include "report/latex.hpp"
 
 namespace gegen::present {
 
 std::string present_exponent(const std::string& name, const LinkExponent& exponent,
                              Result& result) {
   result.data.set(name + "_exponent", exponent.value)
-      .set(name + "_exponent_proof", Node()
-                                         .set("grade", exponent.proved ? "certified" : "estimated")
-                                         .set("reason", exponent.reason));
+      .set(name + "_exponent_proof",
+           Node()
+               .set("grade", exponent.proved ? "certified" : "estimated")
+               .set("reason", exponent.reason)
+               .set("steps", Node::List(exponent.steps.begin(), exponent.steps.end())));
   const char* proof = exponent.proved ? "proved" : "not proved";
   auto& entries = result.summary->entries;
   entries.push_back({name + "_exponent", name + " exponent", exponent.value});
@@ -23,6 +27,12 @@ std::string present_exponent(const std::string& name, const LinkExponent& expone
                                         : "not reached"});
   if (!exponent.value) return name + " exponent: " + (exponent.reached ? "none" : "not reached");
   return fmt::format("{} exponent {} ({})", name, *exponent.value, proof);
+}
+
+std::string proof_lines(const std::string& claim, const LinkExponent& exponent) {
+  auto lines = exponent.steps;
+  if (!exponent.value) lines.push_back(exponent.reason);
+  return "  " + claim + "\n    " + join(lines, "\n    ");
 }
 
 Result present(const ExponentsRequest& request, const ExponentsResult& answer) {
@@ -47,18 +57,29 @@ Result present(const ExponentsRequest& request, const ExponentsResult& answer) {
     table.columns.emplace_back("λ_k² at least");
     table.keys.emplace_back("lower_bound");
   }
+  table.columns.insert(table.columns.end(), {"μ_k exactly", "λ_k² exactly"});
+  table.keys.insert(table.keys.end(), {"mu_exact", "lambda2_exact"});
+  const auto formula = [](const std::optional<std::string>& form) {
+    return form ? Node(report::formula_of(*form)) : Node();
+  };
   Node rows;
   for (const auto& [k, mu, lambda2, lower_bound, mu_exact, lambda2_exact] : answer.hermite) {
     std::vector<Node> cells{k, mu, lambda2, lower_bound};
-    cells.resize(table.keys.size());
+    cells.resize(table.keys.size() - 2);
+    cells.insert(cells.end(), {formula(mu_exact), formula(lambda2_exact)});
     add_row(table, rows, std::move(cells));
   }
   result.data.set("hermite", rows);
-  result.blocks = {
-      Heading{"Exponents of " + request.model.text},
-      Paragraph{fmt::format("  {}\n    {}\n  {}\n    {}", information, answer.information.reason,
-                            generative, answer.generative.reason)},
-      std::move(table)};
+  result.csv = table;
+  while (table.keys.back().ends_with("_exact") &&
+         std::ranges::all_of(table.rows, [](const auto& row) { return row.back().is_null(); })) {
+    table.keys.pop_back(), table.columns.pop_back();
+    for (auto& row : table.rows) row.pop_back();
+  }
+  result.blocks = {Heading{"Exponents of " + request.model.text},
+                   Paragraph{proof_lines(information, answer.information) + "\n" +
+                             proof_lines(generative, answer.generative)},
+                   std::move(table)};
   return result;
 }
 

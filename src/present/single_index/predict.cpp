@@ -29,6 +29,7 @@ class PredictionPage {
     if (!answer_.has_exponents || answer_.exponents_of_other_input)
       result_.summary->entries.resize(costs);
     Table degrees = present_degrees(answer_, request_.digits.value_or(10), digits(4), result_);
+    plot_spectrum(answer_, model_title(request_.model, request_.d), result_);
     degrees.title = "Signal by degree";
     add_optimum("sample", answer_.sample_optimal);
     add_optimum("runtime", answer_.runtime_optimal);
@@ -44,6 +45,10 @@ class PredictionPage {
     add_block(algorithms());
     add_block(sharp_numbers());
     add_block(std::move(degrees));
+    if (answer_.has_exponents)
+      result_.blocks.emplace_back(Paragraph{"The link's exponents, degree by degree\n" +
+                                            proof_lines(information, answer_.information) + "\n" +
+                                            proof_lines(generative, answer_.generative)});
     return std::move(result_);
   }
 

@@ -38,7 +38,9 @@ Node law_data(const SignalAtLargeD& law, int digits) {
   return data;
 }
 
-void add_spectrum_plots(const SpectrumResult& answer, Result& result) {
+}  // namespace
+
+void plot_spectrum(const SpectrumResult& answer, const std::string& title, Result& result) {
   Series signal{.label = "", .style = Series::Style::line_points};
   Series samples{.label = "samples", .style = Series::Style::line_points};
   Series runtime{.label = "runtime", .style = Series::Style::line_points};
@@ -49,11 +51,13 @@ void add_spectrum_plots(const SpectrumResult& answer, Result& result) {
     samples.y.push_back(coordinate_of(*row.samples));
     runtime.y.push_back(coordinate_of(*row.runtime));
   }
-  result.plots.push_back({"Spectrum", "degree", "‖ξ‖²", false, true, {signal}});
-  result.plots.push_back({"Costs of detection", "degree", "cost", false, true, {samples, runtime}});
-  result.finish_plots = [lines = answer.against_d](std::vector<Plot>& plots) {
-    Plot& plot = plots.emplace_back(
-        Plot{"Costs by the large-d law: samples solid, runtime dashed", "d", "cost", true, true});
+  result.plots.push_back({title, "degree", "signal ‖ξ‖²", false, true, {signal}});
+  result.plots.push_back({title, "degree", "cost of detection", false, true, {samples, runtime}});
+  if (signal.x.size() < answer.degrees.size())
+    result.plots[0].caption = "A degree without a point has no signal, or none that was resolved.";
+  result.finish_plots = [title, lines = answer.against_d](std::vector<Plot>& plots) {
+    Plot& plot = plots.emplace_back(Plot{title, "d", "cost by the large-d law", true, true});
+    plot.caption = "Solid: samples. Dashed: runtime.";
     for (const auto& line : lines) {
       plot.series.push_back({.label = "degree " + std::to_string(line.degree),
                              .x = line.d,
@@ -64,8 +68,6 @@ void add_spectrum_plots(const SpectrumResult& answer, Result& result) {
     }
   };
 }
-
-}  // namespace
 
 Table present_degrees(const SpectrumResult& answer, int digits, std::optional<int> few_digits,
                       Result& result) {
@@ -98,7 +100,6 @@ Table present_degrees(const SpectrumResult& answer, int digits, std::optional<in
   }
   result.data.set("degrees", rows);
   result.csv = std::move(full);
-  add_spectrum_plots(answer, result);
   return shown;
 }
 
@@ -107,6 +108,7 @@ Result present(const SpectrumRequest& request, const SpectrumResult& answer) {
   result.data.set("d", request.d);
   result.blocks = {Heading{"Spectrum of " + model_title(request.model, request.d)},
                    present_degrees(answer, request.digits.value_or(10), std::nullopt, result)};
+  plot_spectrum(answer, model_title(request.model, request.d), result);
   auto& entries = result.summary.emplace(Summary{"The signal at each degree"}).entries;
   for (const DegreeSignal& row : answer.degrees) {
     const std::string degree = std::to_string(row.degree);

@@ -28,7 +28,8 @@ Result present(const TransformRequest& request, const TransformResult& answer) {
     shown.rows.push_back({answer.labels[i]});
     if (!answer.exact_labels[i].empty()) shown.rows.back() = {answer.exact_labels[i]};
   }
-  Plot plot{fmt::format("Best transformation, degree {}", request.degree), "y", shown_name};
+  Plot plot{fmt::format("Best transformation at degree {}: {}", request.degree, request.model.text),
+            "y", shown_name};
   for (std::size_t i = 0; i < answer.points.size(); ++i) {
     const auto& [y, r, xi, weight] = answer.points[i];
     const auto& value = has_weights ? weight : xi;

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <iterator>
 #include <numeric>
 
 #include "core/c_locale.hpp"
@@ -8,6 +8,7 @@
 #include "present/phases.hpp"
 #include "present/sweep/sweep.hpp"
 #include "present/values.hpp"
+#include "report/formats.hpp"
 
 namespace gegen::present {
 namespace {
@@ -42,32 +43,22 @@ std::size_t horizontal_axis(const SweepPage& page) {
   return best;
 }
 
-void sort_along_x(Series& series) {
-  std::vector<std::size_t> order(series.x.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return series.x[i]; });
-  for (auto* values : {&series.x, &series.y, &series.y_error}) {
-    const auto before = *values;
-    for (std::size_t i = 0; i < order.size(); ++i) (*values)[i] = before[order[i]];
-  }
+bool all_zero(const std::vector<double>& values) {
+  return std::ranges::all_of(values, [](double value) { return value == 0; });
 }
 
 void choose_scales(Plot& plot) {
-  const auto all_zero = [](const std::vector<double>& values) {
-    return std::ranges::all_of(values, [](double value) { return value == 0; });
-  };
   // Such as the odd degrees of an even link, which would bar a logarithmic axis.
   if (!std::ranges::all_of(plot.series, all_zero, &Series::y))
     std::erase_if(plot.series, [&](const Series& series) { return all_zero(series.y); });
   std::vector<double> xs;
   std::vector<double> ys;
   for (Series& series : plot.series) {
-    if (series.point_labels.empty()) sort_along_x(series);
-    if (all_zero(series.y_error)) series.y_error.clear();
+    order_points(series);
     xs.insert(xs.end(), series.x.begin(), series.x.end());
     ys.insert(ys.end(), series.y.begin(), series.y.end());
   }
-  plot.log_x = suits_logarithm(xs);
+  plot.log_x = plot.x_names.empty() && suits_logarithm(xs);
   plot.log_y = suits_logarithm(ys);
 }
 
@@ -109,11 +100,12 @@ std::vector<Plot> plots_against_axis(const SweepPage& page, bool with_detail) {
       const auto* value = cell.get_if<Value>();
       series->x.push_back(is_numeric ? *point.number : static_cast<double>(row.places[across] + 1));
       series->y.push_back(*height);
-      series->y_error.push_back(value == nullptr ? 0 : 2 * value->standard_error().value_or(0));
-      const auto* name = point.cell.get_if<std::string>();
-      if (!is_numeric) series->point_labels.push_back(name == nullptr ? "" : *name);
+      series->y_error.push_back(value == nullptr ? 0 : bar_of(*value));
     }
   }
+  for (Plot& plot : plots)
+    for (const auto& point : axis.values)
+      if (!is_numeric) plot.x_names.push_back(report::cell_text(point.cell));
   std::ranges::for_each(plots, choose_scales);
   return plots;
 }
@@ -127,9 +119,11 @@ std::vector<Plot> overlaid_plots(const SweepPage& page) {
         plots.push_back({page.subject.empty() ? own.title : page.subject, own.x_label, own.y_label,
                          own.log_x, own.log_y});
       for (Series series : own.series) {
-        const bool needs_name = own.series.size() > 1 && !series.label.empty();
-        series.label = page.label(row) + (needs_name ? ", " + series.label : "");
-        series.colour.reset();
+        const bool has_several = own.series.size() > 1;
+        if (!has_several || !series.label.empty())
+          series.label = page.label(row) + (has_several ? ", " + series.label : "");
+        // A row that pairs its series by colour keeps them in one.
+        if (series.colour) series.colour = static_cast<int>(&row - page.rows.data());
         plots[i].series.push_back(std::move(series));
       }
     }
@@ -144,17 +138,33 @@ bool suits_logarithm(std::vector<double> values) {
   return values[(values.size() - 1) / 2] < 0.25 * values.back();
 }
 
-std::vector<Plot> sweep_plots(const SweepPage& page) {
+void order_points(Series& series) {
+  std::vector<std::size_t> order(series.x.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return series.x[i]; });
+  for (auto* values : {&series.x, &series.y, &series.y_error}) {
+    const auto before = *values;
+    for (std::size_t i = 0; i < order.size(); ++i) (*values)[i] = before[order[i]];
+  }
+  if (all_zero(series.y_error)) series.y_error.clear();
+}
+
+void plot_sweep(const SweepPage& page, Result& result) {
   const bool rows_are_curves = std::ranges::any_of(page.rows, [](const SweepPage::Row& row) {
     return !row.result.summary->drawn_detail.empty() && row.result.summary->details.rows.size() > 1;
   });
-  auto plots = phase_diagrams(page);
+  auto& plots = result.plots = phase_diagrams(page);
   const bool has_diagrams = !plots.empty();
   for (Plot& plot : plots_against_axis(page, !rows_are_curves))
     if (!has_diagrams || plot.y_label != alpha_label) plots.push_back(std::move(plot));
-  if (rows_are_curves)
-    for (Plot& plot : overlaid_plots(page)) plots.push_back(std::move(plot));
-  return plots;
+  if (std::ranges::none_of(page.rows, has_learning_curve)) {
+    if (rows_are_curves) std::ranges::move(overlaid_plots(page), std::back_inserter(plots));
+    return;
+  }
+  // A diagram of phases is the whole answer, unless values of α were asked for.
+  const auto has_points = [](const auto& row) { return !row.result.summary->drawn_detail.empty(); };
+  if (!has_diagrams || std::ranges::any_of(page.rows, has_points))
+    add_learning_curves(page, rows_are_curves, result);
 }
 
 }  // namespace gegen::present

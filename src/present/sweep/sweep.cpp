@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "present/model.hpp"
 #include "present/plan.hpp"
 #include "report/formats.hpp"
 
@@ -237,6 +238,7 @@ Result present(SweepPage page) {
     Result& own = row.result;
     if (!own.summary) own.summary = {.details = own.csv.value_or(Table())};
     result.status = std::max(result.status, own.status);
+    add_quotations(own.quoted, result.quoted);
   }
   std::vector<std::string> fixed = page.settings;
   if (!page.subject.empty()) fixed.insert(fixed.begin(), page.subject);
@@ -246,7 +248,7 @@ Result present(SweepPage page) {
   add_sweep_table(page, result);
   add_sweep_plan(page, result);
   add_sweep_notes(page, result);
-  result.plots = sweep_plots(page);
+  plot_sweep(page, result);
   Node entries;
   for (auto& row : page.rows) entries.push(entry_of(page, row));
   result.data.set("sweep", std::move(entries));

@@ -39,7 +39,14 @@ struct SweepPage {
 
 /// What the summaries draw, against the numeric axis with the most values. Where a row is a curve
 /// itself, the rows' own plots are laid over each other. Every row must have a summary.
-[[nodiscard]] std::vector<Plot> sweep_plots(const SweepPage& page);
+void plot_sweep(const SweepPage& page, Result& result);
+
+[[nodiscard]] bool has_learning_curve(const SweepPage::Row& row);
+/// Adds the last panel, with the rows' theory and thresholds. Some row must have such a curve.
+void add_learning_curves(const SweepPage& page, bool rows_are_curves, Result& result);
+
+/// Sorts its points by x, and drops bars that are all 0.
+void order_points(Series& series);
 
 /// Whether they are positive, span a factor of 50, and would crowd one end of a linear axis.
 [[nodiscard]] bool suits_logarithm(std::vector<double> values);
