@@ -191,6 +191,8 @@ PYBIND11_MODULE(_core, module) {
            [](const Result& result, const std::string& format) {
              return decoded(render(result, parse_format(format)));
            })
+      .def("table_names", table_names)
+      .def("only_table", only_table)
       .def("reword", reword)
       .def("table_json", table_json)
       .def("figure", figure_data)
@@ -204,6 +206,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("run_elsewhere", run_elsewhere);
   module.def("single_row", single_row);
   module.def("open_parameters", model::open_parameters);
+  module.def("place_of_table", report::place_of_table);
   module.def("attempt", [](const std::string& name, const Arguments& arguments,
                            std::optional<double> timeout) {
     return released([&] {

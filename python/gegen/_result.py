@@ -24,11 +24,18 @@ class Snapshot:
     outputs: dict[str, str]
     table: str
     plots: list[dict[str, Any]]
+    tables: tuple[tuple[str, Snapshot], ...] = ()
 
     def render(self, format: str) -> str:
         if format.lower() not in self.outputs:
             raise InputError(f"the format must be one of {', '.join(FORMATS)}, not '{format}'")
         return self.outputs[format.lower()]
+
+    def table_names(self) -> list[str]:
+        return [name for name, _ in self.tables]
+
+    def only_table(self, which: str) -> Snapshot:
+        return self.tables[_core.place_of_table(self.table_names(), which)][1]
 
     def table_json(self) -> str:
         return self.table
@@ -66,9 +73,13 @@ class Result(Record):
         """The exit status that the program would have."""
         return self._native.status
 
-    def render(self, format: str = "text") -> str:
-        """As text, json, csv, markdown, latex or html."""
-        return self._native.render(format)
+    def render(self, format: str = "text", *, table: int | str | None = None) -> str:
+        """As text, json, csv, markdown, latex or html.
+
+        With `table`, only that one: its number, from 1, or a part of its title.
+        """
+        shown = self._native if table is None else self._native.only_table(str(table))
+        return shown.render(format)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON output in plain Python types."""
@@ -105,8 +116,16 @@ class Result(Record):
             plots = self._native.figure()
         except InputError:
             plots = []
-        outputs = {name: self.render(name) for name in FORMATS}
-        return Result, (Snapshot(self.status, outputs, self._native.table_json(), plots),)
+
+        def outputs(table: int | None) -> dict[str, str]:
+            return {name: self.render(name, table=table) for name in FORMATS}
+
+        tables = tuple(
+            (name, Snapshot(self.status, outputs(number), "", []))
+            for number, name in enumerate(self._native.table_names(), 1)
+        )
+        whole = Snapshot(self.status, outputs(None), self._native.table_json(), plots, tables)
+        return Result, (whole,)
 
     def __repr__(self) -> str:
         return self.render().rstrip("\n")

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -111,8 +113,15 @@ std::vector<double> curve_to_draw(const model::Model& model, std::int64_t d,
 
 std::vector<double> curve_to_draw(const model::Model& model, Dimension d, Settings settings,
                                   const SharpCurve& known, const std::vector<double>& alphas) {
-  if (known.online && !settings.rate_formula && !std::isnan(known.online->drift.rate))
-    settings.rate = known.online->drift.rate;
+  if (known.online && !settings.rate_formula && !std::isnan(known.online->drift.rate)) {
+    const double rate = known.online->drift.rate;
+    // In the limit it is the c of c/d.
+    if (d) {
+      settings.rate = rate;
+    } else {
+      settings.rate_formula = syntax::number(fmt::format("{}", rate)) / syntax::symbol("d");
+    }
+  }
   if (known.kernel && !std::isnan(known.kernel->ridge)) settings.ridge = known.kernel->ridge;
   return drawn_values([&] {
     const SharpCurve sharp = settings.algorithm().curve(

@@ -1,6 +1,6 @@
 // Lays a figure out in ems, and leaves gnuplot the inside of each frame.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -50,8 +50,9 @@ std::string terminal_for(const std::string& path, double width, double height, d
     return fmt::format("svg size {:.0f},{:.0f} font 'sans,{:.2f}' background 'white'", 112 * width,
                        112 * height, 13 * scale);
   if (extension == ".png")
-    return fmt::format("pngcairo size {:.0f},{:.0f} font 'sans,14' fontscale {:.3f} linewidth 1.4",
-                       160 * width, 160 * height, scale);
+    return fmt::format(
+        "pngcairo size {:.0f},{:.0f} font 'sans,14' fontscale {:.3f} linewidth 1.4 pointscale 1.8",
+        160 * width, 160 * height, scale);
   if (extension == ".pdf")
     return fmt::format("pdfcairo size {:.3f}in,{:.3f}in font 'sans,12' fontscale {:.3f}", width,
                        height, 0.52 * scale);
@@ -114,7 +115,7 @@ struct PanelText {
   Lines caption;
   std::vector<Lines> names;
   bool are_names_slanted = false;
-  double ticks_height = 2;
+  double ticks_height = 2.2;
   std::vector<Lines> keys;  ///< For each region, and then each series.
   double key_width = 0;
   double key_columns = 1;
@@ -198,7 +199,7 @@ std::string series_style(const Series& series, bool covers) {
   if (has_markers || !series.y_error.empty())
     style +=
         fmt::format(" pointtype {} pointsize {}", markers.at(number % markers.size()),
-                    (series.x.size() > 25 ? 0.5 : 1) * (number % markers.size() == 0 ? 0.6 : 1));
+                    (series.x.size() > 25 ? 0.5 : 1) * (number % markers.size() == 0 ? 0.5 : 0.7));
   return style;
 }
 

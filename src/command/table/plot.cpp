@@ -58,8 +58,7 @@ std::vector<std::size_t> columns_of_lines(const Table& table, const PlotSpec& sp
 
 Plot plot_of_columns(const Table& table, const PlotSpec& spec,
                      const std::set<std::string>& settings) {
-  Plot plot{table.title, spec.x, spec.y.size() <= 2 ? join(spec.y, ", ") : "", spec.log_x,
-            spec.log_y};
+  Plot plot{table.title, spec.x, spec.y.size() == 1 ? spec.y[0] : "", spec.log_x, spec.log_y};
   const auto columns = columns_of_lines(table, spec, settings);
   for (const auto& y : spec.y)
     for (const auto& row : table.rows) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <span>
 #include <tuple>
 
 #include "command/sweep/lists.hpp"
@@ -249,12 +248,8 @@ class PartTable {
 
 TableResult run_table_spec(const TableSpec& spec, int threads) {
   TableResult result{{}, spec.title, spec.about, spec.sampled, {}, {}};
-  for (const PartSpec& part : spec.parts) {
-    const auto first = std::ssize(result.plots);
+  for (const PartSpec& part : spec.parts)
     result.parts.push_back(PartTable(part, threads, result).table());
-    for (Plot& plot : std::span(result.plots).subspan(first))
-      if (plot.title.empty()) plot.title = spec.title;
-  }
   return result;
 }
 

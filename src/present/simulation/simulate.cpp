@@ -55,7 +55,12 @@ void plot_trials(const SimulateRequest& request, const SimulateResult& answer, R
     Series times;
     for (const auto& point : answer.points)
       add_sampled_point(times, static_cast<double>(point.d), point.hitting_time.median);
-    result.plots = {{request.model.text, "d", "hitting time", true, true, {times}}};
+    result.plots = {{request.algorithm.name + ": " + request.model.text,
+                     "d",
+                     "median hitting time",
+                     true,
+                     true,
+                     {times}}};
     return;
   }
   std::map<std::int64_t, Series> lines;

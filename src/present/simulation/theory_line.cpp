@@ -1,6 +1,6 @@
 #include "present/simulation/theory_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

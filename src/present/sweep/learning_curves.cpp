@@ -1,6 +1,6 @@
 // The learning curves of a sweep's rows in one panel, with a colour for each.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -105,7 +105,7 @@ void add_learning_curves(const SweepPage& page, bool rows_are_curves, Result& re
       };
   }
   const Plot& first = rows.at(0).points;
-  Plot panel{page.subject.empty() ? first.title : page.subject, first.x_label, first.y_label, true};
+  Plot panel{page.subject.empty() ? first.title : page.title(), first.x_label, first.y_label, true};
   if (count < all.size()) panel.caption = fmt::format("{} of the {} rows.", count, all.size());
   result.plots.push_back(std::move(panel));
   result.finish_plots = [rows](std::vector<Plot>& plots) { draw_row_curves(rows, plots.back()); };

@@ -89,7 +89,7 @@ std::vector<Plot> plots_against_axis(const SweepPage& page, bool with_detail) {
       const auto height = height_of(cell);
       if (!height) continue;
       auto plot = std::ranges::find(plots, panel, &Plot::y_label);
-      if (plot == plots.end()) plot = plots.insert(plot, {page.subject, axis.key, panel});
+      if (plot == plots.end()) plot = plots.insert(plot, {page.title(), axis.key, panel});
       std::vector<std::string> words{heading == panel ? "" : heading, page.label(row, &axis)};
       std::erase(words, "");
       auto series = std::ranges::find(plot->series, join(words, ", "), &Series::label);
@@ -116,7 +116,7 @@ std::vector<Plot> overlaid_plots(const SweepPage& page) {
     for (std::size_t i = 0; i < row.result.plots.size(); ++i) {
       const Plot& own = row.result.plots[i];
       if (i == plots.size())
-        plots.push_back({page.subject.empty() ? own.title : page.subject, own.x_label, own.y_label,
+        plots.push_back({page.subject.empty() ? own.title : page.title(), own.x_label, own.y_label,
                          own.log_x, own.log_y});
       for (Series series : own.series) {
         const bool has_several = own.series.size() > 1;

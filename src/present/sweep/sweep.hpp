@@ -31,6 +31,10 @@ struct SweepPage {
   std::vector<Axis> axes = {};
   std::vector<Row> rows = {};
 
+  /// "curve spectral: abs(g) + sigma*noise"
+  [[nodiscard]] std::string title() const {
+    return command + (subject.empty() ? "" : ": " + subject);
+  }
   /// "sigma = 0.5, d = 100", less the axis `without`.
   [[nodiscard]] std::string label(const Row& row, const Axis* without = nullptr) const;
 };
