@@ -88,14 +88,15 @@ def predict(
         - lower_bound: With certify, a proved bound where the signal stays estimated
     information_exponent : int | None
         the first k ≥ 1 with μ_k ≠ 0
-    information_exponent_proof : Proof
+    information_exponent_proof : ExponentProof
         how far that is proved
 
         - grade: certified if it is proved
         - reason: the proof, or what is missing from one
+        - steps: what was found at each degree from 1, a line each
     generative_exponent : int | None
         the first k ≥ 1 with λ_k ≠ 0
-    generative_exponent_proof : Proof
+    generative_exponent_proof : ExponentProof
         how far that is proved
     sample_optimal : OptimalDegree | None
         the degree of the fewest samples
@@ -367,14 +368,15 @@ def exponents(
         whether the learner sees ‖x‖
     information_exponent : int | None
         the first k ≥ 1 with μ_k ≠ 0
-    information_exponent_proof : Proof
+    information_exponent_proof : ExponentProof
         how far that is proved
 
         - grade: certified if it is proved
         - reason: the proof, or what is missing from one
+        - steps: what was found at each degree from 1, a line each
     generative_exponent : int | None
         the first k ≥ 1 with λ_k ≠ 0
-    generative_exponent_proof : Proof
+    generative_exponent_proof : ExponentProof
         how far that is proved
     hermite : list[HermiteTerm]
         a row for each k, from 0
@@ -383,6 +385,8 @@ def exponents(
         - mu: μ_k = E[Y he_k(G)]
         - lambda2: λ_k² = E[E[he_k(G) | Y]²]
         - lower_bound: With certify, a proved bound where λ_k² stays estimated
+        - mu_exact: μ_k in closed form, if exact integration gives a short one
+        - lambda2_exact: the same of λ_k², for a label that is ±1, or 0 and 1
 
     Examples
     --------

@@ -255,6 +255,7 @@ def model(
         - delta: those of δ
         - r0: those of r₀
         - time: those of the time
+        - trials: each seed's own numbers
     time_exponent : Value | None
         With seeds, the fitted power of N in the median time
     bound_exponent : int

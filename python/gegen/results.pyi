@@ -40,11 +40,11 @@ class _PredictionFields:
     """a row for each harmonic degree."""
     information_exponent: int | None
     """the first k ≥ 1 with μ_k ≠ 0."""
-    information_exponent_proof: Proof
+    information_exponent_proof: ExponentProof
     """how far that is proved."""
     generative_exponent: int | None
     """the first k ≥ 1 with λ_k ≠ 0."""
-    generative_exponent_proof: Proof
+    generative_exponent_proof: ExponentProof
     """how far that is proved."""
     sample_optimal: OptimalDegree | None
     """the degree of the fewest samples."""
@@ -142,9 +142,9 @@ class _PredictionRowColumns(Records[_Item]):
     d: NDArray[Any]
     degrees: Records[_DegreeSignalColumns[DegreeSignal] | None]
     information_exponent: NDArray[Any]
-    information_exponent_proof: _ProofColumns[Proof | None]
+    information_exponent_proof: _ExponentProofColumns[ExponentProof | None]
     generative_exponent: NDArray[Any]
-    generative_exponent_proof: _ProofColumns[Proof | None]
+    generative_exponent_proof: _ExponentProofColumns[ExponentProof | None]
     at: _AnyRecords[AnyRecord | None]
     status: NDArray[Any]
     problem: NDArray[Any]
@@ -263,11 +263,11 @@ class _ExponentsFields:
     """whether the learner sees ‖x‖."""
     information_exponent: int | None
     """the first k ≥ 1 with μ_k ≠ 0."""
-    information_exponent_proof: Proof
+    information_exponent_proof: ExponentProof
     """how far that is proved."""
     generative_exponent: int | None
     """the first k ≥ 1 with λ_k ≠ 0."""
-    generative_exponent_proof: Proof
+    generative_exponent_proof: ExponentProof
     """how far that is proved."""
     hermite: _HermiteTermColumns[HermiteTerm]
     """a row for each k, from 0."""
@@ -295,9 +295,9 @@ class _ExponentsRowColumns(Records[_Item]):
     input: NDArray[Any]
     norm_seen: NDArray[Any]
     information_exponent: NDArray[Any]
-    information_exponent_proof: _ProofColumns[Proof | None]
+    information_exponent_proof: _ExponentProofColumns[ExponentProof | None]
     generative_exponent: NDArray[Any]
-    generative_exponent_proof: _ProofColumns[Proof | None]
+    generative_exponent_proof: _ExponentProofColumns[ExponentProof | None]
     at: _AnyRecords[AnyRecord | None]
     status: NDArray[Any]
     problem: NDArray[Any]
@@ -2174,15 +2174,18 @@ class _DegreeSignalColumns(Records[_Item]):
     large_d: _LargeDColumns[LargeD | None]
     lower_bound: _Floats
 
-class Proof(Record):
+class ExponentProof(Record):
     grade: str
     """certified if it is proved."""
     reason: str
     """the proof, or what is missing from one."""
+    steps: Records[str]
+    """what was found at each degree from 1, a line each."""
 
-class _ProofColumns(Records[_Item]):
+class _ExponentProofColumns(Records[_Item]):
     grade: NDArray[Any]
     reason: NDArray[Any]
+    steps: Records[Records[str] | None]
 
 class OptimalDegree(Record):
     samples: Value | None
@@ -2430,12 +2433,18 @@ class HermiteTerm(Record):
     """λ_k² = E[E[he_k(G) | Y]²]."""
     lower_bound: Value | None
     """With certify, a proved bound where λ_k² stays estimated."""
+    mu_exact: Formula | None
+    """μ_k in closed form, if exact integration gives a short one."""
+    lambda2_exact: Formula | None
+    """the same of λ_k², for a label that is ±1, or 0 and 1."""
 
 class _HermiteTermColumns(Records[_Item]):
     degree: NDArray[Any]
     mu: _Floats
     lambda2: _Floats
     lower_bound: _Floats
+    mu_exact: NDArray[Any]
+    lambda2_exact: NDArray[Any]
 
 class TransformPoint(Record):
     y: float
@@ -3024,6 +3033,16 @@ class _EscapeColumns(Records[_Item]):
     time: _Floats
     bound: _Floats
 
+class Proof(Record):
+    grade: str
+    """certified if it is proved."""
+    reason: str
+    """the proof, or what is missing from one."""
+
+class _ProofColumns(Records[_Item]):
+    grade: NDArray[Any]
+    reason: NDArray[Any]
+
 class SurveyedSize(Record):
     N: int
     """the size of a set."""
@@ -3039,6 +3058,8 @@ class SurveyedSize(Record):
     """those of r₀."""
     time: Quantiles
     """those of the time."""
+    trials: _SurveyedSeedColumns[SurveyedSeed]
+    """each seed's own numbers."""
 
 class _SurveyedSizeColumns(Records[_Item]):
     N: NDArray[Any]
@@ -3048,6 +3069,7 @@ class _SurveyedSizeColumns(Records[_Item]):
     delta: _QuantilesColumns[Quantiles | None]
     r0: _QuantilesColumns[Quantiles | None]
     time: _QuantilesColumns[Quantiles | None]
+    trials: Records[_SurveyedSeedColumns[SurveyedSeed] | None]
 
 class TeacherEntry(Record):
     re: float
@@ -3263,6 +3285,22 @@ class _PlantedPowersColumns(Records[_Item]):
     k: _Floats
     m: _Floats
     degree: _Floats
+
+class SurveyedSeed(Record):
+    seed: int
+    """the seed of its weights, teacher and start."""
+    delta: Value | None
+    """δ = 1 − ‖P_A h*‖²."""
+    r0: Value | None
+    """r₀ at its start."""
+    time: Value | None
+    """the time to the accuracy, if that is reached."""
+
+class _SurveyedSeedColumns(Records[_Item]):
+    seed: NDArray[Any]
+    delta: _Floats
+    r0: _Floats
+    time: _Floats
 
 class DescentState(Record):
     step: int
