@@ -13,6 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
 STYLES: dict[str, dict[str, Any]] = {
@@ -56,9 +57,13 @@ class Layer:
         named = [(artist, text) for artist, text in self.artists if text]
         if not name:
             return named
+        # A dotted threshold has the colour of its curve, and so needs no entry of its own.
+        lines = (one for one, _ in named if isinstance(one, Line2D))
+        marks: list[tuple[Artist, str]] = [(one, "") for one in lines if one.get_linestyle() == ":"]
+        named = [(artist, text) for artist, text in named if (artist, "") not in marks]
         if len(named) <= 1:
-            return [(artist, name) for artist, _ in named or self.artists[:1]]
-        return [(artist, f"{name}: {text}") for artist, text in named]
+            return marks + [(artist, name) for artist, _ in named or self.artists[:1]]
+        return marks + [(artist, f"{name}: {text}") for artist, text in named]
 
 
 def layers_of(axes: Axes) -> list[Layer]:
