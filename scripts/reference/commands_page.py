@@ -12,7 +12,8 @@ from gegen import _core
 OPENING = """\
 Every command with its options, as `gegen COMMAND --help` lists them. [Commands](../commands.md)
 explains lists, sweeps, the form of the output and the exit status. The keys of each command's JSON
-are the fields of its [result in Python](python.md). [`explore`](../explore.md) has a page of its own."""
+are the fields of its [result in Python](python.md).
+[`explore`](../explore.md) has a page of its own."""
 
 
 def row_of(option: _core.Option) -> tuple[str, str, str]:
