@@ -65,7 +65,7 @@ class Tab:
         self.requests, self.faults = [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", lambda link: self.requests.append(link.url))
-        self.page.on("pageerror", self.faults.append)
+        self.page.on("pageerror", lambda error: self.faults.append(error))
         # A request that the page's policy bars shows only here.
         self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         self.page.goto(address)
