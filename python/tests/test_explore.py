@@ -13,6 +13,7 @@ import pytest
 from exploring import EXPLORE, PATIENCE, PROGRAM, SLOW_MODEL, in_shell, run
 
 from gegen.explore import _workers
+from gegen.explore._chart import Chart
 from gegen.explore._questions import Question, Reading
 
 
@@ -89,6 +90,23 @@ def test_the_command_line_gives_the_answer_of_the_page(model, tmp_path):
     assert done.stdout == answer.html
     assert done.stderr == (f"gegen: {answer.problem}\n" if answer.problem else "")
     assert not any(tmp_path.iterdir())
+
+
+def test_new_numbers_move_a_plot_and_another_kind_replaces_it():
+    def plot(label, y, y_error):
+        series = {"label": label, "style": "points", "colour": 0, "x": [1], "y": [y]}
+        axes = {"x_label": "α", "y_label": "mse", "log_x": True, "log_y": False}
+        return axes | {"regions": [], "series": [series | {"y_error": y_error}]}
+
+    chart = Chart()
+    chart.show(plot("first", 2, []))
+    (canvas,) = chart.view.children
+    chart.show(plot("second", 30, []))
+    assert chart.view.children == [canvas] and canvas.y_range.end > 30
+    assert chart.entries[0].label["value"] == "second"
+    chart.show(plot("second", 3, [0.5]))
+    bars = chart.view.children[0].renderers[0]
+    assert bars.data_source.data == {"x": [1], "y": [3], "low": [2.5], "high": [3.5]}
 
 
 def test_the_library_is_given_the_timeout():

@@ -16,9 +16,18 @@ def shape_of(plot: dict[str, Any]) -> object:
     """What a figure cannot change once it is made."""
     return (
         [plot[key] for key in ("x_label", "y_label", "log_x", "log_y")],
-        [(region["label"], region["rgb"]) for region in plot["regions"]],
-        [(series["label"], series["style"], series["colour"]) for series in plot["series"]],
+        [(bool(region["label"]), region["rgb"]) for region in plot["regions"]],
+        [(bool(s["label"]), bool(s["y_error"]), s["style"], s["colour"]) for s in plot["series"]],
     )
+
+
+def columns_of(part: dict[str, Any]) -> dict[str, Any]:
+    """Of a region or a series. `low` and `high` bound the region, or the error bars."""
+    columns: dict[str, Any] = {key: part[key] for key in ("x", "y", "low", "high") if key in part}
+    if part.get("y_error"):
+        bars = list(zip(part["y"], part["y_error"], strict=True))
+        columns |= {"low": [y - bar for y, bar in bars], "high": [y + bar for y, bar in bars]}
+    return columns
 
 
 def ends_of(values: list[float], is_logarithmic: bool) -> dict[str, float]:
@@ -39,6 +48,7 @@ class Chart:
         self.view = Column(sizing_mode="stretch_width")
         self.shape: object = None
         self.sources: list[ColumnDataSource] = []
+        self.entries: list[LegendItem] = []
         self.x_range, self.y_range = Range1d(), Range1d()
 
     def show(self, plot: dict[str, Any] | None) -> None:
@@ -48,7 +58,10 @@ class Chart:
         canvas = self.new_figure(plot) if shape_of(plot) != self.shape else None
         parts = [*plot["regions"], *plot["series"]]
         for source, part in zip(self.sources, parts, strict=True):
-            source.data = {key: part[key] for key in ("x", "y", "low", "high") if key in part}
+            source.data = columns_of(part)
+        labels = [part["label"] for part in parts if part["label"]]
+        for entry, label in zip(self.entries, labels, strict=True):
+            entry.update(label={"value": label})
         # A dashed line marks a threshold, and reaches past the values.
         curves = [series for series in plot["series"] if series["style"] not in DASHES]
         for ends, axis in (self.x_range, "x"), (self.y_range, "y"):
@@ -57,7 +70,7 @@ class Chart:
             self.view.children, self.shape = [canvas], shape_of(plot)
 
     def new_figure(self, plot: dict[str, Any]) -> figure:
-        self.sources, self.x_range, self.y_range = [], Range1d(), Range1d()
+        self.sources, self.entries, self.x_range, self.y_range = [], [], Range1d(), Range1d()
         canvas = figure(
             x_axis_type="log" if plot["log_x"] else "linear",
             y_axis_type="log" if plot["log_y"] else "linear",
@@ -70,14 +83,15 @@ class Chart:
         )
         canvas.xaxis.axis_label = PlainText(plot["x_label"])
         canvas.yaxis.axis_label = PlainText(plot["y_label"])
-        entries = []
         for part in [*plot["regions"], *plot["series"]]:
             self.sources.append(ColumnDataSource({"x": [], "y": [], "low": [], "high": []}))
             marks = draw(canvas, part, self.sources[-1])
             if part["label"]:
-                entries.append(LegendItem(label={"value": part["label"]}, renderers=marks))
-        if len(entries) > 1:
-            canvas.add_layout(Legend(items=entries))
+                self.entries.append(LegendItem(renderers=marks))
+        if len(self.entries) > 1:
+            # A long legend would hide the curve.
+            is_long = len(self.entries) > 4
+            canvas.add_layout(Legend(items=self.entries), "right" if is_long else "center")
         return canvas
 
 
@@ -93,6 +107,8 @@ def draw(canvas: figure, part: dict[str, Any], source: ColumnDataSource) -> list
     elif style != "points":
         dash = DASHES.get(style, "solid")
         marks.append(canvas.line("x", "y", line_width=2, line_dash=dash, **look))
+    if part["y_error"]:
+        canvas.segment("x", "low", "x", "high", **look)
     if "points" in style:
         marks.append(canvas.scatter("x", "y", size=6, **look))
     return marks
