@@ -31,5 +31,9 @@ dependencies:
   - matplotlib-base
   - sympy
   - distributed
+  - bokeh
   - mypy
   - pytest
+  - psutil
+  - nbclient
+  - ipykernel

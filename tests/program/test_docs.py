@@ -62,6 +62,8 @@ def test_the_examples_run(gegen, page):
                     assert (ROOT / program).exists()
         elif language == "python":
             exec(code, names)
+        elif language == "console":  # Ways to install, which scripts/check-release tries.
+            assert all((ROOT / path).exists() for path in re.findall(r"scripts/\S+|\S+\.yml", code))
         elif language == "toml":
             Path("spec.toml").write_text(code)
         elif language == "cpp":

@@ -1,6 +1,7 @@
 #include "sim/kernels/circuit.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <memory>
 
