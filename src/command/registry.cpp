@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "command/commands.hpp"
 #include "command/sweep/grid.hpp"
@@ -10,6 +11,7 @@
 #include "core/text.hpp"
 #include "gegen/command.hpp"
 #include "gegen/errors.hpp"
+#include "present/model.hpp"
 #include "present/plan.hpp"
 
 namespace gegen {
@@ -94,6 +96,8 @@ Result run_in_order(std::string_view command, const OrderedArguments& arguments,
   const Call call(typed);
   Result result = grid.is_sweep() ? command::run_sweep(grid, threads) : found.run(request);
   result.command = found.name;
+  // What was typed comes first, as only so many are kept.
+  const Quotations of_rows = std::exchange(result.quoted, {});
   for (const auto& axis : grid.axes()) {
     for (const auto& entry : axis.list.entries)
       command::quote_argument(axis.option, entry.text, result.quoted);
@@ -102,6 +106,7 @@ Result run_in_order(std::string_view command, const OrderedArguments& arguments,
         request.has(axis.name))
       command::quote_argument(axis.option, request.text(axis.name), result.quoted);
   }
+  present::add_quotations(of_rows, result.quoted);
   if (typed.explain) present::add_plan(plan, result);
   return result;
 }

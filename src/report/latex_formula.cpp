@@ -56,7 +56,7 @@ std::string unsigned_at_least(Level level, const Piece& piece) {
 
 std::string word_latex(const std::string& word, const char* upright = "\\mathrm") {
   if (word.size() == 1 && word != "_") return word;
-  if (const std::string greek = greek_latex(word); !greek.empty()) return greek;
+  if (std::string greek = greek_latex(word); !greek.empty()) return greek;
   if (word.find_first_not_of("0123456789") == std::string::npos) return word;
   return upright + ("{" + escape_latex(word) + "}");
 }
@@ -166,7 +166,7 @@ class Writer {
   }
 
   [[nodiscard]] Piece prefixed(const std::string& sign, const Phrase& operand) const {
-    const Piece inner = value(operand);
+    Piece inner = value(operand);
     if (sign == "|") return {fenced(inner.latex, "\\lvert", "\\rvert")};
     if (sign == "√") return {"\\sqrt{" + inner.latex + "}", Level::power};
     if (sign == "+") return inner;

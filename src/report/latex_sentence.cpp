@@ -22,7 +22,7 @@ bool begins_with_any(std::string_view text, std::string_view characters) {
 }
 
 std::string take_run(std::string_view& text, std::string_view characters) {
-  const std::string run(text.substr(0, text.find_first_not_of(characters)));
+  std::string run(text.substr(0, text.find_first_not_of(characters)));
   text.remove_prefix(run.size());
   return run;
 }

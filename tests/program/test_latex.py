@@ -93,6 +93,11 @@ def test_symbols_are_typeset_in_headings_cells_and_sentences(gegen):
     assert r"\relax $\sigma$ &" in page
 
 
+def test_a_long_sweep_typesets_its_model(gegen):
+    page = gegen("evaluate", "g/s", "--set", "s=1..600", "--format", "latex").stdout
+    assert r"evaluate: $\frac{g}{s}$" in page
+
+
 def test_a_user_s_names_stay_text(gegen):
     Path("spec.toml").write_text(
         """title = "Run x_1 of a^b"
