@@ -5,6 +5,7 @@
 #include <csignal>
 #include <optional>
 
+#include "api/single_index/transform_function.hpp"
 #include "cli/program.hpp"
 #include "cli/progress.hpp"
 #include "command/sweep/grid.hpp"
@@ -89,7 +90,10 @@ py::list figure_data(const Result& result) {
                               "low"_a = region.low, "high"_a = region.high));
     plots.append(py::dict("title"_a = plot.title, "x_label"_a = plot.x_label,
                           "y_label"_a = plot.y_label, "log_x"_a = plot.log_x,
-                          "log_y"_a = plot.log_y, "series"_a = lines, "regions"_a = regions));
+                          "log_y"_a = plot.log_y, "series"_a = lines, "regions"_a = regions,
+                          "x_range"_a = py::make_tuple(plot.x_range.low, plot.x_range.high),
+                          "y_range"_a = py::make_tuple(plot.y_range.low, plot.y_range.high),
+                          "x_names"_a = plot.x_names, "caption"_a = plot.caption));
   }
   return plots;
 }
@@ -141,6 +145,36 @@ std::optional<py::dict> single_row(const std::string& name, const OrderedArgumen
   const Call call(Context{});
   const command::Grid grid(find_command(name), arguments);
   return grid.is_sweep() ? std::nullopt : std::optional(as_bytes(grid.arguments_of(0)));
+}
+
+void bind_transform_function(py::module_& module) {
+  using api::TransformFunction;
+  py::class_<TransformFunction>(module, "TransformFunction")
+      .def(py::init([](const std::string& model, const std::string& input, bool norm_seen,
+                       Dimension d, int degree, std::optional<int> digits, bool optimal_weights) {
+        return released([&] {
+          return TransformFunction({.model = {model, input, norm_seen},
+                                    .d = d,
+                                    .degree = degree,
+                                    .digits = digits,
+                                    .optimal_weights = optimal_weights});
+        });
+      }))
+      .def("at",
+           [](const TransformFunction& xi, const std::vector<double>& labels, double r,
+              std::optional<double> timeout) {
+             const auto [values, errors] = released([&] {
+               Context limit;
+               limit.timeout = timeout;
+               const Call call(limit);
+               return xi.at(labels, r);
+             });
+             return py::make_tuple(values, errors);
+           })
+      .def("map", [](const TransformFunction& xi, double r) {
+        const auto [ends, probes, norms, has_counts] = released([&] { return xi.map(r); });
+        return py::make_tuple(ends, probes, norms, has_counts);
+      });
 }
 
 void translate_errors(std::exception_ptr thrown) {
@@ -197,6 +231,7 @@ PYBIND11_MODULE(_core, module) {
       .def("table_json", table_json)
       .def("figure", figure_data)
       .def("packed", [](const Result& result) { return py::bytes(report::packed(result)); });
+  bind_transform_function(module);
   module.attr("version") = version();
   module.attr("most_points") = limits::sweep_points;
   module.def("commands", [] { return commands(); });

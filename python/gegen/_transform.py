@@ -1,21 +1,21 @@
 from __future__ import annotations
 
-import json
+import warnings
 from typing import TYPE_CHECKING, Any
 
 from gegen import _core
-from gegen._arguments import as_arguments, as_text
+from gegen._arguments import as_arguments
 from gegen._commands import checked, described_as, run_anywhere
-from gegen._native import run_native
 from gegen._result import Snapshot
-from gegen.errors import InputError
+from gegen.errors import AccuracyWarning, InputError
 from gegen.results import TransformTable
 
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import ArrayLike, NDArray
 
-LABELS_A_CALL = 2000
+TOLERANCE = 1e-8
+LARGEST_LABEL, LARGEST_NORM = 1e300, 1e100
 
 
 class Transform(TransformTable):
@@ -27,16 +27,23 @@ class Transform(TransformTable):
             key: text for key, text in arguments.items() if key not in ("y", "radius", "pairs")
         }
 
-    def __call__(self, y: ArrayLike, r: ArrayLike | None = None) -> NDArray[numpy.float64]:
+    def __call__(
+        self, y: ArrayLike, r: ArrayLike | None = None, *, interpolate: bool = True
+    ) -> NDArray[numpy.float64]:
         """ξ at each label y and norm r, which broadcast. It is NaN for a label that cannot occur.
 
-        Each value is computed, not interpolated. r is ignored where ξ does not depend on it.
-        With weights="optimal" it gives those weights in place of ξ.
+        r is ignored where ξ does not depend on it. With weights="optimal" it gives those weights in
+        place of ξ. Many labels are interpolated, with an estimated error below 1e-8 × max(1, |ξ|).
+        With interpolate=False, or if the transform has more than 8 digits asked of it, each value
+        is computed.
 
         >>> gegen.transform("g", d=25, l=1)([1, 2, 9], r=[5, 4, 4]).round(6)
         array([1. , 2.5, nan])
         """
         import numpy
+
+        from gegen._interpolation import interpolated
+        from gegen._transform_engine import TransformEngine
 
         if "sweep" in self:
             raise InputError("a sweep holds several transformations: make one with single values")
@@ -45,26 +52,26 @@ class Transform(TransformTable):
             raise InputError(
                 "give the norms r too, or make the transform without d or with no_norm=True"
             )
-        labels, norms = numpy.broadcast_arrays(
-            numpy.asarray(y, float), numpy.asarray(0 if r is None else r, float)
-        )
-        pairs = numpy.column_stack([norms.ravel() * uses_norm, labels.ravel()])
-        distinct, positions = numpy.unique(pairs, axis=0, return_inverse=True)
-        column = "weight" if self._arguments.get("weights", "").lower() == "optimal" else "xi"
-        values: list[float | None] = []
-        for first in range(0, len(distinct), LABELS_A_CALL):
-            radii, ys = distinct[first : first + LABELS_A_CALL].T
-            arguments = self._arguments | {"y": as_text(ys)}
-            if uses_norm and radii[0] == radii[-1]:
-                arguments |= {"radius": as_text(radii[0])}
-            elif uses_norm:
-                arguments |= {"radius": as_text(radii), "pairs": "true"}
-            native = run_native("transform", arguments)
-            if native.status != 0:
-                checked(native)
-            points = json.loads(native.render("json"))["points"]
-            values += [point[column] and float(point[column]["decimal"]) for point in points]
-        return numpy.array(values, float)[positions.ravel()].reshape(labels.shape)[()]
+        given = numpy.asarray(1 if r is None else r, float)
+        labels, norms = numpy.broadcast_arrays(numpy.asarray(y, float), given)
+        is_known = (abs(labels) <= LARGEST_LABEL) & ~(uses_norm & numpy.isnan(norms))
+        values = numpy.full(labels.shape, numpy.nan)
+        if not is_known.any():
+            return values[()]
+        radii = norms[is_known] if uses_norm else numpy.ones(1)
+        low, high = radii.min(), radii.max()
+        if not 1 / LARGEST_NORM <= low <= high <= LARGEST_NORM:
+            raise InputError(f"the norms r must lie from {1 / LARGEST_NORM} to {LARGEST_NORM}")
+        engine = TransformEngine(self, self._arguments)
+        points = labels[is_known], low if low == high else radii
+        if interpolate and ("digits" not in self._arguments or engine.digits <= 8):
+            values[is_known] = interpolated(engine, TOLERANCE, *points)
+        else:
+            values[is_known] = engine.computed(*points)
+        if engine.short:
+            message = f"{engine.short} values of ξ did not reach {engine.digits} digits"
+            warnings.warn(message, AccuracyWarning, 2)
+        return values[()]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Transform, (*super().__reduce__()[1], self._arguments)

@@ -127,6 +127,17 @@ class Quadrature {
     return estimates;
   }
 
+  LabelMap map(const Ball& radius) {
+    LabelMap labels = observe(to_real<Real>(radius)).map();
+    if (!problem_.uses_radius || !problem_.model.norm_seen ||
+        problem_.model.input.kind == Input::sphere)
+      return labels;
+    const auto& law = radial_law();
+    for (const auto& cut : law.cuts())
+      labels.norms.push_back(static_cast<double>(law.radius(cut.at)));
+    return labels;
+  }
+
  private:
   enum class Labels { none, discrete, all };
 
@@ -393,8 +404,8 @@ static_assert(two_part_bits == numeric::TriplePrecision::two_part_bits &&
 
 /// Calls `task` with the cheapest quadrature that has this many bits.
 template <class Task>
-std::vector<Estimate> with_bits(const Problem& problem, const Accuracy& accuracy, long bits,
-                                Budget& budget, Task task) {
+auto with_bits(const Problem& problem, const Accuracy& accuracy, long bits, Budget& budget,
+               Task task) {
   if (bits <= double_bits) return task(Quadrature<double>(problem, accuracy, budget));
   if (bits <= numeric::Triple::bits) {
     const numeric::TriplePrecision precision(bits);
@@ -433,6 +444,12 @@ std::vector<Estimate> evaluate_posterior(const Problem& problem, const Accuracy&
                                          const std::vector<Ball>& labels) {
   return with_bits(problem, accuracy, bits, budget,
                    [&](auto&& quadrature) { return quadrature.posterior(radius, labels); });
+}
+
+LabelMap map_labels(const Problem& problem, const Accuracy& accuracy, long bits, Budget& budget,
+                    const Ball& radius) {
+  return with_bits(problem, accuracy, bits, budget,
+                   [&](auto&& quadrature) { return quadrature.map(radius); });
 }
 
 }  // namespace gegen::expectation

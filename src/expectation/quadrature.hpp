@@ -6,6 +6,7 @@
 #include "core/budget.hpp"
 #include "expectation/problem/atom.hpp"
 #include "expectation/problem/estimate.hpp"
+#include "expectation/problem/label_map.hpp"
 #include "expectation/problem/problem.hpp"
 #include "numeric/ball.hpp"
 
@@ -35,5 +36,8 @@ inline constexpr long first_wide_bits = 160;
                                                        const Accuracy& accuracy, long bits,
                                                        Budget& budget, const numeric::Ball& radius,
                                                        const std::vector<numeric::Ball>& labels);
+
+[[nodiscard]] LabelMap map_labels(const Problem& problem, const Accuracy& accuracy, long bits,
+                                  Budget& budget, const numeric::Ball& radius);
 
 }  // namespace gegen::expectation

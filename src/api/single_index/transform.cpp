@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/single_index/degrees.hpp"
+#include "api/single_index/transform_function.hpp"
 #include "calculus/program.hpp"
 #include "core/limits.hpp"
 #include "syntax/parser.hpp"
@@ -137,6 +138,36 @@ TransformResult transform(const TransformRequest& request, const Context& contex
         "A label without a value cannot occur there, is at an end of the labels' range, or may "
         "depend on events rarer than 1e-200.");
   return result;
+}
+
+api::TransformFunction::TransformFunction(const TransformRequest& request)
+    : request_(request),
+      asked_(request.digits, limits::spectrum_digits),
+      model_(checked_model(request.model, request.d)) {}
+
+auto api::TransformFunction::at(std::span<const double> labels, double r) const -> Values {
+  const bool is_bounded = request_.optimal_weights && request_.degree == 2;
+  std::vector<numeric::Ball> exact;
+  for (const double y : labels) exact.push_back(as_printed(y));
+  Budget budget = asked_.for_answer();
+  const auto [quantities, is_complete] =
+      theory::best_transform(model_, request_.d, request_.degree, as_printed(r), exact,
+                             asked_.digits() + (is_bounded ? spare_weight_digits : 0), budget);
+  Values found;
+  for (const Quantity& xi : quantities) {
+    const numeric::Ball ball = (is_bounded ? theory::spectral_weight(xi, request_.d) : xi).ball();
+    const bool is_lacking = !is_complete && !xi.ball().is_finite();
+    found.values.push_back(ball.is_finite() ? ball.to_double() : NAN);
+    found.errors.push_back(ball.is_finite() ? ball.radius().to_double()
+                           : is_lacking     ? INFINITY
+                                            : 0);
+  }
+  return found;
+}
+
+expectation::LabelMap api::TransformFunction::map(double r) const {
+  Budget budget = asked_.for_answer();
+  return theory::transform_map(model_, request_.d, request_.degree, as_printed(r), budget);
 }
 
 }  // namespace gegen

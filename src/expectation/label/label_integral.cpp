@@ -7,6 +7,7 @@
 
 #include "expectation/label/label_integral_counts.hpp"
 #include "expectation/label/label_integral_inner.hpp"
+#include "expectation/label/label_integral_map.hpp"
 #include "expectation/problem/rows.hpp"
 #include "expectation/problem/tuning.hpp"
 

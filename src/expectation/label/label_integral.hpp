@@ -9,6 +9,7 @@
 #include "expectation/label/inner_label.hpp"
 #include "expectation/label/radial_average.hpp"
 #include "expectation/label/weights.hpp"
+#include "expectation/problem/label_map.hpp"
 
 namespace gegen::expectation {
 
@@ -47,6 +48,7 @@ class LabelIntegral {
   /// How far rounding may move the label y against the noise-free links that give it, and against
   /// the edges of flat laws.
   [[nodiscard]] Real label_error(const Real& y);
+  [[nodiscard]] LabelMap map();
   [[nodiscard]] const Loss<Real>& loss() const { return loss_; }
 
  private:

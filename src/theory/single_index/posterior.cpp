@@ -11,6 +11,15 @@ namespace {
 
 using numeric::Ball;
 
+/// The decades of rarity to which a single label is followed at first.
+constexpr double wide_depth = 100;
+
+/// A rule in r that serves all g is right only on average, and not for a rare label.
+expectation::Plan plan_for_single_labels(long least_bits = 0) {
+  using enum expectation::Route;
+  return expectation::Plan({gauss_radii, fixed_radii, weight_table}, {}, least_bits);
+}
+
 /// A rare label needs a range of g that the spectrum would call negligible. Each pass widens it, so
 /// that two passes do not agree by sharing a truncation. A rise in precision keeps what was gained.
 expectation::Accuracy for_single_labels(expectation::Accuracy accuracy, double extra_depth,
@@ -63,11 +72,8 @@ BestTransform best_transform(const model::Model& model, Dimension d, int degree,
       analysis::Symmetry(d ? analysis::at_dimension(model, *d) : model).zero_reason(degree);
   std::vector<Quantity> values(labels.size());
   const auto fill_in = [&](double extra_depth, long least_bits, Budget& allowed) {
-    // A rule in r that serves all g is right only on average, and not for a rare label.
-    using enum expectation::Route;
-    const expectation::Problem problem(
-        model, d, zero ? std::vector<int>() : std::vector{degree}, {},
-        expectation::Plan({gauss_radii, fixed_radii, weight_table}, {}, least_bits));
+    const expectation::Problem problem(model, d, zero ? std::vector<int>() : std::vector{degree},
+                                       {}, plan_for_single_labels(least_bits));
     std::vector<Ball> open;
     for (std::size_t i = 0; i < labels.size(); ++i)
       if (!values[i].ball().is_finite()) open.push_back(labels[i]);
@@ -100,7 +106,6 @@ BestTransform best_transform(const model::Model& model, Dimension d, int degree,
   // A wide range of g comes first, as a link may give a label once more far out. A narrow one is
   // for links that are too wild there. The last is past the range of the kernels in double.
   constexpr double narrow_depth = 8;
-  constexpr double wide_depth = 100;
   constexpr double widest_depth = 220;
   bool is_complete = true;
   Budget for_wide = budget.share(0.5);
@@ -120,6 +125,15 @@ BestTransform best_transform(const model::Model& model, Dimension d, int degree,
   for (auto& value : values)
     if (zero && value.ball().is_finite()) value = Quantity::zero(*zero);
   return {std::move(values), is_complete};
+}
+
+expectation::LabelMap transform_map(const model::Model& model, Dimension d, int degree,
+                                    const Ball& r, Budget& budget) {
+  const expectation::Problem problem(model, d, {degree}, {}, plan_for_single_labels());
+  expectation::Accuracy accuracy = for_single_labels({.digits = 8}, wide_depth);
+  accuracy.is_uniform = true;
+  return in_double_if_possible(
+      [&](long bits) { return expectation::map_labels(problem, accuracy, bits, budget, r); });
 }
 
 }  // namespace gegen::theory

@@ -4,6 +4,7 @@
 
 #include "core/budget.hpp"
 #include "expectation/problem/atom.hpp"
+#include "expectation/problem/label_map.hpp"
 #include "expectation/problem/problem.hpp"
 #include "numeric/quantity.hpp"
 
@@ -34,5 +35,11 @@ struct BestTransform {
                                            const numeric::Ball& r,
                                            const std::vector<numeric::Ball>& labels, int digits,
                                            Budget& budget);
+
+/// Where ξ_ℓ(·, r) is singular or has narrow features, among the labels down to a chance of 1e-100.
+/// Throws NotReached past the budget.
+[[nodiscard]] expectation::LabelMap transform_map(const model::Model& model, Dimension d,
+                                                  int degree, const numeric::Ball& r,
+                                                  Budget& budget);
 
 }  // namespace gegen::theory
