@@ -12,20 +12,25 @@ from typing import Literal, Protocol
 
 import numpy
 
-from gegen._label_axis import Array, End, Grid, Part, matched_ends
+from gegen._label_axis import Array, End, Grid, Part, matched_ends, polynomials
+from gegen.errors import NotReached
 
-LABELS, NORMS, POINT = Grid(21), Grid(17), Grid(1)
+LABELS, NORMS, POINT = Grid(21), Grid(19), Grid(1)
 # At a kink the error is about the degree times the last terms.
 TAIL_MARGIN = 30
 # So many cost less to compute than to fit: at one norm, and each at its own.
 FEW_LABELS, FEW_PAIRS = 1000, 150
 FEW_LABELS_IN_A_CELL, FEW_PAIRS_IN_A_CELL = 40, 4
-# The length in t of the first cells, and the most that a part begins with.
-FIRST_LENGTH, MOST_FIRST_CELLS = 3.0, 16
+# In t, from a part's median. Towards an end ξ changes ever more slowly in t.
+FIRST_CUTS = numpy.array([-18, -6, -2, 0, 2, 6, 18])
 # A cell that is rough in both directions is halved this often before its band is.
 HALVINGS_BEFORE_THE_BAND = 3
 # So many labels' polynomials stay in the cache.
-BLOCK = 4096
+BLOCK = 8192
+# BLAS would share a product with more labels among threads, which costs more than it saves.
+PRODUCT = 512
+# A small ξ is fitted relative to its own size, down to this. Below, it may be all rounding.
+LEAST_SIZE = 1e-3
 SAMPLE = 64
 
 
@@ -64,10 +69,10 @@ class Cell:
         pieces = zip(numpy.split(self.t, starts), numpy.split(self.places, starts), strict=True)
         return [replace(self, t=t, places=p, depth=self.depth + 1) for t, p in pieces if len(t)]
 
-    def divided(self, count: int) -> list["Cell"]:
-        cuts = numpy.linspace(self.t[0], self.t[-1], count + 1)[1:-1]
-        # The last label is always cut off, so that rounding cannot keep a cell whole.
-        return self.cut(numpy.searchsorted(self.t, cuts, "right").clip(max=len(self.t) - 1))
+    def halves(self) -> list["Cell"]:
+        middle = self.t.searchsorted((self.t[0] + self.t[-1]) / 2, "right")
+        # Rounding must not keep a cell whole.
+        return self.cut([min(middle, len(self.t) - 1)])
 
 
 def sorted_cell(part: Part | None, t: Array, places: Array) -> Cell:
@@ -108,7 +113,9 @@ class Band:
             part = replace(free, low=ends[k - 1] if k else None, high=[*ends, None][k])
             places = numpy.flatnonzero((part_of == k) & ~is_atom)
             for end in filter(None, (part.low, part.high)):
-                is_near = abs(y[places] - end.at(self.x_of(places) if end.moves else 0)) <= end.margin
+                is_near = (
+                    abs(y[places] - end.at(self.x_of(places) if end.moves else 0)) <= end.margin
+                )
                 (self.to_compute if end.moves else is_atom)[places[is_near]] = True
                 places = places[~is_near]
             t = part.coordinate(y[places], self.x_of(places))
@@ -116,8 +123,7 @@ class Band:
             self.to_compute[places[~is_finite]] = True
             if is_finite.any():
                 whole = sorted_cell(part, t[is_finite], places[is_finite])
-                count = int((whole.t[-1] - whole.t[0]) / FIRST_LENGTH) + 1
-                yield from whole.divided(min(count, MOST_FIRST_CELLS))
+                yield from whole.cut(whole.t.searchsorted(whole.t[len(whole.t) // 2] + FIRST_CUTS))
         if self.x is None:
             self.to_compute |= is_atom
         elif is_atom.any():
@@ -142,7 +148,7 @@ class Band:
             self.probes[j] = probes[probes != numpy.floor(probes)] if has_counts else probes
         xi = self.engine.at(numpy.unique(sample), self.radii[self.grid.size // 2])[0]
         if numpy.isfinite(xi).any():
-            self.size = min(1.0, float(numpy.sqrt(numpy.nanmean(xi**2))))
+            self.size = numpy.sqrt(numpy.nanmean(xi**2)).clip(LEAST_SIZE, 1)
         return list(self.cells_between(ends, has_counts, Part(None, None, centre, spread)))
 
     def measured(self, cells: list[Cell], j: int) -> Iterator[tuple[Array, Array, Array]]:
@@ -170,11 +176,13 @@ class Band:
             is_missing = numpy.isnan(table)
             if numpy.isnan(everything).all() and numpy.isfinite(error):
                 return "impossible"
-            return "rough in r" if may_narrow and (is_missing != is_missing[0]).any() else "rough in y"
-        allowed = self.tolerance * max(self.size, abs(table).min())
+            return (
+                "rough in r" if may_narrow and (is_missing != is_missing[0]).any() else "rough in y"
+            )
         errors = numpy.concatenate([errors for _, _, errors in rows])
-        if (errors > self.tolerance / 10 * numpy.maximum(self.size, abs(everything))).any():
+        if (errors > self.tolerance / 10 * numpy.maximum(1, abs(everything))).any():
             return "rough in y"
+        allowed = self.tolerance * max(self.size, abs(table).min())
         series = grid.to_series @ table.T
         is_smooth = TAIL_MARGIN * grid.tail(table.T) <= allowed
         for j, (probes, values, _) in enumerate(rows):
@@ -187,11 +195,19 @@ class Band:
         return self.grid.to_series @ series.T if is_smooth else "rough in y"
 
     def evaluate(self, cell: Cell, series: Array) -> None:
+        # Trailing terms that add up to no more than the accepted last ones are left out.
+        sizes = abs(series)
+        least = self.tolerance * self.size / TAIL_MARGIN
+        rows, columns = (max(1, (sizes.sum(i)[::-1].cumsum() > least).sum()) for i in (1, 0))
         for first in range(0, len(cell.t), BLOCK):
             places = cell.places[first : first + BLOCK]
-            terms = series @ cell.grid.basis(cell.scaled(cell.t[first : first + BLOCK])).T
+            basis = polynomials(cell.scaled(cell.t[first : first + BLOCK]), columns)
+            terms = numpy.empty((rows, len(places)))
+            for i in range(0, len(places), PRODUCT):
+                some = slice(i, i + PRODUCT)
+                numpy.matmul(series[:rows, :columns], basis[:, some], out=terms[:, some])
             if self.x is not None:
-                terms *= self.grid.basis(self.x[places]).T
+                terms *= polynomials(self.x[places], rows)
             self.values[places] = terms.sum(0)
 
     def fit(self) -> None:
@@ -217,7 +233,7 @@ class Band:
                 elif cell.grid is POINT:
                     self.to_compute[cell.places] = True
                 else:
-                    halves += cell.divided(2)
+                    halves += cell.halves()
             cells = halves
 
 
@@ -230,7 +246,11 @@ def in_one_band(engine: Engine, tolerance: float, y: Array, r: Array) -> Array:
         if len(norms) <= NORMS.size:
             return in_bands(engine, tolerance, y, r, norms[:-1])
     band = Band(engine, tolerance, y, r)
-    band.fit()
+    try:
+        band.fit()
+    except NotReached:
+        # A link may be too wild to be mapped, where single labels are still within reach.
+        return engine.computed(y, r)
     if (left := band.to_compute).any():
         band.values[left] = engine.computed(y[left], r if is_single else r[left])
     if (left := band.to_narrow).any():
@@ -255,4 +275,8 @@ def interpolated(engine: Engine, tolerance: float, y: Array, r: Array) -> Array:
     with numpy.errstate(all="ignore"):
         if numpy.ndim(r) == 0 or len(y) <= FEW_PAIRS:
             return in_one_band(engine, tolerance, y, r)
-        return in_bands(engine, tolerance, y, r, numpy.unique(engine.map(r[0])[2]))
+        try:
+            cuts = numpy.unique(engine.map(r[0])[2])
+        except NotReached:
+            return engine.computed(y, r)
+        return in_bands(engine, tolerance, y, r, cuts)

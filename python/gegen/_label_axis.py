@@ -13,6 +13,16 @@ SAME_END = 1e-13
 FAR = 3
 
 
+def polynomials(x: Array, count: int) -> Array:
+    """T_k(x) in row k. Unlike chebvander, it makes no temporaries."""
+    rows = numpy.empty((count, len(x)))
+    rows[0], rows[1:2], twice = 1, x, 2 * x
+    for k in range(2, count):
+        numpy.multiply(rows[k - 1], twice, out=rows[k])
+        rows[k] -= rows[k - 2]
+    return rows
+
+
 class Grid:
     """Chebyshev's extreme points on [−1, 1], rising. A single point serves a constant."""
 
@@ -22,11 +32,11 @@ class Grid:
         self.to_series = numpy.linalg.inv(self.basis(self.nodes))
 
     def basis(self, x: Array) -> Array:
-        return chebyshev.chebvander(x, self.size - 1)
+        return polynomials(x, self.size).T
 
     def tail(self, values: Array) -> float:
         """The largest of the last coefficients, for values along the first axis."""
-        return float(abs(self.to_series[-3:] @ values).max()) if self.size > 1 else 0.0
+        return float(abs(self.to_series[-2:] @ values).max()) if self.size > 1 else 0.0
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A result's figure in matplotlib. Texts are never read as mathematics."""
 
 import colorsys
+import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "dashes": {"linestyle": "--"},
     "dots": {"linestyle": ":"},
 }
+CHARACTERS_A_LINE = 52
 # A legend within a shaded panel would hide a part of it.
 BELOW: dict[str, Any] = {
     "loc": "upper center",
@@ -109,23 +111,47 @@ def draw_region(region: dict[str, Any], axes: Axes) -> Artist:
     return axes.fill_between(region["x"], region["low"], region["high"], color=colour, linewidth=0)
 
 
+def title_of(plot: dict[str, Any]) -> str:
+    return textwrap.fill(plot["title"], CHARACTERS_A_LINE)
+
+
+def x_text(layers: list[Layer]) -> str:
+    captions = dict.fromkeys(layer.plot.get("caption", "") for layer in layers)
+    lines = (line for caption in captions for line in textwrap.wrap(caption, CHARACTERS_A_LINE))
+    return "\n".join([layers[0].plot["x_label"], *lines])
+
+
 def set_frame(layers: list[Layer], axes: Axes) -> None:
     """The first result sets the scales and the texts. Its title goes if another's differs."""
     first, last = layers[0].plot, layers[-1].plot
     if len(layers) == 1:
         axes.set_xscale("log" if first["log_x"] else "linear")
         axes.set_yscale("log" if first["log_y"] else "linear")
-        axes.set_title(first["title"], parse_math=False, fontsize="medium")
-        axes.set_xlabel(first["x_label"], parse_math=False)
+        axes.set_title(title_of(first), parse_math=False, fontsize="medium")
         axes.set_ylabel(first["y_label"], parse_math=False)
-    elif axes.get_title() == first["title"] != last["title"]:
+    elif axes.get_title() == title_of(first) != title_of(last):
         axes.set_title("")
+    # A caption stands under the axis, so that it stays with its panel in any figure.
+    below = [x_text(layers[:count]) for count in (len(layers) - 1, len(layers)) if count]
+    if len(layers) == 1 or axes.get_xlabel() == below[0]:
+        axes.set_xlabel(below[-1], parse_math=False)
     if first["x_label"] != last["x_label"]:
         message = f"a plot against {last['x_label']} is drawn over one against {first['x_label']}"
         warnings.warn(message, stacklevel=5)
+    if names := last.get("x_names"):
+        axes.set_xticks(range(1, len(names) + 1), names, rotation=30, ha="right", parse_math=False)
     if last.get("regions"):
         axes.margins(0)
         label_short_logarithms(axes)
+
+
+def set_ranges(layers: list[Layer], axes: Axes) -> None:
+    """An end is fixed only if every result fixes it, and then it shows them all."""
+    for key, axis, set_limits in [("x_range", "x", axes.set_xlim), ("y_range", "y", axes.set_ylim)]:
+        lows, highs = zip(*(layer.plot.get(key, (None, None)) for layer in layers), strict=True)
+        if any(end is not None for end in lows + highs):
+            axes.autoscale(axis=cast(Any, axis))
+            set_limits(None if None in lows else min(lows), None if None in highs else max(highs))
 
 
 def set_legend(layers: list[Layer], axes: Axes) -> None:
@@ -153,6 +179,7 @@ def draw_panel(
     layers = layers_of(axes)
     layers.append(Layer(plot, label, artists))
     set_frame(layers, axes)
+    set_ranges(layers, axes)
     set_legend(layers, axes)
 
 

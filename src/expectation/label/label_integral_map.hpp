@@ -11,6 +11,9 @@ namespace gegen::expectation {
 
 template <class Real>
 LabelMap LabelIntegral<Real>::map() {
+  // The density of g ends like (r² − g²)^((d − 3)/2), which from here on has eight derivatives.
+  constexpr int faint_dimension = 20;
+  const bool is_faint = pass_.problem.d >= faint_dimension;
   std::vector<Real> ends = atom_labels();
   std::vector<Real> probes;
   std::vector<Cut<Real>> cuts = inner_landmarks();
@@ -33,8 +36,9 @@ LabelMap LabelIntegral<Real>::map() {
       const auto covers = [&](const Branch<Real>& other) {
         return &other != &branch && other.labels().first <= y && y <= other.labels().second;
       };
-      // A branch that is only no longer followed leaves no mark among other labels.
-      if (!stretch.is_truncation(end) || std::ranges::none_of(branches_, covers)) ends.push_back(y);
+      // A branch that fades out leaves no mark among other labels.
+      const bool fades = stretch.is_truncation(end) || (is_faint && stretch.view().ends_at(end.at));
+      if (!fades || std::ranges::none_of(branches_, covers)) ends.push_back(y);
     }
     for (const auto& panel : stretch.panels())
       probes.push_back(stretch.at((panel.low + panel.high) / 2).first);
