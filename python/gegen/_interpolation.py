@@ -42,7 +42,7 @@ class Engine(Protocol):
         """The values, for the answer."""
 
     def map(self, r: float) -> tuple[Array, Array, Array, bool]:
-        """The ends, the probes, the norms at which the model may jump, and whether it has counts."""
+        """The ends, the probes, the norms at which the model may jump, and if it has counts."""
 
 
 @dataclass
@@ -85,7 +85,7 @@ def sample_of(values: Array) -> Array:
 
 
 class Band:
-    """Labels whose norms lie in one range, or are one number. The coordinate x is linear in log r."""
+    """Labels whose norms lie in one range, or are one number. Their x is linear in log r."""
 
     def __init__(self, engine: Engine, tolerance: float, y: Array, r: Array) -> None:
         self.engine, self.tolerance, self.y = engine, tolerance, y

@@ -147,11 +147,13 @@ def set_frame(layers: list[Layer], axes: Axes) -> None:
 
 def set_ranges(layers: list[Layer], axes: Axes) -> None:
     """An end is fixed only if every result fixes it, and then it shows them all."""
-    for key, axis, set_limits in [("x_range", "x", axes.set_xlim), ("y_range", "y", axes.set_ylim)]:
-        lows, highs = zip(*(layer.plot.get(key, (None, None)) for layer in layers), strict=True)
+    for axis in ("x", "y"):
+        ranges = (layer.plot.get(f"{axis}_range", (None, None)) for layer in layers)
+        lows, highs = zip(*ranges, strict=True)
         if any(end is not None for end in lows + highs):
             axes.autoscale(axis=cast(Any, axis))
-            set_limits(None if None in lows else min(lows), None if None in highs else max(highs))
+            ends = None if None in lows else min(lows), None if None in highs else max(highs)
+            axes.set(**{f"{axis}lim": ends})
 
 
 def set_legend(layers: list[Layer], axes: Axes) -> None:
