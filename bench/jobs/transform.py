@@ -33,8 +33,8 @@ error = np.max(abs(values[::5000] - computed) / np.maximum(1, abs(computed)))
 each = 5000 * (time.process_time() - middle)
 print(json.dumps({{"cpu_seconds": middle - start, "each": each, "error": error}}))
 """
-# A single value takes about half a millisecond, so this is a second for a million.
-TARGET = 500
+# A single value takes 0.4 ms or more, so this is a second for a million.
+TARGET = 400
 
 
 def rows() -> Iterator[Row]:
