@@ -20,7 +20,7 @@ OWN_HELP = {
     "strict": "give the status 1 to an inconclusive verdict too",
 }
 EXECUTOR = "a Dask client or a concurrent.futures executor. The result is the same without"
-# Every result has these. The help of gegen.results lists them.
+# Every result has these, and the help of its class lists them.
 SHARED = ("schema", "command", "plan")
 in_python = Rewording()
 

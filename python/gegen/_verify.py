@@ -224,6 +224,8 @@ def verify(file: object = None, *words: object, **options: object) -> Result:
         table = Path(folder, "runs.csv")
         if hasattr(file, "to_csv") and hasattr(file, "__len__"):
             file.to_csv(table)
+            if b"\n#" in table.read_bytes():  # It would be read as a comment.
+                file.to_csv(table, quoting=csv.QUOTE_ALL)
             height = len(file)
         else:
             columns = as_columns(file, options.get("columns"), options.get("where"))

@@ -162,13 +162,16 @@ def test_notes_name_keywords_wherever_they_are_shown():
     assert 'ask for render("csv")' in repr(gegen.powersum(gram=12, N=2))
 
 
-def test_the_notes_on_a_frame_speak_of_rows_and_keywords():
-    runs = pandas.DataFrame({"d": 20, "m": 60, "overlap": [0.5, 0.6, 0.7, 0.4], "loss": 1})
+def test_the_warnings_on_a_frame_speak_of_rows_and_keywords():
+    runs = {"d": 20, "m": 60, "alpha": [3, 3, 7, 3], "overlap": [0.5, 0.6, 0.7, 0.4]}
+    frame = pandas.DataFrame(runs, index=["a", "#b", "c", "d"])
     result = gegen.verify(
-        runs, model="abs(g)", algorithm="spectral", effort=0.01, verdict_only=True
+        frame, model="abs(g)", algorithm="spectral", effort=0.01, verdict_only=True
     )
-    assert 'columns="m=n"' in repr(result) and "row 3" in repr(result)
-    assert "line" not in repr(result) and "--" not in repr(result)
+    assert result.runs == 4
+    for text in (result.warnings[0], repr(result)):
+        assert 'columns="alpha=alpha"' in text and "row 2" in text
+        assert "line" not in text and "--" not in text
 
 
 def test_a_pickle_of_an_earlier_release_opens():
