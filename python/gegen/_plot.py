@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
 
 STYLES: dict[str, dict[str, Any]] = {
     "line": {},
@@ -35,11 +35,15 @@ BELOW: dict[str, Any] = {
 }
 
 
-def label_short_logarithms(axes: Axes) -> None:
-    """Within a decade or two, matplotlib's own labels run into each other."""
+def label_short_logarithms(axes: Axes, is_overlaid: bool) -> None:
+    """Within a decade or two, matplotlib's own labels run into each other. A further result may
+    stretch the axis beyond that."""
     for axis in (axes.xaxis, axes.yaxis):
         low, high = axis.get_data_interval()
-        if axis.get_scale() == "log" and 5 * low < high < 300 * low:
+        if axis.get_scale() == "log" and high >= 300 * low and is_overlaid:
+            axis.set_major_locator(LogLocator())
+            axis.set_major_formatter(LogFormatterSciNotation())
+        elif axis.get_scale() == "log" and 5 * low < high < 300 * low:
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axis.set_major_formatter("{x:g}")
             axis.set_minor_formatter(NullFormatter())
@@ -59,13 +63,14 @@ class Layer:
         named = [(artist, text) for artist, text in self.artists if text]
         if not name:
             return named
+        shades = [(one, text) for one, text in named if not isinstance(one, Line2D)]
+        lines = [(one, text) for one, text in self.artists if isinstance(one, Line2D)]
         # A dotted threshold has the colour of its curve, and so needs no entry of its own.
-        lines = (one for one, _ in named if isinstance(one, Line2D))
-        marks: list[tuple[Artist, str]] = [(one, "") for one in lines if one.get_linestyle() == ":"]
-        named = [(artist, text) for artist, text in named if (artist, "") not in marks]
-        if len(named) <= 1:
-            return marks + [(artist, name) for artist, _ in named or self.artists[:1]]
-        return marks + [(artist, f"{name}: {text}") for artist, text in named]
+        marks = [(one, "") for one, _ in lines if one.get_linestyle() == ":"]
+        curves = [(one, text) for one, text in lines if text and (one, "") not in marks]
+        if len(curves) <= 1:
+            return [*shades, *marks, *((one, name) for one, _ in curves or lines[:1])]
+        return [*shades, *marks, *((one, f"{name}: {text}") for one, text in curves)]
 
 
 def layers_of(axes: Axes) -> list[Layer]:
@@ -142,7 +147,7 @@ def set_frame(layers: list[Layer], axes: Axes) -> None:
         axes.set_xticks(range(1, len(names) + 1), names, rotation=30, ha="right", parse_math=False)
     if last.get("regions"):
         axes.margins(0)
-        label_short_logarithms(axes)
+    label_short_logarithms(axes, len(layers) > 1)
 
 
 def set_ranges(layers: list[Layer], axes: Axes) -> None:
@@ -166,7 +171,7 @@ def set_legend(layers: list[Layer], axes: Axes) -> None:
         return
     own = {artist for layer in layers for artist, _ in layer.artists}
     is_shaded = any(layer.plot.get("regions") for layer in layers)
-    legend = axes.legend(handles, labels, **(BELOW if is_shaded else {}))
+    legend = axes.legend(handles, labels, **(BELOW if is_shaded else {"fontsize": "small"}))
     for handle, entry in zip(handles, legend.get_texts(), strict=True):
         if handle in own:
             entry.set_parse_math(False)
@@ -175,10 +180,12 @@ def set_legend(layers: list[Layer], axes: Axes) -> None:
 def draw_panel(
     plot: dict[str, Any], axes: Axes, label: str | None, colours: dict[int, str]
 ) -> None:
+    layers = layers_of(axes)
+    if layers:  # Only the first result shades the panel, as a second shade would hide it.
+        plot = plot | {"regions": []}
     # A result that an earlier release pickled lacks the later keys.
     artists = [(draw_region(one, axes), one["label"]) for one in plot.get("regions", [])]
     artists += [(draw_series(s, colours[s["colour"]], axes), s["label"]) for s in plot["series"]]
-    layers = layers_of(axes)
     layers.append(Layer(plot, label, artists))
     set_frame(layers, axes)
     set_ranges(layers, axes)

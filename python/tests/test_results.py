@@ -64,6 +64,14 @@ def test_exact_values_of_any_size_are_exact():
     assert float(mean.to_sympy().evalf(30)) == pytest.approx(mean, rel=1e-9)
 
 
+def test_the_closed_forms_of_hermite_coefficients():
+    assert sympy.sympify(gegen.exponents("relu(g)").hermite[2].mu_exact) == 1 / sympy.sqrt(
+        4 * sympy.pi
+    )
+    for row in gegen.exponents("sign(g - 1)", max_degree=2).hermite:
+        assert float(sympy.sympify(row.mu_exact)) == pytest.approx(row.mu, rel=1e-9)
+
+
 def test_what_is_not_exact_stays_a_float():
     (row,) = gegen.spectrum("g", d=10, max_degree=1, digits=1).degrees
     assert row.xi_norm2.grade == "estimated" and isinstance(
@@ -117,6 +125,23 @@ def test_results_overlay_with_colours_of_their_own_and_one_legend():
     axes.clear()
     gegen.transform("g + noise", d=9, l=1, points=3, r=[2, 3]).plot(axes, label="a")
     assert legend_of(axes) == ["a: r = 2", "a: r = 3"]
+
+
+def test_only_the_first_result_shades_its_phases():
+    _, axes = pyplot.subplots()
+    gegen.curve("amp", "abs(g)", alpha=[0.3, 1], digits=2).plot(ax=axes, label="a")
+    shades = len(axes.collections)
+    gegen.curve("amp", "g", alpha=[0.3, 1], digits=2).plot(ax=axes, label="b")
+    assert len(axes.collections) == shades > 0
+    assert legend_of(axes)[0] == "impossible" and legend_of(axes)[-2:] == ["a: theory", "b"]
+
+
+def test_a_figure_keeps_its_caption_and_the_names_on_its_axis():
+    sampled = gegen.simulate("spectral", "abs(g)", d=9, m=30, trials=4).plot().axes[0]
+    assert "Bars: ±" in sampled.get_xlabel()
+    result = gegen.align("x1*x2", d=8, input="hypercube", group="cyclic")
+    ticks = result.plot().axes[0].get_xticklabels()
+    assert [tick.get_text() for tick in ticks] == result.irreps.name.tolist()
 
 
 def test_results_without_labels_go_by_their_titles():
