@@ -31,9 +31,10 @@ dependencies:
   - matplotlib-base
   - sympy
   - distributed
-  - bokeh
+  - bokeh >=3.9
   - mypy
   - pytest
   - psutil
+  - playwright-python
   - nbclient
   - ipykernel

@@ -241,7 +241,9 @@ void product_lanes(const Matrix<double>& a, const Matrix<double>& b, std::span<d
     for (std::size_t i = 0; i < a.rows(); i += 4) {
       const auto row = [&](std::size_t r) { return &a(std::min(i + r, a.rows() - 1), 0); };
       const std::array rows{row(0), row(1), row(2), row(3)};
-      Vector tile[8] = {};  // NOLINT(*-avoid-c-arrays)
+      // On NEON, "= {}" would leave the vectors unset.
+      const Vector zero = all(0);
+      Vector tile[8] = {zero, zero, zero, zero, zero, zero, zero, zero};  // NOLINT(*-c-arrays)
       for (std::size_t k = 0; k < inner; ++k) {
         const Vector left = hn::LoadU(Tag(), &strip[2 * n * k]);
         const Vector right = hn::LoadU(Tag(), &strip[2 * n * k + n]);
