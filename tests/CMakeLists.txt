@@ -73,7 +73,7 @@ if(GEGEN_PYTHON)
   endforeach()
 endif()
 
-# conda-forge has no LaTeX, no sources of locales and no C++ grammar for tree-sitter. Outside CI, a
+# conda-forge has no sources of locales and no C++ grammar for tree-sitter. Outside CI, a
 # test is left out if this command fails, and ctest names it as disabled.
 function(gegen_test_needs name)
   execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
@@ -81,10 +81,8 @@ function(gegen_test_needs name)
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()
 endfunction()
-gegen_test_needs(test_latex kpsewhich booktabs.sty)
 gegen_test_needs(test_reference ${Python_EXECUTABLE} -c "import tree_sitter_cpp")
 gegen_test_needs(locale_test test -e /usr/share/i18n/locales/tr_TR)
-gegen_test_needs(test_locale test -e /usr/share/i18n/locales/tr_TR)
 
 # The longest tests start first, so that no core waits for the last one.
 foreach(name spectrum_test curves_test checks_test test_output test_docs audit test_executors groups_test)

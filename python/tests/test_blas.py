@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+
 from gegen import _core
 
 # What a NumPy on the system's BLAS does. The module alone is loaded, since the package would load

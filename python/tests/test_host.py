@@ -33,6 +33,10 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.skipif(
+    not os.environ.get("CI") and not Path("/usr/share/i18n/locales/tr_TR").exists(),
+    reason="the sources of locales are not installed",
+)
 def test_decimal_commas_change_nothing(tmp_path, monkeypatch):
     def outputs():
         results = [

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -29,3 +30,19 @@ class Program:
 def gegen(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Program()
+
+
+@pytest.fixture
+def compile_latex():
+    """Call it last: outside CI, it skips the rest of a test where LaTeX is absent."""
+
+    def compile_body(body):
+        if not os.environ.get("CI") and not shutil.which("pdflatex"):
+            pytest.skip("LaTeX is not installed")
+        preamble = r"\documentclass{article}\usepackage{amsmath,amssymb,booktabs}"
+        Path("all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
+        words = ["pdflatex", "-halt-on-error", "-draftmode", "all.tex"]
+        done = subprocess.run(words, capture_output=True, stdin=subprocess.DEVNULL)
+        assert done.returncode == 0, done.stdout[-800:]
+
+    return compile_body

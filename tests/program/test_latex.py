@@ -5,7 +5,6 @@ import math
 import pickle
 import random
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -98,7 +97,7 @@ def test_a_long_sweep_typesets_its_model(gegen):
     assert r"evaluate: $\frac{g}{s}$" in page
 
 
-def test_a_user_s_names_stay_text(gegen):
+def test_a_user_s_names_stay_text(gegen, compile_latex):
     Path("spec.toml").write_text(
         """title = "Run x_1 of a^b"
         command = "evaluate"
@@ -109,10 +108,7 @@ def test_a_user_s_names_stay_text(gegen):
     page = gegen("table", "spec.toml", "--format", "latex").stdout
     for part in [r"Run x\_1 of a\textasciicircum{}b", r"n\_d", r"$\frac{g}{2}$", r"\begin{cases}"]:
         assert part in page
-    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb,booktabs}"
-    Path("a.tex").write_text(rf"{preamble}\begin{{document}}{page}\end{{document}}")
-    words = ["pdflatex", "-halt-on-error", "-draftmode", "a.tex"]
-    subprocess.run(words, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+    compile_latex(page)
 
 
 PREDICT = ["predict", "abs(g)", "-d", 100, "--max-degree", 2]

@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import json
-import subprocess
 import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -45,7 +44,7 @@ def test_the_index_lists_every_table(gegen):
     assert all(f"({table['name']}.md)" in index for table in gegen.json("table")["tables"])
 
 
-def test_latex_compiles(gegen, awkward_spec):
+def test_latex_compiles(gegen, awkward_spec, compile_latex):
     commands = [
         ["table", awkward_spec],
         ["table", "atlas"],
@@ -66,15 +65,7 @@ def test_latex_compiles(gegen, awkward_spec):
         ["planted", "subgraph", "-d", 100, "-k", 9, "-p", 0.9, "-q", 0.5, "--degree", 2],
         ["verify", "--only", "detection"],
     ]
-    body = "\n".join(gegen(*words, "--format", "latex").stdout for words in commands)
-    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb,booktabs}"
-    Path("all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
-    done = subprocess.run(
-        ["pdflatex", "-halt-on-error", "-draftmode", "all.tex"],
-        capture_output=True,
-        stdin=subprocess.DEVNULL,
-    )
-    assert done.returncode == 0, done.stdout[-800:]
+    compile_latex("\n".join(gegen(*words, "--format", "latex").stdout for words in commands))
 
 
 def test_text_stays_text(gegen, awkward_spec):
