@@ -18,6 +18,7 @@ TOOLCHAIN = Path(sys.prefix)
 # Headers and archives leave no file of their own in the wheel.
 COMPILED_IN = (
     "cli11",
+    "fmt",
     "libboost-headers",
     "libgcc",
     "libstdcxx",
@@ -82,7 +83,12 @@ def main(wheel: str, destination: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         tag = f"manylinux_2_28_{platform.machine()}"
-        run_tool("auditwheel", "repair", "--strip", "--plat", tag, "--wheel-dir", work, wheel)
+        # auditwheel takes the libgcc that is bundled for Highway for the system's, and would demand a
+        # newer system. So it checks the tag without Highway, and then bundles everything.
+        repair = ["auditwheel", "repair", wheel, "--wheel-dir"]
+        run_tool(*repair, work / "checked", "--plat", tag, "--exclude", "libhwy.so.*")
+        run_tool(*repair, work, "--strip")
+        run_tool("wheel", "tags", "--remove", "--platform-tag", tag, *work.glob("*.whl"))
         run_tool("wheel", "unpack", "--dest", work / "trees", *work.glob("*.whl"))
         (tree,) = (work / "trees").iterdir()
         (metadata,) = tree.glob("*.dist-info")

@@ -24,7 +24,8 @@ make_toolchain() {
 }
 
 # in_toolchain FOLDER COMMAND... The same settings are in pyproject.toml, for cibuildwheel.
+# The wheel has its own C++ runtime, so it must pass no C++ object to a shared library, such as fmt.
 in_toolchain() {
-  env CONDA_PREFIX="$1" PATH="$1/bin:$PATH" CXX="$1/bin/c++" CXXFLAGS= \
-    LDFLAGS="-static-libstdc++ -static-libgcc" "${@:2}"
+  env CONDA_PREFIX="$1" PATH="$1/bin:$PATH" CXX="$1/bin/c++" CXXFLAGS=-DFMT_HEADER_ONLY \
+    LDFLAGS="-static-libstdc++ -Wl,--as-needed" "${@:2}"
 }
