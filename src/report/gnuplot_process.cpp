@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
@@ -42,10 +43,14 @@ class ScriptFile {
 
 std::string run_gnuplot(const std::string& script) {
   const ScriptFile file(script);
+  // The status follows the picture as a word, since pclose has none if the host ignores SIGCHLD.
+  constexpr std::string_view drawn = "drawn";
   constexpr std::string_view missing = "missing";
-  const std::string command = "command -v gnuplot >/dev/null && exec gnuplot --default-settings " +
-                              file.quoted_for_shell() + " </dev/null; printf " +
-                              std::string(missing);
+  const std::string command = fmt::format(
+      "if command -v gnuplot >/dev/null; then gnuplot --default-settings {} </dev/null && printf "
+      "{}; "
+      "else printf {}; fi",
+      file.quoted_for_shell(), drawn, missing);
   // NOLINTNEXTLINE(bugprone-command-processor): the only variable part is the quoted file name.
   std::FILE* pipe = popen(command.c_str(), "r");
   if (pipe == nullptr) throw InputError("cannot start gnuplot");
@@ -53,10 +58,12 @@ std::string run_gnuplot(const std::string& script) {
   std::array<char, 4096> buffer{};
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), pipe))
     picture.append(buffer.data(), count);
-  if (pclose(pipe) != 0) throw InputError("gnuplot could not draw the plot");
+  pclose(pipe);
   if (picture == missing)
     throw InputError(
         "plots need the program gnuplot: install it, on Debian with apt install gnuplot-nox");
+  if (!picture.ends_with(drawn)) throw InputError("gnuplot could not draw the plot");
+  picture.resize(picture.size() - drawn.size());
   return picture;
 }
 

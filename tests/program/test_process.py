@@ -159,3 +159,10 @@ def test_no_source_depends_on_the_locale(gegen):
     sources = [p for p in gegen.root.glob("src/**/*.[ch]pp") if p.name != "c_locale.cpp"]
     assert len(sources) > 100
     assert [(p.name, use[0]) for p in sources for use in pattern.finditer(p.read_text())] == []
+
+
+def test_a_plot_is_drawn_where_the_end_of_children_is_ignored(gegen):
+    gegen(
+        *CURVE, "--plot", "a.svg", preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    )
+    assert Path("a.svg").read_text().rstrip().endswith("</svg>")
