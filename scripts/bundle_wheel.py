@@ -83,8 +83,8 @@ def main(wheel: str, destination: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         tag = f"manylinux_2_28_{platform.machine()}"
-        # auditwheel takes the libgcc that is bundled for Highway for the system's, and would demand a
-        # newer system. So it checks the tag without Highway, and then bundles everything.
+        # auditwheel takes Highway's own libgcc for the system's, and would demand a newer
+        # system. So it checks the tag without Highway, and then bundles everything.
         repair = ["auditwheel", "repair", wheel, "--wheel-dir"]
         run_tool(*repair, work / "checked", "--plat", tag, "--exclude", "libhwy.so.*")
         run_tool(*repair, work, "--strip")
