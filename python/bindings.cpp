@@ -172,8 +172,8 @@ void bind_transform_function(py::module_& module) {
              return py::make_tuple(values, errors);
            })
       .def("map", [](const TransformFunction& xi, double r) {
-        const auto [ends, probes, norms, has_counts] = released([&] { return xi.map(r); });
-        return py::make_tuple(ends, probes, norms, has_counts);
+        const auto [atoms, ends, probes, norms, has_counts] = released([&] { return xi.map(r); });
+        return py::make_tuple(atoms, ends, probes, norms, has_counts);
       });
 }
 

@@ -183,6 +183,10 @@ def draw_panel(
     layers = layers_of(axes)
     if layers:  # Only the first result shades the panel, as a second shade would hide it.
         plot = plot | {"regions": []}
+    curves = [s["colour"] for s in plot["series"] if s["style"] != "dots"]
+    if curves and (layers or label):  # The legend then leaves thresholds out.
+        marks = {s["colour"] for s in plot["series"]}.difference(curves)
+        colours = colours | dict.fromkeys(marks, colours[curves[0]])
     # A result that an earlier release pickled lacks the later keys.
     artists = [(draw_region(one, axes), one["label"]) for one in plot.get("regions", [])]
     artists += [(draw_series(s, colours[s["colour"]], axes), s["label"]) for s in plot["series"]]

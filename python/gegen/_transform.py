@@ -32,6 +32,9 @@ class Transform(TransformTable):
     ) -> NDArray[numpy.float64]:
         """ξ at each label y and norm r, which broadcast. It is NaN for a label that cannot occur.
 
+        A label within rounding of one that has positive probability counts as that one. NaN comes
+        with an AccuracyWarning.
+
         r is ignored where ξ does not depend on it. With weights="optimal" it gives those weights in
         place of ξ. Many labels are interpolated, with an estimated error below 1e-8 × max(1, |ξ|).
         With interpolate=False, or if the transform has more than 8 digits asked of it, each value
@@ -63,13 +66,22 @@ class Transform(TransformTable):
         if not 1 / LARGEST_NORM <= low <= high <= LARGEST_NORM:
             raise InputError(f"the norms r must lie from {1 / LARGEST_NORM} to {LARGEST_NORM}")
         engine = TransformEngine(self, self._arguments)
-        points = labels[is_known], low if low == high else radii
+        at = low if low == high else radii
+        is_single = numpy.asarray(y).dtype == numpy.float32
+        epsilon = float(numpy.finfo(numpy.float32 if is_single else float).eps)
+        points = engine.unrounded(labels[is_known], at, epsilon), at
         if interpolate and ("digits" not in self._arguments or engine.digits <= 8):
             values[is_known] = interpolated(engine, TOLERANCE, *points)
         else:
             values[is_known] = engine.computed(*points)
         if engine.short:
             message = f"{engine.short} values of ξ did not reach {engine.digits} digits"
+            warnings.warn(message, AccuracyWarning, 2)
+        if missing := numpy.isnan(values[is_known]).sum():
+            message = (
+                f"ξ is NaN for {missing} of {is_known.sum()} labels: they cannot occur, lie at an "
+                "end of the labels' range, or are too rare"
+            )
             warnings.warn(message, AccuracyWarning, 2)
         return values[()]
 

@@ -133,6 +133,8 @@ def test_only_the_first_result_shades_its_phases():
     shades = len(axes.collections)
     gegen.curve("amp", "g", alpha=[0.3, 1], digits=2).plot(ax=axes, label="b")
     assert len(axes.collections) == shades > 0
+    curves = {line.get_color() for line in axes.lines if line.get_linestyle() != ":"}
+    assert {line.get_color() for line in axes.lines} == curves
     assert legend_of(axes)[0] == "impossible" and legend_of(axes)[-2:] == ["a: theory", "b"]
 
 

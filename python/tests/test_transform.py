@@ -1,5 +1,7 @@
 """A transform on many labels, against closed forms and against single values."""
 
+from statistics import NormalDist
+
 import numpy
 import pytest
 
@@ -101,3 +103,36 @@ def test_more_digits_are_computed_and_not_interpolated(work):
     y = numpy.linspace(-3, 3, 1200)
     assert gegen.transform("g + noise", l=1, digits=13)(y) == pytest.approx(y / 2, rel=1e-13, abs=0)
     assert sum(work) == len(y)
+
+
+@pytest.mark.parametrize("count", [50, 5000])
+@pytest.mark.parametrize("kind", [numpy.float64, numpy.float32])
+@pytest.mark.parametrize(
+    ("model", "link", "edge"),
+    [
+        ("1.1*max(g,1) + 0.1", lambda g: 1.1 * numpy.maximum(g, 1) + 0.1, 1),
+        ("relu(g) + 0.1 + 0.2 - 0.3", lambda g: numpy.maximum(g, 0) + 0.1 + 0.2 - 0.3, 0),
+        ("sign(g)/sqrt(2)", lambda g: numpy.sign(g) / 2**0.5, 0),
+    ],
+)
+def test_a_rounded_atom_is_that_atom(model, link, edge, kind, count):
+    g = numpy.random.default_rng(1).standard_normal(count).astype(kind)
+    law = NormalDist()
+    values = gegen.transform(model, l=1)(link(g))
+    assert values[g < edge] == pytest.approx(-law.pdf(edge) / law.cdf(edge), abs=1e-8)
+
+
+def test_labels_that_crowd_at_an_atom_stay_apart():
+    g = numpy.linspace(0.001, 2, 500)
+    assert gegen.transform("relu(g)^10", l=1)(g**10) == pytest.approx(g, abs=1e-8)
+
+
+def test_an_atom_may_move_with_the_norm():
+    r = numpy.linspace(4, 6, 7)
+    moving = gegen.transform("(1.1*max(g,1) + 0.1)/r", d=25, l=1)((1.1 + 0.1) / r, r)
+    assert moving == pytest.approx(gegen.transform("max(g,1)", d=25, l=1)(1, r))
+
+
+def test_a_missing_value_is_announced():
+    with pytest.warns(gegen.AccuracyWarning, match="NaN for 1 of 2 labels"):
+        gegen.transform("abs(g)", l=2)([-1, 1])

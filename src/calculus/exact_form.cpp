@@ -216,7 +216,7 @@ std::optional<std::string> exact_form(const numeric::Exact& number) {
   try {
     const syntax::Vocabulary none;
     const syntax::Script script = syntax::Grammar(source, none).script();
-    const std::string text =
+    std::string text =
         exact_forms::terms_text(exact_forms::Reader().read(script.body.parts.at(0).parts.at(0)));
     // Calcium's functions are complex, and the text's are real.
     const numeric::Ball gap = constant_value(syntax::parse(text, none), {bits}) - number.real(bits);

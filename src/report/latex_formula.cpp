@@ -219,7 +219,9 @@ class Writer {
 
   [[nodiscard]] Piece power(const Phrase& base, const Phrase& exponent) const {
     // Between conditions, ^ is Python's exclusive or.
-    if (is_condition(base)) throw NotPlain();
+    if (is_condition(base) &&
+        (exponent.kind != Kind::number || read_real_number(exponent.text) <= 1))
+      throw NotPlain();
     return {at_least(Level::atom, value(base)) + "^" + script(exponent), Level::power};
   }
 

@@ -225,7 +225,7 @@ std::string sentence_latex(std::string_view text) {
   for (std::size_t first = 0, end = 0; first < words.size(); first = end) {
     end = end_of_run(words, first);
     const Word& last = words[end - 1];
-    const std::string_view run(words[first].core.data(), last.core.data() + last.core.size());
+    const std::string_view run(words[first].core.begin(), last.core.end());
     const bool is_math = std::any_of(&words[first], &last + 1, [](const Word& word) {
       return word.kind == Word::Kind::sign || word.kind == Word::Kind::symbol ||
              (word.kind == Word::Kind::number && word.core.starts_with('-'));

@@ -32,6 +32,7 @@ def typeset(model):
             r"\sigma_{w} = \frac{1}{2}",
         ),
         ("normal(relu(g), 1 + g^2)", r"\mathcal{N}(\operatorname{relu}(g), (1 + g^{2})^{2})"),
+        ("(g > 0)^2", r"\mathbf{1}\{g > 0\}^{2}"),
         ("g >= 1", r"\mathbf{1}\{g \ge 1\}"),
         (
             "where(g > 0, g, 0)",

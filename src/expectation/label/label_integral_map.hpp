@@ -43,7 +43,9 @@ LabelMap LabelIntegral<Real>::map() {
     for (const auto& panel : stretch.panels())
       probes.push_back(stretch.at((panel.low + panel.high) / 2).first);
   }
-  LabelMap labels{.ends = {}, .probes = {}, .norms = {}, .has_counts = !counts_.empty()};
+  LabelMap labels{
+      .atoms = {}, .ends = {}, .probes = {}, .norms = {}, .has_counts = !counts_.empty()};
+  for (const auto& atom : atoms_) labels.atoms.push_back(atom.value.to_double());
   for (const Real& y : ends) labels.ends.push_back(static_cast<double>(y));
   for (const Real& y : probes) labels.probes.push_back(static_cast<double>(y));
   return labels;

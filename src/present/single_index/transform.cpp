@@ -40,7 +40,10 @@ Result present(const TransformRequest& request, const TransformResult& answer) {
       plot.series.push_back({label, Series::Style::line_points});
     }
     shown.rows[row].emplace_back(value);
-    if (!value) continue;
+    // As at a jump, a value may be printed as 0 ± an error that the eye would see. It is no point.
+    constexpr double visible_error = 1e-3;
+    if (!value || (!value->reaches(1) && read_real_number(value->error()) > visible_error))
+      continue;
     plot.series.back().x.push_back(y);
     plot.series.back().y.push_back(coordinate_of(*value));
   }
