@@ -34,6 +34,7 @@ dependencies:
   - distributed
   - bokeh >=3.9
   - mypy
+  - ruff
   - pytest
   - psutil
   - playwright-python

@@ -29,12 +29,12 @@ inside() {
     bash -euo pipefail -c "mkdir -p ~; $1"
 }
 
-readme_commands='scripts/run predict "g^2*exp(-g^2) + 0.05*noise" -d 1000; scripts/test'
+readme_run='scripts/run predict "g^2*exp(-g^2) + 0.05*noise" -d 1000'
 
 # The tests include the reference cases. With CI set, warnings are errors and no test may be skipped.
 step_debian13() {
   enter debian13
-  inside "export CI=true; $readme_commands"
+  inside "CI=true scripts/test; $readme_run"
 }
 
 # The system has no compiler, and its user no root.
@@ -46,12 +46,12 @@ step_conda() {
   chmod +x "$system"/usr/local/bin/*
   inside 'id guest 2>/dev/null || useradd --create-home guest; chown -R guest: .'
   as=guest inside 'micromamba create --yes --quiet --file environment.yml'
-  as=guest inside "micromamba run --name gegen bash -ec '$readme_commands'"
+  as=guest inside "micromamba run --name gegen bash -ec '$readme_run; scripts/test'"
   [[ ! -e $system/gegen/apt-was-called && ! -e $system/gegen/build/venv ]]
 }
 
 # The emulated processor has SVE, which gegen must leave alone. The C++ tests are those of the
-# vector kernels and of the number types.
+# vector kernels and of the number types. It is about 100 times slower, so this takes three hours.
 step_aarch64() {
   enter aarch64
   inside '
@@ -62,8 +62,8 @@ step_aarch64() {
     build gegen gegen_tests -- -DCMAKE_TOOLCHAIN_FILE=cmake/aarch64.cmake -DGEGEN_WARNINGS_AS_ERRORS=ON
     printf "#!/bin/sh\nexec qemu-aarch64 /gegen/build/gegen \"\$@\"\n" >build/emulated
     chmod +x build/emulated
-    run_tests --tests-regex "^(kernels|haar|batch|real|rounding|value)_test$" --no-tests=error
-    GEGEN_SLOWDOWN=30 python3 tests/check_reference.py build/emulated tests/reference/*.jsonl'
+    run_tests --tests-regex "^(kernels|haar|batch|panel|real|rounding|value)_test$" --no-tests=error
+    GEGEN_SLOWDOWN=200 python3 tests/check_reference.py build/emulated tests/reference/*.jsonl'
 }
 
 # The wheel is built here, and tried on a system that has Python and nothing else.

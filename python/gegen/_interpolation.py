@@ -182,7 +182,7 @@ class Band:
         errors = numpy.concatenate([errors for _, _, errors in rows])
         if (errors > self.tolerance / 10 * numpy.maximum(1, abs(everything))).any():
             return "rough in y"
-        allowed = self.tolerance * max(self.size, abs(table).min())
+        allowed = self.tolerance * max(self.size, float(abs(table).min()))
         series = grid.to_series @ table.T
         is_smooth = TAIL_MARGIN * grid.tail(table.T) <= allowed
         for j, (probes, values, _) in enumerate(rows):

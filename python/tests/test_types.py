@@ -1,5 +1,6 @@
 """The stubs are current and true, and the examples run and have the right types."""
 
+import ast
 import doctest
 import inspect
 import json
@@ -27,7 +28,13 @@ LEAVES |= {"Value": gegen.Value, "Formula": gegen.Formula}
 
 def test_the_stubs_are_current():
     stubs = runpy.run_path(ROOT / "scripts" / "python_stubs.py")["stubs"]()
-    stale = [f for f, text in stubs.items() if (ROOT / "python/gegen" / f).read_text() != text]
+    # As syntax trees, since another version of ruff may lay them out differently.
+    stale = [
+        name
+        for name, text in stubs.items()
+        if ast.dump(ast.parse((ROOT / "python/gegen" / name).read_text()))
+        != ast.dump(ast.parse(text))
+    ]
     assert not stale, "run scripts/python_stubs.py"
 
 
