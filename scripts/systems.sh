@@ -34,6 +34,7 @@ readme_run='scripts/run predict "g^2*exp(-g^2) + 0.05*noise" -d 1000'
 # The tests include the reference cases. With CI set, warnings are errors and no test may be skipped.
 step_debian13() {
   enter debian13
+  inside 'source scripts/packages.sh; need "${browser_packages[@]}"'
   inside "CI=true scripts/test; $readme_run"
 }
 
