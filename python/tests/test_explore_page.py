@@ -80,8 +80,13 @@ class Tab:
         self.knob(name).locator(f".{box} input").fill(number)
         self.page.keyboard.press("Enter")
 
-    def drag_to_end(self, name):
-        self.knob(name).get_by_role("slider").hover()
+    def drag_to_new_end(self, name, high):
+        handle = self.knob(name).get_by_role("slider")
+        before = handle.get_attribute("aria-valuenow")
+        self.enter(name, "high", high)
+        # The server moves the handle. A press where it was would be a click on the track.
+        self.expect(handle).not_to_have_attribute("aria-valuenow", before)
+        handle.hover()
         self.page.mouse.down()
         self.page.mouse.move(700, 300, steps=4)
         self.page.mouse.up()
@@ -139,10 +144,8 @@ def test_the_page_follows_the_sliders_with_the_numbers_of_the_library(tab, tmp_p
     tab.type(model)
     tab.wait_for("spectrum", "with b=0.5, s=0.5, Gaussian input, d = 1000")
     tab.knob("b").get_by_role("slider").press("ArrowLeft")
-    tab.enter("s", "high", "0.8")
-    tab.drag_to_end("s")
-    tab.enter("d", "high", "5000")
-    tab.drag_to_end("d")
+    tab.drag_to_new_end("s", "0.8")
+    tab.drag_to_new_end("d", "5000")
 
     options = {"d": 5000, "set": "b=0.48,s=0.8", "timeout": 600}
     results = {
