@@ -31,6 +31,8 @@ dependencies:
   - pandas
   - matplotlib-base
   - sympy
+  - mpmath
+  - scipy
   - distributed
   - bokeh >=3.9
   - mypy

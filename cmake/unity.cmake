@@ -30,6 +30,8 @@ set(GEGEN_UNITS
     "^(enclosure|theory)/"                            theory -O1
     "."                                               glue   -Og)
 
+set(GEGEN_APART "" CACHE STRING "A pattern of the sources under work, which are compiled one by one")
+
 # A parent project with no build type gets a release of gegen too.
 if(CMAKE_BUILD_TYPE MATCHES "^(Release|)$")
   set(GEGEN_IS_RELEASE ON)
@@ -63,7 +65,7 @@ function(gegen_add_sources target)
     file(STRINGS src/${path} dispatches REGEX "hwy/foreach_target.h")
     if(dispatches)
       gegen_add_unit(${target} src/${path} -O3)
-    elseif(NOT GEGEN_UNITY)
+    elseif(NOT GEGEN_UNITY OR (GEGEN_APART AND path MATCHES "${GEGEN_APART}"))
       gegen_add_unit(${target} src/${path} ${level})
     else()
       if(NOT GEGEN_IS_RELEASE)

@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+
 from verify_experiments import Array, Design, Experiment, draw, really_run, runs_in_numpy
 
 FAULTS = ["noise", "loss", "rate", "transformation", "m", "failed runs", "random numbers"]

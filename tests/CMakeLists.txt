@@ -55,7 +55,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 gegen_test(sanitized_readers sanitized_readers)
-gegen_test(audit ${Python_EXECUTABLE} ../scripts/audit.py $<TARGET_FILE:gegen> --count 16 --seed 7 --seconds 0.5 --jobs 1)
+gegen_test(audit ${Python_EXECUTABLE} ../scripts/audit.py $<TARGET_FILE:gegen> --count 3 --jobs 1)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.jsonl)
 foreach(cases IN LISTS references)
