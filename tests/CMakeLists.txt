@@ -32,7 +32,7 @@ target_link_options(sanitized_readers PRIVATE ${GEGEN_SANITIZER_FLAGS})
 target_link_libraries(sanitized_readers PRIVATE gegen_internal catch_main)
 add_dependencies(gegen_tests sanitized_readers)
 
-foreach(input model run_file)
+foreach(input model options run_file spec)
   add_executable(fuzz_${input} EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
   target_include_directories(fuzz_${input} PRIVATE .)
   target_compile_definitions(fuzz_${input} PRIVATE GEGEN_PROPERTY=check_${input})

@@ -5,60 +5,101 @@
 
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
 #include <cstdio>
+#include <mutex>
 #include <string>
+#include <system_error>
+#include <thread>
 
 #include "gegen/context.hpp"
 
 namespace gegen::cli {
 
-/// One line on a terminal, shown once the work has taken a second, and wiped at the end.
+/// One line on a terminal, shown once the work has taken a second, and wiped at the end. A thread
+/// of its own draws it, so its clock also runs during work that reports nothing.
 class ProgressLine {
  public:
   ProgressLine() = default;
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() {
-    if (shown_) std::fputs("\r\033[K", stderr);
+    if (!drawing_.joinable()) return;
+    {
+      const std::lock_guard lock(mutex_);
+      is_over_ = true;
+    }
+    ending_.notify_one();
+    drawing_.join();
   }
 
-  /// A context that shows its progress here. It must not outlive this.
+  /// A context that shows its progress here. It must not outlive this. Call it once.
   [[nodiscard]] Context context(const StopToken& stop) {
     if (isatty(STDERR_FILENO) == 0) return {.stop = stop};
+    try {
+      drawing_ = std::thread([this] { draw(); });
+    } catch (const std::system_error&) {
+      return {.stop = stop};  // The work needs no thread.
+    }
     return {.stop = stop,
-            .progress = [this](std::string_view task, double fraction) { show(task, fraction); }};
+            .progress = [this](std::string_view task, double fraction) { hear(task, fraction); }};
   }
 
  private:
-  void show(std::string_view task, double fraction) {
-    const double now =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    if (task != task_) {
-      task_ = task;
-      task_start_ = now;
-      first_fraction_ = fraction;
-    }
-    if (now < next_) return;
-    next_ = now + 0.2;
-    shown_ = true;
-    std::string line = fmt::format("\r\033[K{}, {:.0f} s", task, now);
-    if (fraction >= 0) {
-      constexpr std::size_t width = 20;
-      const auto filled = static_cast<std::size_t>(std::min(fraction, 1.0) * width);
-      line += fmt::format(" [{:<{}}] {:.0f}%", std::string(filled, '#'), width, 100 * fraction);
-      if (fraction > first_fraction_)
-        line += fmt::format(", about {:.0f} s left",
-                            (now - task_start_) * (1 - fraction) / (fraction - first_fraction_));
-    }
-    std::fputs(line.c_str(), stderr);  // The work goes on if the terminal has gone.
+  struct Report {
+    double seconds = 0;
+    double fraction = -1;
+  };
+
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
+  void hear(std::string_view task, double fraction) {
+    const std::lock_guard lock(mutex_);
+    const bool is_finished = fraction >= 1;
+    const bool is_new = task != task_ || fraction < last_.fraction;
+    task_ = is_finished ? unnamed : task;
+    last_ = {seconds(), is_finished ? -1 : fraction};
+    if (is_new || is_finished) first_ = last_;
+  }
+
+  [[nodiscard]] std::string line() const {
+    std::string text = fmt::format("{}, {:.0f} s", task_, seconds());
+    if (last_.fraction < 0) return text;
+    constexpr std::size_t width = 20;
+    const std::string bar(static_cast<std::size_t>(last_.fraction * width), '#');
+    text += fmt::format(" [{:<{}}] {:.0f}%", bar, width, 100 * last_.fraction);
+    if (last_.fraction > first_.fraction)
+      text += fmt::format(", about {:.0f} s left", (last_.seconds - first_.seconds) *
+                                                       (1 - last_.fraction) /
+                                                       (last_.fraction - first_.fraction));
+    return text;
+  }
+
+  /// The work goes on if the terminal has gone.
+  void draw() {
+    using std::chrono_literals::operator""ms;
+    const std::string wipe = "\r\033[K";
+    const auto is_over = [this] { return is_over_; };
+    std::unique_lock lock(mutex_);
+    if (ending_.wait_for(lock, 1000ms, is_over)) return;
+    do {
+      std::fputs((wipe + line()).c_str(), stderr);
+    } while (!ending_.wait_for(lock, 200ms, is_over));
+    std::fputs(wipe.c_str(), stderr);
+  }
+
+  static constexpr std::string_view unnamed = "working";
+
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::string task_;
-  double task_start_ = 0;
-  double first_fraction_ = 0;
-  double next_ = 1;
-  bool shown_ = false;
+  std::mutex mutex_;
+  std::condition_variable ending_;
+  std::string task_{unnamed};
+  Report first_;  ///< Of this task.
+  Report last_;
+  bool is_over_ = false;
+  std::thread drawing_;
 };
 
 }  // namespace gegen::cli
