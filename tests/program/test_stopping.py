@@ -1,7 +1,10 @@
 """Signals, timeouts and full disks."""
 
+import os
+import pty
 import resource
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -56,11 +59,30 @@ def test_a_run_file_is_neither_overwritten_nor_mixed(gegen):
         ["spectrum", "cos(40*g) + 1e-5*noise", "-d", 100, "--digits", 50],
         ["deepsets", "simulate", "--steps", "1e9", "--tolerance", 0],
         ["verify", "--level", "full"],
+        ["simulate", "detection", "abs(g)", "-d", 300, "-m", 200000],
+        ["lowdegree", "abs(g) + 0.3*noise", "-d", 3, "--degree", 200, "--digits", 40],
+        ["planted", "tensor", "-d", "1e18", "--order", 10, "--degree", 500, "--digits", 1000],
+        ["powersum", "t1^500*t2^250", "-N", 3],
     ],
 )
 def test_long_work_obeys_the_timeout(gegen, words):
     done = gegen(*words, "--timeout", 0.3, status=3)
     assert "timeout" in done.stderr + done.stdout or "not reached" in done.stdout
+
+
+def test_work_that_reports_nothing_shows_a_running_clock(gegen):
+    screen, terminal = pty.openpty()
+    words = [gegen.path, "powersum", "t1^500*t2^250", "-N", "3", "--timeout", "60"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=terminal) as run:
+        os.close(terminal)
+        shown = b""
+        try:
+            while shown.count(b"working, ") < 2:
+                shown += os.read(screen, 1000)
+        finally:
+            run.send_signal(signal.SIGINT)
+        assert run.wait(60) == 130
+    os.close(screen)
 
 
 def test_a_full_disk_is_an_error(gegen):

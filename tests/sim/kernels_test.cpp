@@ -1,6 +1,7 @@
 // Statistical checks here allow five standard errors: a false alarm has probability 6e-7 each.
 #include <hwy/targets.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -10,6 +11,7 @@
 #include "sim/data/weights.hpp"
 #include "sim/estimators/harmonic_tensor.hpp"
 #include "sim/estimators/unfolding.hpp"
+#include "sim/kernels/dense.hpp"
 #include "sim/kernels/polynomials.hpp"
 #include "sim/kernels/threads.hpp"
 #include "sim/run/statistics.hpp"
@@ -259,4 +261,18 @@ TEST_CASE("An error in one thread reaches the caller") {
   };
   CHECK(refusal([&] { parallel_for(100, 2, fail_once); }) == "forty");
   CHECK(mentions(refusal([] { require_memory(1e18); }), "1e+09 GB"));
+}
+
+TEST_CASE("A positive system of several blocks is solved, and an indefinite one is refused") {
+  // min(i, j) is the covariance of a random walk, so each of its pivots is 1.
+  const std::size_t n = GENERATE(1, 192, 450);
+  gegen::sim::Dense matrix(n, n);
+  std::vector<double> right(n);
+  for (std::size_t i = 0; i < n; ++i)
+    for (std::size_t j = 0; j < n; ++j)
+      right[i] += matrix(i, j) = static_cast<double>(std::min(i, j) + 1);
+  const auto solution = gegen::sim::solve_positive(matrix, right).value();
+  CHECK(std::ranges::all_of(solution, [](double x) { return std::abs(x - 1) < 1e-9; }));
+  matrix(n - 1, n - 1) -= 2;
+  CHECK_FALSE(gegen::sim::solve_positive(matrix, right).has_value());
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/control.hpp"
 #include "sim/estimators/harmonic_tensor.hpp"
 #include "sim/kernels/circuit.hpp"
 #include "sim/kernels/polynomials.hpp"
@@ -224,6 +225,7 @@ std::vector<double> pair_statistics(const Dataset& data, const Vectors& weights,
     std::array<float, tile_size> cosines{};
     const std::size_t base = tile * tile_size;
     for (std::size_t j = base + 1; j < m; ++j) {
+      if (j % tile_size == 0) checkpoint();
       for (std::size_t k = 0; k < d; ++k) other[k] = data.z(j, k);
       evaluate_on_tile(data.tile(tile), d, 1, other.data(), cosines.data());
       std::ranges::copy(cosines, space.input(0));

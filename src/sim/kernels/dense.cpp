@@ -1,10 +1,13 @@
 #include "sim/kernels/dense.hpp"
 
+#include <cblas.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "core/blas_turn.hpp"
+#include "core/control.hpp"
 #include "gegen/errors.hpp"
 
 // Fortran takes the length of each text after the other arguments.
@@ -12,8 +15,8 @@ extern "C" {
 void dsyev_(const char* job, const char* triangle, const int* n, double* a, const int* stride,
             double* values, double* work, const int* work_size, int* fault, std::size_t,
             std::size_t);
-void dposv_(const char* triangle, const int* n, const int* count, double* a, const int* stride,
-            double* b, const int* b_stride, int* fault, std::size_t);
+void dpotrf_(const char* triangle, const int* n, double* a, const int* stride, int* fault,
+             std::size_t);
 }
 
 namespace gegen::sim {
@@ -102,11 +105,26 @@ Eigensystem eigensystem(Dense matrix) {
 
 std::optional<std::vector<double>> solve_positive(Dense matrix, std::vector<double> right) {
   const int n = static_cast<int>(matrix.rows());
-  const int one = 1;
-  int fault = 0;
+  // Cholesky's UᵀU, a block of rows at a time, since one call of LAPACK could not be stopped.
+  constexpr int block = 192;
+  for (int first = 0; first < n; first += block) {
+    checkpoint();
+    const int size = std::min(block, n - first);
+    const int next = first + size;
+    int fault = 0;
+    const BlasTurn turn;
+    dpotrf_("U", &size, &matrix(first, first), &n, &fault, 1);
+    if (fault != 0) return std::nullopt;
+    if (next == n) break;
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, size, n - next, 1,
+                &matrix(first, first), n, &matrix(first, next), n);
+    cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, n - next, size, -1, &matrix(first, next), n,
+                1, &matrix(next, next), n);
+  }
   const BlasTurn turn;
-  dposv_("U", &n, &one, matrix.all().data(), &n, right.data(), &n, &fault, 1);
-  if (fault != 0) return std::nullopt;
+  for (const auto side : {CblasTrans, CblasNoTrans})
+    cblas_dtrsv(CblasColMajor, CblasUpper, side, CblasNonUnit, n, matrix.all().data(), n,
+                right.data(), 1);
   return right;
 }
 

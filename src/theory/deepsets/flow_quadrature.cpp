@@ -175,6 +175,7 @@ class Quadrature {
     budget_.spend((may_end ? 12 : 6) * std::pow(terms, 1.7) * numeric::operation_cost(precision_));
     const auto constant = [](const Ball& x) { return Series(x); };
     const auto raised = [&](const Series& x, int numerator) {
+      checkpoint();  // At 1000 digits, each series takes a noticeable time.
       return numerator == 0
                  ? constant(1)
                  : (x.apply(arb_poly_log_series) * constant(Ball(numerator, precision_) / s_))
