@@ -111,6 +111,15 @@ def relabelled(model: Model, relabel: Expr) -> Model | None:
     return replace(model, outer=relabel.of(model.outer or G)) if model.law in NOISES else None
 
 
+def mirrored(model: Model) -> Model | None:
+    """The model with −g for g; None if the language cannot say it."""
+    if isinstance(model, Mix):
+        first, second = mirrored(model.first), mirrored(model.second)
+        return Mix(model.share.of(-G), first, second) if first and second else None
+    changed = replace(model, location=model.location.of(-G), scale=model.scale.of(-G), name="")
+    return None if isinstance(model, Unspelled) else changed
+
+
 def bend(t: Values) -> Values:
     """exp(t) − 1 − t, without cancellation."""
     series = sum(t**n / math.factorial(n) for n in range(12, 1, -1))
