@@ -133,7 +133,8 @@ Symmetry::Symmetry(const model::Model& model) {
     components_.push_back({even && is_constant(c), even, !even && is_antisymmetric(c),
                            is_free_of_index(c.weight) ? c.orthogonal_below : 0});
   }
-  even_ = has_even_law(model);
+  even_ = std::ranges::all_of(components_, &Facts::even) ||
+          (components_.size() > 1 && has_even_law(model));
 }
 
 std::optional<std::string> Symmetry::zero_reason(int degree) const {

@@ -86,10 +86,10 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 }
 
 bool is_one_of(std::string_view word, std::string_view list) {
-  for (std::size_t start = 0; start < list.size();) {
-    const auto end = std::min(list.find(' ', start), list.size());
-    if (list.substr(start, end - start) == word) return true;
-    start = end + 1;
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
   }
   return false;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "core/text.hpp"
 #include "syntax/phrase.hpp"
@@ -75,17 +76,24 @@ std::string library_of(std::string_view prefix) {
 }
 
 const Shorthand* find_shorthand(std::string_view name, const std::string& library) {
+  static const auto by_name = [] {
+    std::unordered_map<std::string, const Shorthand*> all;
+    for (const Shorthand& shorthand : shorthands())
+      for (std::string& key : split(shorthand.names, " "))
+        all.try_emplace(std::move(key), &shorthand);
+    return all;
+  }();
   const std::string lower = lower_case(name);
   for (const std::string& key :
        {library + "." + std::string(name), library + "." + lower, lower, std::string(name)})
-    for (const Shorthand& shorthand : shorthands())
-      if (is_one_of(key, shorthand.names)) return &shorthand;
+    if (const auto found = by_name.find(key); found != by_name.end()) return found->second;
   return nullptr;
 }
 
 std::optional<Op> find_operation(std::string_view name) {
+  const std::string lower = lower_case(name);
   for (const auto& [names, op] : operations)
-    if (is_one_of(lower_case(name), names)) return op;
+    if (is_one_of(lower, names)) return op;
   return std::nullopt;
 }
 
