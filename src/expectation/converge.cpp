@@ -29,6 +29,26 @@ class Refinement {
         bits_(std::max(double_bits, least_bits)) {}
 
   void run(int digits, Budget& budget) {
+    try {
+      refine(digits, budget);
+    } catch (const NotReached&) {
+      // The values that needed no more depth get the check that was put off.
+      if (!unchecked_) throw;
+      Budget own = Budget::to_try(work::side);
+      absorb(unchecked_->estimates, pass_(unchecked_->accuracy.finer(), unchecked_->bits, own));
+      throw;
+    }
+  }
+
+ private:
+  /// A first pass that was given up for a deeper one.
+  struct Unchecked {
+    std::vector<Estimate> estimates;
+    Accuracy accuracy;
+    long bits;
+  };
+
+  void refine(int digits, Budget& budget) {
     Accuracy accuracy{.digits = digits + tuning::spare_digits, .depth = tuning::first_depth};
     raise_bits_for(accuracy);
     std::vector<Estimate> previous;
@@ -44,7 +64,8 @@ class Refinement {
       record_.bits = bits_;
       if (previous.empty()) {
         first_cost = last_cost_;
-      } else if ((record_.converged = absorb(previous, current))) {
+        if (restarts_early(current, accuracy, budget)) continue;
+      } else if ((record_.converged = check(previous, current))) {
         return;
       } else if (goal_.is_shortcut) {
         if (!may_improve(current)) return;
@@ -68,9 +89,31 @@ class Refinement {
       previous = std::move(current);
       accuracy = accuracy.finer();
     }
+    // Where some values converge this slowly, the others may have agreed by chance.
+    if (goal_.is_shortcut) std::ranges::fill(best_, Ball::whole_line());
   }
 
- private:
+  /// Raises the depth or the bits after a first pass, if they would not do even if the second
+  /// agreed with it, and says whether it did.
+  bool restarts_early(const std::vector<Estimate>& first, Accuracy& accuracy, Budget& budget) {
+    // Until it is checked, a pass is no answer. So it is put off only while it is cheap.
+    constexpr int passes_in_hand = 8;
+    if (goal_.is_shortcut || !goal_.squares ||
+        passes_in_hand * last_cost_ > std::min(budget.seconds_left(), work::side))
+      return false;
+    std::vector<Estimate> hoped = first;
+    for (Estimate& estimate : hoped) estimate.omitted /= tuning::factor_of_a_pass;
+    Unchecked unchecked{first, accuracy, bits_};
+    auto earlier = std::move(unchecked_);
+    const std::vector<Ball> known = best_;
+    const bool restarts =
+        !absorb(hoped, hoped) && deepen(hoped, hoped, accuracy, budget).value_or(false);
+    if (restarts) budget.allow_overtime(lacks_digits());
+    best_ = known;
+    unchecked_ = restarts ? std::optional(std::move(unchecked)) : std::move(earlier);
+    return restarts;
+  }
+
   /// Double is tried for as long as it might do; its rounding error then tells whether it did.
   void raise_bits_for(const Accuracy& accuracy) {
     const double wanted = goal_.digits + tuning::spare_digits + accuracy.depth;
@@ -109,15 +152,22 @@ class Refinement {
     return false;
   }
 
+  bool check(const std::vector<Estimate>& coarse, const std::vector<Estimate>& fine) {
+    unchecked_.reset();
+    return absorb(coarse, fine);
+  }
+
   /// Returns whether all values are done.
   bool absorb(const std::vector<Estimate>& coarse, const std::vector<Estimate>& fine) {
     best_.resize(fine.size(), Ball::whole_line());
     bool done = true;
     for (std::size_t i = 0; i < fine.size(); ++i) {
       const Ball ball = goal_.with_least_error(compared(coarse[i], fine[i]));
-      // If the two disagree, one error was too small, and the later passes are the better ones.
+      // The later passes are the better ones. An earlier pair that this one contradicts agreed by
+      // chance, however small its error.
       if (ball.is_finite() &&
-          (!best_[i].is_finite() || ball.radius() < best_[i].radius() || !ball.overlaps(best_[i])))
+          (!best_[i].is_finite() || has_digits(ball, goal_.digits) ||
+           ball.radius() < best_[i].radius() || !compared(fine[i], fine[i]).overlaps(best_[i])))
         best_[i] = ball;
       // What two passes in a row do not find does not exist.
       if (!coarse[i].value.is_finite() && !fine[i].value.is_finite()) best_[i] = Ball::whole_line();
@@ -209,6 +259,7 @@ class Refinement {
   Integration& record_;
   long bits_;
   double last_cost_ = 0;  ///< In the budget's seconds.
+  std::optional<Unchecked> unchecked_;
 };
 
 }  // namespace
@@ -220,7 +271,7 @@ bool Goal::is_met(const Ball& ball, std::size_t i) const {
 }
 
 Ball Goal::with_least_error(const Ball& ball) const {
-  const Ball least = abs(ball.midpoint()) * tuning::least_error_share / pow(Ball(10), Ball(digits));
+  const Ball least = abs(ball.midpoint()) * tuning::least_error_share / pow(Ball(10), long{digits});
   return ball.radius() < least ? ball.midpoint().widen(least) : ball;
 }
 
