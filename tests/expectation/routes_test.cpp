@@ -37,6 +37,8 @@ struct Choice {
 
 TEST_CASE("Barring a route changes no digit") {
   const auto choice = GENERATE(values<Choice>({
+      {Route::one_wave, "sin(3*g) + 0.5*noise", 60},
+      {Route::one_wave, "bernoulli(sigmoid(2*cos(1 - 4*g)))", {}},
       {Route::one_grid, "tanh({}) + 0.7*noise", 200},
       {Route::one_grid, "tanh({}) + 0.7*noise", {}},
       {Route::gauss_radii, "{} + 0.5*noise", 100, true, {Route::one_grid}},

@@ -9,6 +9,7 @@ const char* name_of(Route route) {
     case Route::relabelled: return "relabelled";
     case Route::folded: return "folded";
     case Route::mirrored: return "mirrored";
+    case Route::one_wave: return "one wave";
     case Route::one_grid: return "one grid";
     case Route::gauss_radii: return "Gauss radii";
     case Route::fixed_radii: return "fixed radii";

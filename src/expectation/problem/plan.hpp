@@ -14,6 +14,7 @@ enum class Route {
   relabelled,
   folded,
   mirrored,
+  one_wave,
   one_grid,
   // Over the radius. The first three can be barred, and the fourth forced too.
   gauss_radii,

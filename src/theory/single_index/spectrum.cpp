@@ -4,6 +4,7 @@
 #include "analysis/validate.hpp"
 #include "expectation/layout/relabel.hpp"
 #include "expectation/one_grid.hpp"
+#include "expectation/one_wave.hpp"
 
 namespace gegen::theory {
 
@@ -37,7 +38,9 @@ std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
   const model::Model plain =
       plan.allows(Route::relabelled) ? expectation::relabelled(model) : model;
   if (plain.expressions() != model.expressions()) plan.take(Route::relabelled);
-  for (const auto method : {expectation::spectrum_on_one_grid, spectrum_on_panels}) {
+  std::optional<expectation::Problem> problem;
+  for (const auto method :
+       {expectation::spectrum_of_one_wave, expectation::spectrum_on_one_grid, spectrum_on_panels}) {
     // Each two steps from ℓ up to the first λ_k ≠ 0 cost a factor d in ‖ξ‖², or d² without the
     // norm.
     expectation::Goal goal{.what = "the spectrum" + expectation::at_words(d),
@@ -50,9 +53,9 @@ std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
       if (!uninteresting_below.empty()) goal.uninteresting_below.push_back(uninteresting_below[i]);
     }
     if (open.empty()) break;
-    expectation::Problem problem(plain, d, open, {}, plan);
-    problem.mirror_if_odd();
-    const auto balls = method(problem, goal, budget);
+    if (!problem || problem->degrees.size() != open.size() + 1)
+      problem.emplace(plain, d, open, std::nullopt, plan).mirror_if_odd();
+    const auto balls = method(*problem, goal, budget);
     auto next = balls.begin();
     for (auto& quantity : all)
       if (is_unknown(quantity)) quantity = Estimated{*next++};
