@@ -1,10 +1,12 @@
 #include "expectation/one_grid.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 #include "expectation/layout/stretch.hpp"
 #include "expectation/problem/tuning.hpp"
+#include "numeric/label_grid.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -35,64 +37,56 @@ class OneGrid {
         }))
       return false;
     stretches_ = clip(layout_, reach_, view_, pass_);
-    const auto rule = numeric::PanelRule<double>::of(first_nodes);
     for (auto& stretch : stretches_) {
       loss_.add(stretch.size_in_fences(), 1);
       for (const auto& panel : stretch.panels())
-        if (!divide(stretch, panel, rule)) return false;
+        if (!divide(stretch, panel)) return false;
     }
     return highest_ - lowest_ < tuning::most_noise_widths * noise_;
   }
 
   /// Each pass has more nodes in g, more radii and a shorter step in y.
   std::vector<Estimate> integrate(int pass) {
-    // In noise widths. On one kernel the trapezoid rule errs by e^(−2π²/step²), but ξ's poles make
-    // it slower.
-    constexpr double first_step = 0.38;
-    // Each step is this much shorter: enough to change the error, at little more cost.
-    constexpr double step_ratio = 0.88;
     // A part's kernel is followed for a factor e beyond where it is negligible.
     constexpr int spare_exponent = 2;
     if (pass > 0 && !look(pass)) throw OutOfRange("one grid needs too many radii");
-    const auto rule = numeric::PanelRule<double>::of(first_nodes + tuning::node_step * pass);
-    const double step = first_step * std::pow(step_ratio, pass) * noise_;
-    const double margin = noise_ * std::sqrt(-2 * std::log(pass_.accuracy.negligible()));
+    const auto rule = pass == 0
+                          ? first_rule_
+                          : numeric::PanelRule<double>::of(first_nodes + tuning::node_step * pass);
+    const double negligible = pass_.accuracy.negligible();
     const double centre = problem_.mirrored ? 0 : (lowest_ + highest_) / 2;
-    const auto half =
-        static_cast<std::size_t>((std::max(highest_ - centre, centre - lowest_) + margin) / step) +
-        1;
-    std::vector<double> y;
-    for (std::size_t i = 0; i < 2 * half; ++i)
-      y.push_back(centre + step * (static_cast<double>(i) + 0.5 - static_cast<double>(half)));
-
-    const std::size_t columns = view_.radii.mass.size() * problem_.degrees.size();
-    Matrix<double> moments(y.size(), columns);
-    Loss<double> loss = loss_;
-    for (const Part& part : parts_) {
-      std::vector<double> g;
-      std::vector<double> factor;
-      for (const auto& panel : part.panels) {
-        const auto nodes = rule.place(panel);
-        g.insert(g.end(), nodes.x.begin(), nodes.x.end());
-        factor.insert(factor.end(), nodes.weight.begin(), nodes.weight.end());
-      }
-      const auto values = part.stretch->values(g);
+    const std::size_t count = problem_.degrees.size();
+    const std::size_t rows = view_.radii.mass.size() * count;
+    std::vector<bool> is_odd(problem_.mirrored ? rows : 0);
+    for (std::size_t row = 0; row < is_odd.size(); ++row)
+      is_odd[row] = problem_.degrees[row % count] % 2 != 0;
+    const double step = label_step(pass);
+    numeric::LabelGrid moments(step,
+                               std::max(highest_ - centre, centre - lowest_) / noise_ +
+                                   std::sqrt(-2 * std::log(negligible)),
+                               rows, is_odd);
+    for (Part& part : parts_) {
+      std::vector<double> g(part.panels.size() * rule.size());
+      std::vector<double> factor(g.size());
+      for (std::size_t i = 0; i < part.panels.size(); ++i)
+        rule.place(part.panels[i], std::span(g).subspan(i * rule.size()),
+                   std::span(factor).subspan(i * rule.size()));
       const Matrix<double> weights = view_.weights(g, factor);
-      const auto [plain, squared] = part.stretch->masses(weights);
-      const double size =
-          std::reduce(plain.begin(), plain.end()) + std::reduce(squared.begin(), squared.end());
-      loss.add(size, part.rounding);
-      const double near =
-          noise_ * std::sqrt(2 * std::log(size / pass_.accuracy.negligible() + 1) + spare_exponent);
-      const auto [least, most] = std::ranges::minmax(values.location);
-      const std::span<const double> labels(std::ranges::lower_bound(y, least - near),
-                                           std::ranges::upper_bound(y, most + near));
-      pass_.budget.spend(static_cast<double>(labels.size() * g.size() * columns) / 10);
-      numeric::add_product(
-          part.stretch->kernel().at(labels, values), weights,
-          moments.all().subspan((labels.data() - y.data()) * columns, labels.size() * columns));
+      if (pass == 0) {
+        const auto [plain, squared] = part.stretch->masses(weights);
+        part.size =
+            std::reduce(plain.begin(), plain.end()) + std::reduce(squared.begin(), squared.end());
+        loss_.add(part.size, part.rounding);
+      } else {
+        part.locations = part.stretch->values(g).location;
+      }
+      for (double& location : part.locations) location = (location - centre) / noise_;
+      const double near = std::sqrt(2 * std::log(part.size / negligible + 1) + spare_exponent);
+      pass_.budget.spend(moments.add(part.locations, weights, near) / 10);
     }
-    return estimates(squares(moments, step), loss);
+    std::vector<double> sums = moments.squares(view_.radii.mass);
+    for (double& sum : sums) sum *= step * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    return estimates(sums);
   }
 
  private:
@@ -102,7 +96,24 @@ class OneGrid {
     std::vector<numeric::Panel<double>> panels = {};
     double first_label = 0;
     double rounding = 0;  ///< The relative error of its terms.
+    double size = 0;
+    std::vector<double> locations = {};  ///< At the nodes of the next pass, or of this one.
   };
+
+  /// In noise widths. On one kernel the trapezoid rule errs by e^(−2π²/step²), but ξ's poles make
+  /// it slower, and make its error swing with the step.
+  [[nodiscard]] double label_step(int pass) const {
+    constexpr double first_step = 0.38;
+    // Enough to change the error, at little more cost. Two such passes may agree on a value by
+    // chance, but hardly on this many.
+    constexpr double slight_ratio = 0.88;
+    constexpr std::size_t many_rows = 5;
+    // With fewer, or once two passes have differed, the next must have far more digits.
+    constexpr double ratio = 0.68;
+    if (pass == 0) return first_step;
+    return first_step * (problem_.degrees.size() < many_rows ? ratio : slight_ratio) *
+           std::pow(ratio, pass - 1);
+  }
 
   bool look(int pass) {
     // A shortcut may fail, so it starts with fewer radii than are sure to do, and adds to them
@@ -121,8 +132,7 @@ class OneGrid {
 
   /// Halves a panel until the first rule is likely to integrate the kernel against he_L φ, which
   /// stands in for the weights. False if that takes too many panels.
-  bool divide(Stretch<double>& stretch, const numeric::Panel<double>& panel,
-              const numeric::PanelRule<double>& rule) {
+  bool divide(Stretch<double>& stretch, const numeric::Panel<double>& panel) {
     // The first rule need only be likely to do, as the passes judge the result.
     constexpr int tolerances_per_panel = 30;
     // A panel that needs more has a feature that suits panels grown on demand.
@@ -131,7 +141,9 @@ class OneGrid {
     constexpr int widest_part = 6;
     // The location may go beyond its range at the nodes, by that range divided by this.
     constexpr int overshoot_divisor = 16;
-    auto [g, weight] = rule.place(panel);
+    // Those of the kernel's recurrence along the labels, where it matters.
+    constexpr int kernel_roundings = 2;
+    auto [g, weight] = first_rule_.place(panel);
     const auto values = stretch.values(g);
     noise_ = values.scale[0];
     std::array<double, first_nodes> lower{};
@@ -163,12 +175,11 @@ class OneGrid {
     for (std::size_t probe = 0; resolved && probe < kernel.rows(); ++probe) {
       std::ranges::transform(kernel.row(probe), weight, kernel.row(probe).begin(),
                              std::multiplies<>());
-      resolved = rule.error(kernel.row(probe)) <= allowed;
+      resolved = first_rule_.error(kernel.row(probe)) <= allowed;
     }
     if (!resolved) {
       const auto [left, right] = panel.split();
-      return panel.depth < most_halvings && divide(stretch, left, rule) &&
-             divide(stretch, right, rule);
+      return panel.depth < most_halvings && divide(stretch, left) && divide(stretch, right);
     }
     const std::size_t middle = g.size() / 2;
     const auto errors = stretch.rounding_errors(g[middle]);
@@ -177,37 +188,18 @@ class OneGrid {
       parts_.push_back({&stretch, {}, values.location.front()});
     Part& part = parts_.back();
     part.panels.push_back(panel);
+    part.locations.insert(part.locations.end(), values.location.begin(), values.location.end());
     part.rounding = std::max(
         part.rounding,
-        numeric::epsilon<double>() *
-                (tuning::weight_roundings + (problem_.degrees.back() + g[middle] * g[middle]) / 2) +
+        numeric::epsilon<double>() * (tuning::weight_roundings + kernel_roundings +
+                                      (problem_.degrees.back() + g[middle] * g[middle]) / 2) +
             stretch.kernel().sensitivity(std::max(-least, most), noise_, errors[0], errors[1]));
     lowest_ = std::min(lowest_, least - (most - least) / overshoot_divisor);
     highest_ = std::max(highest_, most + (most - least) / overshoot_divisor);
     return ++panel_count_ <= tuning::most_grid_panels && part.rounding < pass_.accuracy.relative();
   }
 
-  /// Σ mass × step × N_ℓ²/N_0 over the radii and the labels.
-  [[nodiscard]] std::vector<double> squares(Matrix<double>& moments, double step) const {
-    // The moments are squared, which must not underflow.
-    constexpr double least_density = 1e-140;
-    const std::size_t count = problem_.degrees.size();
-    std::vector<double> sums(count);
-    for (std::size_t i = problem_.mirrored ? moments.rows() / 2 : 0; i < moments.rows(); ++i) {
-      if (problem_.mirrored)
-        add_mirror_image<double>(problem_, moments.row(moments.rows() - 1 - i), moments.row(i));
-      for (std::size_t radius = 0; radius < view_.radii.mass.size(); ++radius) {
-        const auto row = moments.row(i).subspan(radius * count, count);
-        if (!(row[0] > least_density)) continue;
-        const double factor = step * view_.radii.mass[radius] / row[0];
-        for (std::size_t j = 0; j < count; ++j) sums[j] += row[j] * row[j] * factor;
-      }
-    }
-    return sums;
-  }
-
-  [[nodiscard]] std::vector<Estimate> estimates(const std::vector<double>& sums,
-                                                const Loss<double>& loss) const {
+  [[nodiscard]] std::vector<Estimate> estimates(const std::vector<double>& sums) const {
     // Degree 0 must give 1.
     const double defect = std::abs(sums[0] - 1);
     const double missed =
@@ -215,7 +207,7 @@ class OneGrid {
     std::vector<Estimate> all;
     for (const double value : std::span(sums).subspan(1))
       all.push_back(
-          {Ball(value, double_bits + tuning::guard_bits), loss.rounding(value),
+          {Ball(value, double_bits + tuning::guard_bits), loss_.rounding(value),
            missed + value * defect + tuning::omitted_negligibles * pass_.accuracy.negligible()});
     return all;
   }
@@ -223,6 +215,7 @@ class OneGrid {
   const Problem& problem_;
   Pass<double> pass_;
   Views<double> views_;
+  numeric::PanelRule<double> first_rule_ = numeric::PanelRule<double>::of(first_nodes);
   View<double> view_{};
   double reach_ = 0;
   std::vector<Segment> layout_;

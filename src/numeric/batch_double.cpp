@@ -81,41 +81,91 @@ void normal_lanes(Row y, Row centre, Row sharpness, Row height, Matrix<double>& 
   }
 }
 
+/// (1 − z²)^exponent where |z| < 1, for a whole or half exponent that is small enough not to
+/// magnify the rounding of its base.
+HWY_INLINE Vector small_power(Vector x, Vector r, double exponent) {
+  const Vector z = x / r;
+  const Vector base =
+      hn::IfThenElse(z * z < all(0.5), hn::NegMulAdd(z, z, all(1)), (r - x) * (r + x) / (r * r));
+  if (exponent < 0) return all(1) / hn::Sqrt(base);
+  const auto whole = static_cast<int>(exponent);
+  Vector power = exponent > whole ? hn::Sqrt(base) : all(1);
+  for (int k = 0; k < whole; ++k) power = power * base;
+  return power;
+}
+
+/// The rows of one radius at so many vectors of nodes from j on, whose recurrences overlap in time.
+/// Only a single vector may be cut short.
+template <std::size_t count>
+HWY_INLINE void write_rows(const WeightedRows<double>& rows, double radius, Row g, Row factor,
+                           const double* powers, std::size_t j, std::span<double> block) {
+  const std::size_t lanes = hn::Lanes(Tag());
+  Vector z[count];         // NOLINT(*-c-arrays)
+  Vector previous[count];  // NOLINT(*-c-arrays)
+  Vector current[count];   // NOLINT(*-c-arrays)
+  const auto read = [&](Row x, std::size_t at)
+                        HWY_ATTR { return count == 1 ? load(x, at) : hn::LoadU(Tag(), &x[at]); };
+  HWY_UNROLL(4)
+  for (std::size_t v = 0; v < count; ++v) {
+    const std::size_t at = j + v * lanes;
+    const Vector x = read(g, at);
+    z[v] = x / all(radius);
+    previous[v] = all(0);
+    current[v] = hn::IfThenElseZero(
+        hn::Abs(x) < all(radius),
+        hn::LoadU(Tag(), powers + at) * read(factor, at) * all(rows.scale / radius));
+  }
+  const double* const b = rows.p.b.data();
+  const double* const inverse = rows.p.inverse.data();
+  double* row = block.data();
+  int k = 0;
+  for (const int degree : rows.degrees) {
+    for (; k < degree; ++k) {
+      HWY_UNROLL(4)
+      for (std::size_t v = 0; v < count; ++v) {
+        const Vector next = hn::MulSub(z[v], current[v], previous[v]) * all(inverse[k]);
+        previous[v] = current[v] * all(b[k]);
+        current[v] = next;
+      }
+    }
+    if (count == 1) store(current[0], {row, g.size()}, j);
+    HWY_UNROLL(4)
+    for (std::size_t v = 0; count > 1 && v < count; ++v)
+      hn::StoreU(current[v], Tag(), row + j + v * lanes);
+    row += g.size();
+  }
+}
+
 void recurrence_lanes(const WeightedRows<double>& rows, Row g, Row factor, std::span<double> out) {
+  constexpr double largest_small_power = 4.5;
   const std::size_t lanes = hn::Lanes(Tag());
   const std::size_t width = (g.size() + lanes - 1) / lanes * lanes;
-  const auto powers = hwy::AllocateAligned<double>(rows.radii.size() * width + 1);
+  const bool is_small = rows.exponent <= largest_small_power;
+  auto powers = Matrix<double>::unset(rows.radii.size(), width);
   // Each loop is one long chain of dependent steps, and short loops overlap better.
   for (std::size_t i = 0; i < rows.radii.size(); ++i) {
     const Vector r = all(rows.radii[i]);
     for (std::size_t j = 0; j < g.size(); j += lanes) {
+      const Vector given = load(g, j);
+      const Vector x = hn::IfThenElseZero(hn::Abs(given) < r, given);
       // log(1 − z²) = −log1p(g²/(r² − g²)) loses nothing near z = 0 or near |z| = 1.
-      const Vector x = load(g, j);
-      const Vector ratio = hn::IfThenElseZero(hn::Abs(x) < r, x * x / ((r - x) * (r + x)));
-      hn::Store(hn::Log1p(Tag(), ratio), Tag(), &powers[i * width + j]);
+      hn::StoreU(is_small ? small_power(x, r, rows.exponent) : x * x / ((r - x) * (r + x)), Tag(),
+                 &powers(i, j));
     }
   }
-  for (std::size_t j = 0; j < rows.radii.size() * width; j += lanes)
-    hn::Store(flushed_exp(all(-rows.exponent) * hn::Load(Tag(), &powers[j])), Tag(), &powers[j]);
+  if (!is_small) {
+    const std::span<double> x = powers.all();
+    for (std::size_t j = 0; j < x.size(); j += lanes)
+      hn::StoreU(all(-rows.exponent) * hn::Log1p(Tag(), hn::LoadU(Tag(), &x[j])), Tag(), &x[j]);
+    exponentiate_lanes(x);
+  }
   for (std::size_t i = 0; i < rows.radii.size(); ++i) {
-    const Vector r = all(rows.radii[i]);
-    const Vector scale = all(rows.scale / rows.radii[i]);
     const auto block = out.subspan(i * rows.degrees.size() * g.size());
-    for (std::size_t j = 0; j < g.size(); j += lanes) {
-      const Vector x = load(g, j);
-      const Vector z = x / r;
-      Vector previous = all(0);
-      Vector current = hn::IfThenElseZero(
-          hn::Abs(x) < r, hn::Load(Tag(), &powers[i * width + j]) * load(factor, j) * scale);
-      for (std::size_t k = 0, row = 0; row < rows.degrees.size(); ++row) {
-        for (; std::cmp_less(k, rows.degrees[row]); ++k) {
-          const Vector next = hn::MulSub(z, current, previous) * all(rows.p.inverse[k]);
-          previous = current * all(rows.p.b[k]);
-          current = next;
-        }
-        store(current, block.subspan(row * g.size(), g.size()), j);
-      }
-    }
+    std::size_t j = 0;
+    for (; j + 4 * lanes <= g.size(); j += 4 * lanes)
+      write_rows<4>(rows, rows.radii[i], g, factor, &powers(i, 0), j, block);
+    for (; j < g.size(); j += lanes)
+      write_rows<1>(rows, rows.radii[i], g, factor, &powers(i, 0), j, block);
   }
 }
 

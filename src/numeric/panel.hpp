@@ -189,8 +189,13 @@ class PanelRule {
   [[nodiscard]] std::pair<Real, Real> coefficient_sizes(std::span<const Real> terms) const {
     using std::abs;
     std::array<Real, 4> c{};
-    for (std::size_t i = 0; i < size(); ++i)
-      for (std::size_t k = 0; k < c.size(); ++k) c[k] += probes_[k][i] * terms[i];
+    for (std::size_t i = 0; i < size(); ++i) {
+      // Written out, so that the four sums stay in registers.
+      c[0] += probes_[0][i] * terms[i];
+      c[1] += probes_[1][i] * terms[i];
+      c[2] += probes_[2][i] * terms[i];
+      c[3] += probes_[3][i] * terms[i];
+    }
     return {abs(c[0]) + abs(c[1]), abs(c[2]) + abs(c[3])};
   }
 

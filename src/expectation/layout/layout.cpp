@@ -8,6 +8,7 @@
 #include "calculus/shell.hpp"
 #include "channel/kernel.hpp"
 #include "expectation/layout/relabel.hpp"
+#include "expectation/layout/running_error.hpp"
 #include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
@@ -65,6 +66,16 @@ bool cancels_in_double(const Piece& piece, const calculus::Program& program) {
   const double low =
       std::max(piece.low.at.to_double(), std::min(piece.high.at.to_double(), 0.0) - bulk);
   const double high = std::min(piece.high.at.to_double(), std::max(low, 0.0) + bulk);
+  // Most programs lose less than that beside the rounding of their results alone.
+  calculus::Evaluator<double> plain(program);
+  if (std::ranges::all_of(shares, [&](double share) {
+        const auto errors = running_errors(plain, low + (high - low) * share);
+        for (std::size_t k = 0; errors && k < errors->size(); ++k)
+          if (errors->at(k) > tolerated_loss * std::ldexp(std::abs(plain.output(k)), -bits))
+            return false;
+        return errors.has_value();
+      }))
+    return false;
   calculus::Evaluator<Ball> enclose(program);
   std::array<Ball, 3> excess;
   for (const double share : shares) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/limits.hpp"
+#include "expectation/layout/running_error.hpp"
 #include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
@@ -14,15 +15,18 @@ using std::abs;
 template <class Real>
 Stretch<Real>::Stretch(const Segment& segment, const View<Real>& view, Pass<Real>& pass,
                        const Cut<Real>& low, const Cut<Real>& high)
-    : segment_(&segment),
-      view_(&view),
-      pass_(&pass),
-      low_(low),
-      high_(high),
-      evaluate_(segment),
-      enclose_(segment.program) {
-  if (!numeric::is_double<Real> || segment.cancels)
-    roughly_ = calculus::Evaluator<double>(segment.program);
+    : segment_(&segment), view_(&view), pass_(&pass), low_(low), high_(high), evaluate_(segment) {}
+
+template <class Real>
+calculus::Evaluator<Ball>& Stretch<Real>::enclosure() {
+  if (enclose_.program().steps().empty()) enclose_ = calculus::Evaluator<Ball>(segment_->program);
+  return enclose_;
+}
+
+template <class Real>
+calculus::Evaluator<double>& Stretch<Real>::in_double() {
+  if (roughly_.program().steps().empty()) roughly_ = calculus::Evaluator<double>(segment_->program);
+  return roughly_;
 }
 
 template <class Real>
@@ -82,7 +86,7 @@ Values<Real> Stretch<Real>::values(std::span<const Real> g) {
       throw OutOfRange(
           fmt::format("the model is undefined or too large at g = {:.4g}", static_cast<double>(x)));
     if (weight < 0 || (positive && location < 0) || (bounded && location > 1)) {
-      const Ball exact = enclose_(numeric::to_ball(x, segment_->piece.low.at.precision()));
+      const Ball exact = enclosure()(numeric::to_ball(x, segment_->piece.low.at.precision()));
       if (enclose_.output(Segment::weight) < -range_slack || (positive && exact < -range_slack) ||
           (bounded && exact > 1 + range_slack))
         throw InputError(fmt::format("a probability or rate is out of its range at g = {:.4g}",
@@ -125,9 +129,14 @@ template <class Real>
 std::array<Real, 3> Stretch<Real>::rounding_errors(const Real& g) {
   // In the range of double, tiny values are lost whole.
   constexpr double underflow_error = 1e-290;
+  if constexpr (numeric::is_double<Real>) {
+    pass_->budget.spend(100 + 10 * segment_->program.cost());
+    if (!evaluate_.borrows())
+      if (const auto errors = running_errors(in_double(), g)) return *errors;
+  }
   const long precision = segment_->piece.low.at.precision();
   pass_->budget.spend(1000 + segment_->program.cost() * numeric::operation_cost(precision));
-  const auto bounds = rounding_bounds(enclose_, numeric::to_ball(g, precision),
+  const auto bounds = rounding_bounds(enclosure(), numeric::to_ball(g, precision),
                                       numeric::bits_of<Real>(), evaluate_.borrows());
   std::array<Real, 3> errors;
   for (std::size_t k = 0; k < errors.size(); ++k) {
@@ -146,7 +155,7 @@ double Stretch<Real>::root_in_double(double y, double g) {
   // After a relative step this small, the next would be below rounding.
   constexpr double last_step = 1e-12;
   for (int steps = 0; steps < most_steps; ++steps) {
-    const double miss = roughly_(g) - y;
+    const double miss = in_double()(g) - y;
     const double step = miss / roughly_.output(Segment::slope);
     g -= step;
     if (!(abs(step) > last_step * abs(g))) break;

@@ -169,6 +169,9 @@ class Stretch {
   [[nodiscard]] Real size_in_fences();
 
  private:
+  /// These two are made when they are first needed, as most stretches are short-lived.
+  [[nodiscard]] calculus::Evaluator<Ball>& enclosure();
+  [[nodiscard]] calculus::Evaluator<double>& in_double();
   /// Plain Newton steps from g, as a cheap first guess for a wider type. It may be far off.
   [[nodiscard]] double root_in_double(double y, double g);
 

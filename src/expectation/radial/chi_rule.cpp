@@ -23,24 +23,28 @@ RadialNodes<Real> chi_rule(std::int64_t d, int n) {
     if (k > 0 && k < n) beside[k - 1] = static_cast<double>(beta[k]);
   }
   const std::vector<double> guesses = numeric::tridiagonal_eigenvalues(diagonal, beside);
+  // All nodes take each step together, so that none waits for the last result.
+  std::vector<Real> x(guesses.begin(), guesses.end());
+  std::vector<Real> squares;
+  for (long right_bits = 40; right_bits < 2 * numeric::bits_of<Real>(); right_bits *= 2) {
+    std::vector<Real> previous(n, Real(0));
+    std::vector<Real> current(n, Real(1));
+    squares.assign(n, Real(0));
+    for (int k = 0; k < n; ++k) {
+      const Real inverse = 1 / beta[k + 1];
+      for (int i = 0; i < n; ++i) {
+        squares[i] += current[i] * current[i];
+        previous[i] = std::exchange(
+            current[i], ((x[i] - alpha[k]) * current[i] - beta[k] * previous[i]) * inverse);
+      }
+    }
+    // At a zero, p_n′ = Σ p_k²/(β_n p_(n−1)), by Christoffel and Darboux.
+    for (int i = 0; i < n; ++i) x[i] -= current[i] * beta[n] * previous[i] / squares[i];
+  }
   RadialNodes<Real> rule;
   for (int i = 0; i < n; ++i) {
-    Real x = guesses[i];
-    Real squares;
-    for (long right_bits = 40; right_bits < 2 * numeric::bits_of<Real>(); right_bits *= 2) {
-      Real previous = 0;
-      Real current = 1;
-      squares = 0;
-      for (int k = 0; k < n; ++k) {
-        squares += current * current;
-        previous =
-            std::exchange(current, ((x - alpha[k]) * current - beta[k] * previous) / beta[k + 1]);
-      }
-      // At a zero, p_n′ = Σ p_k²/(β_n p_(n−1)), by Christoffel and Darboux.
-      x -= current * beta[n] * previous / squares;
-    }
-    rule.radius.push_back(sqrt(2 * (half + sqrt(half) * x)));
-    rule.mass.push_back(1 / squares);
+    rule.radius.push_back(sqrt(2 * (half + sqrt(half) * x[i])));
+    rule.mass.push_back(1 / squares[i]);
   }
   return rule;
 }

@@ -1,6 +1,7 @@
 #include "expectation/radial/view.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "expectation/problem/tuning.hpp"
 
@@ -18,6 +19,18 @@ RadialNodes<Real> no_radius() {
   return {{Real(std::numeric_limits<double>::quiet_NaN())}, {Real(1)}};
 }
 
+/// From here on, the first term that the series below leaves out is under 1e-17.
+constexpr int least_stirling_dimension = 50;
+
+/// Γ(d/2)/(√π Γ((d−1)/2)), by Stirling's series for log Γ(x + 1/2) − log Γ(x).
+double cosine_normaliser(double d) {
+  const double x = (d - 1) / 2;
+  const double t = 1 / (x * x);
+  const double rest =
+      (-1.0 / 8 + t * (1.0 / 192 + t * (-1.0 / 640 + t * (17.0 / 14336 - t * 31.0 / 18432)))) / x;
+  return sqrt(x / std::numbers::pi) * exp(rest);
+}
+
 }  // namespace
 
 template <class Real>
@@ -30,6 +43,12 @@ Views<Real>::Views(const Problem& problem, const Accuracy& accuracy, Budget& bud
     q_.append(!problem.d ? sqrt(Real(k + 1))
               : k == 0   ? 1 / sqrt(d)
                          : sqrt((k + 1) * (k + d - 2) / ((2 * k + d) * (2 * k + d - 2))));
+  if (numeric::is_double<Real> && problem.d.value_or(0) >= least_stirling_dimension) {
+    const double normaliser = cosine_normaliser(static_cast<double>(*problem.d));
+    normaliser_ = normaliser * (problem.folded ? 2 : 1);
+    log_normaliser_ = std::log(normaliser);
+    return;
+  }
   // Γ(d/2)/(√π Γ((d−1)/2)). The logarithms cancel to the extent of their size.
   const long precision = numeric::bits_of<Real>() + cancelled_bits;
   const Ball half = ldexp(Ball(problem.d.value_or(2), precision), -1);
@@ -97,21 +116,22 @@ double Views<Real>::cosine_reach(double mass) const {
   constexpr int fine_steps = 4;
   const auto d = static_cast<double>(problem_.d.value_or(1));
   const double unit = 1 / std::sqrt(d);
-  const double target = std::log(accuracy_.negligible() / mass);
+  const double target = std::log(accuracy_.negligible() / (mass * unit)) - log_normaliser_;
   // By Cauchy and Schwarz, what a linear functional leaves out is bounded whatever the degree.
   const std::size_t top = problem_.is_linear() ? 0 : q_.b.size();
   const auto is_negligible = [&](double z) {
     if (problem_.d && z >= nearly_one) return true;
-    double log_size = log_normaliser_ + std::log(unit) +
-                      (problem_.d ? (d - 3) / 2 * std::log1p(-z * z) : -z * z / 2);
-    double ratio = 0;  // Q_(k+1)/Q_k
-    double product = 1;
+    double log_size = problem_.d ? (d - 3) / 2 * std::log1p(-z * z) : -z * z / 2;
+    double behind = 0;
+    double q = 1;
     for (std::size_t k = 0; k < top; ++k) {
-      ratio = (z - (k == 0 ? 0 : static_cast<double>(q_.b[k - 1]) / ratio)) /
-              static_cast<double>(q_.b[k]);
-      if ((product *= ratio) > largest_product) log_size += 2 * std::log(std::exchange(product, 1));
+      const double next = (z * q - behind) * static_cast<double>(q_.inverse[k]);
+      behind = std::exchange(q, next) * static_cast<double>(q_.b[k]);
+      if (q < largest_product) continue;
+      log_size += 2 * std::log(q);
+      behind /= std::exchange(q, 1);
     }
-    return log_size + 2 * std::log(product) < target;
+    return log_size + 2 * std::log(q) < target;
   };
   double z = (2 * std::sqrt(top) + 1) * unit;
   for (const double step : {2 * unit, unit / fine_steps})
