@@ -171,7 +171,7 @@ std::vector<LikelihoodPiece> fitted_pieces(Likelihood likelihood, LabelLaw::Eval
     log_total = log_sum(log_total, piece.times_normal(0, 1).log_mass);
   };
   for (const auto& [at, mass] : likelihood.spikes)
-    count(pieces.emplace_back(at, 0, std::log(mass)));
+    count(pieces.emplace_back(LikelihoodPiece{at, 0, std::log(mass)}));
   if (likelihood.summands.empty()) return pieces;
 
   std::vector<PieceFit> heap;
