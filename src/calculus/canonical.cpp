@@ -33,6 +33,27 @@ Sum operator-(const Sum& a, const Sum& b) { return a + Rational(-1) * b; }
 
 const Rational half(1, 2);
 
+struct Clipped {
+  Expr argument;
+  Rational low;
+  Rational high;
+};
+
+/// min(max(x, low), high) or max(min(x, high), low), with the arguments in any order.
+std::optional<Clipped> as_clipped(const Expr& f) {
+  const Op other = f->op == Op::min ? Op::max : Op::min;
+  for (const std::size_t i : {0, 1}) {
+    const Expr& inner = f->args[i];
+    const auto last = inner->op == other ? rational_value(f->args[1 - i]) : std::nullopt;
+    for (std::size_t j = 0; last && j < 2; ++j) {
+      const auto first = rational_value(inner->args[1 - j]);
+      if (first && (other == Op::max ? *first <= *last : *last <= *first))
+        return Clipped{inner->args[j], std::min(*first, *last), std::max(*first, *last)};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Sum> Canonical::expand(const Expr& expression) {
@@ -51,6 +72,16 @@ Sum Canonical::sum_of(const Expr& expression) {
                    .name = expression->text,
                    .uses_index = expression->op == Op::index,
                    .uses_radius = expression->text == "r"});
+  if (expression->op == Op::min || expression->op == Op::max) {
+    if (const auto clipped = as_clipped(expression)) {
+      const Sum x = sum_of(clipped->argument);
+      const auto distance = [&](const Rational& end) {
+        return with_parity({.op = Op::abs, .args = {x - constant(end)}}, false);
+      };
+      return half * (constant(clipped->low + clipped->high) + distance(clipped->low) -
+                     distance(clipped->high));
+    }
+  }
   const Sum a = sum_of(expression->args[0]);
   const Sum b = expression->args.size() > 1 ? sum_of(expression->args[1]) : Sum();
   switch (expression->op) {
@@ -141,6 +172,9 @@ Sum Canonical::intern(Atom atom) {
 Sum Canonical::with_parity(Atom atom, bool odd) {
   Sum& x = atom.args[0];
   if (x.empty() && (odd || atom.op == Op::abs)) return {};
+  const auto is_unit = [&](const auto& factor) { return atoms_[factor.first].name == "±1"; };
+  if (atom.op == Op::abs && x.size() == 1 && std::ranges::all_of(x.begin()->first, is_unit))
+    return constant(abs(x.begin()->second));
   const bool flip = !x.empty() && x.rbegin()->second < 0;
   if (flip) x = Sum() - x;
   return Rational(flip && odd ? -1 : 1) * intern(std::move(atom));

@@ -4,6 +4,7 @@
 
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
+#include "calculus/signs.hpp"
 #include "gegen/errors.hpp"
 #include "syntax/conditions.hpp"
 
@@ -112,8 +113,10 @@ std::optional<TwoExponentials> two_exponentials(const Expr& f) {
       sgn(terms[0].coefficient) != sgn(terms[1].coefficient))
     return std::nullopt;
   // The identities are proved by algebra that holds only almost everywhere for a sign.
-  if (find(f, [](const Expression& part) { return is_switch(part.op) && part.op != Op::abs; }))
-    return std::nullopt;
+  const auto jumps = [](const Expression& part) {
+    return is_switch(part.op) && part.op != Op::abs && part.op != Op::min && part.op != Op::max;
+  };
+  if (find(f, jumps)) return std::nullopt;
   // A constant comes last.
   const bool swaps = is_literal(terms[0].exponent, "0");
   return TwoExponentials{terms[swaps ? 1 : 0], terms[swaps ? 0 : 1]};
@@ -258,6 +261,46 @@ Expr respelled_sum(const Expr& f) {
   return common.written();
 }
 
+/// |u|/u and u/|u|, among any other factors.
+Expr quotient_as_sign(const Expr& f) {
+  const auto is_size_of = [](const Expr& size, const Expr& u) {
+    return size->op == Op::abs && same(size->args[0], u) && !signs_of(u).zero;
+  };
+  const auto as_sign = [&](const Expr& a, const Expr& b) {
+    return is_size_of(a, b) || is_size_of(b, a) ? make(Op::sign, {is_size_of(a, b) ? b : a})
+                                                : nullptr;
+  };
+  if (Expr whole = as_sign(f->args[0], f->args[1])) return whole;
+  if (!find(f, [](const Expression& part) { return part.op == Op::abs; })) return nullptr;
+  Factored all = factored(f);
+  for (Expr& factor : all.above) {
+    for (auto divisor = all.below.begin(); divisor != all.below.end(); ++divisor) {
+      Expr sign = as_sign(factor, *divisor);
+      if (!sign) continue;
+      factor = std::move(sign);
+      all.below.erase(divisor);
+      return all.written();
+    }
+  }
+  return nullptr;
+}
+
+/// The branch that a switch takes almost everywhere, if there is one.
+Expr settled_switch(const Expr& f) {
+  const Expr argument = critical_argument(f);
+  if (f->op == Op::equal && has_isolated_zeros(argument)) return number(0);
+  if (f->size > longest_respelled) return nullptr;
+  const auto [negative, zero, positive] = signs_of(argument);
+  if (f->op == Op::equal) return zero ? nullptr : number(0);
+  if (negative && positive)
+    return f->op == Op::abs && argument->op == Op::sign && !zero ? number(1) : nullptr;
+  // At 0 the switch must agree with the side that is taken.
+  const bool is_continuous = f->op == Op::abs || f->op == Op::min || f->op == Op::max;
+  const bool agrees = is_continuous || f->op == (positive ? Op::greater_equal : Op::greater);
+  if (!negative && !positive) return branch(f, 0);
+  return !zero || agrees ? branch(f, positive ? 1 : -1) : nullptr;
+}
+
 }  // namespace
 
 Expr respelled(const Expr& f) {
@@ -293,12 +336,16 @@ Expr respelled(const Expr& f) {
 }
 
 Expr without_null_events(const Expr& f) {
-  const auto is_null = [](const Expression& part) {
-    return part.op == Op::equal && has_isolated_zeros(part.args[0] - part.args[1]);
-  };
-  if (!find(f, is_null)) return f;
-  return rewrite(
-      f, [&](const Expr& part) { return is_null(*part) ? number(0) : without_idle_terms(part); });
+  bool has_changed = false;
+  const Expr settled = rewrite(f, [&](const Expr& part) {
+    Expr plain = is_switch(part->op) && !is_rounding(part->op) ? settled_switch(part)
+                 : part->op == Op::divide && part->size <= longest_respelled
+                     ? quotient_as_sign(part)
+                     : nullptr;
+    has_changed |= plain != nullptr;
+    return plain ? plain : without_idle_terms(part);
+  });
+  return has_changed ? settled : f;
 }
 
 }  // namespace gegen::calculus

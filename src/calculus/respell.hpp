@@ -16,8 +16,9 @@ namespace gegen::calculus {
 /// with any rational factors, and in any order of the terms.
 [[nodiscard]] syntax::Expr respelled(const syntax::Expr& f);
 
-/// Where the indices have a density, an equation whose solutions are isolated never holds. This is
-/// f with 0 for each.
+/// Where the indices have a density, an equation whose solutions are isolated never holds, and a
+/// switch may take one branch almost everywhere, as sign(g²) does. This is f with those branches,
+/// and with sign(u) for |u|/u.
 [[nodiscard]] syntax::Expr without_null_events(const syntax::Expr& f);
 
 }  // namespace gegen::calculus

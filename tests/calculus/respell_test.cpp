@@ -69,3 +69,28 @@ TEST_CASE("Respelling changes no value") {
   }
   CHECK(changed > 100);
 }
+
+TEST_CASE("Settling the switches changes no value at a point in general position") {
+  std::mt19937 generator(7);
+  const auto pick = [&](const std::vector<std::string>& all) {
+    return all[generator() % all.size()];
+  };
+  const auto drawn = [&](const auto& self, int depth) -> std::string {
+    if (depth == 0) return pick({"g", "(-g)", "(g^2)", "(g - 1)", "relu(g)", "0", "2", "(-1)"});
+    const std::string a = self(self, depth - 1);
+    const std::string b = self(self, depth - 1);
+    return pick({pick({"sign", "abs", "tanh", "exp", "-", "relu"}) + "(" + a + ")",
+                 pick({"min(", "max("}) + a + ", " + b + ")",
+                 "(" + a + pick({" + ", " - ", "*", " > ", " >= ", " == "}) + b + ")"});
+  };
+  int changed = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    const std::string text = drawn(drawn, 1 + trial % 3);
+    const auto f = function_of_g(text);
+    const auto other = calculus::without_null_events(f);
+    changed += other == f ? 0 : 1;
+    CAPTURE(text, syntax::to_string(other));
+    for (const double g : {-1.3, 0.375, 1.7}) CHECK(ball_at(f, g).overlaps(ball_at(other, g)));
+  }
+  CHECK(changed > 500);
+}

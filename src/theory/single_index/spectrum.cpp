@@ -1,5 +1,7 @@
 #include "theory/single_index/spectrum.hpp"
 
+#include <algorithm>
+
 #include "analysis/symmetry.hpp"
 #include "analysis/validate.hpp"
 #include "expectation/layout/relabel.hpp"
@@ -35,6 +37,7 @@ std::vector<Quantity> spectrum(const model::Model& model, Dimension d,
     if (auto reason = symmetry.zero_reason(degrees[i]); reason && plan.take(Route::zero_rules))
       all[i] = Quantity::zero(std::move(*reason));
   const auto is_unknown = [](const Quantity& quantity) { return !quantity.ball().is_finite(); };
+  if (std::ranges::none_of(all, is_unknown)) return all;
   const model::Model plain =
       plan.allows(Route::relabelled) ? expectation::relabelled(model) : model;
   if (plain.expressions() != model.expressions()) plan.take(Route::relabelled);
