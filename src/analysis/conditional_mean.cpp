@@ -1,8 +1,11 @@
 #include "analysis/conditional_mean.hpp"
 
+#include <algorithm>
+
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/shell.hpp"
+#include "calculus/supremum.hpp"
 #include "channel/channel.hpp"
 
 namespace gegen::analysis {
@@ -77,13 +80,8 @@ Expr polynomial_mean(const Component& component, const Expr& f) {
 }
 
 /// f is its first piece, plus the change of formula at each later one times 1{u > its start}.
-Expr piecewise_mean(const Component& component, const Expr& f) {
-  std::vector<PlainPiece> pieces;
-  if (!calculus::is_nonzero_number(component.scale) || !add_plain_pieces(f, {}, {}, pieces))
-    return nullptr;
-  const Expr scale = calculus::constant_value(component.scale, {256}).is_positive()
-                         ? component.scale
-                         : -component.scale;
+Expr mean_over_pieces(const Component& component, const std::vector<PlainPiece>& pieces,
+                      const Expr& scale) {
   Expr mean = polynomial_mean(component, pieces[0].formula);
   for (std::size_t i = 1; mean && i < pieces.size(); ++i) {
     const Expr start = calculus::to_expression(pieces[i].from.value_or(0));
@@ -95,6 +93,25 @@ Expr piecewise_mean(const Component& component, const Expr& f) {
     mean = change ? mean + change : nullptr;
   }
   return mean;
+}
+
+Expr piecewise_mean(const Component& component, const Expr& f) {
+  std::vector<PlainPiece> pieces;
+  if (!add_plain_pieces(f, {}, {}, pieces)) return nullptr;
+  const Expr& scale = component.scale;
+  if (calculus::is_nonzero_number(scale))
+    return mean_over_pieces(component, pieces,
+                            calculus::constant_value(scale, {256}).is_positive() ? scale : -scale);
+  // A scale that varies is taken only through thresholds, whose mean stays short.
+  if (std::ranges::any_of(pieces, uses_index, &PlainPiece::formula)) return nullptr;
+  if (calculus::bounds_anywhere(scale).low > 0) return mean_over_pieces(component, pieces, scale);
+  if (!uses_index(scale) || calculus::has_isolated_zeros(scale)) return nullptr;
+  // Where the noise is absent, any scale keeps the unused formula defined.
+  const Expr is_absent = make(Op::equal, {scale, number(0)});
+  const Expr noisy = mean_over_pieces(component, pieces, make(Op::abs, {scale}) + is_absent);
+  return noisy ? is_absent * calculus::with_index(f, component.location) +
+                     (number(1) - is_absent) * noisy
+               : nullptr;
 }
 
 }  // namespace

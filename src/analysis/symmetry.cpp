@@ -6,6 +6,9 @@
 #include "analysis/inner_noise.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/program.hpp"
+#include "calculus/shell.hpp"
+#include "calculus/signs.hpp"
+#include "calculus/supremum.hpp"
 #include "channel/channel.hpp"
 
 namespace gegen::analysis {
@@ -108,7 +111,16 @@ bool ignores_index(const model::Model& model) {
 
 model::Model with_two_valued_laws(model::Model model) {
   const auto law_of = [](const Expr& f) { return f->op == Op::sign ? Law::signs : Law::bernoulli; };
+  const bool has_density = model.input.kind != model::InputLaw::Kind::hypercube;
+  // A sign can also be 0 where the noise vanishes, and at a corner of the hypercube.
+  const auto may_be_zero = [&](const Component& c) {
+    const Expr sign = c.label_at(c.location);
+    if (sign->op != Op::sign || calculus::is_nonzero_number(c.scale)) return false;
+    if (!has_density) return !(calculus::bounds_anywhere(c.scale).low > 0);
+    return calculus::signs_of(c.scale).zero && !calculus::has_isolated_zeros(sign->args[0]);
+  };
   for (auto& component : model.components) {
+    if (may_be_zero(component)) continue;
     if (component.law == Law::noise_free && is_two_valued(component.location))
       component.law = law_of(component.location);
     if (component.outer && is_two_valued(component.outer))

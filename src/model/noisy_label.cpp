@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "syntax/conditions.hpp"
 #include "syntax/tokens.hpp"
 
 namespace gegen::model {
@@ -97,6 +98,17 @@ bool may_vanish(const Affine& sum) {
   return is_literal(sum.location, "0") || (switches(sum.location) && switches(b));
 }
 
+/// E sign(a + b·noise) = erf(a/(|b|√2)), and a/|a| on a stretch where b is 0.
+Expr probit_mean(const Affine& sum) {
+  const auto& [a, b] = sum;
+  Expr noisy = make(Op::erf, {a / (make(Op::abs, {b}) * make(Op::sqrt, {number(2)}))});
+  const auto may_be_flat = [](const Expression& part) {
+    return is_switch(part.op) && part.op != Op::abs;
+  };
+  if (!uses_input(b) || !find(b, may_be_flat)) return noisy;
+  return chosen_by(make(Op::equal, {b, number(0)}), a / make(Op::abs, {a}), noisy);
+}
+
 class NoisyLabelReader {
  public:
   NoisyLabelReader(std::string_view source, std::vector<TypedScale>& scales)
@@ -106,11 +118,8 @@ class NoisyLabelReader {
     const Expr label = with_one_sided_comparisons(spelled_out(typed));
     if (const Expr other = find(label, is_call)) std::ignore = without_randomness(source_, other);
     if (label->op == Op::sign && has_noise(label) && component_.law == Law::normal) {
-      // The probit model: E sign(a + b·noise) = erf(a/(|b|√2)).
-      if (const auto sum = as_one_draw(label->args[0]); sum && !may_vanish(*sum)) {
-        const Expr width = make(Op::abs, {sum->scale}) * make(Op::sqrt, {number(2)});
-        return {nullptr, Law::signs, make(Op::erf, {sum->location / width}), number(0)};
-      }
+      if (const auto sum = as_one_draw(label->args[0]); sum && !may_vanish(*sum))
+        return {nullptr, Law::signs, probit_mean(*sum), number(0)};
     }
     // The largest part that will do lies on the way from the root to the first noise.
     for (Expr part = label;; part = *std::ranges::find_if(part->args, has_noise)) {
