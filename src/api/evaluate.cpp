@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 #include "api/checks.hpp"
 #include "calculus/program.hpp"
 #include "core/control.hpp"
@@ -58,6 +60,15 @@ Quantity value_of_constant(const syntax::Expr& constant, int digits) {
                            : Quantity::missing("the model may be undefined there");
 }
 
+/// A fraction that the digits spell out has no error.
+std::optional<Value> shown_value(const Quantity& quantity, int digits) {
+  const auto value = quantity.value(digits);
+  if (!value || value->grade() != Grade::exact ||
+      numeric::from_decimal(value->decimal()).get_str() != quantity.exact())
+    return value;
+  return Value::rounded(value->decimal(), "0", Grade::exact, digits).with_exact(quantity.exact());
+}
+
 }  // namespace
 
 EvaluateResult evaluate(const EvaluateRequest& request, const Context& context) {
@@ -85,7 +96,7 @@ EvaluateResult evaluate(const EvaluateRequest& request, const Context& context) 
                                                        : nullptr;
                 }),
         request.digits);
-    result.points.push_back({{at.begin(), at.end()}, value.value(request.digits)});
+    result.points.push_back({{at.begin(), at.end()}, shown_value(value, request.digits)});
     api::require_digits(value, request.digits,
                         fmt::format("The value at point {}", result.points.size()), result);
   }

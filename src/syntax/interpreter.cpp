@@ -168,7 +168,9 @@ auto Interpreter::chain(const Phrase& phrase, Scope& scope) -> Meaning {
 bool Interpreter::is_exclusive_or(const Meaning& a, const Meaning& b, const Phrase& link) const {
   if (!a.value || !b.value || is_constant(a) || libraries_.contains("matlab")) return false;
   const bool are_conditions = is_condition(a.value) && is_condition(b.value);
-  if (are_conditions && link.is_bracketed) return true;
+  // A plain 0 or 1 on the right may as well be an exponent.
+  if (are_conditions && link.is_bracketed && (!is_constant(b) || b.type == Type::truth))
+    return true;
   const auto may_be_whole = [&](const Meaning& x) {
     const FreeName* name = free_names_.behind(x.value);
     return is_whole_valued(x.value) || (name != nullptr && name->is_in_brackets);
