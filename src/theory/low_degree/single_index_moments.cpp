@@ -6,6 +6,8 @@
 
 #include "analysis/inner_noise.hpp"
 #include "analysis/symmetry.hpp"
+#include "calculus/program.hpp"
+#include "calculus/shell.hpp"
 #include "core/limits.hpp"
 #include "theory/low_degree/kernel_total.hpp"
 #include "theory/low_degree/series_tail.hpp"
@@ -88,12 +90,20 @@ class SpectrumRefinement {
     series_.has_odd_tail = !symmetry.zero_reason(far + 1);
     Budget for_proof = Budget::to_try(work::attempt);
     series_.total = kernel_total(question.model, d_, for_proof);
-    const auto damped = d_ ? std::nullopt : analysis::as_damped_link(question.model);
+    // Noise that is added last stands inside the identity.
+    model::Model wrapped = question.model;
+    if (!wrapped.components[0].outer) wrapped.components[0].outer = syntax::index();
+    const auto damped = d_ ? std::nullopt : analysis::as_damped_link(wrapped);
     if (!damped) return;
     const Ball q = square(calculus::constant_value(damped->correlation, {256}));
     if (!(q < 1)) return;
     series_.decay = q;
     undamped_ = damped->link;
+    if (calculus::without_shell(undamped_->components[0].location)->op != syntax::Op::index) return;
+    // A link that is one-to-one has every λ_j = 1, so the series is geometric.
+    const Ball odd = q / (1 - square(q));
+    series_.sums = {Enclosure{q * odd}, Enclosure{odd}};
+    tried_sums_ = true;
   }
 
   SingleIndexMoments run(const std::vector<Quantity>& known, int known_digits, Budget& budget) {
