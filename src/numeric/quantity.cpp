@@ -57,6 +57,11 @@ std::optional<Value> Quantity::value(int digits) const {
   if (is_proved_zero()) return Value::proved_zero(reason_);
   if (grade_ == Grade::sampled)
     return Value::sampled(ball_.to_double(), ball_.radius().to_double() / 4).with_reason(reason_);
+  // The exponent of a smaller number, such as the chance of g > 1e11, does not fit a Value.
+  constexpr double least_log2 = -3e15;
+  if (!ball_.is_zero() && ball_.log2_magnitude() < least_log2)
+    return Value::rounded("0", "1e-100000000000000", grade_, digits)
+        .with_reason("too small to write");
   const Value value = to_value(ball_, grade_, digits);
   if (grade_ == Grade::exact) return value.with_exact(exact_);
   if (ball_.is_zero())

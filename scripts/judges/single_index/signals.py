@@ -168,7 +168,8 @@ def two_passes(compute: Callable[[Effort], Known], level: int) -> Known:
                 raise
         else:
             break
-    gap, size = abs(first.values - second.values), abs(second.values)
+    with np.errstate(invalid="ignore"):
+        gap, size = abs(first.values - second.values), abs(second.values)
     return Known(second.values, second.doubts + 8 * gap + np.where(gap > size / 300, size, 0))
 
 

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+#include <span>
+
 #include "api/single_index/degrees.hpp"
 #include "api/single_index/transform_function.hpp"
 #include "calculus/program.hpp"
+#include "core/control.hpp"
 #include "core/limits.hpp"
 #include "syntax/parser.hpp"
 #include "theory/single_index/complexity.hpp"
@@ -76,6 +80,21 @@ void choose_points(const TransformRequest& request, const model::Model& model,
     throw InputError(fmt::format("too many points: the limit is {}", limits::sweep_points));
 }
 
+/// Takes ξ_2 again, with more digits, where it is so near to −1/c that the weight lacks its own.
+void sharpen_for_weight(Quantity& xi, Dimension d, int digits,
+                        const std::function<Quantity(int)>& with_spare_digits) {
+  constexpr int most_cancelled_digits = 14;
+  if (!xi.ball().is_negative() || !has_digits(xi.ball(), digits) ||
+      has_digits(theory::spectral_weight(xi, d).ball(), digits))
+    return;
+  try {
+    const Quantity sharper = with_spare_digits(most_cancelled_digits);
+    if (sharper.ball().radius() < xi.ball().radius()) xi = sharper;
+  } catch (const NotReached&) {
+    checkpoint();
+  }
+}
+
 }  // namespace
 
 TransformResult transform(const TransformRequest& request, const Context& context) {
@@ -95,9 +114,15 @@ TransformResult transform(const TransformRequest& request, const Context& contex
   const auto add = [&](std::size_t first, std::size_t count, std::optional<double> r) {
     const auto labels = std::span(result.labels).subspan(first, count);
     const std::vector exact_labels(&all_labels[first], &all_labels[first] + count);
-    const auto [values, is_complete] = theory::best_transform(
-        model, request.d, request.degree, as_printed(r.value_or(1)), exact_labels,
-        asked.digits() + (is_bounded ? spare_weight_digits : 0), budget);
+    const auto transform_at = [&](const std::vector<numeric::Ball>& some, int spare_digits) {
+      return theory::best_transform(model, request.d, request.degree, as_printed(r.value_or(1)),
+                                    some, asked.digits() + spare_digits, budget);
+    };
+    auto [values, is_complete] = transform_at(exact_labels, is_bounded ? spare_weight_digits : 0);
+    for (std::size_t i = 0; is_bounded && i < values.size(); ++i)
+      sharpen_for_weight(values[i], request.d, asked.digits(), [&](int spare_digits) {
+        return transform_at({exact_labels[i]}, spare_digits).values[0];
+      });
     for (std::size_t i = 0; i < labels.size(); ++i) {
       result.points.push_back({labels[i], r, values[i].value(asked.digits())});
       (is_complete ? impossible : unreached) |= !result.points.back().xi;

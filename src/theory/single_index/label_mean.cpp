@@ -8,6 +8,7 @@
 #include "analysis/symmetry.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
+#include "calculus/signs.hpp"
 #include "channel/channel.hpp"
 #include "core/limits.hpp"
 #include "enclosure/projection.hpp"
@@ -60,8 +61,10 @@ void LabelMean::check_parts(const model::Model& model, Budget& budget) {
     const channel::Channel& channel = channel::of(component);
     if (channel.support() == channel::Support::two_values) continue;
     if (!channel.has_moment(1)) {
-      why_none_ = not_integrable(calculus::has_isolated_zeros(component.weight * component.scale),
-                                 "its noise has no mean");
+      const syntax::Expr size = component.weight * component.scale;
+      why_none_ =
+          not_integrable(calculus::has_isolated_zeros(size) || !calculus::signs_of(size).zero,
+                         "its noise has no mean");
       return;
     }
     for (const auto& part : {component.location, component.scale}) {
@@ -81,7 +84,7 @@ void LabelMean::check_through_outer(const model::Model& model, Budget& budget) {
   try {
     WeightedModel weighted(model, std::nullopt, y);
     if (has_moment(weighted, 2, budget).decision == Decision::yes) {
-      if (!series_) moments_ = std::make_shared<TypedMoments>(std::move(weighted));
+      moments_ = std::make_shared<TypedMoments>(std::move(weighted));
       return;
     }
     const auto finding = has_moment({model, std::nullopt, make(syntax::Op::abs, {y})}, 1, budget);
@@ -98,6 +101,7 @@ Quantity LabelMean::coefficient(int k, int digits, int ahead, Budget& budget) {
   if (why_none_) return {};
   if (const auto rule = zero_by_the_law(k)) return Quantity::zero(*rule);
   Quantity value = series_ ? enclose(k, digits, ahead, budget) : estimate(k, digits, ahead, budget);
+  if (series_ && moments_ && !value.ball().is_finite()) value = estimate(k, digits, ahead, budget);
   if (with_outer_ && k > 0 && value.ball().contains_zero() && !value.is_proved_zero())
     if (const auto rule = closed_form_zero_reason(*with_outer_, k)) return Quantity::zero(*rule);
   return value;
