@@ -9,7 +9,40 @@ namespace gegen::calculus {
 
 using namespace syntax;
 
+namespace {
+
+/// The parity that the operations show without any expansion, if they show one.
+std::optional<Parity> plain_parity(const Expr& f) {
+  using enum Parity;
+  if (f->args.empty())
+    return f->op != Op::index ? even : f->order == 0 ? std::optional(odd) : std::nullopt;
+  if (f->args.size() > 2) return std::nullopt;
+  const auto a = plain_parity(f->args[0]);
+  const auto b = a && f->args.size() > 1 ? plain_parity(f->args[1]) : a;
+  if (!a || !b) return std::nullopt;
+  if (a == even && b == even) return even;
+  switch (f->op) {
+    case Op::add:
+    case Op::subtract: return a == b ? a : std::nullopt;
+    case Op::multiply:
+    case Op::divide: return a == b ? even : odd;
+    case Op::power: return is_literal(f->args[1], "2") ? std::optional(even) : std::nullopt;
+    case Op::abs:
+    case Op::cos: return even;
+    case Op::negate:
+    case Op::sign:
+    case Op::sin:
+    case Op::tanh:
+    case Op::atan:
+    case Op::erf: return odd;
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
 std::optional<int> degree_of_part(const Expr& f, Parity part) {
+  if (const auto plain = plain_parity(f); plain && plain != part) return -1;
   const Expr mirrored = with_index(f, -index());
   Canonical canonical;
   const auto sum = canonical.expand(part == Parity::even ? f + mirrored : f - mirrored);

@@ -271,7 +271,7 @@ bool Goal::is_met(const Ball& ball, std::size_t i) const {
 }
 
 Ball Goal::with_least_error(const Ball& ball) const {
-  const Ball least = abs(ball.midpoint()) * tuning::least_error_share / pow(Ball(10), long{digits});
+  const Ball least = abs(ball.midpoint()) * (tuning::least_error_share * std::pow(10.0, -digits));
   return ball.radius() < least ? ball.midpoint().widen(least) : ball;
 }
 

@@ -25,10 +25,44 @@ class OneGrid {
         pass_(problem, {.digits = goal.digits + tuning::spare_digits, .depth = grid_depth}, budget),
         views_(problem, pass_.accuracy, budget) {}
 
-  /// Lays out the panels, and says whether the short cut applies.
+  /// Says whether the short cut applies.
   bool plan() {
-    if (!look(0)) return false;
-    reach_ = view_.reach;
+    has_turns_ = problem_.d && link_turns();
+    second_view_ = view_of(1);
+    auto first = view_of(0);
+    if (!first || !second_view_) return false;
+    view_ = std::move(*first);
+    return lay_panels(std::max(view_.reach, second_view_->reach));
+  }
+
+  /// Each pass has more nodes in g, more radii and a shorter step in y.
+  std::vector<Estimate> integrate(int pass) {
+    if (pass > 0) {
+      auto view = pass == 1 ? std::move(second_view_) : view_of(pass);
+      if (!view) throw OutOfRange("one grid needs too many radii");
+      view_ = std::move(*view);
+      if (view_.reach > reach_ && !lay_panels(view_.reach))
+        throw OutOfRange("one grid needs too many panels");
+    }
+    return estimates(squares(pass));
+  }
+
+ private:
+  /// Panels side by side that give nearly the same labels, and so share one matrix product.
+  struct Part {
+    Stretch<double>* stretch;
+    std::vector<numeric::Panel<double>> panels = {};
+    double first_label = 0;
+    double rounding = 0;  ///< The relative error of its terms.
+    double size = 0;
+    std::vector<double> locations = {};  ///< At the nodes of the next pass, or of this one.
+  };
+
+  bool lay_panels(double reach) {
+    reach_ = view_.reach = reach;
+    parts_.clear();
+    panel_count_ = 0;
+    loss_ = {};
     constexpr long precision = double_bits + tuning::guard_bits;
     layout_ = lay_out(problem_, {precision}, Ball(reach_, precision), pass_.budget);
     if (std::ranges::any_of(layout_, [](const Segment& segment) {
@@ -45,11 +79,10 @@ class OneGrid {
     return highest_ - lowest_ < tuning::most_noise_widths * noise_;
   }
 
-  /// Each pass has more nodes in g, more radii and a shorter step in y.
-  std::vector<Estimate> integrate(int pass) {
+  /// The integral of N_ℓ²/N_0 over the label and the radii, from degree 0 on.
+  std::vector<double> squares(int pass) {
     // A part's kernel is followed for a factor e beyond where it is negligible.
     constexpr int spare_exponent = 2;
-    if (pass > 0 && !look(pass)) throw OutOfRange("one grid needs too many radii");
     const auto rule = pass == 0
                           ? first_rule_
                           : numeric::PanelRule<double>::of(first_nodes + tuning::node_step * pass);
@@ -72,33 +105,21 @@ class OneGrid {
         rule.place(part.panels[i], std::span(g).subspan(i * rule.size()),
                    std::span(factor).subspan(i * rule.size()));
       const Matrix<double> weights = view_.weights(g, factor);
-      if (pass == 0) {
+      if (part.size == 0) {
         const auto [plain, squared] = part.stretch->masses(weights);
         part.size =
             std::reduce(plain.begin(), plain.end()) + std::reduce(squared.begin(), squared.end());
         loss_.add(part.size, part.rounding);
-      } else {
-        part.locations = part.stretch->values(g).location;
       }
+      if (pass > 0) part.locations = part.stretch->values(g).location;
       for (double& location : part.locations) location = (location - centre) / noise_;
       const double near = std::sqrt(2 * std::log(part.size / negligible + 1) + spare_exponent);
       pass_.budget.spend(moments.add(part.locations, weights, near) / 10);
     }
     std::vector<double> sums = moments.squares(view_.radii.mass);
     for (double& sum : sums) sum *= step * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
-    return estimates(sums);
+    return sums;
   }
-
- private:
-  /// Panels side by side that give nearly the same labels, and so share one matrix product.
-  struct Part {
-    Stretch<double>* stretch;
-    std::vector<numeric::Panel<double>> panels = {};
-    double first_label = 0;
-    double rounding = 0;  ///< The relative error of its terms.
-    double size = 0;
-    std::vector<double> locations = {};  ///< At the nodes of the next pass, or of this one.
-  };
 
   /// In noise widths. On one kernel the trapezoid rule errs by e^(−2π²/step²), but ξ's poles make
   /// it slower, and make its error swing with the step.
@@ -115,26 +136,43 @@ class OneGrid {
            std::pow(ratio, pass - 1);
   }
 
-  bool look(int pass) {
-    // A shortcut may fail, so it starts with fewer radii than are sure to do, and adds to them
-    // slowly.
-    constexpr double first_share = 0.88;
-    constexpr double share_per_pass = 0.03;
-    if (!problem_.d) {
-      view_ = views_.limit();
-    } else if (const auto radii = views_.gauss_radii(first_share + share_per_pass * pass, pass)) {
-      view_ = problem_.model.norm_seen ? views_.seen(*radii) : views_.hidden(*radii);
-    } else {
-      return false;
+  /// Whether the link is seen to turn where g has its mass. It sets only where the passes start.
+  [[nodiscard]] bool link_turns() const {
+    constexpr double farthest = 4;
+    constexpr double spacing = 0.37;
+    calculus::Evaluator<double> link(
+        calculus::Program({problem_.model.components[0].location}, {}));
+    bool rises = false;
+    bool falls = false;
+    double last = link(farthest);
+    for (double g = farthest - spacing; g > (problem_.folded ? 0 : -farthest); g -= spacing) {
+      const double next = link(g);
+      rises |= next < last;
+      falls |= next > last;
+      last = next;
     }
-    return true;
+    return rises && falls;
+  }
+
+  [[nodiscard]] std::optional<View<double>> view_of(int pass) const {
+    // A shortcut may fail, so it starts with fewer radii than are sure to do. Where a label has one
+    // likely g, the signal hardly changes with r, and needs fewer still.
+    constexpr double first_share = 0.88;
+    constexpr double first_share_without_turns = 0.66;
+    constexpr double share_per_later_pass = 0.25;
+    if (!problem_.d) return views_.limit();
+    const double share = (has_turns_ ? first_share : first_share_without_turns) +
+                         share_per_later_pass * std::max(pass - 1, 0);
+    const auto radii = views_.gauss_radii(share, pass);
+    if (!radii) return std::nullopt;
+    return problem_.model.norm_seen ? views_.seen(*radii) : views_.hidden(*radii);
   }
 
   /// Halves a panel until the first rule is likely to integrate the kernel against he_L φ, which
   /// stands in for the weights. False if that takes too many panels.
   bool divide(Stretch<double>& stretch, const numeric::Panel<double>& panel) {
     // The first rule need only be likely to do, as the passes judge the result.
-    constexpr int tolerances_per_panel = 30;
+    constexpr int tolerances_per_panel = 300;
     // A panel that needs more has a feature that suits panels grown on demand.
     constexpr int most_halvings = 6;
     // In noise widths. Wider parts make larger products, with more negligible entries.
@@ -217,6 +255,8 @@ class OneGrid {
   Views<double> views_;
   numeric::PanelRule<double> first_rule_ = numeric::PanelRule<double>::of(first_nodes);
   View<double> view_{};
+  std::optional<View<double>> second_view_;  ///< The panels must reach as far as it does.
+  bool has_turns_ = false;
   double reach_ = 0;
   std::vector<Segment> layout_;
   std::vector<Stretch<double>> stretches_;

@@ -188,8 +188,11 @@ Ball plus_or_minus(const Ball& x) { return Ball(0, x.precision()).widen(x); }
 
 bool has_digits(const Ball& ball, int digits) {
   if (ball.contains_zero()) return ball.is_zero();
-  return (ball.radius() / ball.midpoint()).log2_magnitude() * std::log10(2.0) <
-         std::log10(0.45) - digits;
+  Ball scratch;
+  mag_struct* share = arb_radref(scratch.get());
+  arf_get_mag_lower(share, arb_midref(ball.get()));
+  mag_div(share, arb_radref(ball.get()), share);
+  return scratch.log2_magnitude() * std::log10(2.0) < std::log10(0.45) - digits;
 }
 
 long bits_for(int digits) { return static_cast<long>(digits * std::log2(10.0)) + 32; }

@@ -164,8 +164,12 @@ template <class Real>
 void Crossings<Real>::add_to(Matrix<Real>& sums, std::span<Real> sizes) const {
   if (rows.empty()) return;
   const Matrix<Real> weights = stretch->view().weights(g, factor);
-  for (std::size_t column = 0; column < weights.rows(); ++column)
-    for (std::size_t k = 0; k < g.size(); ++k) sums(rows[k], column) += weights(column, k);
+  const std::size_t count = g.size();
+  for (std::size_t k = 0; k < count; ++k) {
+    const Real* weight = &weights(0, k);
+    std::size_t at = 0;
+    for (Real& sum : sums.row(rows[k])) sum += weight[std::exchange(at, at + count)];
+  }
   if (sizes.empty()) return;
   const auto [plain, squared] = stretch->masses(weights);
   for (std::size_t k = 0; k < g.size(); ++k) sizes[rows[k]] += plain[k] + squared[k];

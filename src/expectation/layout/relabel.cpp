@@ -127,7 +127,13 @@ Expr common_offset(const model::Model& model) {
     if (!uses_only_index(c.location) || !uses_only_index(c.scale)) return nullptr;
     // A label of positive probability might be one of the counts, before the shift or after it.
     if (has_counts && (uses_index(c.scale) || calculus::is_zero(c.scale))) return nullptr;
-    calculus::Evaluator<Ball> evaluate(calculus::Program({c.location, c.scale}, relabel_scope));
+    const calculus::Program program({c.location, c.scale}, relabel_scope);
+    // Double already shows that most labels are not far from 0.
+    calculus::Evaluator<double> roughly(program);
+    if (const double size = std::abs(roughly(typical[0]));
+        size < std::abs(roughly.output(1)) * least_ratio / 2)
+      return nullptr;
+    calculus::Evaluator<Ball> evaluate(program);
     for (const double g : typical) {
       const Ball location = evaluate(Ball(g, relabel_scope.precision));
       if (!offset) offset = location.midpoint();
