@@ -57,6 +57,7 @@ struct Signals {
   const theory::Exponent& generative;
   const Quantity& first_mu;  ///< μ_k at the information exponent.
   int digits;
+  Quantity mean = {};  ///< E y, if it came with μ_k.
 };
 
 /// A run needs of the order of d^power/‖ξ_degree‖² samples.

@@ -7,8 +7,10 @@
 #include "algorithms/parts.hpp"
 #include "algorithms/setup.hpp"
 #include "analysis/conditional_mean.hpp"
+#include "analysis/symmetry.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
+#include "channel/channel.hpp"
 #include "sim/data/translate.hpp"
 #include "theory/single_index/moments.hpp"
 
@@ -116,15 +118,28 @@ bool sgd_concentrates(std::int64_t d, const Settings& settings) {
          (settings.degree == 1 || starts_clear_of_chance(settings.start.value_or(0), d));
 }
 
+bool has_two_values(const model::Model& model) {
+  const auto laws = analysis::with_two_valued_laws(model).components;
+  return laws.size() == 1 && channel::of(laws[0]).support() == channel::Support::two_values;
+}
+
 /// μ_k²/Var y, the signal of the labels as they are. Missing if it is dear.
-Quantity untransformed_signal(const theory::WeightedModel& labels, const Signals& signals) {
+Quantity untransformed_signal(const theory::WeightedModel& labels, const Signals& signals, int k) {
+  // A label with two values has no other weights, so this is λ_k².
+  if (const auto law = signals.laws.find(k);
+      law != signals.laws.end() && law->second.order == k && has_two_values(signals.model))
+    return law->second.constant;
   Budget budget = Budget::to_try(work::attempt);
   try {
     theory::TypedMoments moments(labels);
     const auto mean = [&](int power) {
       return moments.series(power, {0, signals.digits + 1, 1e-12}, budget)[0];
     };
-    return signals.first_mu.map(numeric::square) / (mean(2) - mean(1).map(numeric::square));
+    const Quantity second = mean(2);
+    Quantity variance = second - signals.mean.map(numeric::square);
+    if (!has_digits(variance.ball(), signals.digits + 1))
+      variance = second - mean(1).map(numeric::square);
+    return signals.first_mu.map(numeric::square) / variance;
   } catch (const NotReached&) {
     checkpoint();
     return {};
@@ -158,7 +173,7 @@ std::vector<theory::AlgorithmCost> sgd_costs(const Signals& signals) {
   } else {
     add({"sgd", "online SGD"}, signals.information, [&](int k) {
       const Quantity own = has_variance == calculus::Decision::yes
-                               ? untransformed_signal(labels, signals)
+                               ? untransformed_signal(labels, signals, k)
                                : Quantity();
       // In a small dimension the limit's signal may pass what any weights have.
       return best_signal(k).ball() < own.ball() ? best_signal(k) : own;

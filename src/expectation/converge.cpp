@@ -97,7 +97,7 @@ class Refinement {
   /// agreed with it, and says whether it did.
   bool restarts_early(const std::vector<Estimate>& first, Accuracy& accuracy, Budget& budget) {
     // Until it is checked, a pass is no answer. So it is put off only while it is cheap.
-    constexpr int passes_in_hand = 8;
+    constexpr int passes_in_hand = 4;
     if (goal_.is_shortcut || !goal_.squares ||
         passes_in_hand * last_cost_ > std::min(budget.seconds_left(), work::side))
       return false;

@@ -85,6 +85,9 @@ class SingleIndexPrediction {
     if (information_.value && analysis::has_limit(model_)) {
       Budget for_mu = asked_.for_side_column();
       first_mu_ = hermite->mu(*information_.value, asked_.digits(), *information_.value, for_mu);
+      // To one digit it is at hand, unless it may be 0.
+      Budget for_mean = Budget::to_try(work::glance / 100);
+      mean_ = hermite->mu(0, 1, 0, for_mean);
     }
     result_.has_exponents = true;
     result_.exponents_of_other_input = !analysis::has_limit(model_);
@@ -111,7 +114,7 @@ class SingleIndexPrediction {
   void add_algorithms() {
     const int digits = asked_.digits();
     const auto lines = algorithms::costs({model_, table_.d, table_.xi_norm2, table_.laws,
-                                          information_, generative_, first_mu_, digits});
+                                          information_, generative_, first_mu_, digits, mean_});
     for (const auto& line :
          with_optimal_degrees(lines, search_.samples.degree, search_.runtime.degree))
       result_.algorithms.push_back({line.key,
@@ -166,6 +169,7 @@ class SingleIndexPrediction {
   theory::Exponent information_;
   theory::Exponent generative_;
   Quantity first_mu_;
+  Quantity mean_;
   PredictResult result_;
 };
 

@@ -113,6 +113,7 @@ class SpectrumRefinement {
     if (known.empty()) {
       append({1, question_.input_degree.value_or(first_block), full_digits_}, budget);
     } else {
+      is_aside_ = true;
       blocks_.push_back({1, static_cast<int>(known.size()), known_digits});
       for (const Quantity& value : known) series_.coefficients.push_back(within_range(value, 0));
     }
@@ -188,9 +189,11 @@ class SpectrumRefinement {
   }
 
   /// Half as many degrees again, whose coefficients get the digits that shrink their effect enough.
+  /// An aside stays with low degrees, where a block's cost hardly grows, and so takes longer steps.
   void extend(double missing, Budget& budget) {
     const int last = blocks_.back().last;
-    Block block{last + 1, std::min(last + std::max(last / 2, 4), limits::spectrum_degree),
+    Block block{last + 1,
+                std::min(last + std::max(is_aside_ ? last : last / 2, 4), limits::spectrum_degree),
                 full_digits_};
     if (std::isfinite(missing)) {
       const int shrink = static_cast<int>(std::ceil(std::max(missing, 2.0))) + 2;
@@ -225,6 +228,7 @@ class SpectrumRefinement {
     const int last = blocks_.back().last;
     const bool can_extend = !question_.input_degree && last < limits::spectrum_degree;
     const double in_cut = of(missing_in_cut_);
+    if (is_aside_ && for_whole && in_cut > 0) return false;
     if (may_sharpen_ && in_cut > 0 && std::isfinite(in_cut) &&
         (in_cut > missing - 0.5 || !can_extend)) {
       sharpen(in_cut, budget);
@@ -256,6 +260,8 @@ class SpectrumRefinement {
   SingleIndexMoments best_;
   MissingDigits missing_;
   MissingDigits missing_in_cut_;
+  /// Whether it adds a column to a known spectrum, which is not computed again for one integer.
+  bool is_aside_ = false;
   bool may_sharpen_ = true;
   bool tried_sums_ = false;
 };

@@ -152,10 +152,18 @@ std::vector<Quantity> Exponents::lambda2(const std::vector<int>& degrees, int di
       // cancellation.
       const auto mean = analysis::label_mean(model_);
       const auto least = channel::of(model_.components[0]).outcomes(mean)[0].label;
+      const Quantity top = mu(k, digits + 1, degrees.back(), budget);
+      // The mean comes with μ_k, and will do unless one of the values is rare.
+      const Quantity centre = value_probabilities_.empty() ? mu(0, 1, 0, budget) : Quantity();
+      const Quantity variance =
+          (centre - Enclosure{calculus::constant_value(least, {})}) * (Enclosure{1} - centre);
+      if (variance.is_proved() && has_digits(variance.ball(), digits + 1)) {
+        all[i] = top.map(numeric::square) / variance;
+        continue;
+      }
       if (value_probabilities_.empty())
         value_probabilities_ = {enclosure::HermiteSeries(mean - least),
                                 enclosure::HermiteSeries(syntax::number(1) - mean)};
-      const Quantity top = mu(k, digits + 1, degrees.back(), budget);
       all[i] = top.map(numeric::square);
       for (auto& series : value_probabilities_)
         all[i] = all[i] / series.coefficient(0, digits + 1, 0, budget);
