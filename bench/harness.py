@@ -40,7 +40,7 @@ class Run:
         return json.loads(self.output)
 
 
-def run_once(command: Sequence[object]) -> Run:
+def run_once(command: Sequence[object], allowed_status: int = 0) -> Run:
     """Runs a whole process with BLAS on one thread, and with the kernels it picks itself."""
     environment = {
         key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")
@@ -51,7 +51,7 @@ def run_once(command: Sequence[object]) -> Run:
         process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=output, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) not in (0, allowed_status):
             raise subprocess.CalledProcessError(status, words)
         output.seek(0)
         return Run(output.read(), usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)

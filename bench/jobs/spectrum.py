@@ -29,7 +29,7 @@ def rows() -> Iterator[Row]:
             f"spectrum in process, {name}",
             call.cpu_seconds,
             grid.cpu_seconds,
-            1,
+            2,
             agree(map(float, call.output.split()[1:]), values),
         )
         for digits, other, target in [
