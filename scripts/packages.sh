@@ -98,7 +98,9 @@ run_tests() {
 
 # Builds targets in build/sanitized, with Clang's address and undefined-behaviour sanitizers.
 build_sanitized() {
-  need "${build_packages[@]}" catch2 clang libclang-rt-dev
-  BUILD=build/sanitized build "$@" -- -DCMAKE_CXX_COMPILER=clang++ -DGEGEN_SANITIZE=ON \
+  # Debian 12's default, Clang 14, cannot compile the standard library's ranges.
+  need "${build_packages[@]}" catch2 "clang-22 | clang" "libclang-rt-22-dev | libclang-rt-dev"
+  BUILD=build/sanitized build "$@" -- -DGEGEN_SANITIZE=ON \
+    -DCMAKE_CXX_COMPILER="$(command -v clang++-22 || command -v clang++)" \
     -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
 }
