@@ -30,6 +30,22 @@ def unknown(last: int) -> Known:
     return Known(np.full(last + 1, math.nan), np.full(last + 1, math.inf))
 
 
+def with_two_values(model: laws.Model, means: Known, limit: Known) -> Known:
+    """For a label with two values λ_k² = μ_k²/Var y, which keeps its digits where it is tiny."""
+    kinds = {label.law for _, label in model.components()}
+    if kinds not in ({"bernoulli"}, {"signed"}):
+        return limit
+    mean, doubt = means[0]
+    variance = (1 - mean) * (mean + (kinds == {"signed"}))
+    if not variance > 100 * doubt:
+        return limit
+    values, sizes = means.values**2 / variance, abs(means.values)
+    doubts = 2 * (2 * sizes + means.doubts) * means.doubts / variance
+    doubts += values * (4 * doubt / variance + 1e-15)
+    better = (doubts < limit.doubts) & (np.arange(len(values)) > 0)
+    return Known(np.where(better, values, limit.values), np.where(better, doubts, limit.doubts))
+
+
 def coefficients(case: Case, question: Question, last: int, level: int) -> tuple[Known, Known]:
     """μ_k and λ_k². Either may be out of the judge's reach."""
     means = limit = unknown(last)
@@ -39,7 +55,7 @@ def coefficients(case: Case, question: Question, last: int, level: int) -> tuple
         limit = signals(question, math.inf, last, level)
     except Undecided as reason:
         case.remark = str(reason)
-    return means, limit
+    return means, with_two_values(question.model, means, limit)
 
 
 def judge_exponents(
