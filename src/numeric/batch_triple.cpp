@@ -123,6 +123,7 @@ Block exp_less(Block x, const Block& less = {}) {
   constexpr int terms = 17;
   static const Triple log_two = log(Triple(2));
   static const std::array<Triple, terms + 1> inverse_factorials = [] {
+    const TriplePrecision all_parts(Triple::bits);
     std::array<Triple, terms + 1> values{1};
     for (int k = 1; k <= terms; ++k) values.at(k) = values.at(k - 1) / k;
     return values;

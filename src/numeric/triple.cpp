@@ -24,13 +24,43 @@ Triple through_arb(void (*function)(arb_ptr, arb_srcptr, slong), const Triple& x
   return to_real<Triple>(ball);
 }
 
-GEGEN_WITH_FMA Triple multiplied(const Triple& a, const Triple& b) { return product_of(a, b); }
-GEGEN_WITH_FMA Triple divided(const Triple& a, const Triple& b) { return quotient_of(a, b); }
+/// a + b in two parts, where b is far smaller than a or a is 0 (Dekker).
+[[gnu::always_inline]] inline Triple in_two_parts(double a, double b) {
+  const double sum = a + b;
+  return {sum, b - (sum - a), 0};
+}
+
+/// The third parts still count, so that the difference of close numbers keeps its digits.
+[[gnu::always_inline]] inline Triple short_sum_of(const Triple& a, Triple b) {
+  const double first = two_sum(a.high, b.high);
+  const double second = two_sum(a.middle, b.middle);
+  const Triple partial = in_two_parts(first, b.high + second);
+  return in_two_parts(partial.high, partial.middle + (b.middle + (a.low + b.low)));
+}
+
+GEGEN_WITH_FMA Triple multiplied(const Triple& a, const Triple& b) {
+  if (!TriplePrecision::has_two_parts()) return product_of(a, b);
+  const double first = a.high * b.high;
+  return in_two_parts(
+      first,
+      std::fma(a.high, b.middle, std::fma(a.middle, b.high, std::fma(a.high, b.high, -first))));
+}
+
+GEGEN_WITH_FMA Triple divided(const Triple& a, const Triple& b) {
+  if (!TriplePrecision::has_two_parts()) return quotient_of(a, b);
+  const double first = a.high / b.high;
+  const double rest = std::fma(-first, b.middle, std::fma(-first, b.high, a.high) + a.middle);
+  return in_two_parts(first, rest / b.high);
+}
 
 }  // namespace
 
-Triple operator+(const Triple& a, const Triple& b) { return sum_of(a, b); }
-Triple operator-(const Triple& a, const Triple& b) { return sum_of(a, -b); }
+Triple operator+(const Triple& a, const Triple& b) {
+  return TriplePrecision::has_two_parts() ? short_sum_of(a, b) : sum_of(a, b);
+}
+Triple operator-(const Triple& a, const Triple& b) {
+  return TriplePrecision::has_two_parts() ? short_sum_of(a, -b) : sum_of(a, -b);
+}
 Triple operator*(const Triple& a, const Triple& b) { return multiplied(a, b); }
 Triple operator/(const Triple& a, const Triple& b) { return divided(a, b); }
 
@@ -44,6 +74,7 @@ Triple sqrt(const Triple& x) {
   Triple root = std::sqrt(x.high);
   if (!(root.high > 0) || !isfinite(root)) return root;
   root += (x - root * root).high / (2 * root.high);
+  if (TriplePrecision::has_two_parts()) return root;
   return root + (x - root * root) / (2 * root);
 }
 
