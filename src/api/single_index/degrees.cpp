@@ -112,16 +112,28 @@ void add_laws(const model::Model& model, std::optional<theory::Exponents>& hermi
   std::vector<int> degrees;
   for (const auto& row : table.xi_norm2) degrees.push_back(row.first);
   const bool by_formula = hermite && analysis::has_limit(model);
-  Budget budget = by_formula ? asked.for_side_column() : Budget::to_try(2 * work::side);
-  std::vector<theory::LargeDLaw> laws(degrees.size(), {Quantity::missing("the timeout passed")});
+  const auto store = [&](const std::vector<int>& some, const std::vector<theory::LargeDLaw>& laws) {
+    for (std::size_t i = 0; i < some.size(); ++i) table.laws[some[i]] = laws[i];
+  };
+  for (const int degree : degrees) table.laws[degree] = {Quantity::missing("the timeout passed")};
   try {
-    laws = by_formula
-               ? laws_from_hermite(*hermite, model.norm_seen, degrees, asked.digits(), budget)
-               : theory::measured_laws(model, degrees, budget);
+    if (by_formula) {
+      Budget budget = asked.for_side_column();
+      store(degrees, laws_from_hermite(*hermite, model.norm_seen, degrees, asked.digits(), budget));
+    } else {
+      // A signal that was not found may be 0 at every d, and its search would take all the work.
+      std::vector<int> found;
+      std::vector<int> lost;
+      for (const auto& [degree, value] : table.xi_norm2)
+        (value.is_proved_zero() || value.ball().is_positive() ? found : lost).push_back(degree);
+      Budget for_found = Budget::to_try(work::side / 2);
+      Budget for_lost = Budget::to_try(work::attempt / 2);
+      store(found, theory::measured_laws(model, found, for_found));
+      store(lost, theory::measured_laws(model, lost, for_lost));
+    }
   } catch (const TimedOut&) {
     // The answer stands without this column.
   }
-  for (std::size_t i = 0; i < degrees.size(); ++i) table.laws[degrees[i]] = laws[i];
   note_laws(table.laws, answer);
 }
 

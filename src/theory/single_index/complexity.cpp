@@ -78,6 +78,8 @@ DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
   // At d = 2 every n is 2, so no search is complete; this one stops early.
   const int last_degree = d == 2 ? 32 : limits::spectrum_degree;
   constexpr int rough_digits = 3;
+  // Up to here the values also serve the low-degree bound, which needs their digits.
+  constexpr int last_kept_degree = 20;
   DegreeSearch search;
   const auto store = [&](const std::vector<int>& degrees, const std::vector<Quantity>& values) {
     for (std::size_t i = 0; i < degrees.size(); ++i) search.xi_norm2[degrees[i]] = values[i];
@@ -89,6 +91,8 @@ DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
     return search;
   }
   try {
+    Budget for_completeness = Budget::of(2 * work::attempt);
+    int before_last_block = 0;
     // A higher degree that needs more samples needs more time too, so the samples decide.
     for (int reached = static_cast<int>(known.size());
          !search.samples.complete && reached < last_degree;) {
@@ -102,14 +106,31 @@ DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
         degrees.push_back(++reached);
         too_small.push_back(winner ? least_cost(Cost::samples, d, reached) / best : Ball(0));
       }
-      store(degrees, spectrum(model, d, degrees, rough_digits, budget, too_small));
+      // Once a whole block has brought no better degree, the rest serves only to prove that there
+      // is none. Where the signal is weak that takes all degrees, and so has a limit of its own.
+      Budget& available = winner && *winner <= before_last_block ? for_completeness : budget;
+      before_last_block = degrees.empty() ? reached : degrees.front() - 1;
+      if (winner && reached > last_kept_degree) {
+        // High degrees oscillate in r and y, and one digit rules out most of them.
+        store(degrees, spectrum(model, d, degrees, 1, available, too_small));
+        for (std::size_t i = degrees.size(); i-- > 0;) {
+          if (!(search.xi_norm2[degrees[i]].ball() < too_small[i])) continue;
+          degrees.erase(degrees.begin() + static_cast<std::ptrdiff_t>(i));
+          too_small.erase(too_small.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+      }
+      store(degrees, spectrum(model, d, degrees, rough_digits, available, too_small));
     }
+  } catch (const NotReached&) {
+    // The search says how far it went.
+  }
+  try {
     std::vector<int> rough;
     for (const int degree : search.frontier)
       if (degree > std::ssize(known)) rough.push_back(degree);
     store(rough, spectrum(model, d, rough, digits, budget));
   } catch (const NotReached&) {
-    // The search says how far it went.
+    // Their rough values stand.
   }
   return search;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "analysis/validate.hpp"
 #include "core/limits.hpp"
@@ -97,27 +98,81 @@ struct Ladder {
 constexpr Ladder far_ladder{9, 3, 8};
 constexpr Ladder near_ladder{4, 1, 6};
 
+/// From a slope that was measured between two powers of 10, and the signal at the last of them.
+LargeDLaw law_with_slope(double measured, double error, const Quantity& at_last,
+                         std::pair<int, int> between) {
+  const int last = between.second;
+  // The power's error enters twice: up to the last d, and in the drift beyond it.
+  const Quantity constant =
+      at_last / Estimated{exp(Ball(measured).widen(2 * error) * last * log(Ball(10, 128)))};
+  const double scale = std::pow(10.0, std::min(-std::floor(std::log10(error)), 12.0));
+  const double power = std::round(measured * scale) / scale + 0.0;
+  return {.constant = has_digits(constant.ball(), 1)
+                          ? constant
+                          : Quantity::missing("the error of the slope leaves it open"),
+          .power = power,
+          .slope_error = std::ceil((error + std::abs(power - measured)) * scale) / scale,
+          .measured_between = between};
+}
+
+/// From the last two rungs, whose signals are the same within their errors.
+LargeDLaw level_law(const Quantity& lower, const Quantity& upper, const Ladder& ladder) {
+  // About what fitted_law allows for where the slopes differ only by their errors.
+  constexpr int margin = 16;
+  const Ball slope = log(upper.ball() / lower.ball()) / (ladder.step * log(Ball(10, 128)));
+  return law_with_slope(0, margin * abs(slope).upper().to_double(), upper,
+                        {ladder.first + 2 * ladder.step, ladder.first + 3 * ladder.step});
+}
+
 /// The laws from four spectra. Nothing for a degree that one of them does not resolve.
 std::vector<std::optional<LargeDLaw>> laws_on_ladder(const model::Model& model,
                                                      const std::vector<int>& degrees,
                                                      const Ladder& ladder, Budget& budget) {
+  // These give a power to about three decimals.
+  constexpr int rough_digits = 4;
+  constexpr int least_digits = 3;
+  // A smaller one would need MPFR, and is left to a ladder of smaller d.
+  constexpr double least_signal = 1e-56;
+  constexpr int top = 3;
   const auto [first, step, digits] = ladder;
-  std::vector<std::array<Quantity, 4>> values(degrees.size());
-  // The largest d is the hardest, so a ladder that is out of reach fails early.
-  for (int rung = 3; rung >= 0; --rung) {
+  std::vector<std::array<Quantity, top + 1>> values(degrees.size());
+  std::vector<std::size_t> open(degrees.size());
+  std::iota(open.begin(), open.end(), 0);
+  const auto take = [&](int rung, int wanted_digits) {
+    if (open.empty()) return;
     std::int64_t d = 1;
-    for (int i = 0; i < first + rung * step; ++i) d *= 10;
+    for (int i = 0; i < ladder.first + rung * ladder.step; ++i) d *= 10;
     analysis::validate(model, d);
-    const auto here = spectrum(model, d, degrees, digits, budget);
-    for (std::size_t i = 0; i < degrees.size(); ++i) values[i].at(rung) = here[i];
-  }
-  std::vector<std::optional<LargeDLaw>> laws;
-  for (const auto& four : values) {
-    auto& law = laws.emplace_back();
-    if (std::ranges::all_of(four, &Quantity::is_proved_zero)) law = {four[0]};
-    if (std::ranges::all_of(four, [](const Quantity& x) { return has_digits(x.ball(), 3); }) &&
-        !law)
-      law = fitted_law(four, first, step);
+    std::vector<int> wanted;
+    for (const std::size_t i : open) wanted.push_back(degrees[i]);
+    const auto here = spectrum(model, d, wanted, wanted_digits, budget,
+                               std::vector(wanted.size(), Ball(least_signal)));
+    for (std::size_t k = 0; k < open.size(); ++k) values[open[k]].at(rung) = here[k];
+    std::erase_if(open, [&](std::size_t i) {
+      return !values[i].at(rung).is_proved_zero() &&
+             !has_digits(values[i].at(rung).ball(), least_digits);
+    });
+  };
+  // The largest d is the hardest. A rough look there tells how many digits the ladder can afford.
+  const double before = budget.seconds_spent();
+  // A model that names d may have any power, and that gets all its digits.
+  bool is_sharp = model.uses_symbol("d");
+  if (!is_sharp) take(top, rough_digits);
+  is_sharp |= budget.seconds_spent() - before < work::glance;
+  if (is_sharp) take(top, digits);
+  take(top - 1, is_sharp ? digits : rough_digits);
+  std::vector<std::optional<LargeDLaw>> laws(degrees.size());
+  std::erase_if(open, [&](std::size_t i) {
+    const auto& [lowest, low, high, highest] = values[i];
+    if (!is_sharp && high.ball().is_positive() && high.ball().overlaps(highest.ball()))
+      laws[i] = level_law(high, highest, ladder);
+    return laws[i].has_value();
+  });
+  for (int rung = top - 2; rung >= 0; --rung) take(rung, is_sharp ? digits : rough_digits);
+  for (const std::size_t i : open) {
+    const auto zeros = std::ranges::count_if(values[i], &Quantity::is_proved_zero);
+    if (zeros == 0) laws[i] = fitted_law(values[i], first, step);
+    if (zeros > top) laws[i] = {values[i][0]};
   }
   return laws;
 }
@@ -163,23 +218,12 @@ LargeDLaw fitted_law(const std::array<Quantity, 4>& values, int first, int step)
   if ((change.is_positive() && !shrinks) || !(error < 0.5))
     return {Quantity::missing("the slope in d has not settled")};
 
-  const double measured = slope(2).to_double();
-  const int last = first + 3 * step;
-  // The power's error enters twice: up to the last d, and in the drift beyond it.
-  const Quantity constant =
-      values[3] / Estimated{exp(Ball(measured).widen(2 * error) * last * log10)};
-  const double scale = std::pow(10.0, std::min(-std::floor(std::log10(error)), 12.0));
-  const double power = std::round(measured * scale) / scale + 0.0;
-  return {.constant = has_digits(constant.ball(), 1)
-                          ? constant
-                          : Quantity::missing("the error of the slope leaves it open"),
-          .power = power,
-          .slope_error = std::ceil((error + std::abs(power - measured)) * scale) / scale,
-          .measured_between = {first, last}};
+  return law_with_slope(slope(2).to_double(), error, values[3], {first, first + 3 * step});
 }
 
 std::vector<LargeDLaw> measured_laws(const model::Model& model, const std::vector<int>& degrees,
                                      Budget& budget) {
+  if (degrees.empty()) return {};
   std::map<int, LargeDLaw> found;
   std::string why_not = "the spectrum was not resolved at large d";
   // Returns the degrees that it leaves open.
@@ -198,8 +242,8 @@ std::vector<LargeDLaw> measured_laws(const model::Model& model, const std::vecto
     return open;
   };
   try {
-    Budget for_all = budget.share(0.25);
-    Budget for_pairs = budget.share(0.5);
+    Budget for_all = budget.share(1);
+    Budget for_pairs = budget.share(1);
     const auto open = climb(degrees, far_ladder, for_all);
     if (!open.empty()) climb(open, near_ladder, budget);
     // A signal that falls fast is costly at large d, and must not keep the low degrees from it.
