@@ -1,6 +1,7 @@
+#include "calculus/features.hpp"
+
 #include <cmath>
 
-#include "calculus/pieces.hpp"
 #include "numeric/real.hpp"
 
 namespace gegen::calculus {
@@ -48,6 +49,15 @@ bool is_tame(const Program::Step& step, const Evaluator<Ball>& values, bool at_s
   }
 }
 
+bool is_tame_between(const Piece& piece, Evaluator<Ball>& values, const Ball& a, const Ball& b) {
+  values(hull(a, b));
+  const bool at_singular_end = (piece.low.singular && !(a > piece.low.at.upper())) ||
+                               (piece.high.singular && !(b < piece.high.at.lower()));
+  return std::ranges::all_of(values.program().steps(), [&](const Program::Step& step) {
+    return is_tame(step, values, at_singular_end);
+  });
+}
+
 }  // namespace
 
 std::vector<Ball> feature_cuts(const Piece& piece, const Program& program, Budget& budget) {
@@ -60,13 +70,7 @@ std::vector<Ball> feature_cuts(const Piece& piece, const Program& program, Budge
     budget.spend(2000 + 2 * program.cost() * numeric::operation_cost(precision));
     const Ball whole = hull(a, b);
     if (depth > precision || whole.accurate_bits() > precision - 24) return;
-    values(whole);
-    const bool at_singular_end =
-        (piece.low.singular && !(a > low)) || (piece.high.singular && !(b < high));
-    if (std::ranges::all_of(program.steps(), [&](const Program::Step& step) {
-          return is_tame(step, values, at_singular_end);
-        }))
-      return;
+    if (is_tame_between(piece, values, a, b)) return;
     const Ball middle = whole.midpoint();
     self(self, a, middle, depth + 1);
     cuts.push_back(middle);
@@ -74,6 +78,22 @@ std::vector<Ball> feature_cuts(const Piece& piece, const Program& program, Budge
   };
   scan(scan, low, high, 0);
   return cuts;
+}
+
+std::vector<Ball> needed_feature_cuts(const Piece& piece, const Program& program, Budget& budget) {
+  std::vector<Ball> all = feature_cuts(piece, program, budget);
+  // Beside a singular end the test is more lenient, and would let one panel take the whole piece.
+  if (all.empty() || piece.low.singular || piece.high.singular) return all;
+  const Ball low = piece.low.at.upper();
+  Evaluator<Ball> values(program);
+  std::vector<Ball> needed;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    budget.spend(2000 + 2 * program.cost() * numeric::operation_cost(low.precision()));
+    if (!is_tame_between(piece, values, needed.empty() ? low : needed.back(),
+                         i + 1 < all.size() ? all[i + 1] : piece.high.at.lower()))
+      needed.push_back(all[i]);
+  }
+  return needed;
 }
 
 }  // namespace gegen::calculus

@@ -23,6 +23,20 @@ class LaplaceKernel final : public NoiseKernel<Real> {
   [[nodiscard]] std::vector<Real> probes(const Spread<Real>& spread) const override {
     return {spread.lowest, spread.highest};
   }
+
+ private:
+  void fill(std::span<const Real> y, std::span<const Real> centre, std::span<const Real> sharpness,
+            std::span<const Real> height, Matrix<Real>& out) const override {
+    using std::abs;
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      const Real label = y[i];
+      const auto row = out.row(i);
+      for (std::size_t j = 0; j < row.size(); ++j)
+        row[j] = -abs((label - centre[j]) * sharpness[j]);
+    }
+    numeric::exponentiate(out.all());
+    scale_columns(out, height);
+  }
 };
 
 class Laplace final : public Noise {

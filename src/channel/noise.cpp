@@ -55,8 +55,7 @@ void NoiseKernel<Real>::fill(std::span<const Real> y, std::span<const Real> cent
     for (std::size_t j = 0; j < centre.size(); ++j)
       out(i, j) = log_shape((y[i] - centre[j]) * sharpness[j]);
   numeric::exponentiate(out.all());
-  for (std::size_t i = 0; i < y.size(); ++i)
-    for (std::size_t j = 0; j < centre.size(); ++j) out(i, j) *= height[j];
+  scale_columns(out, height);
 }
 
 template class NoiseKernel<double>;

@@ -33,6 +33,14 @@ class NoiseKernel : public Kernel<Real> {
                     Matrix<Real>& out) const;
 };
 
+template <class Real>
+void scale_columns(Matrix<Real>& matrix, std::span<const Real> factors) {
+  for (std::size_t i = 0; i < matrix.rows(); ++i) {
+    const auto row = matrix.row(i);
+    for (std::size_t j = 0; j < row.size(); ++j) row[j] *= factors[j];
+  }
+}
+
 /// The channel's support is the line.
 template <class Real>
 [[nodiscard]] const NoiseKernel<Real>& noise_kernel_of(const Channel& channel) {

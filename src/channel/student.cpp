@@ -81,19 +81,43 @@ class StudentKernel final : public NoiseKernel<Real> {
             std::span<const Real> height, Matrix<Real>& out) const override {
     const Real inverse = constants().inverse;
     for (std::size_t i = 0; i < y.size(); ++i) {
-      for (std::size_t j = 0; j < centre.size(); ++j) {
-        const Real noise = (y[i] - centre[j]) * sharpness[j];
-        out(i, j) = noise * noise * inverse;
+      const Real label = y[i];
+      const auto row = out.row(i);
+      for (std::size_t j = 0; j < row.size(); ++j) {
+        const Real noise = (label - centre[j]) * sharpness[j];
+        row[j] = noise * noise * inverse;
       }
     }
     raise(out.all());
-    for (std::size_t i = 0; i < y.size(); ++i)
-      for (std::size_t j = 0; j < centre.size(); ++j) out(i, j) *= height[j];
+    scale_columns(out, height);
+  }
+
+  /// Up to this ν, products are quicker than a logarithm and an exponential.
+  static constexpr int most_multiplied = 8;
+
+  void raise_by_products(std::span<double> all) const {
+    // Subnormal numbers are slow.
+    const double least_base = std::pow(1e-280, 2 / (rough_ + 1));
+    const double second = whole_ >= 3 ? 1 : 0;
+    const double third = whole_ >= 5 ? 1 : 0;
+    const double fourth = whole_ >= 7 ? 1 : 0;
+    const auto whole_power = [=](double base) {
+      return base * (second * base + (1 - second)) * (third * base + (1 - third)) *
+             (fourth * base + (1 - fourth));
+    };
+    for (double& x : all) x = 1 / (1 + x);
+    for (double& x : all) x = x < least_base ? 0 : x;
+    if (whole_ % 2 != 0) {
+      for (double& x : all) x = whole_power(x);
+    } else {
+      for (double& x : all) x = whole_power(x) * std::sqrt(x);
+    }
   }
 
   /// x ↦ (1 + x)^(−(ν+1)/2)
   void raise(std::span<Real> all) const {
     if constexpr (numeric::is_double<Real>) {
+      if (whole_ > 0 && whole_ <= most_multiplied) return raise_by_products(all);
       numeric::take_log1p(all);
     } else {
       for (Real& x : all) {

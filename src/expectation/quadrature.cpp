@@ -1,11 +1,10 @@
 #include "expectation/quadrature.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <numbers>
+#include <numeric>
 
-#include "expectation/label/label_integral.hpp"
-#include "expectation/layout/weight_table.hpp"
+#include "expectation/layout/slow_waves.hpp"
+#include "expectation/observer.hpp"
 #include "expectation/problem/tuning.hpp"
 
 namespace gegen::expectation {
@@ -13,23 +12,7 @@ namespace {
 
 using numeric::to_ball;
 using numeric::to_real;
-using syntax::Expr;
 using Input = model::InputLaw::Kind;
-
-/// Radii are many, so one is left out only below a negligible share divided by this.
-constexpr int light_radius_divisor = 100;
-
-/// The largest parts of an expression that depend on r and not on g.
-void collect_radial_parts(const Expr& expression, std::vector<Expr>& parts) {
-  if (!uses_symbol(expression, "r") || expression->args.empty()) return;
-  if (!uses_index(expression)) return parts.push_back(expression);
-  for (const auto& arg : expression->args) collect_radial_parts(arg, parts);
-}
-
-bool is_continuous(const Segment& segment) {
-  using enum Segment::Kind;
-  return segment.kind == branch || segment.kind == density;
-}
 
 /// The outermost integral, over r.
 template <class Real>
@@ -44,14 +27,15 @@ class Quadrature {
     pass_.keep_atoms = atoms != nullptr;
     Tally<Real> tally{Matrix<Real>(1, problem_.rows())};
     Real mass = 1;
-    if (!problem_.d || has_one_radius() || !problem_.model.norm_seen) {
-      tally += observe(std::nullopt).integrate();
+    if (!problem_.d || observer_.has_one_radius() || !problem_.model.norm_seen) {
+      tally += observer_.observe(std::nullopt).integrate();
     } else if (const auto radii = pass_.accuracy.refinement < tuning::gauss_radii_passes
-                                      ? gauss_radii()
+                                      ? observer_.gauss_radii()
                                       : std::nullopt) {
-      tally += observe(views_.seen(*radii)).integrate();
+      tally += observer_.observe(views_.seen(*radii)).integrate();
     } else if (const Labels left = add_radial_averages(tally); left != Labels::none) {
-      mass = add_radial_panels(tally, left);
+      mass = observer_.suits_weighted_rules() ? add_weighted_radii(tally, left)
+                                              : add_radial_panels(tally, left);
     }
     if (atoms != nullptr) *atoms = std::move(tally.atoms);
     tally += {};
@@ -95,7 +79,7 @@ class Quadrature {
     const double left_out =
         left_out_shares *
         std::max(pass_.accuracy.negligible(), numeric::is_wide<Real> ? 0 : tuning::least_kernel);
-    auto integral = observe(to_real<Real>(radius));
+    auto integral = observer_.observe(to_real<Real>(radius));
     std::vector<Estimate> estimates;
     for (const auto& label : labels) {
       const Real y = to_real<Real>(label);
@@ -128,70 +112,27 @@ class Quadrature {
   }
 
   LabelMap map(const Ball& radius) {
-    LabelMap labels = observe(to_real<Real>(radius)).map();
+    LabelMap labels = observer_.observe(to_real<Real>(radius)).map();
     if (!problem_.uses_radius || !problem_.model.norm_seen ||
         problem_.model.input.kind == Input::sphere)
       return labels;
-    const auto& law = radial_law();
+    const auto& law = observer_.radial_law();
     for (const auto& cut : law.cuts())
       labels.norms.push_back(static_cast<double>(law.radius(cut.at)));
     return labels;
   }
 
  private:
-  enum class Labels { none, discrete, all };
+  /// Each sample has the error of an integral over the label, which no panel in r lowers.
+  static constexpr int inner_tolerances = 3;
 
-  [[nodiscard]] static long precision() { return numeric::bits_of<Real>() + tuning::guard_bits; }
+  [[nodiscard]] static long precision() { return Observer<Real>::precision(); }
 
   [[nodiscard]] static Estimate estimate(const Real& value, const Real& rounding,
                                          const Real& omitted) {
     using std::isfinite;
     return {isfinite(rounding) ? to_ball(value, precision()) : Ball::whole_line(),
             to_ball(rounding, tuning::error_bits), to_ball(omitted, tuning::error_bits)};
-  }
-
-  [[nodiscard]] bool has_one_radius() const {
-    return problem_.model.input.kind == Input::sphere || problem_.radius_is_irrelevant;
-  }
-
-  std::optional<RadialNodes<Real>> gauss_radii() {
-    // More radii than the estimate asks for, since a failure here leads to panels.
-    constexpr double first_share = 1.25;
-    // So that a long rule too differs from the last pass's by more than a node.
-    constexpr double growth = 1.08;
-    return views_.gauss_radii(first_share * std::pow(growth, pass_.accuracy.refinement),
-                              pass_.accuracy.refinement);
-  }
-
-  RadialLaw<Real>& radial_law() {
-    std::vector<Expr> watched;
-    for (const auto& expression : problem_.model.expressions())
-      collect_radial_parts(expression, watched);
-    for (const auto& weight : problem_.functional.weights) collect_radial_parts(weight, watched);
-    return law_.emplace(problem_.model.input, *problem_.d, watched, pass_.accuracy.negligible(),
-                        pass_.outer, pass_.budget);
-  }
-
-  /// In a small dimension the integrand is singular where ±r passes a kink of the link.
-  std::vector<Cut<Real>> cuts_at_kinks(const RadialLaw<Real>& law) {
-    using std::abs, std::log;
-    if (problem_.uses_radius || views_.can_share_grid()) return {};
-    std::vector<Cut<Real>> cuts;
-    for (const auto& segment : layout_for(law.radius(law.cuts().back().at), std::nullopt))
-      for (const auto& fence : {segment.piece.low, segment.piece.high})
-        if (!fence.at.contains_zero())
-          cuts.push_back({log(abs(to_real<Real>(fence.at)) / law.radius(0)), End::root});
-    return cuts;
-  }
-
-  RadialNodes<Real> radii_at(const numeric::Nodes<Real>& nodes) {
-    RadialNodes<Real> radii;
-    pass_.budget.spend(1e4 * static_cast<double>(nodes.x.size()));
-    for (std::size_t i = 0; i < nodes.x.size(); ++i) {
-      radii.radius.push_back(law_->radius(nodes.x[i]));
-      radii.mass.push_back(nodes.weight[i] * law_->density(nodes.x[i]));
-    }
-    return radii;
   }
 
   /// Takes the continuous labels with r innermost, where that is the better order. Returns the
@@ -204,16 +145,16 @@ class Quadrature {
         !problem_.is_squares() || problem_.model.has_outer() ||
         !problem_.plan.allows(Route::radius_innermost))
       return Labels::all;
-    auto& law = radial_law();
+    auto& law = observer_.radial_law();
     // This view only tells where the labels lie, and how much rounding matters.
     auto view = views_.hidden(law, pass_.outer);
     view.leniency = rough_error / pass_.accuracy.absolute();
     const auto continuous = [&](const std::vector<Segment>& layout) {
-      auto stretches = clip(layout, layout_reach_, view, pass_);
+      auto stretches = clip(layout, observer_.layout_reach(), view, pass_);
       std::erase_if(stretches, [](const auto& one) { return !is_continuous(one.segment()); });
       return stretches;
     };
-    const auto& layout = layout_for(view.reach, std::nullopt);
+    const auto& layout = observer_.layout_for(view.reach, std::nullopt);
     auto stretches = continuous(layout);
     if (!suits_radial_average(stretches, is_forced)) return Labels::all;
     problem_.plan.take(Route::radius_innermost);
@@ -221,7 +162,7 @@ class Quadrature {
     if (std::ranges::any_of(layout, [](const Segment& one) {
           return one.kind == Segment::Kind::density && !one.channel->shape().has_kink;
         })) {
-      invertible = lay_out(problem_, {precision()}, inside_layout(), pass_.budget, true);
+      invertible = lay_out(problem_, {precision()}, observer_.inside_layout(), pass_.budget, true);
       stretches = continuous(invertible);
     }
     RadialAverage<Real> over_radii(views_, law, pass_);
@@ -230,47 +171,80 @@ class Quadrature {
     return std::ranges::all_of(layout, is_continuous) ? Labels::none : Labels::discrete;
   }
 
-  /// Returns the total mass of the radii.
+  /// The terms at some radii, with a column for each.
+  numeric::PanelSample<Real, Tally<Real>> sample_radii(const RadialNodes<Real>& radii,
+                                                       Labels labels) {
+    const std::size_t count = problem_.rows();
+    const std::size_t n = radii.mass.size();
+    numeric::PanelSample<Real, Tally<Real>> result{
+        Matrix<Real>(count, n), 0, {Matrix<Real>(1, count)}};
+    const std::size_t batch = views_.can_share_grid() && !problem_.uses_radius ? n : 1;
+    for (std::size_t first = 0; first < n; first += batch) {
+      RadialNodes<Real> some;
+      for (std::size_t i = first; i < first + batch; ++i) {
+        some.radius.push_back(radii.radius[i]);
+        some.mass.push_back(radii.mass[i]);
+      }
+      if (std::ranges::max(some.mass) < pass_.accuracy.negligible() / light_radius_divisor)
+        continue;
+      Tally<Real> part = observer_.observe(views_.seen(std::move(some)), labels).integrate();
+      for (std::size_t i = 0; i < batch; ++i)
+        for (std::size_t j = 0; j < count; ++j) result.terms(j, first + i) = part.sums(i, j);
+      result.payload += std::move(part);
+    }
+    const Loss<Real>& loss = result.payload.loss;
+    result.noise = loss.quadratic + loss.lost + loss.dropped;
+    rounding_ += loss;
+    return result;
+  }
+
+  /// This and the next return the total mass of the radii.
+  Real add_weighted_radii(Tally<Real>& tally, Labels labels) {
+    problem_.plan.take(Route::radial_panels);
+    const auto& law = observer_.radial_law();
+    std::vector<Tally<Real>> parts;
+    const auto sample = [&](const numeric::Nodes<double>& nodes) {
+      RadialNodes<Real> radii{{}, {nodes.weight.begin(), nodes.weight.end()}};
+      for (const double t : nodes.x) radii.radius.push_back(law.radius(Real(t)));
+      auto exact = sample_radii(radii, labels);
+      parts.push_back(std::move(exact.payload));
+      RadialIntegrand::Sample rounded{{exact.terms.rows(), exact.terms.columns()},
+                                      static_cast<double>(exact.noise)};
+      std::ranges::transform(exact.terms.all(), rounded.terms.all().begin(),
+                             [](const Real& term) { return static_cast<double>(term); });
+      return rounded;
+    };
+    const auto tolerance = [&](double sum) {
+      return static_cast<double>(inner_tolerances * pass_.tolerance(Real(sum)) +
+                                 pass_.rounding(rounding_, Real(sum)));
+    };
+    const RadialMean mean =
+        mean_over_radii(observer_.radial_measure(), {sample, tolerance}, pass_.accuracy);
+    tally += {.sums = {}, .shortfall = {mean.shortfall.begin(), mean.shortfall.end()}};
+    for (const std::size_t i : mean.samples) tally += std::move(parts[i]);
+    return mean.mass;
+  }
+
   Real add_radial_panels(Tally<Real>& tally, Labels labels) {
     using Part = std::pair<Tally<Real>, Real>;
     // The sizes also count panels that were split later, and so overstate the row.
     constexpr int sampled_size_divisor = 4;
-    // Each sample has the error of an integral over the label, which no panel in r lowers.
-    constexpr int inner_tolerances = 3;
     problem_.plan.take(Route::radial_panels);
     const std::size_t count = problem_.rows();
     // Of the rows that are no squares, whose terms at one radius may cancel.
     std::vector<Real> sizes(count);
     const auto sample = [&](const numeric::Nodes<Real>& nodes) {
-      const RadialNodes<Real> radii = radii_at(nodes);
-      const std::size_t n = radii.mass.size();
-      numeric::PanelSample<Real, Part> result{
-          Matrix<Real>(count, n), 0, {{Matrix<Real>(1, count)}, 0}};
-      const std::size_t batch = views_.can_share_grid() && !problem_.uses_radius ? n : 1;
-      for (std::size_t first = 0; first < n; first += batch) {
-        RadialNodes<Real> some;
-        for (std::size_t i = first; i < first + batch; ++i) {
-          some.radius.push_back(radii.radius[i]);
-          some.mass.push_back(radii.mass[i]);
-          result.payload.second += radii.mass[i];
-        }
-        if (std::ranges::max(some.mass) < pass_.accuracy.negligible() / light_radius_divisor)
-          continue;
-        Tally<Real> part = observe(views_.seen(std::move(some)), labels).integrate();
-        for (std::size_t i = 0; i < batch; ++i)
-          for (std::size_t j = 0; j < count; ++j) result.terms(j, first + i) = part.sums(i, j);
-        result.payload.first += std::move(part);
-      }
-      const Loss<Real>& loss = result.payload.first.loss;
-      result.noise = loss.quadratic + loss.lost + loss.dropped;
-      const auto& own_sizes = result.payload.first.sizes;
-      for (std::size_t j = 0; j < own_sizes.size(); ++j) sizes[j] += own_sizes[j];
-      rounding_ += result.payload.first.loss;
-      return result;
+      const RadialNodes<Real> radii = observer_.radii_at(nodes);
+      auto part = sample_radii(radii, labels);
+      for (std::size_t j = 0; j < part.payload.sizes.size(); ++j) sizes[j] += part.payload.sizes[j];
+      const Real mass = std::accumulate(radii.mass.begin(), radii.mass.end(), Real(0));
+      return numeric::PanelSample<Real, Part>{
+          std::move(part.terms), part.noise, {std::move(part.payload), mass}};
     };
-    const auto& law = radial_law();
+    const auto& law = observer_.radial_law();
     auto [parts, shortfall] = numeric::refine_panels<Real, Part>(
-        law.panels(cuts_at_kinks(law)), pass_.outer, sample, [&](std::size_t row, const Real& sum) {
+        law.panels(observer_.cuts_at_kinks(law)), pass_.outer, sample,
+        [&](std::size_t row, const Real& sum) {
           const Real size = std::max(sum, sizes[row] / sampled_size_divisor);
           return inner_tolerances * pass_.tolerance(size) + pass_.rounding(rounding_, size) +
                  inner_tolerances * pass_.tolerance_in_block(row, sizes);
@@ -284,118 +258,10 @@ class Quadrature {
     return mass;
   }
 
-  /// A fixed rule in r for sums inside the square, where no error can be estimated on the way.
-  RadialNodes<Real> fixed_radii() {
-    // A panel in log r is at most length_scale/√(L + degree_offset) long. Shorter ones follow
-    // Q_L(g/r) better, at the cost of more radii.
-    constexpr double length_scale = 2.5;
-    constexpr double degree_offset = 6.0;
-    // A light panel needs fewer digits, and gains that length again for each so many decades of
-    // mass.
-    constexpr int decades_per_length = 4;
-    if (const auto radii = gauss_radii()) return *radii;
-    const double longest = length_scale / std::sqrt(problem_.degrees.back() + degree_offset);
-    RadialNodes<Real> all;
-    Real total = 0;
-    for (auto panels = radial_law().panels(); !panels.empty();) {
-      const auto panel = std::move(panels.back());
-      panels.pop_back();
-      const auto [radius, mass] = radii_at(pass_.inner.place(panel));
-      if (panel.high - panel.low >
-          longest *
-              (1 - std::log10(static_cast<double>(std::ranges::max(mass))) / decades_per_length)) {
-        for (const auto& half : panel.split()) panels.push_back(half);
-        continue;
-      }
-      for (std::size_t i = 0; i < mass.size(); ++i) {
-        if (mass[i] < pass_.accuracy.negligible() / light_radius_divisor) continue;
-        all.radius.push_back(radius[i]);
-        total += all.mass.emplace_back(mass[i]);
-      }
-    }
-    for (Real& mass : all.mass) mass /= total;
-    return all;
-  }
-
-  /// The labels at one radius, or with the norm hidden, or in the limit.
-  LabelIntegral<Real> observe(const std::optional<Real>& radius) {
-    using std::sqrt;
-    const Plan& plan = problem_.plan;
-    if (!problem_.d) return plan.take(Route::limit), observe(views_.limit());
-    const bool seen = problem_.model.norm_seen;
-    if (has_one_radius() || seen) {
-      plan.take(Route::one_radius);
-      const bool given = radius && seen && problem_.model.input.kind != Input::sphere;
-      return observe(views_.seen({{given ? *radius : sqrt(Real(*problem_.d))}, {Real(1)}}));
-    }
-    if (!problem_.uses_radius) {
-      const bool is_fixed = views_.suits_fixed_radii() && plan.take(Route::fixed_radii);
-      if (!is_fixed) plan.take(Route::radius_for_each_g);
-      auto view =
-          is_fixed ? views_.hidden(fixed_radii()) : views_.hidden(radial_law(), pass_.inner);
-      return observe(plan.take(Route::weight_table) ? tabulated(std::move(view), pass_) : view);
-    }
-    plan.take(Route::fixed_radii);
-    const auto radii = fixed_radii();
-    std::vector<Stretch<Real>> stretches;
-    for (std::size_t i = 0; i < radii.mass.size(); ++i) {
-      const auto& view = in_use_.emplace_back(views_.hidden({{radii.radius[i]}, {radii.mass[i]}}));
-      for (auto& stretch : clip(layout_for(view.reach, radii.radius[i]), view.reach, view, pass_)) {
-        const Segment& segment = stretch.segment();
-        if (segment.kind == Segment::Kind::branch ||
-            (segment.kind == Segment::Kind::atom && uses_symbol(segment.piece.formulas[0], "r")))
-          throw NotReached(
-              "with the norm hidden, a continuous label that depends on r needs noise");
-        stretches.push_back(std::move(stretch));
-      }
-    }
-    return {std::move(stretches), in_use_.back().radii, pass_};
-  }
-
-  /// It is valid until the next call.
-  LabelIntegral<Real> observe(View<Real> fresh, Labels labels = Labels::all) {
-    in_use_.clear();
-    const auto& view = in_use_.emplace_back(std::move(fresh));
-    if (problem_.uses_radius) layouts_.clear();
-    const auto& layout = layout_for(
-        view.reach, problem_.uses_radius ? std::optional(view.radii.radius[0]) : std::nullopt);
-    auto stretches = clip(layout, layout_reach_, view, pass_);
-    std::erase_if(stretches, [&](const Stretch<Real>& stretch) {
-      return labels == Labels::discrete && is_continuous(stretch.segment());
-    });
-    return {std::move(stretches), view.radii, pass_};
-  }
-
-  /// A layout that is free of r is kept, with room to spare once several radii have used it.
-  const std::vector<Segment>& layout_for(const Real& reach, const std::optional<Real>& radius) {
-    if (!radius && !layouts_.empty() && reach <= layout_reach_) return layouts_.back();
-    layout_reach_ = radius || layouts_.empty() ? reach : 2 * reach;
-    if (const auto largest = problem_.d
-                                 ? largest_radius(problem_.model.input, *problem_.d, precision())
-                                 : std::nullopt;
-        largest && !radius)
-      layout_reach_ = std::max(reach, std::min(layout_reach_, to_real<Real>(*largest)));
-    if (problem_.model.input.kind == Input::radius && law_ && !radius)
-      layout_reach_ =
-          std::max(reach, std::min(layout_reach_, law_->radius(law_->cuts().back().at)));
-    calculus::Scope scope{precision()};
-    if (radius) scope.r = to_ball(*radius, precision());
-    return layouts_.emplace_back(lay_out(problem_, scope, inside_layout(), pass_.budget));
-  }
-
-  /// The link may be undefined just beyond the largest radius, which Real has rounded.
-  [[nodiscard]] Ball inside_layout() const {
-    return to_ball(layout_reach_ * (1 - tuning::inward_roundings * numeric::epsilon<Real>()),
-                   precision());
-  }
-
   const Problem& problem_;
   Pass<Real> pass_;
   Views<Real> views_;
-  std::optional<RadialLaw<Real>> law_;
-  std::deque<View<Real>> in_use_;
-  std::deque<std::vector<Segment>> layouts_;
-  Real layout_reach_ = 0;
+  Observer<Real> observer_{pass_, views_};
   Loss<Real> rounding_;
 };
 
@@ -426,8 +292,12 @@ std::vector<Estimate> integrate(const Problem& problem, Accuracy accuracy, long 
     if (bits <= triple_bits && accuracy.negligible() < tuning::least_kernel)
       throw OutOfRange("the labels that matter are too rare");
   }
-  return with_bits(problem, accuracy, bits, budget,
-                   [&](auto&& quadrature) { return quadrature.means(atoms); });
+  const auto means = [&](auto&& quadrature) { return quadrature.means(atoms); };
+  auto slowed = atoms == nullptr ? with_slow_waves(problem, accuracy, budget) : std::nullopt;
+  if (!slowed) return with_bits(problem, accuracy, bits, budget, means);
+  Problem easier = problem;
+  easier.model = std::move(*slowed);
+  return with_bits(easier, accuracy, bits, budget, means);
 }
 
 std::vector<Estimate> integrate_once(const Problem& problem, const Accuracy& accuracy,

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "expectation/label/label_integral_counts.hpp"
+#include "expectation/label/label_integral_densities.hpp"
 #include "expectation/label/label_integral_inner.hpp"
 #include "expectation/label/label_integral_map.hpp"
 #include "expectation/problem/rows.hpp"
@@ -17,6 +18,9 @@ namespace {
 using Kind = Segment::Kind;
 using numeric::Panel;
 using std::abs;
+
+/// Near the end of double's range a density loses digits, and its inverse overflows.
+constexpr double least_density = 1e-295;
 
 }  // namespace
 
@@ -100,9 +104,12 @@ Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y)
 template <class Real>
 auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& total,
                                 const Matrix<Real>& own, std::span<const Real> factor) -> Sample {
-  // Near the end of double's range a density loses digits, and its inverse overflows.
-  constexpr double least_density = 1e-295;
+  // Below this many digits, double will do for what does not cancel.
+  constexpr int rough_digits = 14;
   const Problem& problem = pass_.problem;
+  if (problem.is_squares() && !pass_.keep_atoms && !numeric::is_wide<Real> &&
+      (numeric::is_double<Real> || pass_.accuracy.digits < rough_digits))
+    return squares_in_double(total, own, factor);
   const std::size_t count = problem.degrees.size();
   const std::size_t rows = problem.rows();
   pass_.budget.spend(static_cast<double>(y.size() * radii_.mass.size() * std::max(rows, count)) *
@@ -143,6 +150,34 @@ auto LabelIntegral<Real>::weigh(std::span<const Real> y, const Matrix<Real>& tot
   return sample;
 }
 
+template <class Real>
+auto LabelIntegral<Real>::squares_in_double(const Matrix<Real>& total, const Matrix<Real>& own,
+                                            std::span<const Real> factor) const -> Sample {
+  const auto rounded = [](const Real& x) { return static_cast<double>(x); };
+  const std::size_t count = pass_.problem.degrees.size();
+  pass_.budget.spend(static_cast<double>(3 * total.all().size()));
+  Matrix<double> terms(count, factor.size());
+  Matrix<double> sums(radii_.mass.size(), count);
+  for (std::size_t i = 0; i < factor.size(); ++i) {
+    for (std::size_t radius = 0; radius < radii_.mass.size(); ++radius) {
+      const auto row = total.row(i).subspan(radius * count, count);
+      const double mass =
+          rounded(factor[i]) * rounded(radii_.mass[radius]) * rounded(own(i, radius * count));
+      if (!(mass > 0) || !(rounded(row[0]) >= least_density)) continue;
+      const double inverse = 1 / rounded(row[0]);
+      for (std::size_t j = 0; j < count; ++j) {
+        const double xi = j == 0 ? 1 : rounded(row[j]) * inverse;
+        terms(j, i) += xi * xi * mass;
+        sums(radius, j) += xi * xi * mass;
+      }
+    }
+  }
+  Sample sample{Matrix<Real>(count, factor.size()), 0, {Matrix<Real>(sums.rows(), count)}};
+  std::ranges::copy(terms.all(), sample.terms.all().begin());
+  std::ranges::copy(sums.all(), sample.payload.sums.all().begin());
+  return sample;
+}
+
 /// The same for continuous labels, which are rounded.
 template <class Real>
 auto LabelIntegral<Real>::weigh_nodes(std::span<const Real> y, const Matrix<Real>& total,
@@ -162,53 +197,6 @@ std::vector<Panel<Real>> LabelIntegral<Real>::label_panels(Trees& trees,
                                                            const std::optional<Real>& from) {
   return density_panels(trees, std::move(cuts), from, pass_,
                         std::bind_front(&Weights<Real>::cuts, &weights_));
-}
-
-template <class Real>
-void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
-  std::vector<Cut<Real>> cuts = inner_landmarks();
-  for (const auto& branch : branches_)
-    cuts.insert(cuts.end(),
-                {{branch.labels().first, End::root}, {branch.labels().second, End::root}});
-  const auto sample = [&](const numeric::Nodes<Real>& nodes) {
-    std::vector<Real> sizes;
-    return weigh_sources(
-        {nodes.x, nodes.weight}, {}, [](const Branch<Real>&) { return false; }, sizes);
-  };
-  const auto from = pass_.problem.mirrored ? std::optional<Real>(0) : std::nullopt;
-  auto panels = label_panels(densities_, std::move(cuts), from);
-  // Beyond all locations, exponential sides leave ξ constant, and the density falls like
-  // e^(−y/scale).
-  if (const auto tails = exponential_tails();
-      tails && pass_.problem.plan.take(Route::exponential_tails)) {
-    const auto& [lowest, highest, scale, widest] = *tails;
-    const Real low = from.value_or(lowest);
-    const Real high = from ? std::max<Real>(highest, -lowest) : highest;
-    std::erase_if(panels, [&](const Panel<Real>& panel) {
-      const Real middle = (panel.low + panel.high) / 2;
-      return middle < low || middle > high;
-    });
-    tally += sample({{low, high}, {from ? Real(0) : scale, scale}}).payload;
-  }
-  integrate_panels(std::move(panels), sample, pass_, loss_, tally);
-}
-
-template <class Real>
-std::optional<Spread<Real>> LabelIntegral<Real>::exponential_tails() const {
-  std::optional<Spread<Real>> all;
-  if (!branches_.empty() || pass_.keep_atoms || !weights_.empty()) return all;
-  for (const auto& tree : densities_) {
-    const Stretch<Real>& stretch = tree.stretch();
-    if (!stretch.segment().channel->shape().is_exponential || stretch.has_varying_scale())
-      return std::nullopt;
-    const auto spread = tree.kinked_spread();
-    if (!spread) continue;
-    if (!all) all = spread;
-    if (spread->narrowest != all->narrowest) return std::nullopt;
-    all->lowest = std::min(all->lowest, spread->lowest);
-    all->highest = std::max(all->highest, spread->highest);
-  }
-  return all;
 }
 
 template <class Real>

@@ -76,6 +76,8 @@ class LabelIntegral {
   [[nodiscard]] Matrix<Real> moments(Trees& trees, std::span<const Real> y) const;
   [[nodiscard]] Sample weigh(std::span<const Real> y, const Matrix<Real>& total,
                              const Matrix<Real>& own, std::span<const Real> factor);
+  [[nodiscard]] Sample squares_in_double(const Matrix<Real>& total, const Matrix<Real>& own,
+                                         std::span<const Real> factor) const;
   [[nodiscard]] Sample weigh_nodes(std::span<const Real> y, const Matrix<Real>& total,
                                    const Matrix<Real>& own, std::span<const Real> factor);
   [[nodiscard]] std::vector<numeric::Panel<Real>> label_panels(Trees& trees,
@@ -86,6 +88,9 @@ class LabelIntegral {
   void add_counts(std::vector<bool>& atom_counted, Tally<Real>& tally);
   /// The spread of all densities, if they have exponential sides of one scale.
   [[nodiscard]] std::optional<Spread<Real>> exponential_tails() const;
+  /// Takes the panels far from all locations out of the list, and adds their labels.
+  void add_power_tails(std::vector<numeric::Panel<Real>>& panels, Tally<Real>& tally);
+  [[nodiscard]] Sample weigh_densities(const numeric::Nodes<Real>& nodes);
   void add_densities(Tally<Real>& tally);
   void add_branches(Tally<Real>& tally);
   /// As BranchIntegral::Weigh. Without roots of their own, the labels come from the noisy

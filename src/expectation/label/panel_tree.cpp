@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "expectation/label/panel_tree_accuracy.hpp"
 #include "expectation/label/panel_tree_edges.hpp"
@@ -23,6 +24,49 @@ PanelTree<Real>::PanelTree(Stretch<Real> stretch, Pass<Real>& pass, Loss<Real>& 
   for (const auto& panel : stretch_.panels()) plant(panel);
 }
 
+/// Whether the label's law is the same over a spread, to well within rounding.
+template <class Real>
+bool PanelTree<Real>::has_one_law(const Spread<Real>& spread) const {
+  // Far labels are this many times more sensitive to the location than near ones.
+  constexpr int far_sensitivity = 64;
+  return has_width() && !shape_.is_flat && spread.narrowest == spread.widest &&
+         far_sensitivity * (spread.highest - spread.lowest) <=
+             numeric::epsilon<Real>() * spread.widest;
+}
+
+/// The nodes of such a panel act as one that has the sum of their weights, and so do neighbours.
+template <class Real>
+void PanelTree<Real>::add_level_root(Node node) {
+  Matrix<Real> sums(node.weights.rows(), 1);
+  for (std::size_t row = 0; row < sums.rows(); ++row) {
+    const auto terms = node.weights.row(row);
+    sums(row, 0) = std::accumulate(terms.begin(), terms.end(), Real(0));
+  }
+  if (!roots_.empty() && roots_.back().weights.columns() == 1) {
+    Node& last = roots_.back();
+    const Spread<Real> both{std::min(last.spread.lowest, node.spread.lowest),
+                            std::max(last.spread.highest, node.spread.highest),
+                            std::min(last.spread.narrowest, node.spread.narrowest),
+                            std::max(last.spread.widest, node.spread.widest)};
+    if (has_one_law(both)) {
+      for (std::size_t row = 0; row < sums.rows(); ++row) last.weights(row, 0) += sums(row, 0);
+      last.panel.high = node.panel.high;
+      last.labels = {std::min(last.labels.first, node.labels.first),
+                     std::max(last.labels.second, node.labels.second)};
+      last.noise += (node.noise - last.noise) * node.mass / (last.mass + node.mass);
+      last.mass += node.mass;
+      last.size += node.size;
+      return;
+    }
+  }
+  const auto& [location, scale, weight, slope, residue] = node.values;
+  node.spread.lowest = node.spread.highest = location[0];
+  node.values = {{location[0]}, {scale[0]}, {weight[0]}, {slope[0]}};
+  node.weights = std::move(sums);
+  node.resolved = true;
+  roots_.push_back(std::move(node));
+}
+
 template <class Real>
 void PanelTree<Real>::plant(const numeric::Panel<Real>& panel) {
   Node node = measured_node(panel);
@@ -39,8 +83,17 @@ void PanelTree<Real>::plant(const numeric::Panel<Real>& panel) {
     leave_out(std::move(node), true);
   } else {
     loss_->add(node.size, lasting_noise(node));
+    if (has_one_law(node.spread) && node.values.residue.empty() && !stretch_.has_varying_scale())
+      return add_level_root(std::move(node));
     roots_.push_back(std::move(node));
   }
+}
+
+template <class Real>
+bool PanelTree<Real>::gives_labels(const Real& low, const Real& high) const {
+  return std::ranges::any_of(roots_, [&](const Node& root) {
+    return root.labels.first < high && root.labels.second > low;
+  });
 }
 
 template <class Real>

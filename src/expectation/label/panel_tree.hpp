@@ -43,6 +43,8 @@ class PanelTree {
   [[nodiscard]] const Stretch<Real>& stretch() const { return stretch_; }
   /// Adds N(y[i]) to row i of `sums`. The labels must be monotone.
   void add_to(std::span<const Real> y, Matrix<Real>& sums);
+  /// Whether N may be other than 0 between two labels.
+  [[nodiscard]] bool gives_labels(const Real& low, const Real& high) const;
   /// Where the noise vanishes, a small mass may hold much of the density at one label, and so may
   /// panels that rounding spoils. These two tell how much, and give nothing for a constant scale.
   [[nodiscard]] std::vector<Hole<Real>> holes_at(const Real& y) const;
@@ -112,6 +114,8 @@ class PanelTree {
   [[nodiscard]] bool needs_residues(const Node& node) const;
   void leave_out(Node node, bool is_lost);
   void plant(const numeric::Panel<Real>& panel);
+  [[nodiscard]] bool has_one_law(const Spread<Real>& spread) const;
+  void add_level_root(Node node);
   [[nodiscard]] bool interpolates_kernel(const Node& node) const;
   void descend(Node& root, Node& node, Labels labels);
   void multiply(const Node& node, const Labels& labels, const Matrix<Real>& kernel);

@@ -105,17 +105,22 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
   const auto& [location, scale, weight, slope, residue] = node.values;
   const auto& mass = stretch_.view().radii.mass;
   const std::size_t count = pass_->problem.degrees.size();
-  auto [plain, squared] = stretch_.masses(node.weights);
+  const auto [plain, squared] = stretch_.masses(node.weights);
   node.mass = total(plain);
   node.size = node.mass + total(squared);
-  node.plain = std::move(plain);
+  // Those masses may have been rounded to double, and the tests of the panel need all digits.
+  node.plain.resize(location.size());
   node.top.resize(location.size());
   // A density that is singular at g = 0 is most so at the lowest degree.
   const bool also_lowest = stretch_.view().centre != End::smooth && count > 2;
-  for (std::size_t radius = 0; radius < mass.size(); ++radius)
-    for (std::size_t i = 0; i < location.size(); ++i)
-      node.top[i] += mass[radius] * (node.weights(radius * count + count - 1, i) +
-                                     (also_lowest ? node.weights(radius * count + 1, i) : Real(0)));
+  for (std::size_t radius = 0; radius < mass.size(); ++radius) {
+    for (std::size_t i = 0; i < location.size(); ++i) {
+      const Real& last = node.weights(radius * count + count - 1, i);
+      node.plain[i] += mass[radius] * std::max<Real>(node.weights(radius * count, i), 0);
+      node.top[i] +=
+          mass[radius] * (also_lowest ? last + node.weights(radius * count + 1, i) : last);
+    }
+  }
   node.spread = spread_of(panel, node.values);
   set_labels(node);
 

@@ -285,15 +285,23 @@ bool suits_radial_average(std::vector<Stretch<Real>>& stretches, bool is_forced)
   using Kind = Segment::Kind;
   // Nearly all of the mass lies within this many typical sizes of g.
   constexpr int bulk_units = 3;
+  // A kernel with a cusp counts as this many times narrower than a smooth one.
+  constexpr int cusp_factor = 25;
   Real noise_widths = 0;
+  int branches = 0;
   bool has_kinks = false;
+  bool has_cusps = false;
   for (auto& stretch : stretches) {
     const Segment& segment = stretch.segment();
-    has_kinks |= segment.channel->shape().has_kink || segment.channel->shape().is_flat ||
-                 (segment.kind == Kind::branch && stretches.size() > 1);
-    if (segment.kind == Kind::branch) continue;
     const auto& formulas = segment.piece.formulas;
-    if (uses_index(formulas[Segment::scale]) || uses_index(formulas[Segment::weight])) return false;
+    if (segment.kind != Kind::branch &&
+        (uses_index(formulas[Segment::scale]) || uses_index(formulas[Segment::weight])))
+      return false;
+    if (!uses_index(formulas[Segment::location])) continue;
+    has_kinks |=
+        segment.channel->shape().is_flat || (segment.kind == Kind::branch && ++branches > 1);
+    has_cusps |= segment.channel->shape().has_kink;
+    if (segment.kind == Kind::branch) continue;
     const Real bulk = bulk_units * stretch.view().unit;
     const Real low = std::max<Real>(stretch.low().at, -bulk);
     const Real high = std::min<Real>(stretch.high().at, bulk);
@@ -301,8 +309,9 @@ bool suits_radial_average(std::vector<Stretch<Real>>& stretches, bool is_forced)
       noise_widths += abs(stretch.at(high).first - stretch.at(low).first) / stretch.at(low).second;
   }
   return is_forced || has_kinks ||
-         noise_widths > (numeric::is_double<Real> ? tuning::innermost_sweep_in_double
-                                                  : tuning::innermost_sweep_beyond_double);
+         noise_widths * (has_cusps ? cusp_factor : 1) >
+             (numeric::is_double<Real> ? tuning::innermost_sweep_in_double
+                                       : tuning::innermost_sweep_beyond_double);
 }
 
 template bool suits_radial_average(std::vector<Stretch<double>>&, bool);

@@ -5,6 +5,7 @@
 
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
+#include "calculus/features.hpp"
 #include "calculus/shell.hpp"
 #include "channel/kernel.hpp"
 #include "expectation/layout/relabel.hpp"
@@ -131,8 +132,8 @@ class Planner {
       for (const auto& branch :
            split(part, slope, false, kind == Kind::branch ? nullptr : flatness(slope, scale))) {
         segments_.push_back({kind, &channel, branch, program,
-                             feature_cuts(branch, program, budget_), labels, scope_.r, cancels,
-                             component});
+                             needed_feature_cuts(branch, program, budget_), labels, scope_.r,
+                             cancels, component});
         Segment& added = segments_.back();
         added.is_inner = is_inner;
         if (kind == Kind::branch && uses_index(level)) added.level = twin_of(added, level);

@@ -233,19 +233,21 @@ template <class Real>
 std::pair<std::vector<Real>, std::vector<Real>> Stretch<Real>::masses(
     const Matrix<Real>& weights) const {
   const std::size_t count = pass_->problem.degrees.size();
-  std::vector<Real> plain(weights.columns());
-  std::vector<Real> squared(weights.columns());
+  // They are only sizes, so double will do wherever it has the range.
+  using Size = std::conditional_t<numeric::is_wide<Real>, Real, double>;
+  std::vector<Size> plain(weights.columns());
+  std::vector<Size> squared(weights.columns());
   for (std::size_t radius = 0; radius < view_->radii.mass.size(); ++radius) {
-    const Real& mass = view_->radii.mass[radius];
-    const auto first = weights.row(radius * count);
-    const auto last = weights.row(radius * count + count - 1);
-    for (std::size_t i = 0; i < first.size(); ++i) {
-      if (!(first[i] > 0)) continue;
-      plain[i] += mass * first[i];
-      squared[i] += mass * last[i] * (last[i] / first[i]);
+    const auto mass = static_cast<Size>(view_->radii.mass[radius]);
+    for (std::size_t i = 0; i < weights.columns(); ++i) {
+      const auto first = static_cast<Size>(weights(radius * count, i));
+      const auto last = static_cast<Size>(weights(radius * count + count - 1, i));
+      if (!(first > 0)) continue;
+      plain[i] += mass * first;
+      squared[i] += mass * last * (last / first);
     }
   }
-  return {std::move(plain), std::move(squared)};
+  return {{plain.begin(), plain.end()}, {squared.begin(), squared.end()}};
 }
 
 template <class Real>

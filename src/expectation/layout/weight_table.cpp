@@ -52,6 +52,13 @@ class WeightTable {
     using std::log;
     // Relative to |g|. A narrower cell that still fails holds a kink or an edge, and is not halved.
     constexpr double narrowest_cell = 1e-6;
+    cell.asked = 0;
+    const double middle = (cell.low + cell.high) / 2;
+    // A series errs by the rounding of its largest value, and Q is far larger where g is rare.
+    if (cell.high > 2 * cell.low + tuning::panel_units * static_cast<double>(view_.unit)) {
+      cell.halves = {{cell.low, middle}, {middle, cell.high}};
+      return;
+    }
     const auto g = pass_.inner.place({cell.low, cell.high}).x;
     Matrix<Real> values = view_.weights(g, std::vector<Real>(g.size(), Real(1)));
     if (std::ranges::all_of(values.row(0), [](const Real& density) { return density > 0; })) {
@@ -64,8 +71,6 @@ class WeightTable {
       cell.series = pass_.expansion().fit(
           std::move(values), pass_.accuracy.absolute() / tuning::series_tolerance_divisor);
     }
-    cell.asked = 0;
-    const double middle = (cell.low + cell.high) / 2;
     if (!cell.series && cell.high - cell.low > narrowest_cell * cell.high)
       cell.halves = {{cell.low, middle}, {middle, cell.high}};
   }

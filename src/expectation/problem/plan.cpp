@@ -31,6 +31,7 @@ const char* name_of(Route route) {
     case Route::characteristic_functions: return "characteristic functions";
     case Route::smoothed_profiles: return "smoothed profiles";
     case Route::matrix_quadrature: return "matrix quadrature";
+    case Route::slow_waves: return "slow waves";
   }
   return "";
 }

@@ -40,6 +40,8 @@ enum class Route {
   // For state evolution.
   smoothed_profiles,
   matrix_quadrature,
+  // In each pass of a spectrum. It can be barred.
+  slow_waves,
 };
 
 /// Which routes may be taken, and which were. By default the engine chooses. Copies of a plan share

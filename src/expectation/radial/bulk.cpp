@@ -239,10 +239,20 @@ std::vector<Cut<Ball>> landmarks(const Expr& function, bool is_density, Span spa
                                  Budget& budget) {
   const calculus::Scope scope{precision};
   std::vector<Cut<Ball>> cuts;
-  for (auto piece : pieces_in_r(function, precision, budget)) {
+  // A staircase has too many steps to be split everywhere.
+  const bool has_steps =
+      !is_density && find(function, [](const Expression& part) { return is_rounding(part.op); });
+  const Span searched{std::max<double>(span.low, -searched_log_radius),
+                      std::min<double>(span.high, searched_log_radius)};
+  const auto radius = [&](double t) { return exp(Ball(t, precision)).midpoint(); };
+  bool is_first = true;
+  for (auto piece : has_steps ? calculus::split_into_pieces({function}, scope, radius(searched.low),
+                                                            radius(searched.high), budget)
+                              : pieces_in_r(function, precision, budget)) {
     piece.low.at = log(piece.low.at);
     piece.high.at = log(piece.high.at);
-    if (!cuts.empty() || piece.low.at > 1 - searched_log_radius)
+    if (has_steps ? !std::exchange(is_first, false)
+                  : !cuts.empty() || piece.low.at > 1 - searched_log_radius)
       cuts.push_back({piece.low.at.midpoint(), End::root});
     if (piece.low.at.to_double() < span.low) piece.low = {Ball(span.low, precision)};
     if (piece.high.at.to_double() > span.high) piece.high = {Ball(span.high, precision)};
