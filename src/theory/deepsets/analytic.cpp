@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "calculus/algebra.hpp"
 #include "calculus/program.hpp"
 #include "numeric/complex_ball.hpp"
 #include "numeric/series.hpp"
@@ -70,6 +71,12 @@ Taylor taylor_at_zero(const syntax::Expr& f, int last, long precision, const std
     calculus::Evaluator<numeric::Series> evaluate(calculus::Program({f}, {precision}));
     const numeric::Series series = evaluate(numeric::Series(Ball(0, precision), last + 1));
     for (int k = 0; k <= last; ++k) taylor.coefficients[k] = series[k];
+    // Rounding would hide the zeros of tanh, or of a sigmoid.
+    for (const int first : {0, 1})
+      if (const auto degree = calculus::degree_of_part(f, calculus::parity_of(first)))
+        for (int k = first; k <= last; k += 2)
+          if (k > *degree && taylor.coefficients[k].is_finite())
+            taylor.coefficients[k] = Ball(0, precision);
   }
   if (!std::ranges::all_of(taylor.coefficients, &Ball::is_finite))
     throw InputError("the " + what + " must be analytic at 0");

@@ -3,6 +3,7 @@
 #include <boost/math/tools/toms748_solve.hpp>
 #include <numeric>
 #include <ostream>
+#include <type_traits>
 #include <utility>
 
 #include "numeric/real.hpp"
@@ -159,7 +160,10 @@ class Integrator {
   }
 
  private:
-  static Real smallest() { return Real(std::numeric_limits<long double>::min() * 1e100L); }
+  static Real smallest() {
+    using Machine = std::conditional_t<numeric::is_double<Real>, double, long double>;
+    return Real(std::numeric_limits<Machine>::min() * Machine(1e100));
+  }
   static Real radius(const State& y) { return hypot(y[0], y[1]); }
   [[nodiscard]] Real q_of(const State& y) const { return q0_ * exp(y[2]); }
   [[nodiscard]] Real spread(const State& y) const {
@@ -282,8 +286,15 @@ Flow flow_by_steps(const FlowRequest& request, int digits, Budget& budget) {
     if (decided_sign(margin) > 0)
       digits += std::max(0, static_cast<int>(-0.302 * margin.real(64).log2_magnitude()) - 1);
   const numeric::WidePrecision precision(numeric::bits_for(digits) + 64);
-  const bool in_range = std::abs(request.start.r.real(64).log2_magnitude()) * request.start.s <
-                        std::numeric_limits<long double>::max_exponent / 8.0;
+  const double depth = std::abs(request.start.r.real(64).log2_magnitude()) * request.start.s;
+  // These are the flows that a survey takes by the hundred. In them r stays above about r₀².
+  const bool escapes =
+      request.weights.empty() && request.goal.epsilon && decided_sign(request.start.cos + 1) > 0 &&
+      decided_sign(request.start.v - 1) <= 0 && decided_sign(2 * request.start.delta - 1) < 0;
+  if (escapes && digits + 8 <= std::numeric_limits<double>::digits10 &&
+      depth < std::numeric_limits<double>::max_exponent / 8.0)
+    return Integrator<double>(request, digits, budget).run();
+  const bool in_range = depth < std::numeric_limits<long double>::max_exponent / 8.0;
   if (digits + 6 <= std::numeric_limits<long double>::digits10 && in_range)
     return Integrator<long double>(request, digits, budget).run();
   return Integrator<Wide>(request, digits, budget).run();

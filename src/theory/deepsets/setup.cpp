@@ -59,6 +59,7 @@ InstanceAt DeepSetsSetup::enclosed(std::uint64_t seed) const {
     auto instance = EnclosedInstance::of(known_scales.at(precision), drawn, precision);
     for (std::size_t m = 0; m < turns.size(); ++m)
       instance.turns[m] = Ball(turns[m].real(precision), precision);
+    if (!turns.empty()) instance.exact_turns = turns;
     if (!teacher.empty()) instance.teacher = with_length_one(complex_balls(teacher, precision));
     return instance;
   };

@@ -5,6 +5,9 @@
 #include <limits>
 #include <numbers>
 
+#include "numeric/dense.hpp"
+#include "theory/deepsets/phase_powers.hpp"
+
 namespace gegen::theory {
 namespace {
 
@@ -23,46 +26,68 @@ constexpr int trial_digits = 3;
 class RoundedStudent {
  public:
   RoundedStudent(const std::vector<Ball>& scales, const model::DeepSetsInstance& instance)
-      : teacher_(instance.teacher) {
+      : rows_(std::ssize(scales)),
+        matrix_(2 * rows_, 2 * std::ssize(instance.turns)),
+        teacher_(instance.teacher) {
     constexpr double full_turn = 2 * std::numbers::pi;
     Ball largest = 0;
     for (const Ball& scale : scales) largest = max(largest, abs(scale));
     for (std::size_t k = 1; k <= scales.size(); ++k) {
       const Ball scale = scales[k - 1] / largest.upper();
-      auto& row = rows_.emplace_back();
-      for (const double turn : instance.turns)
-        row.push_back(scale.to_double() * std::polar(1.0, full_turn * std::fmod(k * turn, 1.0)));
+      const double size = scale.to_double();
+      const auto row = 2 * static_cast<long>(k - 1);
+      for (long j = 0; j < matrix_.cols(); j += 2) {
+        const Complex entry =
+            size * std::polar(1.0, full_turn * std::fmod(k * instance.turns[j / 2], 1.0));
+        matrix_(row, j) = matrix_(row + 1, j + 1) = entry.real();
+        matrix_(row + 1, j) = entry.imag();
+        matrix_(row, j + 1) = -entry.imag();
+      }
       // The angle is rounded in k × turn and twice more, then come the products and the sums.
-      const double roundings = full_turn * (k + 2) + 4 + row.size() + teacher_.size();
+      const double roundings = full_turn * (k + 2) + 4 + matrix_.cols() + teacher_.size();
       const double row_error =
-          std::abs(scale.to_double()) * roundings * unit_roundoff + scale.radius().to_double();
+          std::abs(size) * roundings * unit_roundoff + scale.radius().to_double();
       length_error_ = std::hypot(length_error_, row_error);
       if (k <= teacher_.size()) overlap_error_ += std::abs(teacher_[k - 1]) * row_error;
     }
   }
 
-  /// ⟨Aw, h*⟩/‖Aw‖, with a first-order bound on the rounding.
-  [[nodiscard]] ComplexBall overlap(const std::vector<Complex>& w) const {
-    Complex m = 0;
-    double length2 = 0;
-    for (std::size_t k = 0; k < rows_.size(); ++k) {
-      Complex entry = 0;
-      for (std::size_t j = 0; j < w.size(); ++j) entry += rows_[k][j] * w[j];
-      length2 += std::norm(entry);
-      if (k < teacher_.size()) m += std::conj(teacher_[k]) * entry;
-    }
-    double sum = 0;
-    for (const Complex& entry : w) sum += std::abs(entry);
-    m /= std::sqrt(length2);
-    const Ball error = (overlap_error_ + std::abs(m) * length_error_) * sum / std::sqrt(length2) +
-                       std::abs(m) * rows_.size() * unit_roundoff;
-    return {Ball(m.real()).widen(error), Ball(m.imag()).widen(error)};
+  /// ⟨Aw, h*⟩/‖Aw‖ for each w, with a first-order bound on the rounding.
+  [[nodiscard]] ComplexBalls overlaps(const std::vector<std::vector<Complex>>& starts) const {
+    numeric::Dense columns(matrix_.cols(), std::ssize(starts));
+    for (long i = 0; i < columns.cols(); ++i)
+      for (long j = 0; j < columns.rows(); j += 2) {
+        columns(j, i) = starts[i][j / 2].real();
+        columns(j + 1, i) = starts[i][j / 2].imag();
+      }
+    const numeric::Dense images = matrix_ * columns;
+    ComplexBalls all;
+    for (long i = 0; i < columns.cols(); ++i) all.push_back(overlap(starts[i], images.col(i)));
+    return all;
   }
 
  private:
   static constexpr double unit_roundoff = std::numeric_limits<double>::epsilon();
 
-  std::vector<std::vector<Complex>> rows_;
+  [[nodiscard]] ComplexBall overlap(const std::vector<Complex>& w,
+                                    std::span<const double> image) const {
+    Complex m = 0;
+    double length2 = 0;
+    for (long k = 0; k < rows_; ++k) {
+      const Complex entry(image[2 * k], image[2 * k + 1]);
+      length2 += std::norm(entry);
+      if (k < std::ssize(teacher_)) m += std::conj(teacher_[k]) * entry;
+    }
+    double sum = 0;
+    for (const Complex& entry : w) sum += std::abs(entry);
+    m /= std::sqrt(length2);
+    const Ball error = (overlap_error_ + std::abs(m) * length_error_) * sum / std::sqrt(length2) +
+                       std::abs(m) * rows_ * unit_roundoff;
+    return {Ball(m.real()).widen(error), Ball(m.imag()).widen(error)};
+  }
+
+  long rows_;
+  numeric::Dense matrix_;  ///< Acts on real and imaginary parts in turn.
   std::vector<Complex> teacher_;
   double length_error_ = 0;   ///< Of ‖Aw‖, for Σ|w_m| = 1.
   double overlap_error_ = 0;  ///< Of ⟨Aw, h*⟩, likewise.
@@ -139,14 +164,13 @@ FlowStart unit_start(int s, double delta, double r, double cos) {
 SeedStart start_of_seed(const DeepSetsLink& link, const EnclosedInstance& instance,
                         const std::vector<Complex>& w, const Quantity& delta, const Exact& epsilon,
                         int time_digits, Budget& budget) {
+  const long rows = std::ssize(instance.scales);
+  const long precision = instance.turns[0].precision();
+  ComplexVector weights(std::ssize(w));
+  for (long j = 0; j < weights.size(); ++j) acb_set_d_d(weights[j], w[j].real(), w[j].imag());
+  const ComplexVector sums = PhasePowers(instance.turns, rows + 1, precision).sums(weights);
   ComplexBalls student;
-  for (long k = 0; k < std::ssize(instance.scales); ++k) {
-    checkpoint();
-    ComplexBall entry;
-    for (long j = 0; j < std::ssize(w) && !instance.scales[k].is_zero(); ++j)
-      entry = entry + instance.phase(k, j) * ComplexBall(w[j].real(), w[j].imag());
-    student.push_back(entry * instance.scales[k]);
-  }
+  for (long k = 0; k < rows; ++k) student.push_back(sums.at(k + 1, precision) * instance.scales[k]);
   student = with_length_one(std::move(student));
   const ComplexBall m = overlap_with(instance.teacher, student);
   const Ball cos = cosine_of(m, link.s);
@@ -178,12 +202,13 @@ std::optional<bool> is_accuracy_reached(const Quantity& delta, const Exact& accu
 std::vector<StartTrial> over_starts(int s, const DeepSetsSetup& setup, std::uint64_t seed,
                                     const Quantity& delta, const Exact& epsilon, Budget& budget) {
   const RoundedStudent student(setup.enclosed(seed)(256).scales, setup.instance(seed));
+  std::vector<std::vector<Complex>> starts;
+  // The complement keeps these streams apart from those of the seeds themselves.
+  for (std::uint64_t draw = 1; draw <= gaussian_starts; ++draw)
+    starts.push_back(model::draw_instance(1, setup.width, ~(1000 * seed + draw)).start);
   std::vector<StartTrial> trials;
-  for (std::uint64_t draw = 1; draw <= gaussian_starts; ++draw) {
+  for (const ComplexBall& m : student.overlaps(starts)) {
     checkpoint();
-    // The complement keeps these streams apart from those of the seeds themselves.
-    const ComplexBall m =
-        student.overlap(model::draw_instance(1, setup.width, ~(1000 * seed + draw)).start);
     trials.push_back({delta, Estimated{m.modulus()},
                       estimated_arrival(s, delta.ball(), m, epsilon, StepsFrom::centre, budget)});
   }
@@ -199,7 +224,7 @@ std::vector<StartTrial> over_seeds(int s, const DeepSetsSetup& setup, std::uint6
     report_progress("N = " + std::to_string(setup.n), static_cast<double>(k) / count);
     const Quantity delta = quick_delta(setup.enclosed(first + k), budget);
     const auto instance = setup.instance(first + k);
-    const ComplexBall m = RoundedStudent(scales, instance).overlap(instance.start);
+    const ComplexBall m = RoundedStudent(scales, instance).overlaps({instance.start})[0];
     trials.push_back({delta, Estimated{m.modulus()},
                       estimated_arrival(s, delta.ball(), m, epsilon, StepsFrom::corners, budget)});
   }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <limits>
 #include <numbers>
+#include <optional>
 
 #include "numeric/dense.hpp"
 #include "numeric/real.hpp"
+#include "theory/deepsets/complement.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -91,23 +93,121 @@ bool are_rows_independent(const InstanceAt& instance_at, const std::vector<long>
   return false;
 }
 
-/// δ where no more rows than columns may differ from 0. If they are independent A reaches them all,
-/// and misses just the teacher's share of the others.
-Quantity delta_of_few_rows(const InstanceAt& instance_at, const std::vector<long>& live,
-                           long precision, Budget& budget) {
-  const EnclosedInstance instance = instance_at(precision);
-  Ball missed(0, precision);
+/// The teacher's share of the rows that are 0, or that may be.
+Ball share_of_dead_rows(const EnclosedInstance& instance) {
+  Ball missed;
   for (std::size_t k = 0; k < instance.teacher.size(); ++k) {
     const Ball share = square(instance.teacher[k].modulus());
     if (instance.scales[k].contains_zero())
       missed += instance.scales[k].is_zero() ? share : hull(0, share);
   }
-  const bool is_vandermonde = live.back() - live.front() + 1 == std::ssize(live);
-  if (!is_vandermonde && !are_rows_independent(instance_at, live, budget))
+  return missed;
+}
+
+/// The rows of A that are not proved 0, and the columns that count.
+struct LivePart {
+  std::vector<long> rows;
+  /// The distance between the rows if that is constant, and else 0. Then they form a Vandermonde
+  /// matrix in a^step, as the odd rows of an odd activation do.
+  long step = 0;
+  std::vector<long> columns;  ///< With a step, just one for each a^step.
+
+  explicit LivePart(const EnclosedInstance& instance) {
+    for (long k = 0; k < std::ssize(instance.scales); ++k)
+      if (!instance.scales[k].is_zero()) rows.push_back(k);
+    step = rows.size() > 1 ? rows[1] - rows[0] : 1;
+    for (std::size_t j = 1; j < rows.size(); ++j)
+      if (rows[j] - rows[j - 1] != step) step = 0;
+    std::vector<double> multiples;
+    for (const Ball& turn : instance.turns) multiples.push_back((turn * step).to_double());
+    const auto is_repeat = [&](long m, long l) {
+      // Doubles tell most pairs apart: a step below 2000 leaves them an error below 1e-12.
+      const double whole = std::round(multiples[m] - multiples[l]);
+      if (std::abs(multiples[m] - multiples[l] - whole) > 1e-9) return false;
+      const auto& turns = instance.exact_turns;
+      return decided_sign((turns[m] - turns[l]) * static_cast<int>(step) -
+                          static_cast<int>(whole)) == 0;
+    };
+    for (long m = 0; m < std::ssize(instance.turns); ++m)
+      if (step <= 1 || std::ranges::none_of(columns, [&](long l) { return is_repeat(m, l); }))
+        columns.push_back(m);
+  }
+
+  /// Up to a phase for each column.
+  [[nodiscard]] ScaledVandermonde matrix(const EnclosedInstance& instance) const {
+    ScaledVandermonde a;
+    for (const long k : rows) a.scales.push_back(instance.scales[k]);
+    for (const long m : columns) a.turns.push_back(instance.turns[m] * -step);
+    return a;
+  }
+};
+
+/// δ where no more rows than columns may differ from 0. If they are independent A reaches them all,
+/// and misses just the teacher's share of the others.
+Quantity delta_of_few_rows(const InstanceAt& instance_at, const LivePart& live, long precision,
+                           Budget& budget) {
+  const Ball missed = share_of_dead_rows(instance_at(precision));
+  const bool is_vandermonde = live.step > 0;
+  if (!is_vandermonde && !are_rows_independent(instance_at, live.rows, budget))
     return Quantity(Enclosure{hull(missed, 1)}).with_reason("the rank of A is not decided");
   if (!missed.is_zero()) return Enclosure{missed};
-  return Quantity::zero(is_vandermonde ? "a Vandermonde matrix has full rank"
+  return Quantity::zero(live.step == 1 ? "a Vandermonde matrix has full rank"
                                        : "the rows of A that are not 0 are independent");
+}
+
+bool has_enough_bits(const Ball& delta, int digits) {
+  return static_cast<double>(delta.accurate_bits()) > 3.33 * digits + 4;
+}
+
+/// Nothing if a scale is not told from 0.
+std::optional<Range> range_by_complement(const InstanceAt& instance_at, const LivePart& live,
+                                         const ScaledVandermonde& rough, int digits,
+                                         bool with_condition, Budget& budget) {
+  // No ball shows that the teacher lies in the range. Past this, its distance stays 0 ± an error.
+  constexpr long most_bits_for_zero = 4096;
+  // Measured: the loss stays below this share of its estimate, and the factorisation costs 30 bits.
+  const long first =
+      std::lround(3.33 * std::max(digits, 12) + 0.8 * static_cast<double>(rough.lost_bits())) + 30;
+  // Whole words of 64 bits cost no more than parts of them.
+  for (long precision = (first + 63) / 64 * 64;; precision *= 2) {
+    const EnclosedInstance instance = instance_at(rough.input_precision(precision));
+    const ScaledVandermonde a = live.matrix(instance);
+    if (std::ranges::any_of(a.scales, &Ball::contains_zero)) return std::nullopt;
+    const Complement complement(a, precision, budget);
+    if (!complement.is_factored()) continue;
+    ComplexBalls teacher;
+    for (const long k : live.rows)
+      if (k < std::ssize(instance.teacher)) teacher.push_back(instance.teacher[k]);
+    const Ball delta = share_of_dead_rows(instance) + complement.squared_distance(teacher);
+    if (!has_enough_bits(delta, digits) &&
+        !(delta.contains_zero() && precision > most_bits_for_zero && delta < ldexp(Ball(1), -2048)))
+      continue;
+    if (!with_condition || live.columns.size() < instance.turns.size())
+      return Range{Enclosure{delta}, {}};
+    if (const Ball least = complement.least_singular_value(budget); least.is_finite())
+      return Range{Enclosure{delta}, Estimated{a.largest_singular_value(budget) / least}};
+  }
+}
+
+Range range_as_needed(const InstanceAt& instance_at, int digits, bool with_condition,
+                      Budget& budget) {
+  const long first_precision = numeric::bits_for(digits) + 256;
+  const EnclosedInstance rough = instance_at(first_precision);
+  const LivePart live(rough);
+  if (live.rows.size() <= live.columns.size())
+    return {delta_of_few_rows(instance_at, live, first_precision, budget), {}};
+  if (live.step > 0)
+    if (auto range = range_by_complement(instance_at, live, live.matrix(rough), digits,
+                                         with_condition, budget))
+      return *range;
+  const auto width = std::ssize(rough.turns);
+  for (long precision = first_precision;; precision *= 2) {
+    budget.spend(2.0 * numeric::operation_cost(precision) * width * width *
+                 (width + rough.scales.size()));
+    Range range = solve_normal_equations(instance_at(precision), precision);
+    if (has_enough_bits(range.delta.ball(), digits) && range.condition.ball().is_finite())
+      return range;
+  }
 }
 
 /// The range of A is a rational Krylov space: (1 − aS)^−1 with a weighted shift S takes its first
@@ -160,7 +260,10 @@ ComplexBall overlap_with(const ComplexBalls& h, const ComplexBalls& u) {
 EnclosedInstance EnclosedInstance::of(std::vector<Ball> scales,
                                       const model::DeepSetsInstance& drawn, long precision) {
   EnclosedInstance instance{std::move(scales), {}, {}};
-  for (const double turn : drawn.turns) instance.turns.emplace_back(turn, precision);
+  for (const double turn : drawn.turns) {
+    instance.turns.emplace_back(turn, precision);
+    instance.exact_turns.emplace_back(numeric::Rational(turn));
+  }
   for (const Complex& entry : drawn.teacher)
     instance.teacher.emplace_back(Ball(entry.real(), precision), Ball(entry.imag()));
   instance.teacher = with_length_one(std::move(instance.teacher));
@@ -172,22 +275,7 @@ ComplexBall EnclosedInstance::phase(long row, long m) const {
 }
 
 Range range_of(const InstanceAt& instance_at, int digits, Budget& budget) {
-  const long first_precision = numeric::bits_for(digits) + 256;
-  const EnclosedInstance rough = instance_at(first_precision);
-  const auto width = std::ssize(rough.turns);
-  std::vector<long> live;
-  for (long k = 0; k < std::ssize(rough.scales); ++k)
-    if (!rough.scales[k].is_zero()) live.push_back(k);
-  if (std::ssize(live) <= width)
-    return {delta_of_few_rows(instance_at, live, first_precision, budget), {}};
-  for (long precision = first_precision;; precision *= 2) {
-    budget.spend(2.0 * numeric::operation_cost(precision) * width * width *
-                 (width + rough.scales.size()));
-    Range range = solve_normal_equations(instance_at(precision), precision);
-    if (range.delta.ball().accurate_bits() > 3.33 * digits + 4 &&
-        range.condition.ball().is_finite())
-      return range;
-  }
+  return range_as_needed(instance_at, digits, true, budget);
 }
 
 Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance, int digits,
@@ -202,16 +290,17 @@ Quantity quick_delta(const InstanceAt& instance_at, Budget& budget) {
   // The two orders of the weights round apart by about the error of either, but may agree better by
   // chance. They usually share ten digits, so a wide margin for that costs little.
   constexpr double caution = 1000;
-  const auto [scales, exact_turns, exact_teacher] = instance_at(256);
-  if (scales.size() > exact_turns.size() && std::ranges::none_of(scales, &Ball::contains_zero)) {
-    budget.spend(8.0 * scales.size() * exact_turns.size() * exact_turns.size());
+  const EnclosedInstance instance = instance_at(256);
+  const auto& scales = instance.scales;
+  if (scales.size() > instance.turns.size() && std::ranges::none_of(scales, &Ball::contains_zero)) {
+    budget.spend(8.0 * scales.size() * instance.turns.size() * instance.turns.size());
     std::vector<double> ratios{0};
     for (std::size_t k = 1; k < scales.size(); ++k)
       ratios.push_back((scales[k] / scales[k - 1]).to_double());
     std::vector<double> turns;
-    for (const Ball& turn : exact_turns) turns.push_back(turn.to_double());
+    for (const Ball& turn : instance.turns) turns.push_back(turn.to_double());
     std::vector<Complex> teacher;
-    for (const ComplexBall& entry : exact_teacher)
+    for (const ComplexBall& entry : instance.teacher)
       teacher.emplace_back(entry.real().to_double(), entry.imaginary().to_double());
     const double forward = delta_by_krylov(ratios, turns, teacher);
     const double backward = delta_by_krylov(ratios, {turns.rbegin(), turns.rend()}, teacher);
@@ -221,7 +310,7 @@ Quantity quick_delta(const InstanceAt& instance_at, Budget& budget) {
                                            shift * (2 * std::sqrt(forward) + shift));
     if (delta.is_finite() && has_digits(delta, digits)) return Estimated{delta};
   }
-  return range_of(instance_at, digits, budget).delta;
+  return range_as_needed(instance_at, digits, false, budget).delta;
 }
 
 }  // namespace gegen::theory

@@ -5,13 +5,12 @@
 
 #include "core/budget.hpp"
 #include "model/deepsets.hpp"
-#include "numeric/complex_ball.hpp"
+#include "numeric/exact.hpp"
 #include "numeric/quantity.hpp"
+#include "theory/deepsets/complex_vector.hpp"
 
 /// The student's matrix A_km = scales[k − 1] a_m^k, where scales[k − 1] = c_k √k.
 namespace gegen::theory {
-
-using ComplexBalls = std::vector<numeric::ComplexBall>;
 
 [[nodiscard]] numeric::Ball squared_length(const ComplexBalls& x);
 [[nodiscard]] ComplexBalls with_length_one(ComplexBalls x);
@@ -23,6 +22,7 @@ struct EnclosedInstance {
   std::vector<numeric::Ball> scales;
   std::vector<numeric::Ball> turns;
   ComplexBalls teacher;  ///< Of length 1.
+  std::vector<numeric::Exact> exact_turns = {};
 
   /// The doubles are taken as exact.
   [[nodiscard]] static EnclosedInstance of(std::vector<numeric::Ball> scales,
@@ -38,8 +38,9 @@ struct Range {
   Quantity condition;  ///< Not finite if A†A is singular.
 };
 
-/// By the normal equations in balls, at a precision that rises until they give the digits. If A has
-/// no more rows than columns and its rank is not decided, δ is a wide enclosure.
+/// At a precision that rises until it gives the digits: from the complement of the range if the
+/// rows that are not 0 are evenly spaced, and else by the normal equations in balls. If A has no
+/// more rows than columns and its rank is not decided, δ is a wide enclosure.
 [[nodiscard]] Range range_of(const InstanceAt& instance, int digits, Budget& budget);
 [[nodiscard]] Range range_of(const RowScales& scales, const model::DeepSetsInstance& instance,
                              int digits, Budget& budget);
