@@ -60,7 +60,8 @@ ExperimentRun beside_flow(const theory::DeepSetsLink& link, int number,
 
   theory::FlowRequest flow{theory::unit_start(link.s, delta, points[0].r, points[0].cos),
                            {.until = numeric::Rational(pace * descent.steps)}};
-  if (descent.whole_link) flow.weights = link.weights(), flow.theta = std::arg(record[0].m);
+  if (descent.whole_link)
+    flow.weights = link.weights(), flow.theta = numeric::Rational(std::arg(record[0].m));
   for (const auto& point : points) flow.times.push_back(pace * point.step);
   Budget budget = Budget::of(work::hard_answer);
   run.flow = flow_by_steps(flow, experiment_flow_digits, budget).trajectory;

@@ -38,7 +38,7 @@ theory::FlowRequest checked_flow(const DeepSetsFlowRequest& request, int digits,
   if (request.theta0) {
     const numeric::Exact theta = exact_constant(*request.theta0);
     flow.start.cos = theory::cosine_at(s, theta);
-    if (full) flow.theta = theta.real(numeric::bits_for(digits) + 64);
+    if (full) flow.theta = theta;
   }
   flow.start.validate();
   if (full) flow.weights = link.weights();

@@ -26,6 +26,9 @@ class Fehlberg {
     }
   }
 
+  [[nodiscard]] static int order() { return 8; }  ///< Of the error.
+  [[nodiscard]] static int slopes() { return stages; }
+
   /// `f(y, slope)` sets the slope.
   template <class Function>
   State step(const Function& f, const State& y, const Real& h, State& error) {

@@ -64,7 +64,7 @@ struct FlowRequest {
   FlowStart start;
   FlowGoal goal;
   std::map<int, numeric::Ball> weights = {};  ///< The c_j of L̂; none for L.
-  std::optional<numeric::Ball> theta = {};    ///< By default arccos(cos)/s.
+  std::optional<numeric::Exact> theta = {};   ///< By default arccos(cos)/s.
   std::vector<double> times = {};             ///< Increasing. If given, the trajectory has these.
 };
 
@@ -77,7 +77,8 @@ struct Flow {
   bool rest_is_stable = false;
 };
 
-/// Estimated, by Runge–Kutta–Fehlberg steps and by their halves. The flow of L̂ is followed to rest.
+/// Estimated, by steps and by their halves: Fehlberg's, or extrapolated ones for many digits. The
+/// flow of L̂ is followed to rest.
 [[nodiscard]] Flow flow_by_steps(const FlowRequest& request, int digits, Budget& budget);
 
 }  // namespace gegen::theory

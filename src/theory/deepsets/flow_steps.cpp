@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "numeric/real.hpp"
+#include "theory/deepsets/extrapolation.hpp"
 #include "theory/deepsets/fehlberg.hpp"
 #include "theory/deepsets/flow.hpp"
+#include "theory/deepsets/start_angle.hpp"
 
 // What Boost's root finder asks of a number type.
 namespace gegen::numeric {
@@ -48,38 +50,65 @@ Real from_ball(const Ball& x) {
     return static_cast<Real>(numeric::to_real<Wide>(x));
 }
 
+/// With these, a step of the longest length about meets the tolerance.
+int extrapolation_stages(int digits) { return min(3 + digits / 3, 60); }
+long step_precision(int digits) {
+  return numeric::bits_for(digits) + 48 + extrapolation_stages(digits);
+}
+
+/// One power of m, of u and of r.
+template <class Real>
+struct FlowPowers {
+  Real re;
+  Real im;
+  Real u;
+  Real r;
+
+  [[nodiscard]] FlowPowers times(const FlowPowers& other) const {
+    return {re * other.re - im * other.im, re * other.im + im * other.re, u * other.u, r * other.r};
+  }
+  /// The exponent is positive.
+  [[nodiscard]] FlowPowers raised(int exponent) const {
+    if (exponent == 1) return *this;
+    const FlowPowers half = raised(exponent / 2);
+    return exponent % 2 == 0 ? half.times(half) : half.times(half).times(*this);
+  }
+};
+
+/// The plane is turned so that m starts on the real axis. Rounding then cannot push m off a line of
+/// symmetry, nor blur how near to one it starts.
+///
 /// The independent variable runs at the flow's own pace, so that its steps do not shrink at the
 /// escape however late that comes. The time is a part of the state.
 template <class Real>
 class Integrator {
  public:
-  using State = std::array<Real, 4>;  ///< Re m, Im m, log(q/q₀), t
+  using State = std::array<Real, 4>;  ///< Re and Im of m/e^(iθ₀), log(q/q₀), t
   using Event = std::function<Real(const State&)>;
 
   Integrator(const FlowRequest& request, int digits, Budget& budget)
       : request_(request),
         s_(request.start.s),
-        precision_(numeric::bits_for(digits) + 64),
-        budget_(budget) {
+        precision_(step_precision(digits)),
+        budget_(budget),
+        stepper_(stepper_for(digits)) {
     const auto real = [&](const numeric::Exact& x) { return from_ball<Real>(x.real(precision_)); };
     const FlowStart& start = request.start;
     a_ = real(1 - start.delta);
     q0_ = real(start.q());
     excess_ = real(start.delta) / a_;
     tolerance_ = pow(Real(10), -digits - 2);
-    weights_.resize((request.weights.empty() ? s_ : request.weights.rbegin()->first) + 1);
-    if (request.weights.empty()) weights_[s_] = 1;
-    for (const auto& [j, weight] : request.weights)
-      weights_[j] = from_ball<Real>(weight), period_ = std::gcd(period_, j);
-    if (period_ == 0) period_ = s_;
-    // Rounding would push m off the unstable line cos sθ = −1, so that line is turned to the real
-    // axis.
-    mirrored_ = request.weights.empty() && decided_sign(start.cos + 1) == 0;
-    const Real theta = mirrored_ ? 0
-                       : request.theta
-                           ? from_ball<Real>(*request.theta)
-                           : atan2(sqrt(real(1 - start.cos * start.cos)), real(start.cos)) / s_;
-    fine_ = coarse_ = {real(start.r) * cos(theta), real(start.r) * sin(theta), 0, 0};
+    const StartAngle angle(request, precision_);
+    theta0_ = from_ball<Real>(angle.angle());
+    for (const auto& [j, weight] :
+         request.weights.empty() ? std::map<int, Ball>{{s_, 1}} : request.weights) {
+      const numeric::ComplexBall turn = angle.turned(j);
+      terms_.push_back({j, from_ball<Real>(weight), from_ball<Real>(turn.real()),
+                        from_ball<Real>(turn.imaginary())});
+      period_ = std::gcd(period_, j);
+      slant_ = max<Real>(slant_, abs(terms_.back().sin));
+    }
+    fine_ = coarse_ = {real(start.r), 0, 0, 0};
     if (request.goal.until)
       goal_ = [until = real(*request.goal.until)](const State& y) { return y[3] - until; };
     if (request.goal.epsilon)
@@ -91,25 +120,23 @@ class Integrator {
   /// Sets the derivative.
   void operator()(const State& y, State& slope) const {
     const Real r = radius(y);
-    const Real u = q_of(y) + r * r / a_;
-    Real x = mirrored_ ? -a_ : a_;  // a conj(m)^(j−1)
+    const FlowPowers<Real> base{y[0], y[1], q_of(y) + r * r / a_, r};
+    FlowPowers<Real> power{1, 0, 1, 1};  // Of the degree j − 1.
+    Real x = 0;
     Real z = 0;
     Real decay = 0;
     Real pace = 0;
-    Real u_power = 1;
-    Real r_power = 0;
-    slope = {0, 0, 0, 0};
-    for (std::size_t j = 1; j < weights_.size(); ++j) {
-      slope[0] += weights_[j] * x;
-      slope[1] += weights_[j] * z;
-      decay += weights_[j] * u_power;
-      pace += j * weights_[j] * (u_power + r_power);
-      z = z * y[0] - std::exchange(x, x * y[0] + z * y[1]) * y[1];
-      u_power *= u;
-      r_power = j == 1 ? Real(1) : r_power * r;
+    int last = 1;
+    for (const auto& [j, weight, cosine, sine] : terms_) {
+      if (j > last) power = power.times(base.raised(j - std::exchange(last, j)));
+      x += weight * (power.re * cosine - power.im * sine);
+      z -= weight * (power.re * sine + power.im * cosine);
+      decay += weight * power.u;
+      // At r = 0 nothing turns m, and only q sets the pace.
+      pace += j * weight * (power.u + (j > 1 && r > 0 ? Real(power.r / r) : Real(0)));
     }
     if (pace == 0) pace = 1;
-    slope = {(slope[0] - decay * y[0]) / pace, (slope[1] - decay * y[1]) / pace, -2 * decay / pace,
+    slope = {(a_ * x - decay * y[0]) / pace, (a_ * z - decay * y[1]) / pace, -2 * decay / pace,
              1 / pace};
   }
 
@@ -126,10 +153,11 @@ class Integrator {
     for (Real h = 1e-3; !flow.rest && (!flow.end || !request_.weights.empty());) {
       State error;
       const State next_coarse = stepped(coarse_, h, error);
-      const Real excess =
-          max<Real>({(abs(error[0]) + abs(error[1])) / max<Real>(radius(next_coarse), smallest()),
-                     abs(error[2]), abs(error[3]) / next_coarse[3]}) /
-          tolerance_;
+      const Real size = max<Real>(radius(next_coarse), smallest());
+      const Real across = min<Real>(size, abs(next_coarse[1]) + slant_ * size + smallest());
+      const Real excess = max<Real>({abs(error[0]) / size + abs(error[1]) / across, abs(error[2]),
+                                     abs(error[3]) / next_coarse[3]}) /
+                          tolerance_;
       if (excess <= 1) {
         const State next = halved(fine_, h);
         if (!flow.end && goal_(next) >= 0) flow.end = crossing(goal_, h);
@@ -150,8 +178,9 @@ class Integrator {
         if (has_stopped(flow.end.has_value())) come_to_rest(flow);
       }
       h = min<Real>(
-          h * (excess <= 1e6 ? std::clamp<Real>(0.8 * pow(excess + 1e-9, Real(-0.125)), 0.2, 3)
-                             : Real(0.2)),
+          h * (excess <= 1e6
+                   ? std::clamp<Real>(0.8 * pow(excess + 1e-9, Real(-1) / stepper_.order()), 0.2, 3)
+                   : Real(0.2)),
           0.5);
     }
     for (; time != request_.times.end(); ++time)
@@ -160,6 +189,21 @@ class Integrator {
   }
 
  private:
+  using Stepper =
+      std::conditional_t<numeric::is_wide<Real>, Extrapolation<Real, 4>, Fehlberg<Real, 4>>;
+  struct Term {
+    int j;
+    Real weight;
+    Real cos;  ///< Of jθ₀.
+    Real sin;
+  };
+
+  static Stepper stepper_for([[maybe_unused]] int digits) {
+    if constexpr (numeric::is_wide<Real>)
+      return Stepper(extrapolation_stages(digits));
+    else
+      return {};
+  }
   static Real smallest() {
     using Machine = std::conditional_t<numeric::is_double<Real>, double, long double>;
     return Real(std::numeric_limits<Machine>::min() * Machine(1e100));
@@ -170,7 +214,7 @@ class Integrator {
     return q_of(y) + excess_ * (y[0] * y[0] + y[1] * y[1]);
   }
   [[nodiscard]] Real cosine(const State& y, int multiple) const {
-    return (mirrored_ ? -1 : 1) * cos(multiple * atan2(y[1], y[0]));
+    return cos(multiple * (theta0_ + atan2(y[1], y[0])));
   }
 
   [[nodiscard]] State derivative(const State& y) const {
@@ -183,8 +227,8 @@ class Integrator {
   }
 
   State stepped(const State& y, const Real& h, State& error) {
-    budget_.spend(13 * (20 + 15.0 * weights_.size()) *
-                  (numeric::is_wide<Real> ? 2 * numeric::operation_cost(precision_) : 4));
+    budget_.spend(stepper_.slopes() * (30 + 16.0 * terms_.size() + 10 * std::log2(s_)) *
+                  (numeric::is_wide<Real> ? 1.2 * numeric::operation_cost(precision_) : 4));
     return stepper_.step(*this, y, h, error);
   }
   State halved(const State& y, const Real& h) {
@@ -212,7 +256,8 @@ class Integrator {
     return fine && coarse ? point(*fine, *coarse) : FlowPoint();
   }
 
-  /// The whole steps err about 256 times more than their halves, so the difference is a safe error.
+  /// The whole steps err at least 256 times more than their halves, so the difference is a safe
+  /// error.
   [[nodiscard]] Quantity compared(const Real& fine, const Real& coarse, const Real& scale) const {
     const Ball value = numeric::to_ball(Wide(fine), precision_);
     return Estimated{Ball(value).widen(numeric::to_ball(
@@ -234,15 +279,17 @@ class Integrator {
   void come_to_rest(Flow& flow) const {
     // Near a fixed point δṁ = −A δm + B conj(δm), whose slower rate is A − |B|.
     const Real r = radius(fine_);
-    const Real theta = atan2(fine_[1], fine_[0]);
+    const Real turned = theta0_ + atan2(fine_[1], fine_[0]);
+    const Real theta = atan2(sin(turned), cos(turned));
     Real rate = 0;
     State twist{0, 0, 0, 0};
-    for (int j = 1; j < std::ssize(weights_); ++j) {
+    for (const Term& term : terms_) {
+      const int j = term.j;
       const Real u_power = pow(r * r / a_, j - 1);
       const Real pull = j > 1 ? a_ * pow(r, j - 2) : Real(0);
-      rate += weights_[j] * j * u_power;
-      twist[0] += weights_[j] * (j - 1) * (pull * cos(j * theta) - u_power);
-      twist[1] += weights_[j] * (j - 1) * pull * sin(j * theta);
+      rate += term.weight * j * u_power;
+      twist[0] += term.weight * (j - 1) * (pull * cos(j * theta) - u_power);
+      twist[1] += term.weight * (j - 1) * pull * sin(j * theta);
     }
     const Real gap = rate - radius(twist);
     flow.rest_is_stable = gap > 0 && residual(fine_) < tolerance_;
@@ -251,8 +298,13 @@ class Integrator {
              (flow.rest_is_stable ? 1 + 1 / (gap * derivative(fine_)[3]) : Real(1))),
         precision_);
     FlowPoint& rest = flow.rest.emplace(point(fine_, coarse_));
+    // Stopped on its way into the origin, which q may near far more slowly than r does.
+    if (!(residual(fine_) < tolerance_)) rest.r = rest.v = Estimated{Ball(0, precision_)};
     for (Quantity* part : {&rest.r, &rest.cos, &rest.v}) *part = part->as_estimate(distance);
-    flow.rest_theta = compared(theta, atan2(coarse_[1], coarse_[0]), 1);
+    flow.rest_theta = compared(theta,
+                               theta + atan2(fine_[0] * coarse_[1] - fine_[1] * coarse_[0],
+                                             fine_[0] * coarse_[0] + fine_[1] * coarse_[1]),
+                               1);
     flow.rest_theta = flow.rest_theta.as_estimate(distance);
     if (request_.goal.until && !flow.end)
       flow.end =
@@ -268,34 +320,34 @@ class Integrator {
   Real q0_;
   Real excess_;
   Real tolerance_;
-  std::vector<Real> weights_;
-  bool mirrored_ = false;
+  Real theta0_;
+  std::vector<Term> terms_;
+  Real slant_ = 0;  ///< The largest |sin jθ₀|.
   Event goal_;
   State fine_;
   State coarse_;
   long steps_ = 0;
-  Fehlberg<Real, 4> stepper_;
+  Stepper stepper_;
 };
 
 }  // namespace
 
 Flow flow_by_steps(const FlowRequest& request, int digits, Budget& budget) {
-  // An event is as flat as ε − δ is small, and cos sθ near −1 is as sensitive as 1 + cos is small.
-  for (const numeric::Exact& margin :
-       {request.goal.epsilon.value_or(1) - request.start.delta, request.start.cos + 1})
-    if (decided_sign(margin) > 0)
-      digits += std::max(0, static_cast<int>(-0.302 * margin.real(64).log2_magnitude()) - 1);
-  const numeric::WidePrecision precision(numeric::bits_for(digits) + 64);
+  // An event is as flat as ε − δ is small.
+  if (const numeric::Exact margin = request.goal.epsilon.value_or(1) - request.start.delta;
+      decided_sign(margin) > 0)
+    digits += std::max(0, static_cast<int>(-0.302 * margin.real(64).log2_magnitude()) - 1);
+  const numeric::WidePrecision precision(step_precision(digits));
   const double depth = std::abs(request.start.r.real(64).log2_magnitude()) * request.start.s;
   // These are the flows that a survey takes by the hundred. In them r stays above about r₀².
   const bool escapes =
-      request.weights.empty() && request.goal.epsilon && decided_sign(request.start.cos + 1) > 0 &&
+      request.weights.empty() && request.goal.epsilon && request.start.cos.real(64) > -0.999 &&
       decided_sign(request.start.v - 1) <= 0 && decided_sign(2 * request.start.delta - 1) < 0;
   if (escapes && digits + 8 <= std::numeric_limits<double>::digits10 &&
       depth < std::numeric_limits<double>::max_exponent / 8.0)
     return Integrator<double>(request, digits, budget).run();
   const bool in_range = depth < std::numeric_limits<long double>::max_exponent / 8.0;
-  if (digits + 6 <= std::numeric_limits<long double>::digits10 && in_range)
+  if (digits + 4 <= std::numeric_limits<long double>::digits10 && in_range)
     return Integrator<long double>(request, digits, budget).run();
   return Integrator<Wide>(request, digits, budget).run();
 }

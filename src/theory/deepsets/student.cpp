@@ -4,6 +4,8 @@
 #include <limits>
 #include <numbers>
 #include <optional>
+#include <set>
+#include <utility>
 
 #include "numeric/dense.hpp"
 #include "numeric/real.hpp"
@@ -142,6 +144,47 @@ struct LivePart {
   }
 };
 
+/// Columns that span the range, by exact elimination. Rows that are unevenly spaced can be
+/// dependent where the weights differ by roots of unity. Nothing unless all of them do, and by low
+/// ones.
+std::optional<std::vector<long>> spanning_columns(const EnclosedInstance& instance,
+                                                  const std::vector<long>& rows, Budget& budget) {
+  using numeric::Exact;
+  constexpr long highest_order = 60;  // Calcium is slow in larger fields.
+  std::vector<numeric::Rational> turns;
+  numeric::Integer order = 1;
+  for (const Exact& turn : instance.exact_turns) {
+    const auto difference = (turn - instance.exact_turns[0]).rational();
+    if (!difference) return std::nullopt;
+    order = lcm(order, difference->get_den());
+    if (order > highest_order) return std::nullopt;
+    turns.push_back(*difference);
+  }
+  const long period = order.get_si();
+  const Exact root = exp(Exact::i() * Exact::pi() * numeric::fraction(2, period));
+  std::vector<Exact> powers{1};
+  while (std::ssize(powers) < period) powers.push_back(powers.back() * root);
+  std::set<long> residues;
+  for (const long row : rows) residues.insert(row % period);
+  std::vector<long> columns;
+  std::vector<std::pair<std::size_t, std::vector<Exact>>> echelon;  // With the place of each pivot.
+  for (long m = 0; m < std::ssize(turns); ++m) {
+    const long multiple = numeric::Rational(turns[m] * period).get_num().get_si() + period;
+    std::vector<Exact> column;
+    for (const long k : residues) column.push_back(powers[k * multiple % period]);
+    for (const auto& [place, earlier] : echelon) {
+      const Exact factor = column[place] / earlier[place];
+      budget.spend(2 * numeric::exact_cost(factor) * column.size());
+      for (std::size_t k = 0; k < column.size(); ++k) column[k] = column[k] - factor * earlier[k];
+    }
+    const auto pivot = std::ranges::find_if_not(column, &Exact::is_zero);
+    if (pivot == column.end()) continue;
+    columns.push_back(m);
+    echelon.emplace_back(pivot - column.begin(), column);
+  }
+  return columns;
+}
+
 /// δ where no more rows than columns may differ from 0. If they are independent A reaches them all,
 /// and misses just the teacher's share of the others.
 Quantity delta_of_few_rows(const InstanceAt& instance_at, const LivePart& live, long precision,
@@ -155,16 +198,18 @@ Quantity delta_of_few_rows(const InstanceAt& instance_at, const LivePart& live, 
                                        : "the rows of A that are not 0 are independent");
 }
 
-bool has_enough_bits(const Ball& delta, int digits) {
-  return static_cast<double>(delta.accurate_bits()) > 3.33 * digits + 4;
+/// No ball shows that the teacher lies in the range, so in the end δ may stay 0 ± an error.
+bool is_settled(const Ball& delta, int digits, long precision) {
+  constexpr long most_bits_for_zero = 4096;
+  return static_cast<double>(delta.accurate_bits()) > 3.33 * digits + 4 ||
+         (precision > most_bits_for_zero && delta.contains_zero() &&
+          delta < ldexp(Ball(1), -most_bits_for_zero / 2));
 }
 
 /// Nothing if a scale is not told from 0.
 std::optional<Range> range_by_complement(const InstanceAt& instance_at, const LivePart& live,
                                          const ScaledVandermonde& rough, int digits,
                                          bool with_condition, Budget& budget) {
-  // No ball shows that the teacher lies in the range. Past this, its distance stays 0 ± an error.
-  constexpr long most_bits_for_zero = 4096;
   // Measured: the loss stays below this share of its estimate, and the factorisation costs 30 bits.
   const long first =
       std::lround(3.33 * std::max(digits, 12) + 0.8 * static_cast<double>(rough.lost_bits())) + 30;
@@ -179,9 +224,7 @@ std::optional<Range> range_by_complement(const InstanceAt& instance_at, const Li
     for (const long k : live.rows)
       if (k < std::ssize(instance.teacher)) teacher.push_back(instance.teacher[k]);
     const Ball delta = share_of_dead_rows(instance) + complement.squared_distance(teacher);
-    if (!has_enough_bits(delta, digits) &&
-        !(delta.contains_zero() && precision > most_bits_for_zero && delta < ldexp(Ball(1), -2048)))
-      continue;
+    if (!is_settled(delta, digits, precision)) continue;
     if (!with_condition || live.columns.size() < instance.turns.size())
       return Range{Enclosure{delta}, {}};
     if (const Ball least = complement.least_singular_value(budget); least.is_finite())
@@ -193,20 +236,25 @@ Range range_as_needed(const InstanceAt& instance_at, int digits, bool with_condi
                       Budget& budget) {
   const long first_precision = numeric::bits_for(digits) + 256;
   const EnclosedInstance rough = instance_at(first_precision);
-  const LivePart live(rough);
+  LivePart live(rough);
+  if (live.step == 0)
+    live.columns = spanning_columns(rough, live.rows, budget).value_or(live.columns);
   if (live.rows.size() <= live.columns.size())
     return {delta_of_few_rows(instance_at, live, first_precision, budget), {}};
   if (live.step > 0)
     if (auto range = range_by_complement(instance_at, live, live.matrix(rough), digits,
                                          with_condition, budget))
       return *range;
-  const auto width = std::ssize(rough.turns);
+  const auto width = std::ssize(live.columns);
   for (long precision = first_precision;; precision *= 2) {
     budget.spend(2.0 * numeric::operation_cost(precision) * width * width *
                  (width + rough.scales.size()));
-    Range range = solve_normal_equations(instance_at(precision), precision);
-    if (has_enough_bits(range.delta.ball(), digits) && range.condition.ball().is_finite())
-      return range;
+    EnclosedInstance instance = instance_at(precision);
+    const std::vector<Ball> turns = std::exchange(instance.turns, {});
+    for (const long m : live.columns) instance.turns.push_back(turns[m]);
+    const Range range = solve_normal_equations(instance, precision);
+    if (is_settled(range.delta.ball(), digits, precision) && range.condition.ball().is_finite())
+      return {range.delta, live.columns.size() < turns.size() ? Quantity() : range.condition};
   }
 }
 
