@@ -140,9 +140,12 @@ BasisSmoothingResult basis_smoothing(const BasisSmoothingRequest& request, const
     result.value = read(*exact);
     return result;
   }
+  const auto enclosed = [&](long bits) { return calculus::constant_value(lambda, {bits}); };
+  const auto series = basis::smoothing_by_series(*request.d, l, enclosed, digits);
   Budget budget = Budget::of(request.digits ? work::hard_answer : work::answer);
   result.value = read.certified(
-      {enclosure::smoothing_multiplier(*request.d, l, lambda, digits, budget)}, "m(λ)", result);
+      {series ? *series : enclosure::smoothing_multiplier(*request.d, l, lambda, digits, budget)},
+      "m(λ)", result);
   return result;
 }
 

@@ -56,8 +56,12 @@ Quantity value_of_constant(const syntax::Expr& constant, int digits) {
   if (const auto exact = calculus::rational_value(constant))
     return Quantity::exactly({numeric::Ball(*exact, bits)}, exact->get_str());
   const numeric::Ball value = calculus::constant_value(constant, {bits});
-  return value.is_finite() ? Quantity(Enclosure{value})
-                           : Quantity::missing("the model may be undefined there");
+  if (!value.is_finite()) return Quantity::missing("the model may be undefined there");
+  // A value's exponent has at most 15 digits.
+  constexpr long most_bits = 3'000'000'000'000'000;
+  if (value.log2_magnitude() > most_bits) return Quantity::missing("it is too large to write");
+  const bool is_tiny = !value.is_zero() && value.log2_magnitude() < -most_bits;
+  return Enclosure{is_tiny ? plus_or_minus(ldexp(numeric::Ball(1), -most_bits)) : value};
 }
 
 /// A fraction that the digits spell out has no error.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/control.hpp"
+
 namespace gegen::basis {
 
 Radical smoothing_constant(int l) {
@@ -44,6 +46,31 @@ std::optional<Rational> rational_smoothing(std::int64_t d, int l, const Ball& la
                                   2 * (j + 1) * (d + 2 * j + (large ? 2 * l : 0)));
   }
   return sum;
+}
+
+std::optional<Ball> smoothing_by_series(std::int64_t d, int l,
+                                        const std::function<Ball(long)>& lambda, int digits) {
+  // They take d/2 terms to settle. Beyond this the integral is easy, as λ near 1 no longer matters.
+  constexpr std::int64_t largest_dimension = 2000;
+  if (d > largest_dimension) return std::nullopt;
+  const long n = static_cast<long>(d);
+  long precision = numeric::bits_for(digits) + 2 * (n + l) + 64;
+  for (int attempt = 0; attempt < 3; ++attempt, precision *= 2) {
+    checkpoint();
+    const Ball size(lambda(precision), precision);
+    const bool large = size > 1;
+    if (!large && !(size < 1) && !(size - 1).is_zero()) continue;
+    const auto half = [](long twice) { return ldexp(Ball(twice), -1); };
+    Ball sum(0, precision);
+    arb_hypgeom_2f1(sum.get(), half(l).get(), half(2 - n + (large ? l : -l)).get(),
+                    half(n + (large ? 2 * l : 0)).get(), pow(size, large ? -2L : 2L).get(), 0,
+                    precision);
+    if (large)
+      sum *= Ball(smoothing_constant(l).at(d).rational().value(), precision) /
+             pow(size, static_cast<long>(l));
+    if (sum.is_finite() && has_digits(sum, digits + 1)) return sum;
+  }
+  return std::nullopt;
 }
 
 }  // namespace gegen::basis

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "basis/radical.hpp"
 
 /// The multiplier m_l(λ) of landscape smoothing, as Gauss's series F:
@@ -22,5 +24,11 @@ struct SmoothingFormulas {
 /// `exact` is the same λ, if that is rational.
 [[nodiscard]] std::optional<Rational> rational_smoothing(std::int64_t d, int l, const Ball& lambda,
                                                          const std::optional<Rational>& exact);
+
+/// An enclosure of m_l(λ) from those series, for the λ that `lambda` encloses at any precision.
+/// Nothing if d is so large that they are slow, or if they do not give the digits.
+[[nodiscard]] std::optional<Ball> smoothing_by_series(std::int64_t d, int l,
+                                                      const std::function<Ball(long)>& lambda,
+                                                      int digits);
 
 }  // namespace gegen::basis
