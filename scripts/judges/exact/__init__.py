@@ -1,0 +1,1 @@
+"""Judges of the commands whose answers are exact or certified."""

@@ -1,0 +1,1 @@
+"""Judges of the error bars of sampled numbers."""
