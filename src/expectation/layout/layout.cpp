@@ -55,22 +55,45 @@ bool is_sharp(const channel::Channel& channel, const Piece& piece, const calculu
   return !(travel < tuning::sharp_sweep) || piece.low.singular || piece.high.singular;
 }
 
-bool cancels_in_double(const Piece& piece, const calculus::Program& program) {
+/// A point at which the rounding is tried, and the length that it stands for.
+struct RoundingProbe {
+  double g;
+  double length;
+};
+
+std::vector<RoundingProbe> rounding_probes(const Piece& piece) {
   // Spread over the range, and not round, as steps may be exact at round numbers.
   constexpr std::array<double, 3> shares{0.21, 0.52, 0.83};
   // Only the g within about this distance of 0 have enough mass to be worth Triple.
   constexpr int bulk = 3;
+  const double low =
+      std::max(piece.low.at.to_double(), std::min(piece.high.at.to_double(), 0.0) - bulk);
+  const double high = std::min(piece.high.at.to_double(), std::max(low, 0.0) + bulk);
+  std::vector<RoundingProbe> probes;
+  probes.reserve(shares.size());
+  for (const double share : shares) probes.push_back({low + (high - low) * share, 1});
+  // A root magnifies what cancels in its argument, and most of all beside its zero. There every
+  // pass would round the argument to 0 alike.
+  for (const double share : {0.07, 7e-3, 7e-4}) {
+    const double step = (high - low) * share;
+    if (piece.low.singular && low == piece.low.at.to_double())
+      probes.push_back({low + step, share});
+    if (piece.high.singular && high == piece.high.at.to_double())
+      probes.push_back({high - step, share});
+  }
+  return probes;
+}
+
+bool cancels_in_double(const Piece& piece, const calculus::Program& program) {
   // Steps may lose this factor more than the ends, under two digits, before Triple is paid for.
   constexpr int tolerated_loss = 50;
   constexpr long bits = std::numeric_limits<double>::digits;
   const long precision = piece.low.at.precision();
-  const double low =
-      std::max(piece.low.at.to_double(), std::min(piece.high.at.to_double(), 0.0) - bulk);
-  const double high = std::min(piece.high.at.to_double(), std::max(low, 0.0) + bulk);
+  const auto probes = rounding_probes(piece);
   // Most programs lose less than that beside the rounding of their results alone.
   calculus::Evaluator<double> plain(program);
-  if (std::ranges::all_of(shares, [&](double share) {
-        const auto errors = running_errors(plain, low + (high - low) * share);
+  if (std::ranges::all_of(probes, [&](const RoundingProbe& probe) {
+        const auto errors = running_errors(plain, probe.g);
         for (std::size_t k = 0; errors && k < errors->size(); ++k)
           if (errors->at(k) > tolerated_loss * std::ldexp(std::abs(plain.output(k)), -bits))
             return false;
@@ -79,12 +102,12 @@ bool cancels_in_double(const Piece& piece, const calculus::Program& program) {
     return false;
   calculus::Evaluator<Ball> enclose(program);
   std::array<Ball, 3> excess;
-  for (const double share : shares) {
-    const Ball g(low + (high - low) * share, precision);
+  for (const auto& [place, length] : probes) {
+    const Ball g(place, precision);
     const auto by_steps = rounding_bounds(enclose, g, bits, false);
     const auto by_ends = rounding_bounds(enclose, g, bits, true);
     for (std::size_t k = 0; k < excess.size(); ++k)
-      excess.at(k) += by_steps.at(k) - tolerated_loss * by_ends.at(k);
+      excess.at(k) += (by_steps.at(k) - tolerated_loss * by_ends.at(k)) * Ball(length);
   }
   return std::ranges::any_of(excess, &Ball::is_positive);
 }
