@@ -1,6 +1,7 @@
 """What users stored with a release must open in every later one."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,8 @@ STORED = Path(__file__).resolve().parents[1] / "stored"
 
 
 def stored(pattern):
-    return pytest.mark.parametrize("path", sorted(STORED.glob(pattern)), ids=lambda path: path.name)
+    paths = sorted(STORED.glob(pattern))
+    return pytest.mark.parametrize("path", paths, ids=[str(p.relative_to(STORED)) for p in paths])
 
 
 def shape(node, path=""):
@@ -42,6 +44,19 @@ def test_a_run_file_is_read_and_resumed_whole(gegen, path):
     assert checked["runs"] == 6
     run = ["simulate", "spectral", "abs(g)", "-d", 100, "-m", "200,400", "--trials", 4]
     gegen(*run, "--out", "runs.csv", "--resume")
+    resumed = Path("runs.csv").read_text()
+    assert resumed.startswith(path.read_text())
+    assert resumed.count("\n") == path.read_text().count("\n") + 2
+
+
+@stored("*/runs-*.csv")
+def test_a_run_file_is_read_and_resumed_with_the_settings_that_it_names(gegen, path):
+    shutil.copy(path, "runs.csv")
+    algorithm, model, *options = shlex.split(path.read_text().splitlines()[1])[3:]
+    claim = ["--algorithm", algorithm, "--model", model, *options[: options.index("--level")]]
+    assert gegen.json("verify", "runs.csv", *claim, "--effort", 0.1)["runs"] == 6
+    points = ["-d", 20, "-m", "40,80", "--trials", 4]
+    gegen("simulate", algorithm, model, *options, *points, "--out", "runs.csv", "--resume")
     resumed = Path("runs.csv").read_text()
     assert resumed.startswith(path.read_text())
     assert resumed.count("\n") == path.read_text().count("\n") + 2
