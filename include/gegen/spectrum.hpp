@@ -59,7 +59,8 @@ struct SpectrumResult : Answer {
 /// where Q_ℓ is the Gegenbauer polynomial with E Q_ℓ² = 1, and R = ‖x‖.
 ///
 /// Accuracy: a zero that a rule proves is certified, and the rest is estimated from quadratures of
-/// rising accuracy. With `certify`, a label of finitely many values gets enclosures.
+/// rising accuracy. With `certify`, a label that is discrete or has normal noise or none gets
+/// enclosures.
 /// Throws InputError for a bad model or a field out of range, and NotReached if not even a rough
 /// value fits in the limit on work.
 [[nodiscard]] SpectrumResult spectrum(const SpectrumRequest& request, const Context& context = {});

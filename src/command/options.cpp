@@ -43,7 +43,7 @@ Option max_degree_option() {
 
 Option certify_option() {
   return {.name = "certify",
-          .help = "give rigorous enclosures, or else rigorous bounds",
+          .help = "enclose the values rigorously from both sides, or else bound them",
           .kind = Option::Kind::flag};
 }
 

@@ -21,7 +21,7 @@ Value rounded_down(const numeric::Ball& bound) {
   const auto mantissa =
       static_cast<long>((bound / pow(numeric::Ball(10), exponent)).to_double() * (1 - 1e-12));
   return Value::rounded(fmt::format("{}e{}", mantissa, exponent), "0", Grade::certified, 4)
-      .with_reason("a lower bound, from a two-valued function of the label");
+      .with_reason("a lower bound");
 }
 
 CostsAgainstD costs_against_d(std::int64_t centre, int degree, const theory::LargeDLaw& law) {
@@ -84,9 +84,11 @@ std::map<int, Value> certify_if_asked(const model::Model& model, Dimension d,
     if (const auto& bound = certificate.lower_bounds[i]) bounds[degrees[i]] = rounded_down(*bound);
   }
   if (!bounds.empty())
-    answer.notes.emplace_back(
-        "The label takes infinitely many values, so the values stay estimated; the lower bounds "
-        "beside them are certified.");
+    answer.notes.push_back(
+        fmt::format("{}, so the values stay estimated; the lower bounds beside them are certified.",
+                    certificate.not_enclosed.empty()
+                        ? "No upper bound is known for this kind of model"
+                        : "No enclosure reached the digits (" + certificate.not_enclosed + ")"));
   if (!certificate.shortfall.empty()) {
     answer.notes.push_back("Not everything was certified: " + certificate.shortfall + ".");
     answer.status = Status::accuracy_not_reached;

@@ -5,6 +5,7 @@
 #include "analysis/inner_noise.hpp"
 #include "analysis/test_functions.hpp"
 #include "analysis/validate.hpp"
+#include "enclosure/cells/two_sided.hpp"
 #include "enclosure/enclosed_spectrum.hpp"
 
 namespace gegen::theory {
@@ -62,6 +63,45 @@ void bound_from_below(const model::Model& model, Dimension d, const std::vector<
   }
 }
 
+/// Encloses the open estimates of a label with infinitely many values. If the digits are out of
+/// reach, an enclosure of a few gives the lower bounds. Says whether one of the two was reached.
+bool enclose_from_both_sides(const model::Model& model, Dimension d,
+                             const std::vector<int>& degrees, std::vector<Quantity>& estimates,
+                             const Ball& smallest, int digits, Certificate& certificate,
+                             Budget& budget) {
+  std::vector<int> open;
+  for (std::size_t i = 0; i < degrees.size(); ++i)
+    if (is_open(estimates[i])) open.push_back(degrees[i]);
+  const auto attempt = [&](int wanted) -> std::optional<std::vector<Ball>> {
+    // The work grows with the digits, and all of it goes to the default ten.
+    const double share = std::clamp(wanted / 10.0, 0.3, 1.0);
+    Budget work = budget.share(share);
+    try {
+      // A quarter of the error that the digits allow.
+      const Ball tolerance = (smallest / (9 * pow(Ball(10), wanted))).lower();
+      return enclosure::enclose_by_cells(model, d, open, tolerance, work);
+    } catch (const TimedOut&) {
+      throw;
+    } catch (const NotReached& error) {
+      certificate.not_enclosed = error.what();
+      return std::nullopt;
+    }
+  };
+  // They are not charged, so that the two-valued function keeps all its work.
+  const auto sharp = attempt(digits);
+  const auto rough =
+      sharp || digits <= digits_of_a_bound ? std::nullopt : attempt(digits_of_a_bound);
+  if (!sharp && !rough) return false;
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < degrees.size(); ++i) {
+    if (!is_open(estimates[i])) continue;
+    const Ball& ball = (sharp ? *sharp : *rough)[next++];
+    if (ball.is_positive() && sharp) estimates[i] = Enclosure{ball};
+    if (ball.is_positive() && !sharp) certificate.lower_bounds[i] = ball.lower();
+  }
+  return true;
+}
+
 /// λ_k² is ρ^(2k) times that of the link.
 Certificate certify_damped(const analysis::DampedLink& damped, const std::vector<int>& degrees,
                            std::vector<Quantity>& estimates, int digits, Budget& budget) {
@@ -85,7 +125,7 @@ Certificate certify(const model::Model& model, Dimension d, const std::vector<in
                     std::vector<Quantity>& estimates, int digits, Budget& budget) {
   if (const auto damped = d ? std::nullopt : analysis::as_damped_link(model))
     return certify_damped(*damped, degrees, estimates, digits, budget);
-  Certificate certificate{std::vector<std::optional<Ball>>(degrees.size()), false, ""};
+  Certificate certificate{std::vector<std::optional<Ball>>(degrees.size()), "", ""};
   Ball smallest = 1;
   for (const auto& estimate : estimates)
     if (is_open(estimate)) smallest = min(smallest, estimate.ball());
@@ -94,8 +134,9 @@ Certificate certify(const model::Model& model, Dimension d, const std::vector<in
   try {
     const auto balls = enclosure::enclose_spectrum(fixed, d, degrees.back(),
                                                    tolerance_for(smallest, digits), budget);
-    certificate.finite_labels = balls.has_value();
-    if (!balls) bound_from_below(fixed, d, degrees, estimates, certificate, budget);
+    if (!balls && !enclose_from_both_sides(fixed, d, degrees, estimates, smallest, digits,
+                                           certificate, budget))
+      bound_from_below(fixed, d, degrees, estimates, certificate, budget);
     for (std::size_t i = 0; balls && i < degrees.size(); ++i) {
       const Ball& ball = (*balls)[degrees[i]];
       if (is_open(estimates[i]) && ball.is_positive()) estimates[i] = Enclosure{ball};
