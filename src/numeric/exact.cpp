@@ -115,7 +115,7 @@ Exact erf(const Exact& x) { return Exact::computed(ca_erf, x); }
 
 int decided_sign(const Exact& x) {
   if (const auto rational = x.rational()) return sgn(*rational);
-  for (const long precision : {64, 4096}) {
+  for (const long precision : {64, 4096, 16384}) {
     const Ball ball = x.real(precision);
     if (!ball.contains_zero()) return ball.is_positive() ? 1 : -1;
     if (x.is_zero()) return 0;

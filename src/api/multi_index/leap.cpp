@@ -61,7 +61,7 @@ class LeapSearch {
     result_.correlation =
         described(correlation, std::nullopt, cube ? "CSQ chain" : "Chain of correlations");
     bound_by_correlations();
-    if (cube && d_ && samples.leap())
+    if (cube && d_ && has_cost(samples))
       result_.pair_samples = costs_.hardest_in_pairs(samples).value(digits_);
   }
 
@@ -118,7 +118,19 @@ class LeapSearch {
       result_.notes.push_back(fmt::format("The {}: {}.", name, reason_for(chain.evidence)));
   }
 
+  static bool has_cost(const Chain& chain) {
+    return chain.leap() && !theory::ChainCosts::is_free(chain.steps[0]);
+  }
+
   std::optional<Value> cost_at_d(const theory::ChainStep& link, Cost cost) {
+    if (theory::ChainCosts::is_free(link)) {
+      const std::string note = fmt::format(
+          "At this d, the group leaves the model as it is once {} coordinates are left, so a step "
+          "from there has no cost.",
+          link.from->hidden());
+      if (std::ranges::count(result_.notes, note) == 0) result_.notes.push_back(note);
+      return std::nullopt;
+    }
     const auto& alignment = costs_.before(link);
     api::note_open_search(
         alignment.optimum(cost),
@@ -186,7 +198,7 @@ class LeapSearch {
       result_.notes.push_back(fmt::format("{}: it stops after {} direction{}, as {}.", name,
                                           chain.directions(), chain.directions() == 1 ? "" : "s",
                                           chain.unfinished));
-    if (cost && d_ && chain.leap()) {
+    if (cost && d_ && has_cost(chain)) {
       const Quantity hardest = costs_.hardest(chain, *cost);
       api::require_digits(
           hardest, api::required_digits(problem_, digits_),

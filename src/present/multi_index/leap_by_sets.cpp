@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "present/model.hpp"
 #include "present/multi_index/multi_index.hpp"

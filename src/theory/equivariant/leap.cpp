@@ -91,16 +91,23 @@ const Alignment& ChainCosts::before(const ChainStep& link) {
   return alignments_[link.from];
 }
 
+bool ChainCosts::is_free(const ChainStep& link) {
+  Budget budget = Budget::of(work::answer);
+  return link.from->fixes_model(budget);
+}
+
 Quantity ChainCosts::hardest(const Chain& chain, Cost cost) {
   if (!chain.leap()) return {};
   Quantity largest = Enclosure{0};
-  for (const auto& link : chain.steps) largest = harder_of(largest, before(link).complexity(cost));
+  for (const auto& link : chain.steps)
+    if (!is_free(link)) largest = harder_of(largest, before(link).complexity(cost));
   return largest;
 }
 
 Quantity ChainCosts::hardest_in_pairs(const Chain& chain) {
   Quantity largest = Enclosure{0};
   for (const auto& link : chain.steps) {
+    if (is_free(link)) continue;
     Budget budget = Budget::of(work::answer);
     largest =
         harder_of(largest, pair_samples(*link.from, before(link),

@@ -43,6 +43,9 @@ class ChainCosts {
   explicit ChainCosts(int digits) : digits_(digits) {}
 
   [[nodiscard]] const Alignment& before(const ChainStep& link);
+  /// Whether the group before a step fixes the model. Nothing is then left to learn, and the step
+  /// has no cost.
+  [[nodiscard]] static bool is_free(const ChainStep& link);
   /// Leap_m or Leap_T, the largest alignment complexity along the chain. Not finite if the chain is
   /// empty or unfinished.
   [[nodiscard]] Quantity hardest(const Chain& chain, Cost cost);

@@ -82,6 +82,10 @@ class Stabiliser {
   [[nodiscard]] virtual numeric::Integer dimension(int degree) const = 0;
   [[nodiscard]] virtual numeric::Integer rank(int degree) const = 0;
   [[nodiscard]] virtual GammaNorms gamma(int degree, int digits, Budget& budget) = 0;
+  /// Says that Γ will be asked for up to this degree, so that the degrees can share their work.
+  virtual void expect_degrees(int /*last*/) {}
+  /// Whether every element leaves the model as it is, although some directions are not known.
+  [[nodiscard]] virtual bool fixes_model(Budget& /*budget*/) const { return false; }
   /// No eigenvalue of any Γ is larger.
   [[nodiscard]] virtual double eigenvalue_bound() const { return 1; }
   /// Γ of the trivial irreducible, which is the signal of invariant tests.

@@ -47,9 +47,11 @@ CubeFunction ranked(const CubeFunction& f) {
   for (std::size_t i = 0; i < numbers.size(); ++i)
     if (is_used[i]) numbers[i] = table.intern(f.values[i]);
   std::vector<std::pair<numeric::Ball, std::uint32_t>> order;
-  for (const Exact& value : table.values())
-    order.emplace_back(value.real(256).midpoint(), order.size());
-  std::ranges::sort(order, [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (const Exact& value : table.values()) order.emplace_back(value.real(256), order.size());
+  std::ranges::sort(order, [&](const auto& a, const auto& b) {
+    if (a.second == b.second || !a.first.overlaps(b.first)) return a.first < b.first;
+    return decided_sign(table.values()[a.second] - table.values()[b.second]) < 0;
+  });
   CubeFunction result;
   std::vector<std::uint32_t> ranks(order.size());
   for (const auto& [size, number] : order)
@@ -162,12 +164,14 @@ void add_fourier_support(const CubeFunction& f, std::vector<bool>& support, Budg
     return;
   }
   // Calcium is slow on sums of many exponentials, and often cannot tell that they are 0.
-  if (points <= 1U << 16) {
-    budget.spend(80.0 * points * (std::log2(points) + 1));
+  // Where the values saturate, a coefficient may be far below them.
+  for (const long precision : {256, 16384}) {
+    if (static_cast<double>(points) * precision > 1U << 24U) break;
+    budget.spend(precision / 3.2 * points * (std::log2(points) + 1));
     std::vector<numeric::Ball> values;
     std::vector<numeric::Ball> sums;
     for (const Exact& value : f.values)
-      budget.spend(exact_cost(value)), values.push_back(value.real(256));
+      budget.spend(exact_cost(value) * precision / 256), values.push_back(value.real(precision));
     for (const std::uint32_t value : f.at) sums.push_back(values[value]);
     walsh_hadamard(sums);
     std::vector<std::uint32_t> open;

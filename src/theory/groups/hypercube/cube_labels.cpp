@@ -61,6 +61,19 @@ CubeLabels::CubeLabels(const model::Model& model, const std::vector<int>& orders
     for (const auto& [label, probability] : channel.outcomes(location))
       add_term(evaluate(weight * probability), *laws_[0], evaluate(label), {{0}, {0}});
   }
+  replace_lone_density();
+}
+
+void CubeLabels::replace_lone_density() {
+  const auto is_random = [](const auto& entry) { return entry.first.law != 0; };
+  if (std::ranges::count_if(sources_, is_random) != 1) return;
+  const auto lone = std::ranges::find_if(sources_, is_random);
+  if (laws_[lone->first.law]->support() != channel::Support::line) return;
+  const std::size_t taken = numbers_.values().size();
+  std::uint32_t fresh = 0;
+  for (int label = 1; fresh < taken; ++label) fresh = numbers_.intern(label);
+  sources_.emplace(Source{0, fresh, numbers_.intern(0)}, lone->second);
+  sources_.erase(lone);
 }
 
 void CubeLabels::add_term(const CubeFunction& weight, const channel::Channel& law,

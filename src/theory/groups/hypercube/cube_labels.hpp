@@ -72,6 +72,8 @@ class CubeLabels {
 
   void add_term(const CubeFunction& weight, const channel::Channel& law,
                 const CubeFunction& location, const CubeFunction& scale);
+  /// If only one source has a density, its label tells no more than that it was that source.
+  void replace_lone_density();
   /// Linearly independent parts of the label's law, the rarest first.
   [[nodiscard]] std::vector<Part> parts() const;
   /// Σ factor × the probability of the source, over a part's sources.

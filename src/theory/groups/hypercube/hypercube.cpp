@@ -107,6 +107,18 @@ Quantity CubeStabiliser::invariant_signal(int digits, Budget& budget) {
 
 int CubeStabiliser::hidden() const { return std::popcount(link_->relevant & ~known_); }
 
+bool CubeStabiliser::has_only_twins(Budget& budget) const {
+  const auto all = static_cast<std::uint32_t>((std::size_t{1} << link_->orders.size()) - 1);
+  const auto cells = link_->labels.value().cells(all, budget);
+  const std::uint32_t hidden = link_->relevant & ~known_;
+  std::map<std::pair<std::uint32_t, int>, std::uint32_t> cell_by_count;
+  for (std::uint32_t u = 0; u <= all; ++u) {
+    const std::pair key(u & ~hidden, std::popcount(u & hidden));
+    if (cell_by_count.try_emplace(key, cells[u]).first->second != cells[u]) return false;
+  }
+  return true;
+}
+
 std::vector<std::uint32_t> CubeStabiliser::hidden_sets(int size) const {
   std::vector<std::uint32_t> sets;
   for (std::uint32_t set = 0; set < 1U << hidden(); ++set)
@@ -120,17 +132,18 @@ GammaNorms CubeStabiliser::gamma(int degree, int digits, Budget& budget) {
       }))
     return GammaNorms::all(
         Quantity::zero("no Fourier coefficient of the label reaches this degree"));
-  // Under permutations the terms cancel by a factor d for each coordinate.
-  const long precision =
-      gamma_precision(digits) + hidden() * std::bit_width(static_cast<std::uint64_t>(free_));
   const CubeLabels& labels = link_->labels.value();
+  int depth = digits;
   const auto compute = [&](const LabelGrid& grid, Budget& work) {
+    // Under permutations the terms cancel by a factor d for each coordinate.
+    const long precision =
+        gamma_precision(depth) + hidden() * std::bit_width(static_cast<std::uint64_t>(free_));
     auto& outcomes =
         likelihoods_[{grid.accuracy.digits, grid.accuracy.depth, grid.bits, precision}];
     if (outcomes.rows.empty())
       outcomes = labels.likelihoods(known_, link_->relevant & ~known_, grid, precision, work);
     GammaNorms norms =
-        gamma_of(outcomes, degree, digits + (labels.is_finite() ? 0 : 2), precision, work);
+        gamma_of(outcomes, degree, depth + (labels.is_finite() ? 0 : 2), precision, work);
     if (degree > 0) return norms;
     // The 1 of K = E L L′ − 1, as this grid has it.
     numeric::Ball total;
@@ -138,7 +151,19 @@ GammaNorms CubeStabiliser::gamma(int degree, int digits, Budget& budget) {
       for (const numeric::Ball& entry : f) total += entry;
     return GammaNorms::all(norms.trace - Enclosure{ldexp(total, -hidden())});
   };
-  return on_label_grid(labels, digits, compute, budget);
+  GammaNorms norms = on_label_grid(labels, digits, compute, budget);
+  // Where a probability saturates, Γ may lie hundreds of digits below its terms.
+  constexpr int most_depth = 200;
+  try {
+    Budget more = Budget::to_try(work::side);
+    while (labels.is_finite() && degree > 0 && depth < most_depth &&
+           norms.operator_norm.ball().accurate_bits() < 3.33 * digits) {
+      depth *= 3;
+      norms = compute({}, more);
+    }
+  } catch (const OverBudget&) {  // The wider balls stand.
+  }
+  return norms;
 }
 
 Finding CubeStabiliser::step(const std::vector<Probe>& probes, Budget& /*budget*/) {

@@ -55,6 +55,8 @@ class CubeStabiliser : public Stabiliser {
   [[nodiscard]] Null null() const { return null_; }
   /// d′, the number of coordinates that are not known.
   [[nodiscard]] std::int64_t free_coordinates() const { return free_; }
+  /// Whether the label's law stays under every exchange of the hidden coordinates.
+  [[nodiscard]] bool has_only_twins(Budget& budget) const;
   /// The subsets of the hidden coordinates that have this size.
   [[nodiscard]] std::vector<std::uint32_t> hidden_sets(int size) const;
 

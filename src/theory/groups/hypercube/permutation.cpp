@@ -23,6 +23,9 @@ class Permutations final : public CubeStabiliser {
   [[nodiscard]] numeric::Integer dimension(int j) const override {
     return binomial(free_coordinates(), j) - binomial(free_coordinates(), j - 1);
   }
+  [[nodiscard]] bool fixes_model(Budget& budget) const override {
+    return free_coordinates() == hidden() && has_only_twins(budget);
+  }
 
  private:
   [[nodiscard]] std::shared_ptr<CubeStabiliser> copy() const override {

@@ -25,8 +25,9 @@ Slices slices_for(std::int64_t d, int p, int j, int digits, long precision) {
   // Γ may be as small as d^−p. Hoeffding: P(|w − d/2| > t) ≤ 2 exp(−2t²/d).
   const double depth = 2.4 * digits + 20 + p * std::log(2.0 * d);
   const auto reach = static_cast<std::int64_t>(std::sqrt(depth * d / 2)) + 2;
+  // A trapezoid rule of step h misses exp(−π²d/2h²) of a normal law, which is below exp(−2 depth).
   const std::int64_t stride =
-      reach < 1000 ? 1 : std::max(1LL, std::llround(std::sqrt(d / depth) / 2));
+      reach < 1000 ? 1 : std::max(1LL, std::llround(1.5 * std::sqrt(d / depth)));
   Slices slices{{}, d / 2 - reach > j ? 2 * exp(Ball(-depth)) : Ball(0), stride > 1};
   const auto log_factorial = [&](std::int64_t n) { return lgamma(Ball(n + 1, precision)); };
   for (std::int64_t w = std::max<std::int64_t>(j, d / 2 - reach);
