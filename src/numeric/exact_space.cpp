@@ -54,11 +54,13 @@ ExactVector ExactSpace::without_shadow(ExactVector vector) const {
 bool ExactSpace::add(ExactVector vector) {
   if (dimension() == vector.size()) return false;
   vector = without_shadow(std::move(vector));
-  // A leading 1 keeps the entries rational wherever the direction is.
   const auto leading =
       std::ranges::find_if(vector, [](const Exact& entry) { return decided_sign(entry) != 0; });
   if (leading == vector.end()) return false;
-  orthogonal_.push_back(combination({vector}, {1 / *leading}));
+  // A leading 1 keeps the entries rational wherever the direction is. But (cos 1, sin 1) would lose
+  // its rational length by it, and Calcium is slow on quotients of such entries and on their roots.
+  const bool stays = !(*leading * *leading).rational() && dot(vector, vector).rational();
+  orthogonal_.push_back(combination({vector}, {stays ? decided_sign(*leading) : 1 / *leading}));
   squares_.push_back(dot(orthogonal_.back(), orthogonal_.back()));
   return true;
 }

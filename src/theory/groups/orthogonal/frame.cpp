@@ -182,21 +182,23 @@ std::vector<View> views_of(const Frame& frame, const model::Model& model) {
   const std::size_t size = frame.axes.size();
   std::vector<View> views{{model, ExactSpace::whole(size).orthogonal(), frame.constants}};
   View by_forms{{}, {}, frame.constants};
-  std::vector<ExactVector> directions;  // With a leading 1.
+  std::vector<ExactVector> directions;
   bool is_plain = true;
   const auto as_index = [&](const ExactVector& form) {
     const ExactSpace line({form});
     const ExactVector& direction = line.orthogonal()[0];
+    const auto first = std::ranges::find_if_not(direction, &Exact::is_zero) - direction.begin();
     const auto known = std::ranges::find_if(directions, [&](const ExactVector& other) {
-      return std::ranges::equal(direction, other,
-                                [](const Exact& a, const Exact& b) { return (a - b).is_zero(); });
+      return std::ranges::equal(direction, other, [&](const Exact& a, const Exact& b) {
+        return (a * other[first] - b * direction[first]).is_zero();
+      });
     });
     const auto place = known - directions.begin();
     if (known == directions.end()) {
       if (place == limits::indices) throw NotReached("the link has too many linear forms");
       directions.push_back(direction);
       by_forms.lines.push_back(line.orthonormal()[0]);
-      is_plain &= (dot(direction, direction) - 1).is_zero();
+      is_plain &= std::ranges::count_if(direction, &Exact::is_zero) + 1 == std::ssize(direction);
     }
     return coefficient_expression(dot(form, by_forms.lines[place]), by_forms.constants) *
            index(static_cast<int>(place));
