@@ -1,6 +1,7 @@
 #include "theory/groups/orthogonal/label_bins.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace gegen::theory {
@@ -27,6 +28,12 @@ void LabelBins::cut_up(const std::vector<double>& spurious) {
   const double typical =
       std::max(std::abs(pilot_[pilot_.size() / 4]), std::abs(pilot_[3 * pilot_.size() / 4]));
   const auto margin = [&](double y) { return 1e-12 * std::abs(y) + 1e-13 * typical + 1e-300; };
+  // The harmonics are largest at extreme labels, so the first and the last bin are halved again and
+  // again towards the ends.
+  const auto halves_tail = [&](std::size_t rank) {
+    const std::size_t beyond = std::min(rank, pilot_.size() - rank);
+    return beyond > 1 && std::has_single_bit(beyond) && beyond * count_ < pilot_.size();
+  };
   std::size_t filled = 0;
   std::size_t merged = 0;
   const auto cut = [&](double edge, bool always) {
@@ -49,6 +56,8 @@ void LabelBins::cut_up(const std::vector<double>& spurious) {
     }
     if (is_tie || (filled * count_ >= pilot_.size() && end < pilot_.size()))
       cut(y + margin(y), is_tie);
+    else if (halves_tail(end) && (edges_.empty() || y + margin(y) > edges_.back()))
+      edges_.push_back(y + margin(y)), coarse_.push_back(coarse_.back());
   }
 }
 

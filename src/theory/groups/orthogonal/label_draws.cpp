@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "calculus/pieces.hpp"
+#include "channel/noise.hpp"
 #include "expectation/radial/radial_law.hpp"
 #include "numeric/batch.hpp"
 
@@ -60,6 +61,15 @@ std::vector<syntax::Expr> switches_in_r(const model::Model& model, Budget& budge
     }
   }
   return switches;
+}
+
+/// A quantile of Student's law is found by iteration, and one of Cauchy's is a tangent. That can
+/// stand in, with bounded weights, for a law whose tails are no heavier.
+bool is_drawn_from_cauchy(const channel::Channel& law) {
+  if (!law.shape().has_power_tails) return false;
+  constexpr double far = 1e6;
+  const auto& kernel = channel::noise_kernel_of<double>(law);
+  return kernel.log_shape(far * std::numbers::e) - kernel.log_shape(far) < -1.99;
 }
 
 }  // namespace
@@ -121,7 +131,11 @@ double LabelDraws::nanoseconds() const {
   // A quantile of Student's law is found by iteration.
   constexpr double student_quantile = 1500;
   double of_labels = 0;
-  for (const auto* law : laws_) of_labels += law->shape().has_power_tails ? student_quantile : 0;
+  constexpr double cauchy_quantile = 50;
+  for (const auto* law : laws_)
+    if (law->shape().has_power_tails)
+      of_labels +=
+          outers_.empty() && is_drawn_from_cauchy(*law) ? cauchy_quantile : student_quantile;
   for (const auto& entry : outers_) of_labels += 3 * entry.second.evaluate.program().cost();
   return 30 + (d_ ? 22.0 : 12.0) * split_.hidden.cols() + 0.3 * split_.hidden.all().size() +
          1.5 * evaluate_.program().cost() + of_labels;
@@ -270,12 +284,23 @@ const LabelDraws::Labels& LabelDraws::draw(const numeric::Sobol& cube, std::size
     const SampleBlock& share = evaluate_.output(3 * c);
     const SampleBlock& location = evaluate_.output(3 * c + 1);
     const SampleBlock& scale = evaluate_.output(3 * c + 2);
+    // An outer function might overflow in the far tails.
+    const auto* by_cauchy = outers_.empty() && is_drawn_from_cauchy(*laws_[c])
+                                ? &channel::noise_kernel_of<double>(*laws_[c])
+                                : nullptr;
     for (std::size_t i = 0; i < block_size; ++i) {
       if (weights[i] <= 1e-100) continue;
       if (!std::isfinite(share[i] + location[i] + scale[i]))
         throw NotReached(
             "the model is undefined, or too large for double precision, at a sampled input");
-      laws_[c]->draw(location[i], scale[i], u[i], weights[i] * share[i], labels_.all);
+      if (by_cauchy != nullptr) {
+        const double t = std::tan(std::numbers::pi * (u[i] - 0.5));
+        const double density = by_cauchy->peak() * std::exp(by_cauchy->log_shape(t));
+        labels_.all.push_back({location[i] + scale[i] * t,
+                               weights[i] * share[i] * density * std::numbers::pi * (1 + t * t)});
+      } else {
+        laws_[c]->draw(location[i], scale[i], u[i], weights[i] * share[i], labels_.all);
+      }
       while (labels_.sample.size() < labels_.all.size()) labels_.sample.push_back(i);
     }
     labels_.ends.push_back(labels_.all.size());
