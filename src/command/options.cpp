@@ -56,7 +56,7 @@ Option seed_option() {
 
 Option effort_option() {
   return {.name = "effort",
-          .help = "a factor, up to 256, on the samples and on the limits on work",
+          .help = "a factor from 0.05 to 256 on the limits on work, and above 1 on the samples",
           .fallback = "1"};
 }
 
@@ -81,7 +81,7 @@ Randomness read_randomness(const Request& request) {
           static_cast<int>(request.integer("threads", 0, limits::threads))};
 }
 
-double read_effort(const Request& request) { return request.real("effort", 1, 256); }
+double read_effort(const Request& request) { return request.real("effort", 0.05, 256); }
 
 std::optional<std::string> text_if_given(const Request& request, const std::string& name) {
   return request.given(name) ? std::optional(request.text(name)) : std::nullopt;

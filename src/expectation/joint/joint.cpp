@@ -66,7 +66,8 @@ class JointPass {
         model_(with_silent_parts(variables_.model)),
         formula_(outputs_of(model_), variables_.axes.size()),
         integral_(formula_, {variables_.axes.begin() + variables_.seen, variables_.axes.end()},
-                  variables_.seen, problem.degree, nodes_, budget),
+                  variables_.seen, problem.degree - problem.lower_degrees, problem.degree, nodes_,
+                  budget),
         setting_{
             formula_, integral_, variables_.seen,   static_cast<int>(variables_.axes.size()) - 1,
             {},       nodes_,    1e-3 * tolerance_, budget},
@@ -105,6 +106,7 @@ class JointPass {
     JointMoments result{numeric::Dense(size, size), (sums[0] + shortfall) / total};
     for (auto entry = sums.begin() + leading_entries; double& value : result.gamma.all())
       value = *entry++ / total;
+    for (long i = 0; i < size; ++i) result.degrees.push_back(harmonics[i + 1].degree);
     // The half of a known axis that was folded away cancels these.
     for (const unsigned flip : variables_.flips)
       for (long i = 0; i < size; ++i)
@@ -147,10 +149,12 @@ class JointPass {
     const std::size_t size = integral_.harmonics().size() - 1;
     entries.resize(leading_entries + size * size);
     setting_.budget.spend(1.0 * rule.nodes.size() * size * size);
-    for (const auto& [mass, y, means] : rule.nodes)
-      for (std::size_t i = 0; i < size; ++i)
-        for (std::size_t j = 0; j < size; ++j)
-          entries[leading_entries + i * size + j] += mass * means[i] * means[j];
+    const auto& harmonics = integral_.harmonics();
+    for (std::size_t i = 0; i < size; ++i)
+      for (std::size_t j = 0; j < size; ++j)
+        if (harmonics[i + 1].degree == harmonics[j + 1].degree)
+          for (const auto& [mass, y, means] : rule.nodes)
+            entries[leading_entries + i * size + j] += mass * means[i] * means[j];
     return entries;
   }
 

@@ -21,6 +21,8 @@ struct JointProblem {
   /// Whether the label is only multiplied by. The model is then its mean, without noise.
   bool correlation = false;
   Plan plan = {};
+  /// So many degrees below `degree` are integrated with it, on the same nodes.
+  int lower_degrees = 0;
 };
 
 struct JointMoments {
@@ -29,6 +31,8 @@ struct JointMoments {
   numeric::Dense gamma;
   /// An estimate of the error in its trace that another pass may share.
   double omitted = 0;
+  /// Of each harmonic, if there are several. The entries between two degrees are 0.
+  std::vector<int> degrees = {};
 };
 
 /// The absolute error that a pass aims at.

@@ -156,6 +156,8 @@ class DiscreteSource final : public LabelSource, private Leaf {
     const int block = outcomes_.empty() ? 16 : 2;
     double shortfall = 0;
     double total = 0;
+    // Then no label need be compared with the earlier ones.
+    const bool all_differ = atoms.empty() && !outer_;
     for (int first = 0; first < (outcomes_.empty() ? most_counts : 1); first += block) {
       counts_.resize(block);
       std::iota(counts_.begin(), counts_.end(), first);
@@ -168,7 +170,11 @@ class DiscreteSource final : public LabelSource, private Leaf {
       for (int row = 0; row < block; ++row) {
         const Ball inner(outcomes_.empty() ? Ball(first + row) : outcomes_[row],
                          NestedFormula::comparison_bits);
-        add_to_atom(outer_ ? (*outer_)(inner) : inner, sums, row, columns, atoms);
+        in_.budget.spend(300 + (all_differ ? 0 : 100.0 * atoms.size()));
+        std::vector<LabelAtom> fresh;
+        add_to_atom(outer_ ? (*outer_)(inner) : inner, sums, row, columns,
+                    all_differ ? fresh : atoms);
+        for (LabelAtom& atom : fresh) atoms.push_back(std::move(atom));
         mass += sums[(1 + row) * columns];
       }
       total += mass;

@@ -11,7 +11,7 @@ constexpr double loosest_tolerance = 1e-3;
 }  // namespace
 
 NestedIntegral::NestedIntegral(NestedFormula& formula, std::vector<Axis> axes, int first,
-                               int degree, int nodes, Budget& budget)
+                               int least_degree, int degree, int nodes, Budget& budget)
     : formula_(formula),
       first_(first),
       outer_rule_(numeric::PanelRule<double>::of(nodes)),
@@ -28,7 +28,7 @@ NestedIntegral::NestedIntegral(NestedFormula& formula, std::vector<Axis> axes, i
         harmonic.degree += k * level->axis.degree_step;
         if (!level->axis.families.empty()) harmonic.powers.insert(harmonic.powers.begin(), k);
         if (harmonic.degree > degree ||
-            (is_outermost && harmonic.degree > 0 && harmonic.degree < degree))
+            (is_outermost && harmonic.degree > 0 && harmonic.degree < least_degree))
           continue;
         level->harmonics.push_back(std::move(harmonic));
         level->factors.emplace_back(k, inner);

@@ -47,9 +47,9 @@ struct Harmonic {
 /// meets a switch.
 class NestedIntegral {
  public:
-  /// The harmonics are that of degree 0, and then those of the wanted degree.
-  NestedIntegral(NestedFormula& formula, std::vector<Axis> axes, int first, int degree, int nodes,
-                 Budget& budget);
+  /// The harmonics are that of degree 0, and then those from `least_degree` to `degree`.
+  NestedIntegral(NestedFormula& formula, std::vector<Axis> axes, int first, int least_degree,
+                 int degree, int nodes, Budget& budget);
 
   [[nodiscard]] const std::vector<Harmonic>& harmonics() const { return levels_[0].harmonics; }
 

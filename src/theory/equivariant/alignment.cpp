@@ -125,7 +125,17 @@ Quantity Irreducible::cost(Cost which) const {
 
 Quantity Alignment::complexity(Cost which) const {
   const auto& best = optimum(which).degree;
-  if (best) return std::ranges::find(irreducibles, *best, &Irreducible::degree)->cost(which);
+  if (best) {
+    // Another degree that may be as good, within a wider error, lowers the least possible cost.
+    Quantity least = std::ranges::find(irreducibles, *best, &Irreducible::degree)->cost(which);
+    for (const Irreducible& row : irreducibles)
+      if (const Quantity cost = row.cost(which);
+          cost.ball().is_finite() && cost.ball().lower() < least.ball().lower())
+        least = max(least, cost).map([&](const Ball&) {
+          return hull(cost.ball().lower(), least.ball().upper());
+        });
+    return least;
+  }
   const bool is_silent =
       optimum(which).complete && std::ranges::all_of(irreducibles, [](const Irreducible& row) {
         return row.gamma.trace.ball().contains_zero();
@@ -136,6 +146,7 @@ Quantity Alignment::complexity(Cost which) const {
 Alignment align(Stabiliser& group, int shown, int digits, Budget& budget) {
   Alignment alignment;
   const int last = group.last_degree().value_or(limits::spectrum_degree);
+  group.expect_degrees(shown);
   bool gave_up = false;
   bool is_dear = false;
   for (int degree = 1; degree <= last; ++degree) {

@@ -24,6 +24,9 @@ constexpr std::size_t most_listed_harmonics = 120;
 constexpr int digits_of_two = 9;
 constexpr int digits_of_three = 5;
 constexpr int digits_in_double = 11;
+constexpr int digits_of_sampling = 3;
+/// The passes are in double, so a smaller Γ gets fewer digits.
+constexpr double least_wanted_error = 1e-12;
 
 /// Whether an error in the known directions changes Γ by no more than its own size. A label that
 /// varies without noise could give a hidden coordinate away through the smallest error.
@@ -137,19 +140,44 @@ class GammaWays {
     const auto problem = nested_problem();
     if (!problem || (stage_.defies_quadrature && !stage_.problem().insists_on_digits))
       return std::nullopt;
-    goal.digits =
-        std::min(goal.digits,
-                 most_digits(indices() < most_nested_indices ? digits_of_two : digits_of_three));
-    return attempt(problem->first, seconds, budget,
-                   [&](Budget& work) { return nested_gamma(problem->second, goal, work); });
+    std::optional<MeasuredGamma> gamma;
+    attempt(seconds, budget, [&](Budget& work) {
+      gamma = {problem->first, nested_gamma(problem->second, for_nesting(goal), work)};
+    });
+    return gamma;
+  }
+
+  /// With the degrees from `first` on.
+  [[nodiscard]] std::map<int, MeasuredGamma> nested_from(int first, const GammaGoal& goal,
+                                                         Budget& budget) const {
+    auto problem = nested_problem();
+    std::map<int, MeasuredGamma> gammas;
+    if (!problem) return gammas;
+    problem->second.lower_degrees = degree_ - first;
+    attempt(work::answer, budget, [&](Budget& work) {
+      for (const auto& [degree, matrix] : nested_gammas(problem->second, for_nesting(goal), work)) {
+        problem->first.degree = degree;
+        gammas.emplace(degree, MeasuredGamma{problem->first, matrix});
+      }
+    });
+    return gammas;
+  }
+
+  [[nodiscard]] GammaGoal for_nesting(GammaGoal goal) const {
+    const int usual = indices() < most_nested_indices ? digits_of_two : digits_of_three;
+    goal.digits = std::min(goal.digits, most_digits(usual));
+    return goal;
   }
 
   [[nodiscard]] std::optional<MeasuredGamma> as_sum(GammaGoal goal, Budget& budget) {
     const auto problem = sum_problem();
     if (!problem) return std::nullopt;
     goal.digits = std::min(goal.digits, most_digits(digits_of_two));
-    return attempt(problem->first, work::side, budget,
-                   [&](Budget& work) { return sum_gamma(problem->second, goal, work); });
+    std::optional<MeasuredGamma> gamma;
+    attempt(work::side, budget, [&](Budget& work) {
+      gamma = {problem->first, sum_gamma(problem->second, goal, work)};
+    });
+    return gamma;
   }
 
   [[nodiscard]] MeasuredGamma sampled(Purpose purpose, double blur, Budget& budget) {
@@ -189,20 +217,16 @@ class GammaWays {
     return fewest;
   }
 
-  static std::optional<MeasuredGamma> attempt(
-      const HarmonicSet& set, double seconds, Budget& budget,
-      const std::function<MeasuredMatrix(Budget&)>& measure) {
+  static void attempt(double seconds, Budget& budget, const std::function<void(Budget&)>& measure) {
     // Sampling needs the rest.
     Budget work =
         budget.share(std::clamp(seconds * Call::effort() / budget.seconds_left(), 0.0, 0.5));
-    std::optional<MeasuredGamma> gamma;
     try {
-      gamma = {set, measure(work)};
+      measure(work);
     } catch (const NotReached&) {
       checkpoint();
     }
     budget.charge(work);
-    return gamma;
   }
 
   Stage& stage_;
@@ -244,7 +268,7 @@ MeasuredGamma sampled_gamma(Stage& stage, Dimension d, int degree, Budget& budge
 
 MeasuredGamma measure_gamma(Stage& stage, Dimension d, int degree, int digits, Budget& budget) {
   GammaWays ways = ways_to_value(stage, d, degree);
-  const GammaGoal goal{digits, 1e-12};
+  const GammaGoal goal{digits, least_wanted_error};
   std::optional<MeasuredGamma> best;
   const auto offer = [&](std::optional<MeasuredGamma> gamma) {
     if (gamma && (!best || error_as_shown(*gamma) < error_as_shown(*best))) best = std::move(gamma);
@@ -256,14 +280,28 @@ MeasuredGamma measure_gamma(Stage& stage, Dimension d, int degree, int digits, B
   if (is_small) offer(ways.nested(goal, d ? work::answer : work::answer / 2, budget));
   if (!has(6)) offer(ways.as_sum(goal, budget));
   if (!is_small && !has(digits_of_three)) offer(ways.nested(goal, work::hard_answer / 2, budget));
-  // Sampling gives about three digits.
   try {
-    if (!has(3)) offer(ways.sampled(Purpose::value, 0, budget));
+    if (!has(digits_of_sampling)) offer(ways.sampled(Purpose::value, 0, budget));
   } catch (const NotReached&) {
     checkpoint();
     if (!best || best->matrix.trace().ball().contains_zero()) throw;
   }
   return with_angle_error(stage.knowledge(), best.value());
+}
+
+std::map<int, MeasuredGamma> measure_together(Stage& stage, Dimension d, int first, int last,
+                                              int digits, const MeasuredMatrix& alone,
+                                              Budget& budget) {
+  const GammaWays ways = ways_to_value(stage, d, last);
+  GammaGoal goal = ways.for_nesting({digits, least_wanted_error});
+  const bool insists = stage.problem().insists_on_digits;
+  while (!insists && goal.digits > digits_of_sampling && !goal.is_met_by(alone)) --goal.digits;
+  if (!goal.is_met_by(alone)) return {};
+  auto gammas = ways.nested_from(first, goal, budget);
+  if (!insists) goal.digits = std::max(goal.digits - 1, digits_of_sampling);
+  std::erase_if(gammas, [&](const auto& entry) { return !goal.is_met_by(entry.second.matrix); });
+  for (auto& [degree, gamma] : gammas) gamma = with_angle_error(stage.knowledge(), gamma);
+  return gammas;
 }
 
 LabelRules::LabelRules(Stage& stage, const model::Model& model, int degree, bool needs_labels) {

@@ -16,6 +16,13 @@ class TooManyHarmonics : public NotReached {
 /// By quadrature, to the digits if it can, and otherwise by whichever way gives the least error.
 [[nodiscard]] MeasuredGamma measure_gamma(Stage& stage, Dimension d, int degree, int digits,
                                           Budget& budget);
+/// Several degrees by one quadrature, which costs little more than that of the last. It gives those
+/// that come within a digit of `alone`, the Γ of an earlier degree, or that reach the digits if
+/// those are insisted on.
+[[nodiscard]] std::map<int, MeasuredGamma> measure_together(Stage& stage, Dimension d, int first,
+                                                            int last, int digits,
+                                                            const MeasuredMatrix& alone,
+                                                            Budget& budget);
 [[nodiscard]] MeasuredGamma sampled_gamma(Stage& stage, Dimension d, int degree, Budget& budget);
 
 /// Quadrature rules for the label, with the means of harmonics, in the limit and with nothing

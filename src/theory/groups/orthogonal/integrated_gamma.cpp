@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "expectation/converge.hpp"
 #include "theory/groups/orthogonal/separable.hpp"
@@ -38,10 +39,17 @@ class GammaPasses {
                                  .is_shortcut = true},
                                 plan, budget);
     if (!balls[0].is_finite()) throw NotReached("the quadrature did not settle");
-    // Two passes can agree by chance, so no more is claimed than they were laid out for.
-    const double least = 0.2 * std::pow(10.0, -goal_.digits) * std::abs(last_.trace());
-    return MeasuredMatrix::integrated(last_,
-                                      std::max(2 * changes_.back() + omitted_, least) + 1e-14);
+    return with_error(last_, changes_.back(), std::abs(last_.trace()));
+  }
+
+  /// The part of that with one degree. The passes aimed at digits of the whole trace, or of 1.
+  [[nodiscard]] MeasuredMatrix of_degree(int degree) const {
+    Dense chosen(last_.rows(), std::ranges::count(degrees_, degree));
+    for (long i = 0, column = 0; i < last_.rows(); ++i)
+      if (degrees_[i] == degree) chosen(i, column++) = 1;
+    const Dense own = chosen.transposed() * last_ * chosen;
+    return with_error(own, change_between(chosen.transposed() * before_last_ * chosen, own),
+                      std::max(std::abs(own.trace()), std::min(std::abs(last_.trace()), 1.0)));
   }
 
   /// What further passes would add, if they converge only like a power.
@@ -55,6 +63,17 @@ class GammaPasses {
   }
 
  private:
+  static double change_between(const Dense& a, const Dense& b) {
+    return std::max((a - b).norm(), std::abs(a.trace() - b.trace()));
+  }
+
+  /// Two passes can agree by chance, so no more digits of `size` are claimed than they were laid
+  /// out for.
+  [[nodiscard]] MeasuredMatrix with_error(const Dense& gamma, double change, double size) const {
+    const double least = 0.2 * std::pow(10.0, -goal_.digits) * size;
+    return MeasuredMatrix::integrated(gamma, std::max(2 * change + omitted_, least) + 1e-14);
+  }
+
   std::vector<expectation::Estimate> estimates(const expectation::Accuracy& accuracy,
                                                Budget& budget) {
     const bool is_first = last_.rows() == 0;
@@ -78,9 +97,9 @@ class GammaPasses {
     const Dense& gamma = moments->gamma;
     if (!std::isfinite(gamma.norm() + moments->omitted))
       throw NotReached("the quadrature gave no number");
-    if (!is_first)
-      changes_.push_back(std::max((last_ - gamma).norm(), std::abs(last_.trace() - gamma.trace())));
-    last_ = gamma, omitted_ = moments->omitted, is_stuck_ = omitted_ > 30 * error;
+    if (!is_first) changes_.push_back(change_between(last_, gamma));
+    before_last_ = std::exchange(last_, gamma);
+    degrees_ = moments->degrees, omitted_ = moments->omitted, is_stuck_ = omitted_ > 30 * error;
     // While the passes differ by more than they omit, another one helps.
     const double shown = !is_first && changes_.back() > omitted_ ? 0 : omitted_;
     // Each entry is added to the trace, so that its digits are counted from that.
@@ -94,7 +113,9 @@ class GammaPasses {
   double seconds_ = 0;
   bool tried_ = false;
   bool is_stuck_ = false;
+  Dense before_last_;
   Dense last_;
+  std::vector<int> degrees_;
   double omitted_ = 0;
   std::vector<double> changes_;
 };
@@ -136,6 +157,22 @@ MeasuredMatrix nested_gamma(const expectation::JointProblem& problem, const Gamm
   return passes.converged(fmt::format("Γ of degree {} with {} known{}", problem.degree,
                                       problem.known, expectation::at_words(problem.d)),
                           problem.plan, budget);
+}
+
+std::map<int, MeasuredMatrix> nested_gammas(const expectation::JointProblem& problem,
+                                            const GammaGoal& goal, Budget& budget) {
+  GammaPasses passes(
+      [&](const auto& accuracy, Budget& work) { return joint_moments(problem, accuracy, work); },
+      goal);
+  const int first = problem.degree - problem.lower_degrees;
+  std::ignore =
+      passes.converged(fmt::format("Γ of degrees {} to {} with {} known{}", first, problem.degree,
+                                   problem.known, expectation::at_words(problem.d)),
+                       problem.plan, budget);
+  std::map<int, MeasuredMatrix> gammas;
+  for (int degree = first; degree <= problem.degree; degree += problem.length_of > 0 ? 2 : 1)
+    gammas.emplace(degree, passes.of_degree(degree));
+  return gammas;
 }
 
 MeasuredMatrix sum_gamma(const expectation::SumProblem& problem, const GammaGoal& goal,

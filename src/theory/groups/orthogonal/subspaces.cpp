@@ -17,11 +17,52 @@ using SharedProblem = std::shared_ptr<const OrthogonalProblem>;
 
 std::shared_ptr<Stabiliser> stabiliser_of(const SharedProblem& problem, Knowledge knowledge);
 
+/// As ExactSpace::tidied(), for orthogonal vectors whose entries are too involved for exact
+/// arithmetic. Any choice of the axes gives a basis, so one with a faint shadow is passed over.
+std::vector<std::vector<Quantity>> enclosed_tidy_basis(const std::vector<ExactVector>& vectors) {
+  constexpr double faint = 1e-6;
+  const std::size_t size = vectors[0].size();
+  std::vector<bool> is_zero(size, true);
+  for (const ExactVector& vector : vectors)
+    for (std::size_t i = 0; i < size; ++i) is_zero[i] = is_zero[i] && vector[i].is_plain_zero();
+  std::vector<BallVector> found;
+  std::vector<std::vector<Quantity>> basis;
+  for (std::size_t axis = 0; axis < size && basis.size() < vectors.size(); ++axis) {
+    BallVector shadow(size, numeric::Ball(0, enclosure_bits));
+    for (const ExactVector& vector : vectors) {
+      const BallVector own = as_balls(vector);
+      const numeric::Ball share = own[axis] / inner(own, own);
+      for (std::size_t i = 0; i < size; ++i) shadow[i].add_product(share, own[i]);
+    }
+    shadow = without_parts(shadow, found);
+    const numeric::Ball length = sqrt(inner(shadow, shadow));
+    if (!(length > faint)) continue;
+    const bool is_axis =
+        std::cmp_equal(std::ranges::count(is_zero, false), vectors.size() - basis.size());
+    auto& entries = basis.emplace_back();
+    for (std::size_t i = 0; i < size; ++i) {
+      shadow[i] /= length;
+      const int whole = i == axis ? 1 : 0;
+      entries.push_back(is_zero[i] || is_axis
+                            ? Quantity::exactly({numeric::Ball(whole, 256)}, std::to_string(whole))
+                            : Enclosure{shadow[i]});
+    }
+    found.push_back(shadow);
+    is_zero[axis] = true;
+  }
+  return basis;
+}
+
 /// An orthonormal basis in the indices as they were typed.
 std::vector<std::vector<Quantity>> typed_basis(const ExactSpace& space, const Frame& frame) {
-  ExactSpace typed;
-  for (const auto& direction : space.orthogonal())
-    typed.add(numeric::combination(frame.axes, direction));
+  std::vector<ExactVector> vectors;
+  bool is_simple = true;
+  for (const auto& direction : space.orthogonal()) {
+    for (const Exact& entry : vectors.emplace_back(numeric::combination(frame.axes, direction)))
+      is_simple = is_simple && (entry * entry).rational();
+  }
+  if (!is_simple && vectors.size() > 1) return enclosed_tidy_basis(vectors);
+  const ExactSpace typed(vectors);
   std::vector<std::vector<Quantity>> basis;
   for (const auto& vector : typed.tidied().orthonormal()) {
     auto& entries = basis.emplace_back();
@@ -85,6 +126,8 @@ class SubspaceStabiliser final : public Stabiliser {
     return gammas_[degree];
   }
 
+  void expect_degrees(int last) override { last_expected_ = last; }
+
   [[nodiscard]] std::optional<GammaNorms> rough_gamma(int degree, Budget& budget) override {
     if (gammas_.contains(degree) || spans_.allowed({degree, 0, true}).count() == 0)
       return std::nullopt;
@@ -131,7 +174,29 @@ class SubspaceStabiliser final : public Stabiliser {
               frame, spaces->known, stage_.remaining(problem_->d).value(), degree, digits, budget))
         return *norms;
     }
-    return norms_of(measure_gamma(stage_, problem_->d, degree, digits, budget));
+    measure_ahead(degree, digits, budget);
+    if (ahead_.contains(degree)) return norms_of(ahead_.at(degree));
+    const MeasuredGamma gamma = measure_gamma(stage_, problem_->d, degree, digits, budget);
+    alone_ = gamma.matrix;
+    return norms_of(gamma);
+  }
+
+  /// The first degree with a signal often wins, so it has a quadrature of its own. If that went
+  /// well, the degrees that are still expected share one.
+  void measure_ahead(int degree, int digits, Budget& budget) {
+    // Past this the harmonics cost as much as the nodes.
+    constexpr int most_harmonics = 64;
+    if (!alone_ || alone_->grade() == Grade::sampled || degree <= last_ahead_) return;
+    int last = degree;
+    numeric::Integer harmonics = rank(degree);
+    for (int next = degree + 1; next <= last_expected_; ++next) {
+      harmonics += rank(next);
+      if (harmonics > most_harmonics) break;
+      if (spans_.allowed({next, 0, true}).count() > 0) last = next;
+    }
+    last_ahead_ = last;
+    if (last > degree)
+      ahead_ = measure_together(stage_, problem_->d, degree, last, digits, *alone_, budget);
   }
 
   /// Chains that meet share their work.
@@ -168,6 +233,10 @@ class SubspaceStabiliser final : public Stabiliser {
   SpanSearch spans_;
   bool is_of_length_ = false;  ///< Once a Γ has shown it.
   std::map<int, GammaNorms> gammas_;
+  std::optional<MeasuredMatrix> alone_;  ///< The last Γ that was measured by itself.
+  std::map<int, MeasuredGamma> ahead_;
+  int last_ahead_ = 0;
+  int last_expected_ = 0;
   std::optional<Quantity> threshold_;
   std::vector<std::pair<Directions, Step>> children_;
 };
