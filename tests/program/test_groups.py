@@ -3,11 +3,17 @@
 import itertools
 import math
 import random
+import sys
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import pytest
-from finite_groups import analyse, closure, cycle
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
+from judges.groups.cube_labels import Label, Part, two_valued
+from judges.groups.finite_groups import analyse, closure, cycle, fixing, kernel_on
+from judges.groups.large_groups import by_degrees
 
 SHIFT = cycle(6, [1, 2, 3, 4, 5, 6])
 NAMED = {
@@ -57,31 +63,49 @@ def random_case(seed):
     return group or listed(generators), closure(generators), link, law, null, read
 
 
-def fixing(elements, known):
-    return [g for g in elements if all(g[i - 1] == i for i in known)]
+def label_of(link, law, read):
+    parts = {
+        "{}": [Part("1", "atom", link)],
+        "signed({})": two_valued(f"(1 + {link})/2", "-1"),
+        "{} + 0.3*noise": [Part("1", "normal", link, "0.3")],
+    }
+    return Label(law.format(link), sorted(read), parts[law])
+
+
+def signals(spectrum):
+    return [
+        (g.dimension, g.trace, g.frobenius, g.operator) for g in spectrum.gammas if g.trace > 1e-9
+    ]
+
+
+def costs_of(spectrum):
+    if not signals(spectrum):
+        return {"samples": 0, "runtime": 0}
+    return {key: spectrum.cost(key)[1] for key in ("samples", "runtime", "pair_samples")}
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_every_gamma_is_that_of_explicit_matrices(gegen, seed):
     group, elements, link, law, null, read = random_case(seed)
     known = read[:1] if seed >= 40 else []
-    truth = analyse(fixing(elements, known), link, law, null)
+    truth = analyse(fixing(elements, known), label_of(link, law, read), null)
     more = ["--max-degree", 200] + ["--given", *known] * len(known)
     answer = on_cube(gegen, "align", law.format(link), len(elements[0]), group, null, *more)
-    assert numbers(answer, truth.costs()) == pytest.approx(truth.costs(), rel=1e-8)
+    assert numbers(answer, costs_of(truth)) == pytest.approx(costs_of(truth), rel=1e-8)
     rows = [row for row in answer["irreps"] if row["trace"]["value"] > 1e-9]
-    assert sum(row["count"] for row in rows) == len(truth.gammas)
+    assert sum(row["count"] for row in rows) == len(signals(truth))
     for row in rows:
         norms = [row[key]["value"] for key in ("dimension", "trace", "frobenius", "operator")]
-        assert abs(np.array(truth.gammas) - norms).sum(1).min() < 1e-8
-    if truth.gammas:
-        assert answer["invariant_signal"]["value"] == pytest.approx(truth.kernel.mean(), abs=1e-8)
+        assert abs(np.array(signals(truth)) - norms).sum(1).min() < 1e-8
+    if signals(truth):
+        assert answer["invariant_signal"]["value"] == pytest.approx(truth.trivial.trace, abs=1e-8)
 
 
 @pytest.mark.parametrize("seed", range(100, 140))
 def test_chi_square_is_the_mean_over_the_elements(gegen, seed):
-    group, elements, link, law, null, _ = random_case(seed)
-    kernel = analyse(elements, link, law, null).kernel
+    group, elements, link, law, null, read = random_case(seed)
+    sites = [tuple(g[i - 1] for i in sorted(read)) for g in elements]
+    kernel, _ = kernel_on(sites, label_of(link, law, read), null)
     words = (law.format(link), len(elements[0]), group, null)
     answer = on_cube(gegen, "lowdegree", *words, "--degree", 4, "-m", 9)
 
@@ -97,7 +121,8 @@ def test_chi_square_is_the_mean_over_the_elements(gegen, seed):
 def test_the_leap_is_the_dearest_of_all_known_sets(gegen, seed):
     group, elements, link, law, null, read = random_case(seed)
     sets = [known for size in range(3) for known in itertools.combinations(sorted(read), size)]
-    costs = {known: analyse(fixing(elements, known), link, law, null).costs() for known in sets}
+    label = label_of(link, law, read)
+    costs = {known: costs_of(analyse(fixing(elements, known), label, null)) for known in sets}
     answer = on_cube(gegen, "leap", law.format(link), len(elements[0]), group, null)
     for key, stem in [("samples", "sample"), ("runtime", "runtime"), ("pair_samples", "pair")]:
         dearest = max(cost.get(key, 0) for cost in costs.values())
@@ -106,6 +131,48 @@ def test_the_leap_is_the_dearest_of_all_known_sets(gegen, seed):
         assert chain[0][0] == set()
         assert chain[-1][1] == pytest.approx(dearest)
         assert all(a[0] < b[0] and a[1] < b[1] for a, b in itertools.pairwise(chain))
+
+
+@pytest.mark.parametrize("null", ["average", "independent"])
+@pytest.mark.parametrize("known", [(), (2,)])
+def test_the_judge_of_large_groups_agrees_with_brute_force(null, known):
+    label = label_of("x1 + 2*x1*x2*x4", "{} + 0.3*noise", [1, 2, 4])
+    listed = analyse(fixing(closure(NAMED["permutation"]), known), label, null)
+    summed = by_degrees(label, 5, False, null, known)
+    assert np.array(sorted(signals(summed))) == pytest.approx(np.array(sorted(signals(listed))))
+
+
+def test_a_step_after_which_the_group_fixes_the_model_costs_nothing(gegen):
+    words = ("leap", "x1 + x1*x2*x3", 3)
+    greedy, sets = (
+        on_cube(gegen, *words, group, "average") for group in ("permutation", "blocks:3")
+    )
+    assert greedy["sample_chain"][1]["cost"] is None
+    assert greedy["runtime"]["value"] == pytest.approx(sets["runtime_chain"][0]["cost"]["value"])
+    assert on_cube(gegen, "leap", "x1*x2*x3", 3, "permutation", "average")["samples"] is None
+
+
+def test_a_coefficient_far_below_a_saturated_label_is_found(gegen):
+    # Values of tanh differ by exp(−2948). The label is odd in (x1, x2, x3), so x4 is not alone.
+    answer = gegen.json("leap", "signed(tanh(900*x1+70*x2+500*x3+4*x4*x1))", "--input", "hypercube")
+    assert (answer["sq_leap"], answer["sq_cover"]) == (1, 2)
+
+
+def test_a_signal_far_below_a_saturated_label_has_its_digits(gegen):
+    # Only the corners (1, −1) and (−1, 1) are exchanged. There P(y = 1) is about exp(−147) and
+    # exp(−161), and P(y = 1) is 1/2 in all, so Γ = (exp(−147) − exp(−161))²/2.
+    model = "bernoulli(sigmoid(7*x2 + 154*x2*x1))"
+    answer = on_cube(gegen, "align", model, 2, "permutation", "independent")
+    gamma = (math.exp(-147) - math.exp(-161)) ** 2 / 2
+    assert answer["runtime"]["value"] == pytest.approx(1 / gamma, rel=1e-9)
+
+
+def test_a_lone_density_is_one_more_label(gegen):
+    noisy, plain = (
+        on_cube(gegen, "lowdegree", model, 7, "cyclic", "average", "--degree", 3, "-m", 9)
+        for model in ("(x1 + x1*x2)*noise", "x2")
+    )
+    assert noisy["chi2"] == plain["chi2"]
 
 
 def cycle_text(first, last):
@@ -170,7 +237,9 @@ def test_a_model_that_the_group_fixes_is_seen_by_invariant_tests(gegen, group):
     "link", ["tanh(x1 + 2*x2 + 3*x3 + 4*x4)", "tanh(0.9*x1 + 0.7*x2*x5 + x3/2 + x4/3)"]
 )
 def test_a_logistic_label_has_its_zeros_proved(gegen, link):
-    truth = analyse(closure(NAMED["dihedral"]), link, "signed({})", "average").costs()
+    truth = costs_of(
+        analyse(closure(NAMED["dihedral"]), label_of(link, "signed({})", range(1, 6)), "average")
+    )
     answer = on_cube(gegen, "align", f"signed({link})", 6, "dihedral", "average")
     assert numbers(answer, truth) == pytest.approx(truth, rel=1e-8)
 

@@ -1,0 +1,1 @@
+"""Judges of what a group costs: `align` and `leap`, and `lowdegree` on the hypercube."""
