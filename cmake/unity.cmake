@@ -15,7 +15,7 @@ set(GEGEN_UNITS
     "^(core|syntax|model)/"                           base   -O1
     "^sim/"                                           sim    ${vectorised}
     "^numeric/(triple|wide|dense|sobol)"              loops  ${vectorised}
-    "^channel/(laplace|student)"                      loops  ${vectorised}
+    "^channel/(laplace|student)"                      noise  ${vectorised}
     "^calculus/(real_operations|block_evaluator)"     loops  ${vectorised}
     "^basis/characters|/cube_function"                loops  ${vectorised}
     "/(ball_basis|label_(bins|draws)|sampled_gamma)"  loops  ${vectorised}

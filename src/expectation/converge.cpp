@@ -240,6 +240,11 @@ class Refinement {
           tuning::dominant_error_divisor * current[i].omitted > best_[i].radius() &&
           accuracy.refinement > 1)
         missing_digits = std::max(missing_digits, 1.0);
+      // So have passes that aim past all of double's digits, and are still far from the goal.
+      if (bits_ == double_bits &&
+          accuracy.digits > tuning::most_digits_in_double + 2 * tuning::digits_per_pass &&
+          !has_digits(best_[i], digits - 1))
+        missing_digits = std::max(missing_digits, 1.0);
     }
     depth = std::min(depth, std::max(accuracy.depth, depth_that_is_enough()));
     if (!open || (missing_digits > 0 && bits_ >= goal_.most_bits)) return std::nullopt;

@@ -29,6 +29,41 @@ std::vector<Expr> radial_parts(const Problem& problem) {
   return parts;
 }
 
+/// From afar a narrow feature is as singular as a kink. These |g| step outwards from each by a
+/// factor. An oscillation, which has many, gets none.
+std::vector<double> steps_from_features(const std::vector<Segment>& layout) {
+  // As a share of |g|. Wider features are left to bisection, and the steps end at the second.
+  constexpr double widest_feature = 0.01;
+  constexpr double longest_step = 0.25;
+  constexpr double growth = 6;
+  constexpr std::size_t most_features = 4;
+  std::vector<std::pair<double, double>> features;
+  for (const Segment& segment : layout) {
+    std::vector<double> at;
+    for (const Ball& cut : segment.cuts) at.push_back(cut.to_double());
+    const auto gap = [&](std::size_t i) {
+      return i > 0 && i < at.size() ? at[i] - at[i - 1] : HUGE_VAL;
+    };
+    for (std::size_t i = 1; i < at.size(); ++i) {
+      const double centre = std::abs(at[i] + at[i - 1]) / 2;
+      const auto is_known = [&](const auto& one) {
+        return std::abs(one.first - centre) < 2 * growth * one.second;
+      };
+      if (gap(i) > 0 && gap(i) < widest_feature * centre && gap(i) < gap(i - 1) &&
+          gap(i) <= gap(i + 1) && std::ranges::none_of(features, is_known))
+        features.emplace_back(centre, gap(i));
+      if (features.size() > most_features) return {};
+    }
+  }
+  std::vector<double> steps;
+  for (const auto& [centre, width] : features) {
+    steps.push_back(centre - growth * width);
+    for (double step = width; step < longest_step * centre; step *= growth)
+      steps.push_back(centre + step);
+  }
+  return steps;
+}
+
 }  // namespace
 
 template <class Real>
@@ -60,9 +95,8 @@ bool Observer<Real>::has_radial_features() {
 template <class Real>
 bool Observer<Real>::suits_weighted_rules() const {
   return problem_.is_squares() && !pass_.keep_atoms &&
-         pass_.accuracy.refinement < tuning::gauss_radii_passes &&
-         pass_.accuracy.digits < tuning::double_digits + 1 &&
-         problem_.plan.allows(Route::gauss_radii);
+         pass_.accuracy.refinement < 2 * tuning::gauss_radii_passes &&
+         pass_.accuracy.aim() < tuning::double_digits && problem_.plan.allows(Route::gauss_radii);
 }
 
 template <class Real>
@@ -119,6 +153,8 @@ std::vector<Cut<Real>> Observer<Real>::cuts_at_kinks(const RadialLaw<Real>& law)
   using std::abs, std::log;
   // Any radius other than the last, and no round share of it.
   constexpr double other_share = 0.871;
+  // Above this the density of g fades so smoothly at ±r that a narrow feature leaves a weak layer.
+  constexpr int most_layered_dimension = 8;
   if (views_.can_share_grid()) return {};
   const auto kinks_at = [&](const Real& radius) {
     std::vector<Real> kinks;
@@ -139,6 +175,9 @@ std::vector<Cut<Real>> Observer<Real>::cuts_at_kinks(const RadialLaw<Real>& law)
     });
   }
   std::vector<Cut<Real>> cuts;
+  if (!problem_.uses_radius && *problem_.d <= most_layered_dimension)
+    for (const double at : steps_from_features(layout_for(last, std::nullopt)))
+      cuts.push_back({log(Real(at) / law.radius(0)), End::edge});
   for (const Real& kink : kinks) cuts.push_back({log(kink / law.radius(0)), End::root});
   return cuts;
 }
@@ -153,7 +192,8 @@ RadialNodes<Real> Observer<Real>::fixed_radii() {
   // mass.
   constexpr int decades_per_length = 4;
   if (const auto radii = gauss_radii()) return *radii;
-  if (problem_.uses_radius && numeric::is_double<Real> && suits_weighted_rules()) {
+  if (problem_.uses_radius && numeric::is_double<Real> && suits_weighted_rules() &&
+      pass_.accuracy.refinement < tuning::gauss_radii_passes) {
     // Each radius has stretches of its own, so it pays to have few.
     Accuracy within_square = pass_.accuracy;
     within_square.digits += std::exchange(within_square.depth, 0);

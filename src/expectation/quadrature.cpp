@@ -215,7 +215,10 @@ class Quadrature {
       return rounded;
     };
     const auto tolerance = [&](double sum) {
-      return static_cast<double>(inner_tolerances * pass_.tolerance(Real(sum)) +
+      // The rules' masses have about this relative error.
+      constexpr double mass_rounding = 1e-13;
+      return mass_rounding * sum +
+             static_cast<double>(inner_tolerances * pass_.tolerance(Real(sum)) +
                                  pass_.rounding(rounding_, Real(sum)));
     };
     const RadialMean mean =

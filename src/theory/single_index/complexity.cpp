@@ -1,6 +1,7 @@
 #include "theory/single_index/complexity.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "analysis/symmetry.hpp"
 #include "basis/harmonics.hpp"
@@ -108,7 +109,12 @@ DegreeSearch search_degrees(const model::Model& model, std::int64_t d,
       }
       // Once a whole block has brought no better degree, the rest serves only to prove that there
       // is none. Where the signal is weak that takes all degrees, and so has a limit of its own.
-      Budget& available = winner && *winner <= before_last_block ? for_completeness : budget;
+      // The same holds where a block has shown no signal, and no rule says why.
+      const bool is_settled =
+          winner ? *winner <= before_last_block
+                 : before_last_block > 0 &&
+                       std::ranges::any_of(known, std::not_fn(&Quantity::is_proved_zero));
+      Budget& available = is_settled ? for_completeness : budget;
       before_last_block = degrees.empty() ? reached : degrees.front() - 1;
       if (winner && reached > last_kept_degree) {
         // High degrees oscillate in r and y, and one digit rules out most of them.
