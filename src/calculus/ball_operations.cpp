@@ -25,9 +25,11 @@ Ball bounded(const Function& function, const Ball& x, int least, int most) {
   return value.is_finite() ? value : hull(Ball(least, x.precision()), most);
 }
 
+/// It keeps the precision, at which a function of the sign is then taken.
 Ball sign_of(const Ball& x) {
-  if (x.is_zero()) return 0;
-  return x.is_positive() ? 1 : x.is_negative() ? -1 : plus_or_minus(Ball(1));
+  if (x.is_zero()) return {0, x.precision()};
+  const Ball one(1, x.precision());
+  return x.is_positive() ? one : x.is_negative() ? -one : plus_or_minus(one);
 }
 
 /// The ends are rounded exactly, so a ball within one step gives a point.
