@@ -21,6 +21,8 @@ namespace {
 using KernelKind = theory::Kernel::Kind;
 
 constexpr double usual_ridge = 1e-3;
+/// From this d on, runs matched the equivalent to a few per cent away from interpolation.
+constexpr std::int64_t least_faithful_dimension = 20;
 
 void check_kernel(const Settings& settings) {
   if (!settings.activation) return;
@@ -127,6 +129,9 @@ SharpCurve kernel_sharp_curve(const model::Model& model, Dimension d, const Sett
         fmt::format("At m = {} the fit is near interpolation for so small a d, and runs may have "
                     "many times this error. Simulate them, or raise the ridge.",
                     fmt::join(found.rough_at, ", ")));
+  } else if (*d < least_faithful_dimension) {
+    warnings.emplace_back("a rough guide, as d is small");
+    notes.emplace_back("At so small a d, the mean of runs may differ from this error by a tenth.");
   }
   if (model.input.kind != model::InputLaw::Kind::sphere)
     warnings.emplace_back("the kernel sees x rescaled to the sphere");

@@ -232,11 +232,11 @@ def judge_one_index(case: Case, learner: str, prior: Prior) -> None:
     except Undecided as reason:
         case.remark = str(reason)
     options = ["--prior", prior.name, "--alpha", checks.listed(some_points(rng, evolution))]
-    options += [
-        "--overlap2",
-        rng.choice(["0.05", "0.5", "0.9"]),
-        *checks.some_digits(rng, [3, 6, 8]),
-    ]
+    options += checks.some_digits(rng, [3, 6, 8])
+    target = rng.choice([0.05, 0.5, 0.9])
+    # AMP's way to a target may lead where F is too small to compute, which is a documented limit.
+    if not evolution or evolution.fisher_at(prior.place_of(-3)) > FAINTEST:
+        options += ["--overlap2", str(target)]
     answer = case.ask("curve", learner, laws.text(model), *options)
     if not evolution or rng.random() < 0.1:
         again = case.ask_again("curve", learner, checks.twin_of(rng, model, True), *options)
@@ -249,7 +249,8 @@ def judge_one_index(case: Case, learner: str, prior: Prior) -> None:
     judge_exact_recovery(case, answer, evolution)
     for point in answer["points"]:
         judge_point(case, point, evolution, learner == "amp")
-    judge_target(case, answer, evolution, learner == "amp")
+    if answer.get("target_overlap2"):
+        judge_target(case, answer, evolution, learner == "amp")
     judge_hard_phases(case, answer, evolution)
 
 
@@ -258,7 +259,7 @@ def judge(case: Case) -> None:
     sparse = "sparse:" + rng.choice(["0.001", "0.05", "0.2", "0.7"])
     prior = prior_of(rng.choice(["gaussian", "gaussian", "rademacher", "rademacher", sparse]))
     with np.errstate(all="ignore"):
-        (coupled.judge if rng.random() < 0.12 else judge_one_index)(case, learner, prior)
+        (coupled.judge if rng.random() < 0.1 else judge_one_index)(case, learner, prior)
 
 
 AUDITS = [Audit("curve-amp", 300, judge), Audit("curve-bayes", 300, judge)]

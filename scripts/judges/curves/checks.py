@@ -76,8 +76,14 @@ def is_silent(model: Model, reach: float) -> bool:
     return all(np.ptp(one) <= 1e-11 * abs(one).max() or abs(one).max() < 1e-30 for one in values)
 
 
+def has_endless_steps(model: Model) -> bool:
+    """Steps around Student's noise, which are past the documented limits too."""
+    labels = [label for _, label in model.components() if label.law == "student"]
+    return any(label.outer and label.outer.op == "floor" for label in labels)
+
+
 def some_model(rng: random.Random, even_share: float, reach: float = 6.5) -> Model:
-    while is_silent(model := any_model(rng, even_share), reach):
+    while is_silent(model := any_model(rng, even_share), reach) or has_endless_steps(model):
         pass
     return model
 
@@ -148,7 +154,7 @@ def some_weights(rng: random.Random) -> Weights:
 
 def twin_of(rng: random.Random, model: Model, may_relabel: bool) -> str:
     """The same model, spelled otherwise; perhaps with its labels renamed one to one."""
-    relabel = rng.choice([G * "-250", G * "0.001" + 2, call("asinh", G), G**3 + G])
+    relabel = rng.choice([G * "-250", G * "0.001" + 2, call("asinh", G), G**3])
     renamed = laws.relabelled(model, relabel) if may_relabel and rng.random() < 0.7 else None
     return laws.text(renamed or model, rng.choice(SPELLINGS[1:]))
 

@@ -14,19 +14,28 @@
 namespace gegen {
 namespace {
 
+/// As in a model, the one unknown name is the variable. A bare word is a kernel's name.
+syntax::Expr typed_kernel(const std::string& text, const std::string& word) {
+  const bool is_word =
+      std::ranges::all_of(word, [](char c) { return ascii::is_letter(c) || c == '-' || c == '_'; });
+  if (!is_word && !syntax::uses_name(text, "t")) {
+    try {
+      return syntax::parse(text, {.indices = true, .symbols = {"d"}});
+    } catch (const InputError& fault) {
+      // A list of the variables should have t and not g, so it comes from the other reading.
+      if (std::string_view(fault.what()).find("the variables are") == std::string_view::npos) throw;
+    }
+  }
+  return substitute(syntax::parse(text, {.symbols = {"t", "d"}}), "t", syntax::index());
+}
+
 theory::Kernel checked_kernel(const std::string& text) {
   using Kind = theory::Kernel::Kind;
   const std::string word = lower_case(trim(text));
   if (word == "ntk") return {Kind::tangent};
   if (word == "random-features" || word == "rf" || word == "nngp") return {Kind::random_features};
   try {
-    // As in a model, the one unknown name is the variable. A bare word is a kernel's name.
-    const bool is_word = std::ranges::all_of(
-        word, [](char c) { return ascii::is_letter(c) || c == '-' || c == '_'; });
-    const syntax::Expr h =
-        is_word || syntax::uses_name(text, "t")
-            ? substitute(syntax::parse(text, {.symbols = {"t", "d"}}), "t", syntax::index())
-            : syntax::parse(text, {.indices = true, .symbols = {"d"}});
+    const syntax::Expr h = typed_kernel(text, word);
     if (count_indices(h) > 1) throw InputError("it has several variables");
     if (count_indices(h) == 0 && uses_symbol(h, "d"))
       throw InputError("it has no t, and d is the dimension, not a distance");

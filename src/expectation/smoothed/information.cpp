@@ -57,7 +57,14 @@ class InformationSum {
       add(terms_of({{law_.of_atoms(first, count, least_blur_), ones, 1}}, ones));
     }
     if (!law_.counts().empty()) add_counts();
-    for (const auto& source : law_.sources())
+    // Rare branches come last, when it is known how little of the sum they are.
+    std::vector<LabelLaw::Source> sources = law_.sources();
+    std::ranges::stable_sort(sources, {}, [](const LabelLaw::Source& one) {
+      return one.branch == nullptr || one.inner != nullptr
+                 ? 0
+                 : std::max({one.branch->low(), -one.branch->high(), 0.0});
+    });
+    for (const auto& source : sources)
       if (source.owner == source.branch) add_source(source);
     return sums_;
   }
@@ -171,7 +178,8 @@ class InformationSum {
     if (is_mirrored && source.branch->high() + source.branch->low() < 0) return;
     const double factor = is_mirrored ? 2 : 1;
     integrate(first_panels(law_, source, layout_, least_blur_, pass_), [&](const Nodes& nodes) {
-      if (has_noise) return terms_of(law_.of_source(source, nodes.x, least_blur_), nodes.weight);
+      if (has_noise)
+        return terms_of(law_.kept_of_source(source, nodes.x, least_blur_), nodes.weight);
       Terms terms(overlaps_.size(), nodes.x.size());
       for (std::size_t i = 0; i < nodes.x.size(); ++i) {
         const auto points = law_.points_with(*source.branch, nodes.x[i]);

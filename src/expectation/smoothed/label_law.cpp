@@ -5,11 +5,17 @@
 #include <numeric>
 
 #include "analysis/symmetry.hpp"
+#include "expectation/smoothed/coarsen.hpp"
 
 namespace gegen::expectation {
 namespace {
 
 using Kind = Segment::Kind;
+
+/// Past this, likelihoods and roots are found afresh each time.
+constexpr std::size_t most_kept_bytes = 60'000'000;
+/// A kept likelihood is coarsened for this blur. Most runs of overlaps go no lower.
+constexpr double usual_least_blur = 3e-3;
 
 std::vector<double> crossings_of(const model::Model& model, Budget& budget) {
   std::vector<syntax::Expr> labels;
@@ -95,6 +101,7 @@ LabelLaw::LabelLaw(const SmoothedLayout& layout, SmoothedPass& pass) : pass_(pas
   for (const Segment& segment : layout.segments) {
     Track track(segment, -pass.reach, pass.reach, longest_panel_in_g, pass.budget);
     if (track.is_empty()) continue;
+    has_singularity_ |= segment.piece.low.singular || segment.piece.high.singular;
     if (segment.kind == Kind::density || segment.kind == Kind::counts) {
       const auto spread = track.spread(pass.legendre);
       (segment.is_inner               ? inner_[segment.component].noisy
@@ -266,10 +273,37 @@ void LabelLaw::add_points(const Track* except, double y, double step,
 }
 
 std::vector<Profile::Point> LabelLaw::points_with(Track& branch, double g) {
+  if (const auto known = kept_points_.find({&branch, g}); known != kept_points_.end())
+    return known->second;
   const auto own = branch.values(std::array{g});
   std::vector<Profile::Point> points{{g, own.weight[0], 0}};
   add_points(&branch, own.location[0], own.slope[0], points);
+  if (sources_.size() > 1 && kept_bytes_ < most_kept_bytes) {
+    kept_bytes_ += sizeof(Profile::Point) * (points.size() + 4);
+    kept_points_[{&branch, g}] = points;
+  }
   return points;
+}
+
+auto LabelLaw::kept_of_source(const Source& source, std::span<const double> x, double least_blur)
+    -> std::vector<Batch> {
+  const std::tuple<const Track*, double, double> key(source.branch, x.front(), x.back());
+  if (const auto known = kept_.find(key);
+      known != kept_.end() && known->second.least_blur <= least_blur)
+    return known->second.batches;
+  std::vector<Batch> batches = of_source(source, x, least_blur);
+  if (kept_bytes_ > most_kept_bytes) return batches;
+  // A fit depends on the blur only at a singularity, or where a peak was taken for a point.
+  const auto has_points = [](const Batch& batch) { return !batch.profile.points.empty(); };
+  if (!has_singularity_ && std::ranges::none_of(batches, has_points))
+    least_blur = std::min(least_blur, usual_least_blur);
+  for (Batch& batch : batches) {
+    batch.profile = coarsened(batch.profile, least_blur, pass_);
+    for (const auto& part : batch.profile.parts)
+      kept_bytes_ += sizeof(part) + 3 * sizeof(double) * part.values.all().size();
+  }
+  kept_.insert_or_assign(key, Kept{least_blur, batches});
+  return batches;
 }
 
 auto LabelLaw::of_source(const Source& source, std::span<const double> x, double least_blur)

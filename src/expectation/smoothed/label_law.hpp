@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
+#include <tuple>
 
 #include "expectation/smoothed/likelihood_fit.hpp"
 #include "expectation/smoothed/outer_function.hpp"
@@ -79,6 +81,9 @@ class LabelLaw {
   /// batch for all, or one for each.
   [[nodiscard]] std::vector<Batch> of_source(const Source& source, std::span<const double> x,
                                              double least_blur);
+  /// The same, for no smaller blur than this. They are kept, as each run of overlaps asks again.
+  [[nodiscard]] std::vector<Batch> kept_of_source(const Source& source, std::span<const double> x,
+                                                  double least_blur);
   /// Where branches of the link give the label that this one gives at g, which comes first.
   [[nodiscard]] std::vector<Profile::Point> points_with(Track& branch, double g);
 
@@ -99,6 +104,11 @@ class LabelLaw {
     bool is_own;
   };
 
+  struct Kept {
+    double least_blur;
+    std::vector<Batch> batches;
+  };
+
   void add_origin(const Label& label, const Origin& origin);
   void add_outer_function(const Problem& problem, int component, Inner& inner);
   [[nodiscard]] double count_at(const Atom& atom) const;
@@ -115,6 +125,11 @@ class LabelLaw {
   std::deque<Noisy> densities_;
   std::map<int, Inner> inner_;  ///< By component.
   std::vector<Source> sources_;
+  bool has_singularity_ = false;
+  /// By the branch, and the first and last value of its variable.
+  std::map<std::tuple<const Track*, double, double>, Kept> kept_;
+  std::map<std::pair<const Track*, double>, std::vector<Profile::Point>> kept_points_;
+  std::size_t kept_bytes_ = 0;
 };
 
 }  // namespace gegen::expectation

@@ -4,7 +4,9 @@
 #include <array>
 #include <map>
 
+#include "expectation/problem/tuning.hpp"
 #include "expectation/smoothed/outer_function.hpp"
+#include "numeric/real.hpp"
 
 namespace gegen::expectation {
 namespace {
@@ -58,12 +60,72 @@ double extra_reach_of(const model::Model& model) {
   return std::min(extra, longest);
 }
 
+/// The formulas of one piece. Where double would lose the changes of a location, in terms that
+/// cancel or beside an offset, they come from Triple, with the offset taken off.
+class PieceValues {
+ public:
+  explicit PieceValues(const calculus::Program& program) : plain_(program) {}
+
+  void make_precise(const calculus::Piece& piece, double offset) {
+    precise_.emplace(
+        calculus::Program(piece.formulas, {numeric::Triple::bits + tuning::guard_bits}));
+    offset_ = offset;
+  }
+  void operator()(double g) {
+    if (precise_) {
+      (*precise_)(numeric::Triple(g));
+    } else {
+      plain_(g);
+    }
+  }
+  [[nodiscard]] double output(std::size_t k) const {
+    if (!precise_) return plain_.output(k);
+    const numeric::Triple offset(k % formulas_each == location_at ? offset_ : 0);
+    return static_cast<double>(precise_->output(k) - offset);
+  }
+  [[nodiscard]] double cost() const {
+    return plain_.program().cost() * (precise_ ? numeric::operation_cost<numeric::Triple>() : 1);
+  }
+
+ private:
+  Evaluator<double> plain_;
+  std::optional<Evaluator<numeric::Triple>> precise_;
+  double offset_ = 0;
+};
+
+/// A typical location, if the rounding of the locations shows beside their changes.
+std::optional<double> offset_if_rounded(std::span<const calculus::Piece> pieces,
+                                        std::span<const calculus::Program> programs) {
+  constexpr double bulk = 3;
+  constexpr double tolerated_share = 1e-13;
+  std::vector<double> locations;
+  double rounding = 0;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const double low = std::max(pieces[i].low.at.to_double(), -bulk);
+    const double high = std::min(pieces[i].high.at.to_double(), bulk);
+    if (!(low < high)) continue;
+    Evaluator<double> plain(programs[i]);
+    Evaluator<Ball> enclose(programs[i]);
+    for (const double share : {0.21, 0.52, 0.83}) {
+      const double g = std::lerp(low, high, share);
+      plain(g);
+      enclose(Ball(g, smoothed_layout_bits));
+      for (std::size_t k = location_at; k < pieces[i].formulas.size(); k += formulas_each) {
+        locations.push_back(enclose.output(k).to_double());
+        rounding = std::max(rounding, std::abs((enclose.output(k) - plain.output(k)).to_double()));
+      }
+    }
+  }
+  const auto [least, most] = std::ranges::minmax(locations);
+  return rounding > tolerated_share * (most - least) ? std::optional(locations[0]) : std::nullopt;
+}
+
 class MeanFit {
  public:
   MeanFit(const Problem& problem, SmoothedPass& pass) : problem_(problem), pass_(pass) {}
 
   /// The outer functions need the range of their inner labels first.
-  void widen_ranges(Evaluator<double>& evaluate, const numeric::Panel<double>& panel) {
+  void widen_ranges(PieceValues& evaluate, const numeric::Panel<double>& panel) {
     const auto& components = problem_.model.components;
     for (const double g : nodes_on(panel, pass_.legendre)) {
       evaluate(g);
@@ -79,8 +141,8 @@ class MeanFit {
     }
   }
 
-  void add(Evaluator<double>& evaluate, const calculus::Piece& piece,
-           const numeric::Panel<double>& panel, double parent_error) {
+  void add(PieceValues& evaluate, const calculus::Piece& piece, const numeric::Panel<double>& panel,
+           double parent_error) {
     const Legendre& legendre = pass_.legendre;
     numeric::Matrix<double> values(2, legendre.size());
     const std::vector<double> g = nodes_on(panel, legendre);
@@ -129,8 +191,8 @@ class MeanFit {
 
  private:
   /// The label's mean and variance.
-  std::pair<double, double> moments_at(Evaluator<double>& evaluate, double g) {
-    pass_.budget.spend(100 + evaluate.program().cost());
+  std::pair<double, double> moments_at(PieceValues& evaluate, double g) {
+    pass_.budget.spend(100 + evaluate.cost());
     evaluate(g);
     const auto& components = problem_.model.components;
     double mass = 0;
@@ -203,7 +265,10 @@ MeanLayout::Fit MeanLayout::fit(SmoothedPass& pass) const {
       panels.emplace_back(i, panel);
   std::ranges::stable_sort(
       panels, {}, [](const auto& one) { return std::max(one.second.low, -one.second.high); });
-  std::vector<Evaluator<double>> evaluators(programs_.begin(), programs_.end());
+  std::vector<PieceValues> evaluators(programs_.begin(), programs_.end());
+  if (const auto offset = offset_if_rounded(pieces_, programs_))
+    for (std::size_t i = 0; i < pieces_.size(); ++i)
+      evaluators[i].make_precise(pieces_[i], problem_.model.has_outer() ? 0 : *offset);
   MeanFit fit(problem_, pass);
   if (problem_.model.has_outer())
     for (const auto& [i, panel] : panels) fit.widen_ranges(evaluators[i], panel);

@@ -12,7 +12,7 @@ class MeanLayout {
   MeanLayout(const model::Model& model, Budget& budget);
 
   struct Fit {
-    Profile mean;     ///< E[y | g]
+    Profile mean;     ///< E[y | g], perhaps less a constant.
     double variance;  ///< E Var(y | g)
     double size;      ///< Of the changes of the mean, within a factor of ten or so.
 

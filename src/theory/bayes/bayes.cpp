@@ -140,6 +140,12 @@ void add_label_errors(const model::Model& model, const expectation::SmoothedLayo
   }
 }
 
+/// Noise is symmetric, so only the size of its scale shows.
+bool tells_nothing(model::Model model) {
+  for (auto& component : model.components) component.scale = component.scale * component.scale;
+  return analysis::ignores_index(model);
+}
+
 BayesCurve curve_without_signal(const model::Model& model,
                                 const expectation::SmoothedLayout& layout,
                                 CurveQuestion& question) {
@@ -159,7 +165,8 @@ BayesCurve bayes_curve(const model::Model& model, const model::Prior& prior, Lea
 
   const model::Model plain = expectation::relabelled(model);
   const expectation::SmoothedLayout layout(plain, budget);
-  if (analysis::ignores_index(model)) return curve_without_signal(model, layout, question);
+  if (analysis::ignores_index(model) || tells_nothing(model))
+    return curve_without_signal(model, layout, question);
   // An overlap may move faster than α does. Spare digits are given only where they are cheap.
   const int needed =
       std::min(question.asked_digits.value_or(CurveQuestion().digits), question.digits);

@@ -107,7 +107,8 @@ std::vector<Quantity> label_errors(const model::Model& model, std::span<const St
   OverlapTable::Shape shape{.pole = layout.may_jump() ? 1 : 0,
                             .is_relative_in_q = false,
                             .is_relative_in_t = false,
-                            .least_blur = std::max(std::sqrt(least_v) * 1e-9, 1e-13)};
+                            .least_blur = std::max(std::sqrt(least_v) * 1e-9, 1e-13),
+                            .integrated_from = std::sqrt(least_v)};
   TablePair tables;
   std::vector<double> spreads(states.size());
   const auto one_pass = [&](const Accuracy& accuracy, long /*bits*/, Budget& work) {

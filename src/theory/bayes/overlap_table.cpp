@@ -89,6 +89,7 @@ OverlapTable::OverlapTable(const Function& function, const Shape& shape,
     const double parent_error = panel.series.empty() && panel.error > 0 ? panel.error : INFINITY;
     fill(panel, function, pass);
     const bool is_last = panel.is_final(parent_error, shape) ||
+                         is_negligible(panel, pass.tolerance) ||
                          (panel.low == 0 && !panel.is_in_q &&
                           pass.budget.seconds_left() < work * (panel.high < 1e-3 ? 0.88 : 0.7));
     if (panel.has_converged || is_last || was_given_up) {
@@ -110,6 +111,15 @@ OverlapTable::OverlapTable(const Function& function, const Shape& shape,
   }
   for (const Panel& panel : panels_)
     integrals_.push_back(integral_on(panel, panel.low, panel.high));
+}
+
+bool OverlapTable::is_negligible(const Panel& panel, double tolerance) const {
+  if (!shape_.integrated_from || panel.is_in_q || panel.hides_features(shape_)) return false;
+  double least = 0;
+  for (const Panel& done : panels_)
+    if (!done.is_in_q && done.low < *shape_.integrated_from)
+      least += integral_on(done, done.low, std::min(done.high, *shape_.integrated_from)).value;
+  return 100 * integral_on(panel, panel.low, panel.high).error < tolerance * least;
 }
 
 void OverlapTable::fill(Panel& panel, const Function& function,

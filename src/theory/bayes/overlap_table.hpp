@@ -30,6 +30,8 @@ class OverlapTable {
     std::optional<double> limit = {};  ///< Of that smooth function at t = 0, if it is known.
     double finest = 1;          ///< The shortest length in g on which the model has a feature.
     double least_blur = 1e-11;  ///< The last panel is split no further.
+    /// If it is set, only integrals up to the overlap 1 are wanted, from this blur or a larger one.
+    std::optional<double> integrated_from = {};
   };
   using Function = std::function<std::vector<expectation::Reading>(std::span<const Overlap>)>;
 
@@ -79,6 +81,8 @@ class OverlapTable {
   };
 
   void fill(Panel& panel, const Function& function, const expectation::SmoothedPass& pass) const;
+  /// Whether the error of a panel that follows `panels_` is lost in every integral that is wanted.
+  [[nodiscard]] bool is_negligible(const Panel& panel, double tolerance) const;
   [[nodiscard]] double factor(const Panel& panel, double point) const;
   [[nodiscard]] Rough on(const Panel& panel, double point) const;
   [[nodiscard]] Rough integral_on(const Panel& panel, double low, double high) const;

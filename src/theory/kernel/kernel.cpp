@@ -273,9 +273,16 @@ KernelCurve curve_with(const KernelSpectrum& kernel, const LabelEnergies& labels
     if (result.curve.alpha_needed.ball().is_positive()) {
       fit_with(std::ceil(earliest.to_double()));
     } else if (!result.curve.alpha_needed.ball().is_finite()) {
-      result.curve.reached = !earliest.is_finite();
+      // Past the last horizon nothing is sought, and a bound beyond the first one is an answer.
+      const double before =
+          earliest.is_finite()
+              ? std::pow(10.0, std::floor(std::log10(earliest.lower().to_double())))
+              : horizon;
+      result.curve.reached = !earliest.is_finite() || (horizon == kernel_attempts.back().horizon &&
+                                                       before >= kernel_attempts.front().horizon);
       result.curve.why_not = fmt::format("the kernel {} reach that error within {:.0e} samples",
-                                         earliest.is_finite() ? "may not" : "does not", horizon);
+                                         result.curve.reached ? "does not" : "may not",
+                                         result.curve.reached ? before : horizon);
     }
   }
   for (int l = 0; l <= shown_degrees; ++l)

@@ -134,6 +134,10 @@ Quantity Diagram::end_of(Leg& leg, Leg* next) {
       return Quantity::missing(error.what());
     }
   }
+  // Where a direction is exact, α falls on towards 0, and only the floor on V makes it turn.
+  if (!is_onset && !leg.rises && alpha.ball().contains_zero() &&
+      !has_finite_information(evolution_.link()))
+    return Quantity::missing("some directions become exact before the others");
   if (are_far_apart(search.places[0], node.place))
     return Quantity::missing("a rough and a fine pass disagree on a transition");
   node.place = search.places[0];

@@ -59,7 +59,7 @@ BayesCurve curve_of_several(const matrix_bayes::Link& link, const model::Model& 
                             const model::Prior& prior, Learner learner, CurveQuestion& question) {
   using namespace matrix_bayes;
   if (link.size() > most_bayes_directions)
-    throw NotReached(fmt::format("the matrix state evolution takes at most {} directions, not {}",
+    throw InputError(fmt::format("the matrix state evolution takes at most {} directions, not {}",
                                  most_bayes_directions, link.size()));
   Budget budget = Budget::of(work::hard_answer);
   OutputChannel output(link);
