@@ -17,6 +17,7 @@ set(GEGEN_UNITS
     "^numeric/(triple|wide|dense|sobol)"              loops  ${vectorised}
     "^channel/(laplace|student)"                      noise  ${vectorised}
     "^calculus/(real_operations|block_evaluator)"     loops  ${vectorised}
+    "^expectation/.*(one_grid|stretch|panel_tree)"    loops  ${vectorised}
     "^basis/characters|/cube_function"                loops  ${vectorised}
     "/(ball_basis|label_(bins|draws)|sampled_gamma)"  loops  ${vectorised}
     "/harmonic_set|/diffusion"                        loops  ${vectorised}

@@ -83,7 +83,8 @@ class Projector {
     result_ = {std::vector(degree_ + 1, Ball(0, precision_)), !smoothed};
     widen(tail);
     if (tolerance_.is_zero()) tolerance_ = ldexp(Ball(1), -4 * bits_);
-    for (int k = 0; k <= degree_; ++k) roots_.push_back(sqrt(Ball(k, precision_)));
+    for (int k = 0; k <= degree_; ++k)
+      scales_.push_back(1 / sqrt(Ball(numeric::factorial(k), precision_)));
     // Neighbours must agree on the singular point between them.
     for (std::size_t i = 1; i < pieces.size(); ++i) {
       const Fence shared{fence_between(pieces[i - 1], pieces[i]),
@@ -123,9 +124,14 @@ class Projector {
   }
 
   [[nodiscard]] std::vector<Ball> weighted(const Ball& value, const Ball& g) const {
-    std::vector<Ball> terms{value * exp(ldexp(-g * g, -1))};
-    for (int k = 0; k < degree_; ++k)
-      terms.push_back((g * terms[k] - roots_[k] * terms[std::max(k - 1, 0)]) / roots_[k + 1]);
+    // He_k has a recurrence in whole numbers, and is scaled afterwards.
+    std::vector<Ball> terms(degree_ + 1, Ball(0, precision_));
+    terms[0] = value * exp(ldexp(-g * g, -1));
+    for (int k = 0; k < degree_; ++k) {
+      arb_mul(terms[k + 1].get(), g.get(), terms[k].get(), precision_);
+      if (k > 0) arb_submul_ui(terms[k + 1].get(), terms[k - 1].get(), k, precision_);
+    }
+    for (int k = 2; k <= degree_; ++k) terms[k] *= scales_[k];
     return terms;
   }
 
@@ -224,7 +230,7 @@ class Projector {
   long precision_;
   Budget& budget_;
   Ball tolerance_;
-  std::vector<Ball> roots_;
+  std::vector<Ball> scales_;  ///< 1/√k!
   Projection result_;
 };
 

@@ -177,6 +177,8 @@ class OneGrid {
     constexpr int most_halvings = 6;
     // In noise widths. Wider parts make larger products, with more negligible entries.
     constexpr int widest_part = 6;
+    // So that a part's matrices stay in the fastest cache.
+    constexpr std::size_t panels_per_part = 3;
     // The location may go beyond its range at the nodes, by that range divided by this.
     constexpr int overshoot_divisor = 16;
     // Those of the kernel's recurrence along the labels, where it matters.
@@ -222,6 +224,7 @@ class OneGrid {
     const std::size_t middle = g.size() / 2;
     const auto errors = stretch.rounding_errors(g[middle]);
     if (parts_.empty() || parts_.back().stretch != &stretch ||
+        parts_.back().panels.size() == panels_per_part ||
         std::abs(values.location.back() - parts_.back().first_label) > widest_part * noise_)
       parts_.push_back({&stretch, {}, values.location.front()});
     Part& part = parts_.back();

@@ -146,7 +146,7 @@ class SingleIndexPrediction {
       known.push_back(table_.xi_norm2.contains(degree) ? table_.xi_norm2.at(degree) : value);
     // The digits that the page shows.
     constexpr int digits = 4;
-    Budget budget = Budget::to_try(work::glance);
+    Budget budget = Budget::to_try(work::glance / 2);
     try {
       const auto found = theory::single_index_moments(
           {analysis::at_dimension(model_, table_.d), theory::KernelSeries::Basis::gegenbauer,

@@ -76,7 +76,7 @@ void PanelTree<Real>::set_labels(Node& node) {
 template <class Real>
 auto PanelTree<Real>::child_node(const Node& parent, const numeric::Panel<Real>& panel) -> Node {
   // Shallow panels are few, and are measured so that the sizes that rough ones inherit are sound.
-  constexpr int deepest_always_measured = 5;
+  constexpr int deepest_always_measured = 3;
   const Real width = panel.high - panel.low;
   if (has_width() && !shape_.is_flat && !shape_.has_power_tails &&
       panel.depth > deepest_always_measured && !panel.touches_edge()) {

@@ -196,11 +196,16 @@ class SpectrumRefinement {
                 std::min(last + std::max(is_aside_ ? last : last / 2, 4), limits::spectrum_degree),
                 full_digits_};
     if (std::isfinite(missing)) {
-      const int shrink = static_cast<int>(std::ceil(std::max(missing, 2.0))) + 2;
+      // An aside seldom gets far enough to use more than the fewest.
+      const int shrink = static_cast<int>(std::ceil(is_aside_ ? 2 : std::max(missing, 2.0))) + 2;
       block.digits = std::min(shrink, full_digits_);
       block.floor = (tighter_bound(series_.tail_mass(), 1) / pow(Ball(10), shrink)).lower();
     }
+    // A block costs no less than the one before, and what cannot end is not begun.
+    if (is_aside_ && last_block_work_ > budget.seconds_left()) throw OverBudget();
+    const double before = budget.seconds_spent();
     append(block, budget);
+    last_block_work_ = budget.seconds_spent() - before;
   }
 
   /// Computes every block again with more digits.
@@ -208,6 +213,7 @@ class SpectrumRefinement {
     const int more =
         std::isfinite(missing) ? static_cast<int>(std::ceil(std::max(missing, 0.0))) + 1 : 0;
     for (Block& block : blocks_) {
+      if (is_aside_ && block.first == 1 && blocks_.size() > 1) continue;
       block.digits = std::min(block.digits + more, limits::spectrum_digits + 5);
       block.floor = (block.floor / pow(Ball(10), more)).lower();
       full_digits_ = std::max(full_digits_, block.digits);
@@ -262,6 +268,7 @@ class SpectrumRefinement {
   MissingDigits missing_in_cut_;
   /// Whether it adds a column to a known spectrum, which is not computed again for one integer.
   bool is_aside_ = false;
+  double last_block_work_ = 0;
   bool may_sharpen_ = true;
   bool tried_sums_ = false;
 };
