@@ -130,6 +130,7 @@ def test_hidden_norm(gegen):
         ["tanh(g - 0.3) + (0.2 + abs(g)/2)*noise", "-d", 1000],
         ["g^3 + 0.5*noise", "-d", 300],
         ["he(3, g)", "-d", 1000, "--no-norm"],
+        ["cos(0.7*(g > 3))", "-d", 25, "--no-norm"],
         ["sin(g)/g + 0.3*noise", "-d", 4, "--input", "sphere"],
     ],
 )

@@ -63,12 +63,12 @@ void bound_from_below(const model::Model& model, Dimension d, const std::vector<
   }
 }
 
-/// Encloses the open estimates of a label with infinitely many values. If the digits are out of
+/// Encloses the open estimates by cells. If the digits are out of
 /// reach, an enclosure of a few gives the lower bounds. Says whether one of the two was reached.
 bool enclose_from_both_sides(const model::Model& model, Dimension d,
                              const std::vector<int>& degrees, std::vector<Quantity>& estimates,
                              const Ball& smallest, int digits, Certificate& certificate,
-                             Budget& budget) {
+                             const Budget& budget) {
   std::vector<int> open;
   for (std::size_t i = 0; i < degrees.size(); ++i)
     if (is_open(estimates[i])) open.push_back(degrees[i]);
@@ -131,15 +131,27 @@ Certificate certify(const model::Model& model, Dimension d, const std::vector<in
     if (is_open(estimate)) smallest = min(smallest, estimate.ball());
   if (std::ranges::none_of(estimates, is_open)) return certificate;
   const model::Model fixed = d ? analysis::at_dimension(model, *d) : model;
+  const Budget for_cells = budget.share(1);
+  bool is_finite = true;
   try {
     const auto balls = enclosure::enclose_spectrum(fixed, d, degrees.back(),
                                                    tolerance_for(smallest, digits), budget);
-    if (!balls && !enclose_from_both_sides(fixed, d, degrees, estimates, smallest, digits,
-                                           certificate, budget))
-      bound_from_below(fixed, d, degrees, estimates, certificate, budget);
+    is_finite = balls.has_value();
     for (std::size_t i = 0; balls && i < degrees.size(); ++i) {
       const Ball& ball = (*balls)[degrees[i]];
       if (is_open(estimates[i]) && ball.is_positive()) estimates[i] = Enclosure{ball};
+    }
+  } catch (const NotReached& error) {
+    certificate.shortfall = error.what();
+  }
+  // Cells take finitely many labels too, and reach some that the route above does not.
+  try {
+    if (std::ranges::none_of(estimates, is_open)) return certificate;
+    if (enclose_from_both_sides(fixed, d, degrees, estimates, smallest, digits, certificate,
+                                for_cells)) {
+      certificate.shortfall.clear();
+    } else if (!is_finite) {
+      bound_from_below(fixed, d, degrees, estimates, certificate, budget);
     }
   } catch (const NotReached& error) {
     certificate.shortfall = error.what();
