@@ -137,6 +137,10 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
     node.noise = stretch_.with_residues(node.noise) + scale_error / spread_here;
   node.noise += numeric::epsilon<Real>() *
                 (tuning::weight_roundings + (pass_->problem.degrees.back() + x * x) / 2);
+  // In the plane the density of g has a pole at ±r, which only a panel that ends there cancels.
+  if (const auto& view = stretch_.view(); pass_->problem.d == 2 && view.end == End::root &&
+                                          !view.ends_at(panel.low) && !view.ends_at(panel.high))
+    node.noise += numeric::epsilon<Real>() * abs(centre) / (2 * (view.reach - abs(centre)));
   if (stretch_.view().rounding) node.noise += stretch_.view().rounding(panel.low, panel.high);
   if (weight_error > 0) node.noise += weight_error / (largest_weight + weight_error);
   if (!(node.noise < 1)) node.noise = 1;
