@@ -272,7 +272,8 @@ bool grows_polynomially(const WeightedModel& weighted, const model::Component& c
                         int power) {
   const Degrees of_weights = degrees_of(component.through_outer(weighted.weights));
   if (of_weights.up == 0 && of_weights.down == 0) return true;
-  Degrees of_label{1, 0};
+  // The weights have one degree for y and r together.
+  Degrees of_label{uses_symbol(weighted.weights, "r") ? 1.0 : 0.0, 0};
   const channel::Channel& channel = channel::of(component);
   if (channel.support() != channel::Support::two_values) {
     if (!channel.has_moment(power * of_weights.up)) return false;
@@ -285,7 +286,7 @@ bool grows_polynomially(const WeightedModel& weighted, const model::Component& c
   const double down = power * (of_weights.down + of_weights.up * of_label.down);
   const model::InputLaw& input = weighted.model.input;
   // Near 0 every named law has the density r^(d−1).
-  return std::isfinite(up) && input.kind != Input::radius &&
+  return std::isfinite(up) && (input.kind != Input::radius || up + down == 0) &&
          (down == 0 || down < static_cast<double>(weighted.d.value_or(0))) &&
          (input.kind != Input::student || up < calculus::constant_value(input.parameter, {}));
 }
