@@ -214,6 +214,20 @@ def judge_target(case: Case, answer: Json, evolution: Evolution, is_amp: bool) -
         case.proves(abs(math.log(needed) - highest) < ROUGH, f"AMP needs α = {math.exp(highest)}")
 
 
+def some_model(rng: random.Random) -> Model:
+    """Labels with few values have the most thresholds, and so a share of their own."""
+    has_few_values = rng.random() < 0.4
+    while True:
+        model = checks.some_model(rng, 0.3)
+        labels = [label for _, label in model.components()]
+        if not has_few_values or all(c.law in laws.COUNTS or is_stepped(c) for c in labels):
+            return model
+
+
+def is_stepped(label: laws.Label) -> bool:
+    return label.law == "exact" and label.location.op in ("sign", ">", "floor")
+
+
 def some_points(rng: random.Random, evolution: Evolution | None) -> list[float]:
     """Some are where the learners may differ."""
     alphas = [10 ** rng.uniform(-0.7, 1.5) for _ in range(3)]
@@ -226,7 +240,7 @@ def some_points(rng: random.Random, evolution: Evolution | None) -> list[float]:
 
 
 def judge_one_index(case: Case, learner: str, prior: Prior) -> None:
-    rng, model, evolution = case.rng, checks.some_model(case.rng, 0.3), None
+    rng, model, evolution = case.rng, some_model(case.rng), None
     try:
         evolution = evolution_of(model, prior)
     except Undecided as reason:
@@ -258,8 +272,9 @@ def judge(case: Case) -> None:
     rng, learner = case.rng, case.audit.removeprefix("curve-")
     sparse = "sparse:" + rng.choice(["0.001", "0.05", "0.2", "0.7"])
     prior = prior_of(rng.choice(["gaussian", "gaussian", "rademacher", "rademacher", sparse]))
+    share_of_two = 0.17 if prior.density == 1 else 0.04
     with np.errstate(all="ignore"):
-        (coupled.judge if rng.random() < 0.1 else judge_one_index)(case, learner, prior)
+        (coupled.judge if rng.random() < share_of_two else judge_one_index)(case, learner, prior)
 
 
 AUDITS = [Audit("curve-amp", 300, judge), Audit("curve-bayes", 300, judge)]

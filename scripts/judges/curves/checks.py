@@ -104,7 +104,8 @@ def any_model(rng: random.Random, even_share: float) -> Model:
         steps = [call("sign", G), call("sign", G - "0.5"), door, call("floor", G)]
         f = rng.choice([*steps, G, call("abs", G), call("relu", G), G**2 * call("bump", G, 1)])
         flipped = laws.Mix(number("0.1"), Label("exact", -f), Label("exact", f))
-        return rng.choice([Label("exact", f), flipped, formulas.noisy_label(rng, f)])
+        classics: list[Model] = [Label("exact", f), flipped, formulas.noisy_label(rng, f)]
+        return rng.choice(classics)
     model = formulas.model(rng)
     if rng.random() < even_share:
         return evened(model, rng.choice([call("abs", G), call("abs", G) - 1]))

@@ -142,7 +142,7 @@ def named_cells(rng: random.Random) -> Cells:
 def judge(case: Case, learner: str, prior: Prior) -> None:
     rng = case.rng
     cells = some_cells(rng) if prior.density == 1 and rng.random() < 0.8 else named_cells(rng)
-    scale = {0: 1.0, 1: 3.0}.get(prior.density, 2 * math.sqrt(prior.density))
+    scale = {0.0: 1.0, 1.0: 3.0}.get(prior.density, 2 * math.sqrt(prior.density))
     alphas = sorted(checks.rounded(scale * 10 ** rng.uniform(-0.6, 0.3)) for _ in range(2))
     answer = case.ask(
         "curve", learner, cells.text, "--prior", prior.name, "--alpha", checks.listed(alphas)

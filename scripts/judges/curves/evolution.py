@@ -13,7 +13,7 @@ from judges.case import Undecided
 from judges.curves.grids import normal
 from judges.curves.output import Output
 from judges.curves.priors import Prior
-from judges.expressions import Values, hermite
+from judges.expressions import NUMPY, Values, hermite
 
 ROUGH = 0.004  # The share by which the table may miss α.
 FAINTEST = 1e-17  # Where F is smaller, the table is not trusted.
@@ -33,7 +33,7 @@ class Evolution:
         """λ_k² for k = 1 to 4."""
         joint = self.outputs[level].joint_for(1)[0]
         g = joint.grid.g
-        sums = joint.mass @ (normal(g) * [hermite(np, k, g) for k in range(5)]).T
+        sums = joint.mass @ (normal(g) * [hermite(NUMPY, k, g) for k in range(5)]).T
         sums = sums[sums[:, 0] > 1e-200]
         return (sums[:, 1:] ** 2 / sums[:, :1]).sum(axis=0)
 
@@ -140,7 +140,8 @@ class Evolution:
         fit = np.polynomial.Polynomial.fit(
             shifts, [self.direct(start + s, 1)[0] for s in shifts], 4
         )
-        shift = min(fit.deriv().roots(), key=abs).real
+        roots: Values = fit.deriv().roots()
+        shift = float(roots[np.argmin(abs(roots))].real)
         if abs(shift) > shifts[-1]:
             raise Undecided("a turn is too flat for the judge's table")
         found = [self.direct(start + shift, level)[0] for level in (0, 1)]

@@ -182,7 +182,8 @@ class Builder:
             if not is_flat:
                 self.add_branch(k, outer, inner, i, j, rough)
                 continue
-            x, w = Branch(k, outer, edges, rough).nodes(*inner.ends[i:j].T, inner.n)
+            low, high = inner.ends[i:j].T
+            x, w = Branch(k, outer, edges, rough).nodes(low, high, inner.n)
             rows.append(np.full(x.size, self.atom(outer, x[0, 3])))
             u.append(x.ravel())
             weights.append(w.ravel())

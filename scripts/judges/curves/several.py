@@ -147,4 +147,5 @@ def some_spectral_model(rng: random.Random) -> Reduced | Cells:
     p = rng.choice([2, 2, 3])
     norm = f"sqrt({' + '.join(f'g{i + 1}^2' for i in range(p))})"
     label = gentle_label(rng)
-    return rng.choice([Reduced(label, rng.choice(FORMS)), Reduced(label, norm, p), some_cells(rng)])
+    reduced = rng.choice([Reduced(label, rng.choice(FORMS)), Reduced(label, norm, p)])
+    return some_cells(rng) if rng.random() < 1 / 3 else reduced

@@ -107,8 +107,8 @@ def hopeful(learner: Learner, joint: Joint, rng: random.Random) -> Learner:
         degree = rng.choice(degrees[:1] * 2 + degrees[:2] or [learner.degree])
         return replace(learner, degree=degree, activation=call("he", degree, G))
     if not learner.weights.at(joint.y).any():  # Which would be refused.
-        learner = replace(learner, weights=Weights(call("sigmoid", G)))
-    elif evaluated(drift_of(joint, learner, 0).pull, learner.first) < 0 and rng.random() < 0.85:
+        return replace(learner, weights=Weights(call("sigmoid", G)))
+    if evaluated(drift_of(joint, learner, 0).pull, learner.first) < 0 and rng.random() < 0.85:
         learner = replace(learner, weights=replace(learner.weights, f=-learner.weights.f))
     return learner
 

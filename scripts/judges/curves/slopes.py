@@ -36,10 +36,10 @@ class Dual:
         return self * -1.0
 
     def __sub__(self, other: Any) -> "Dual":
-        return self + -other
+        return self + -lift(other)
 
     def __rsub__(self, other: Any) -> "Dual":
-        return -self + other
+        return -self + lift(other)
 
     def __truediv__(self, other: Any) -> "Dual":
         b = lift(other)

@@ -17,7 +17,7 @@ from judges.curves.checks import Weights
 from judges.curves.grids import even_edges, grid_for, normal
 from judges.curves.joint import Joint
 from judges.curves.slopes import slope_of
-from judges.expressions import Expr, Values, hermite
+from judges.expressions import NUMPY, Expr, Values, hermite
 
 TERMS = (300, 900)
 PANEL = (0.3, 0.25)
@@ -37,7 +37,7 @@ def posterior_weights(joint: Joint, degree: int) -> Values:
     """ζ_k at each label."""
     g = joint.grid.g
     mass = joint.mass @ normal(g)
-    return np.where(mass > 1e-200, joint.mass @ (normal(g) * hermite(np, degree, g)) / mass, 0)
+    return np.where(mass > 1e-200, joint.mass @ (normal(g) * hermite(NUMPY, degree, g)) / mass, 0)
 
 
 class Step:

@@ -74,15 +74,15 @@ TEST_CASE("The samples for an overlap give back the error that it leaves") {
 }
 
 TEST_CASE("Near interpolation in a small dimension, the heading warns") {
-  const auto warns = [](const char* d, const char* ridge) {
-    return !kernel_curve("sin(g) + 0.1*noise",
-                         {{"kernel", "exp(t)"}, {"d", d}, {"ridge", ridge}, {"m", "30"}})
-                .at("warning")
-                .is_null();
+  const auto warning = [](const char* d, const char* ridge) -> std::string {
+    const Node data = kernel_curve("sin(g) + 0.1*noise",
+                                   {{"kernel", "exp(t)"}, {"d", d}, {"ridge", ridge}, {"m", "30"}});
+    const auto* text = data.at("warning").get_if<std::string>();
+    return text != nullptr ? *text : "";
   };
-  CHECK(warns("3", "1e-4"));
-  CHECK_FALSE(warns("3", "1"));
-  CHECK_FALSE(warns("20", "1e-4"));
+  CHECK(warning("3", "1e-4") == "a poor guide at some m, as d is small");
+  CHECK(warning("3", "1") == "a rough guide, as d is small");
+  CHECK(warning("20", "1e-4").empty());
 }
 
 TEST_CASE("A kernel that is not one is refused by the curve and by the simulator") {
