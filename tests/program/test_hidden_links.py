@@ -83,3 +83,16 @@ def test_a_basis_at_a_transcendental_angle_is_enclosed(gegen):
     along = [(3 * (c - s) + 4 * (c + s)) / 10, 0.5, (4 * (c - s) - 3 * (c + s)) / 10, 0.5]
     assert rows[0] == pytest.approx(along)
     assert rows @ rows.T == pytest.approx(np.eye(4), abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("model", "directions"),
+    [
+        ("(sign(g1 + g2)*sign(g1 - g2) + 0.5*noise)^2", 0),
+        ("mix(0.5, relu(g1)*(2*(g2 > 0) - 1), relu(g1)*(1 - 2*(g2 > 0)))", 1),
+        ("mix(0.4, relu(g1)*sign(g2), -relu(g1)*sign(g2))", 2),
+        ("(relu(g1)*sign(g2) + 1e-3 + noise)^2", 2),
+    ],
+)
+def test_a_sign_that_only_exchanges_components_is_no_direction(gegen, model, directions):
+    assert gegen.json("leap", model, "--effort", 0.2)["directions"] == directions

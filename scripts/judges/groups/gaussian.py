@@ -31,10 +31,11 @@ def with_appeal(case: Case, judge: Callable[[float], None]) -> None:
         judge(1.7)
 
 
-def work_options(rng: random.Random) -> list[object]:
+def work_options(rng: random.Random, model: Model) -> list[object]:
     """A hard model takes all the work that it is allowed, so most get a twentieth of it. Their
     quadratures are then cut short, which is where an error bar is most easily too small."""
-    effort = [] if rng.random() < 0.05 else ["--effort", 0.05]
+    share = 0.1 if model.law.name == "mirrored" else 0.05  # Those are dearer to sample.
+    effort = [] if rng.random() < 0.05 else ["--effort", share]
     return ["--seed", rng.randrange(1000), "--threads", 1, *effort]
 
 
@@ -177,7 +178,7 @@ def judge_leap(case: Case) -> None:
     rng = case.rng
     model = leap_model(rng)
     d = rng.choice([20, 100, 10**4]) if len(model.frame.forms) == 2 and rng.random() < 0.2 else None
-    words = [*["-d", d] * bool(d), *work_options(rng)]
+    words = [*["-d", d] * bool(d), *work_options(rng, model)]
     answer = case.ask("leap", model.spelled(rng), *words)
     shared = judge_chains(case, answer, model)
     if any("may be better" in note or "may be as good" in note for note in answer["notes"]):
@@ -258,7 +259,7 @@ def judge_align(case: Case) -> None:
     size = model.frame.size
     d = rng.choice([rng.randint(size + 2, 12), 20, 50, 100, 1000, int(10 ** rng.uniform(3, 9))])
     last = rng.choice([2, 2, 3, 4] + [6] * model.is_flat)
-    words: list[object] = ["-d", d, "--max-degree", last, *work_options(rng)]
+    words: list[object] = ["-d", d, "--max-degree", last, *work_options(rng, model)]
     stage, kind = Stage(model, np.zeros((size, size)), d), rng.random()
     if kind < 0.3:
         given, stage.known = random_given(rng, model.frame)

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "analysis/inner_noise.hpp"
+#include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/pieces.hpp"
 #include "calculus/program.hpp"
 #include "calculus/shell.hpp"
 #include "channel/channel.hpp"
 #include "theory/groups/orthogonal/constant_parts.hpp"
+#include "theory/groups/orthogonal/invariants.hpp"
 #include "theory/groups/orthogonal/redundancy.hpp"
 
 namespace gegen::theory {
@@ -136,6 +138,50 @@ Expr with_merged_exponentials(const Expr& expression) {
   });
 }
 
+/// With a number for index j, and the signs and comparisons that this settles.
+model::Model with_index_at(const Frame& frame, const model::Model& model, int j, int value) {
+  std::vector<Expr> indices;
+  for (int i = 0; i < std::ssize(frame.axes); ++i)
+    indices.push_back(i == j ? number(value) : index(i));
+  return mapped(model, [&](const Expr& part) {
+    return rewrite(with_indices(part, indices), [&](const Expr& operation) -> Expr {
+      if (uses_index(operation) || !is_switch(operation->op)) return nullptr;
+      const auto exact = calculus::exact_value(operation, frame.constants);
+      const auto rational = exact ? exact->rational() : std::nullopt;
+      return rational ? calculus::to_expression(*rational) : nullptr;
+    });
+  });
+}
+
+/// Neither has an outer function.
+bool has_same_components(const model::Model& first, model::Model second) {
+  const auto equal = [](const Expr& a, const Expr& b) {
+    return a && b ? same(a, b) || calculus::is_zero(a - b) : a == b;
+  };
+  for (const model::Component& own : first.components) {
+    const auto twin = std::ranges::find_if(second.components, [&](const model::Component& other) {
+      return own.law == other.law && equal(own.freedom, other.freedom) &&
+             equal(own.weight, other.weight) && equal(own.location, other.location) &&
+             equal(own.scale, other.scale);
+    });
+    if (twin == second.components.end()) return false;
+    second.components.erase(twin);
+  }
+  return true;
+}
+
+/// An index whose sign only exchanges the components of a mixture does not reach the label.
+void drop_idle_signs(Frame& frame) {
+  for (const int j : frame.model.used_indices()) {
+    const auto plain = analysis::without_outer(frame.model);
+    if (!plain || plain->components.size() == 1) return;
+    if (depends_on_sign_only(frame.model, j) &&
+        has_same_components(with_index_at(frame, *plain, j, 1),
+                            with_index_at(frame, *plain, j, -1)))
+      frame.model = with_index_at(frame, frame.model, j, 1);
+  }
+}
+
 }  // namespace
 
 Expr coefficient_expression(const Exact& value, calculus::ExactSymbols& constants) {
@@ -229,6 +275,7 @@ Frame natural_frame(model::Model model, std::size_t size) {
                              return linear_form(coefficients, frame.constants);
                            }));
       frame.axes = axes;
+      drop_idle_signs(frame);
     }
   } catch (const NotReached&) {
     checkpoint();  // Short of a timeout, the typed frame will do.
