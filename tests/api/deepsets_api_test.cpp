@@ -53,15 +53,23 @@ TEST_CASE("The tail sum is bounded, or else not decided") {
   CHECK(real_of(fast.tail) == Approx(1.0 / 144).epsilon(1e-9));
 }
 
-TEST_CASE("Weights that share a power leave the rank undecided") {
+TEST_CASE("Weights that share a power lower the rank, or leave it undecided") {
   auto request = small_student("z + z^3");
   request.model.teacher = {"1"};
   const auto apart = gegen::deepsets_survey({.model = request.model, .sizes = {4}, .seeds = 2});
   CHECK(apart.sizes.at(0).trials.at(0).delta.value().error() == "0");
   request.model.weights = {"0", "1/2"};  // The columns are parallel, and δ is 3/4.
   const auto model = gegen::deepsets_model(request);
-  CHECK(model.status == gegen::Status::accuracy_not_reached);
-  CHECK(std::abs(real_of(model.delta) - 0.75) <= std::stod(model.delta->error()));
+  CHECK(model.status == gegen::Status::done);
+  CHECK(real_of(model.delta) == 0.75);
+  CHECK_FALSE(model.condition_number);
+  // Uneven rows, and roots of unity of too high an order for exact elimination.
+  request.model.activation = "z + z^3 + z^7";
+  request.model.rows = 7;
+  request.model.weights = {"0", "1/2", "1/101"};
+  const auto undecided = gegen::deepsets_model(request);
+  CHECK(undecided.status == gegen::Status::accuracy_not_reached);
+  CHECK(std::stod(undecided.delta->error()) >= 0.5);
 }
 
 TEST_CASE("A survey's estimates hold the certified numbers of each seed") {

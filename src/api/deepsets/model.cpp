@@ -101,8 +101,8 @@ DeepSetsModelResult deepsets_model(const DeepSetsModelRequest& request, const Co
   result.condition_number = condition.value(digits);
   if (!result.condition_number)
     result.notes.emplace_back(
-        "A has no more rows than columns that count, so A†A is singular and has no condition "
-        "number.");
+        "A has no more rows than columns that count, or has dependent columns, so it has no "
+        "condition number.");
   add_assumptions(check_assumptions(link, setup, digits), digits, result);
 
   const auto start =

@@ -18,12 +18,19 @@ namespace {
 using numeric::Ball;
 using numeric::Series;
 
+/// A step takes this share of its disc. Twice as long a step needs twice the terms, at four times
+/// the cost.
+constexpr double step_share = 0.25;
+/// A crossing may be sought this far beyond the step.
+constexpr double step_overlap = 0.01;
+
 /// A function on a step, in z = (τ − the step's start)/its radius.
 struct Expansion {
   Series series;
   Ball remainder;
 
-  /// Valid for 0 ≤ z ≤ 0.51. The slope at a ball keeps the width in proportion to the change.
+  /// Valid for 0 ≤ z ≤ step_share + step_overlap. The slope at a ball keeps the width in proportion
+  /// to the change.
   [[nodiscard]] Ball operator()(const Ball& z) const {
     const Ball centre = z.midpoint();
     Ball value;
@@ -144,7 +151,7 @@ class Quadrature {
     return true;
   }
 
-  /// The first z in [0, 1/2] at which no margin is negative.
+  /// The first z of the step at which no margin is negative.
   template <class Margin>
   std::optional<Ball> first_crossing(const Margin& margin, const Ball& low, const Ball& high,
                                      long depth) {
@@ -155,23 +162,31 @@ class Quadrature {
       const auto earlier = first_crossing(margin, low, middle, depth + 1);
       return earlier ? earlier : first_crossing(margin, middle, high, depth + 1);
     }
-    for (Ball width = high - low; width < 0.01; width = ldexp(width, 2))
+    for (Ball width = high - low; width < step_overlap; width = ldexp(width, 2))
       if (margin(low + width).is_positive()) return hull(low, low + width);
     throw NotReached(
         "the quadrature could not tell whether the flow crosses its goal or only touches it");
   }
 
-  /// Taylor series over half the disc, with Cauchy's bound on the rest.
+  /// Whether v > ε wherever in the next step r ≥ 1 − ε. In a step w less than doubles, so q keeps a
+  /// quarter of itself.
+  [[nodiscard]] bool stays_spread() const {
+    return q0_ * root(w_, -2) / 4 + excess() * square(1 - epsilon_.value()) > epsilon_.value();
+  }
+
+  /// Taylor series over a part of the disc, with Cauchy's bound on the rest.
   std::optional<FlowPoint> series_step(const Ball& disc) {
     const Ball here = modulus(offset_);
     const Ball pace = root(w_ / here, s_ - 2) / (s_ * a_);
     // After the step r ≤ (2R/w)^(1/s) and t has grown by at most 4 × pace.
-    const bool may_end =
-        until_ ? !(t_ + 4 * pace * disc < *until_) : !(radius(2 * here, w_) < 1 - epsilon_.value());
+    const bool may_end = until_ ? !(t_ + 4 * pace * disc < *until_)
+                                : !(radius(2 * here, w_) < 1 - epsilon_.value()) && !stays_spread();
     const double share = std::max((growth(here) * disc / w_).log2_magnitude(),
                                   (pace * disc / max(t_, ldexp(Ball(1), -bits_))).log2_magnitude());
+    const Ball reach(step_share + step_overlap, precision_);
     const long terms =
-        std::max(4L, static_cast<long>(1.03 * (bits_ + 8 + (may_end ? 0 : std::min(share, 0.0)))));
+        std::max(4L, static_cast<long>((bits_ + 8 + (may_end ? 0 : std::min(share, 0.0))) /
+                                       -reach.log2_magnitude()));
     budget_.spend((may_end ? 12 : 6) * std::pow(terms, 1.7) * numeric::operation_cost(precision_));
     const auto constant = [](const Ball& x) { return Series(x); };
     const auto raised = [&](const Series& x, int numerator) {
@@ -191,7 +206,7 @@ class Quadrature {
     const Series ratio = modulus / w;
     const Series t =
         (constant(disc / (s_ * a_)) * raised(ratio, 2 - s_) + constant(0) * tau).integral(t_);
-    const Ball tail = pow(Ball(0.51, precision_), terms) / 0.49;
+    const Ball tail = pow(reach, terms) / (1 - reach);
     const Expansion time{t, 51 * pace * disc * tail};
     if (may_end) {
       const Series r = raised(ratio, 1);
@@ -205,13 +220,14 @@ class Quadrature {
                       : min(min(radius_along(z), cos_along(z)) - (1 - epsilon_.value()),
                             epsilon_.value() - v_along(z));
       };
-      if (const auto z = first_crossing(margin, Ball(0, precision_), Ball(0.5, precision_), 1))
+      if (const auto z =
+              first_crossing(margin, Ball(0, precision_), Ball(step_share, precision_), 1))
         return certified(until_.value_or(time(*z)), radius_along(*z), cosine(offset_ + *z * disc),
                          v_along(*z));
     }
-    w_ = Expansion{w, 5.04 * growth(here) * disc * tail}(Ball(0.5, precision_));
-    t_ = time(Ball(0.5, precision_));
-    offset_ += disc / 2;
+    w_ = Expansion{w, 5.04 * growth(here) * disc * tail}(Ball(step_share, precision_));
+    t_ = time(Ball(step_share, precision_));
+    offset_ += disc * step_share;
     return std::nullopt;
   }
 
