@@ -85,6 +85,23 @@ sim::Journal journal_for(const SimulateRequest& request, const algorithms::Setti
           settings.algorithm().revision};
 }
 
+/// Few runs may all lack a rare sample, which changes a fit on m of them by a few shares 1/m.
+void add_squared_errors(const std::vector<double>& fresh, const std::vector<double>& training,
+                        SimulateResult::Point& point) {
+  const double mse = sim::mean_of(fresh).value;
+  const double reach = mse * std::min(2.0, 16 / static_cast<double>(point.m));
+  const sim::Estimate on_fresh = sim::mean_of(fresh, {.least = 0, .reach = reach});
+  // An input is fitted no better than a fresh one if another nearly coincides with it. The training
+  // error falls like the square of the kernel's gap, and so at most like the angle⁴ between them.
+  // An angle that is x times the usual one has a chance near x^(d−1).
+  sim::Estimate on_training = sim::mean_of(training, {.least = 0});
+  const double chance = std::pow(on_training.value / mse, static_cast<double>(point.d - 1) / 4);
+  const double unseen = sim::unseen_probability(static_cast<double>(training.size())) * reach;
+  on_training.error = std::max(on_training.error, std::fmin(chance * mse, unseen));
+  point.mse = sampled_value(on_fresh);
+  point.training_mse = sampled_value(on_training);
+}
+
 /// `first` and `second` are the columns of the outcomes, and the settings are completed.
 SimulateResult::Point summary_of(const sim::Point& at, const algorithms::Settings& settings,
                                  const std::vector<double>& first,
@@ -98,8 +115,7 @@ SimulateResult::Point summary_of(const sim::Point& at, const algorithms::Setting
     return point;
   }
   if (algorithm.measures == Measures::error) {
-    point.mse = sampled_value(sim::mean_of(first, {.least = 0}));
-    point.training_mse = sampled_value(sim::mean_of(second, {.least = 0}));
+    add_squared_errors(first, second, point);
     return point;
   }
   const auto quantiles = [](const auto& at_level) {

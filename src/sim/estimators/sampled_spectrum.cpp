@@ -228,7 +228,8 @@ Estimate mean_over_strata(const std::vector<double>& values) {
   return mean_of(means);
 }
 
-SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_radii) {
+SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_radii,
+                        std::size_t m) {
   const auto n = static_cast<double>(trials.size());
   Chances means{};
   double norm = 0;
@@ -247,8 +248,12 @@ SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_ra
     values.push_back(trial.signal[fine] - slope * (trial.norm - 1));
   // If the shortfall falls at least like 1/√m, what is left of it is less than the last gain.
   // Labels that about one draw has find no partner at all.
+  // The search for a partner passes some tens of draws. Until there are several times as many, both
+  // pairings can miss the signal alike.
+  constexpr double searched_draws = 48;
   const double shortfall =
-      std::max(std::abs(means[fine] - means[coarse]), one_draw + std::max(unpaired, 0.0));
+      std::max(std::abs(means[fine] - means[coarse]), one_draw + std::max(unpaired, 0.0)) +
+      std::min(1.0, std::pow(searched_draws / static_cast<double>(m), 2));
   // What the tilt gains may be false: the bulk may give the same labels, more rarely than it is
   // drawn.
   const double bias = shortfall + std::abs(means[fine] - means[plain]);
@@ -294,7 +299,7 @@ std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d, 
   });
   std::vector<SampledDegree> degrees;
   for (const auto& of_degree : tallies) {
-    degrees.push_back(signal_of(of_degree, sampler.unseen_radii(parts)));
+    degrees.push_back(signal_of(of_degree, sampler.unseen_radii(parts), m));
     degrees.back().correlation = correlation_of(of_degree, m);
   }
   return degrees;

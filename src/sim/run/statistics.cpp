@@ -55,7 +55,7 @@ double binomial_deviate(double share, double n, double p) {
 }
 
 /// The upper end of the interval of a quantile. Two of the values must be finite.
-double upper_end(const std::vector<double>& sorted, double level, double reach) {
+double upper_end(const std::vector<double>& sorted, double level, const Terms& terms) {
   const auto n = static_cast<double>(sorted.size());
   const auto lies_above = [&](std::ptrdiff_t rank, double p) {
     return binomial_deviate((static_cast<double>(rank) + 0.5) / n, n, p) >= error_deviations;
@@ -75,7 +75,9 @@ double upper_end(const std::vector<double>& sorted, double level, double reach) 
   // two deviations of a mean of exponentials, whose cube root is nearly normal.
   const double widening = student_deviations(static_cast<double>(last - first + 1)) /
                           error_deviations / std::pow(1 - 2 / (3 * std::sqrt(last - middle)), 3);
-  return sorted[last] + std::max(reach, widening * scale * std::log((1 - passed) / (1 - level)));
+  scale = std::max(scale, terms.deviation);
+  return sorted[last] +
+         std::max(terms.reach, widening * scale * std::log((1 - passed) / (1 - level)));
 }
 
 /// Keeps the error above what an unseen event could do, and within the range of the terms.
@@ -146,10 +148,10 @@ std::optional<Estimate> quantile_of(std::vector<double> values, double level, co
   if (last == 0) return Estimate{values[0], infinity};
   Estimate estimate{at_rank(values, level * last),
                     (at_rank(values, high) - at_rank(values, low)) * deviation / (high - low)};
-  const double above = std::min(upper_end(values, level, terms.reach), terms.most);
+  const double above = std::min(upper_end(values, level, terms), terms.most);
   std::ranges::reverse(values);
   for (double& value : values) value = -value;
-  const double below = std::max(-upper_end(values, 1 - level, terms.reach), terms.least);
+  const double below = std::max(-upper_end(values, 1 - level, terms), terms.least);
   estimate.error = std::max({estimate.error, above - estimate.value, estimate.value - below});
   // Values that tie show no spread.
   return bounded(estimate, last + 1,
@@ -157,7 +159,8 @@ std::optional<Estimate> quantile_of(std::vector<double> values, double level, co
 }
 
 std::optional<Estimate> time_quantile(std::vector<double> times, double level, double resolution) {
-  auto estimate = quantile_of(std::move(times), level, {.least = 0});
+  // Times are whole numbers, so those that tie may hide a spread of half a sample.
+  auto estimate = quantile_of(std::move(times), level, {.least = 0, .deviation = 0.5});
   if (estimate) estimate->error += 1 + resolution * estimate->value;
   return estimate;
 }
