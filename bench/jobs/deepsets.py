@@ -1,3 +1,4 @@
+import tempfile
 from collections.abc import Iterator
 
 from harness import ROOT, Row, baseline, gegen, in_process, run
@@ -15,6 +16,17 @@ def rows() -> Iterator[Row]:
     same = abs(final["r"] - theirs.json["r"]) < 0.05 and abs(final["v"] - theirs.json["v"]) < 0.02
     yield Row("DeepSets experiment", ours.cpu_seconds, theirs.cpu_seconds, 2, same)
     yield Row("DeepSets experiment: memory", ours.megabytes, 500, 1, unit="MB")
+
+    # A proof against doubles, which at this seed still hold seven digits.
+    ours = gegen("deepsets", "model", "-N", 100)
+    with tempfile.NamedTemporaryFile("w") as instance:
+        print(ours.output, file=instance, flush=True)
+        theirs = baseline("deepsets_range_numpy.py", instance.name)
+    same = all(
+        abs(ours.json[key]["value"] / theirs.json[key] - 1) < 1e-5
+        for key in ("delta", "condition_number")
+    )
+    yield Row("DeepSets model, N = 100", ours.cpu_seconds, theirs.cpu_seconds, 0.08, same)
 
     gap = ["gap", "-q", "-b", ROOT / "bench" / "baselines" / "power_sums.g"]
     theirs = run(gap, lambda one: float(one.json["table_seconds"] + one.json["product_seconds"]))

@@ -86,17 +86,23 @@ def judge_point(case: Case, row: Json, flows: Flows) -> None:
             judge_state(case, f"t = {row['t']['decimal']}", row, {key: known[key]}, more[key])
 
 
+def lost_digits(start: Start, epsilon: Fraction) -> int:
+    """The time is as sensitive as ε − δ is small."""
+    return -int(mpmath.log10(real(abs(epsilon - start.delta) or 1)))
+
+
 def judge_theorem(case: Case, answer: Json, start: Start, epsilon: Fraction) -> None:
     s, r, delta = min(start.weights), start.r, start.delta
     cos = mpmath.cospi(real(s * start.half_turns))
     truths = [0 < r <= 1, cos > 0.5 - real(1e-40), start.v == 1 - r * r]
     truths += [2 * delta <= epsilon, delta * s**s <= r**4]
     case.proves([row["holds"] for row in answer["conditions"]] == truths, f"{truths} hold")
+    lost = lost_digits(start, epsilon)
     for row, smaller in zip(answer["growth"], [r, r / 10, r / 100], strict=False):
         bound = (s > 1) * 2 ** (s * s) / real(smaller) ** (4 * s) - mpmath.log(real(epsilon))
         holds(case, "the bound", row["bound"], bound)
         if smaller == r / 10 and case.rng.random() < 0.3:
-            flows = Flows(replace(start, r=smaller, v=start.v + r * r - smaller**2), 7)
+            flows = Flows(replace(start, r=smaller, v=start.v + r * r - smaller**2), 3 + lost)
             if known := flows.known(lambda flow: flow.accurate(epsilon)):
                 holds(case, "the time from r₀/10", row["time"], *known["t"])
             else:
@@ -113,11 +119,25 @@ def draw_start(rng: random.Random) -> tuple[Start, Fraction, dict[str, object]]:
         s, options = min(weights), {"--loss": "full", "--link": link.text}
         if link is PAPER_LINK:
             del options["--link"]
-    epsilon = Fraction(rng.choice(["0.01", "0.01", "0.1", "0.6", "1e-4", "1e-9"]))
-    shares = ["0", "0", "1e-6", "0.1", "0.5", "0.5", "0.999999", "1", "1.001", "1.5"]
+    epsilon = Fraction(rng.choices(["0.01", "0.1", "0.6", "1e-4", "1e-9"], [9, 5, 3, 2, 1])[0])
+    shares = [
+        "0",
+        "0",
+        "1e-6",
+        "0.1",
+        "0.5",
+        "0.5",
+        "0.01",
+        "0.3",
+        "0.9",
+        "0.999999",
+        "1",
+        "1.001",
+        "1.5",
+    ]
     delta = epsilon * Fraction(rng.choice(shares))
     sizes = ["0.1", "0.1", "0.5", "0.3", "0.01", "1e-3", "0.995", "1.5", "1e-8", "1e-30", "0"]
-    r = Fraction(rng.choice(sizes[: 8 if s > 5 else None]))
+    r = Fraction(rng.choice(sizes[:5] * 2 + sizes[: 8 if s > 5 else None]))
     least = delta * r * r / (1 - delta)
     v = rng.choice([1 - r * r] * 5 + [least, least + Fraction(1, 1000), least + 3])
     v = max(v, least)
@@ -170,7 +190,7 @@ def judge_answer(
 
 def judge(case: Case) -> None:
     rng = case.rng
-    digits = rng.choices([10, 3, 6, 18, 30], [72, 8, 8, 9, 3])[0]
+    digits = rng.choices([10, 3, 6, 18, 30], [70, 12, 12, 4, 2])[0]
     with mpmath.workdps(digits + 80):
         start, epsilon, options = draw_start(rng)
         goal = "--epsilon", epsilon
@@ -183,8 +203,7 @@ def judge(case: Case) -> None:
             f"{key}={value}" if key != "-s" else f"-s{value}" for key, value in options.items()
         ]
         answer = case.ask("deepsets", "flow", *words, method)
-        # The time is as sensitive as ε − δ is small.
-        places = min(digits, MOST_DIGITS) - int(mpmath.log10(real(abs(epsilon - start.delta) or 1)))
+        places = min(digits, MOST_DIGITS) + lost_digits(start, epsilon)
         with decimal.localcontext(prec=places + 25, Emax=10**9, Emin=-(10**9)):
             judge_answer(case, answer, start, goal, places)
 
