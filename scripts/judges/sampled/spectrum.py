@@ -15,7 +15,7 @@ from judges.single_index.signals import peeled, signals, with_appeal
 
 
 def saturates(question: formulas.Question) -> bool:
-    """Whether doubles take labels without noise for equal that are not, which the manual excepts."""
+    """Whether doubles merge labels without noise that differ, which the manual excepts."""
     g, d = np.linspace(-5, 5, 1001), question.d
 
     def ties(f: Expr) -> Values:
