@@ -96,3 +96,8 @@ def test_a_basis_at_a_transcendental_angle_is_enclosed(gegen):
 )
 def test_a_sign_that_only_exchanges_components_is_no_direction(gegen, model, directions):
     assert gegen.json("leap", model, "--effort", 0.2)["directions"] == directions
+
+
+def test_the_first_hermite_polynomial_is_part_of_a_linear_form(gegen):
+    answer = gegen.json("leap", "(0.5 + 1e-40)*He1(g1 + g2) - he(1, g1 - g2) + noise")
+    assert (answer["directions"], answer["generative_leap"]) == (1, 1)

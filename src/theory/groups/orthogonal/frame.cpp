@@ -46,6 +46,8 @@ class FormRewriter {
     if (!uses_index(e)) return {ExactVector(size_), e};
     if (e->op == Op::index) return {numeric::unit_vector(size_, e->order), number(0)};
     if (e->op == Op::negate) return split(number(-1) * e->args[0]);
+    if ((e->op == Op::hermite || e->op == Op::hermite_normalised) && e->order == 1)
+      return split(e->args[0]);
     if (e->op == Op::add || e->op == Op::subtract) {
       const auto a = split(e->args[0]);
       const auto b = split(e->args[1]);
