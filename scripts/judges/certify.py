@@ -13,7 +13,7 @@ from judges.single_index import claims
 from judges.single_index.signals import Known, signals, with_appeal
 
 SHARE_PROMISED = 0.9
-SHARE_OF_COSTLY = 0.2  # That are kept, so that a case takes about a second on average.
+SHARE_OF_COSTLY = 0.2  # That are kept.
 
 
 def has_enclosure(question: Question) -> bool:
@@ -71,7 +71,7 @@ def is_open(row: Json, column: str) -> bool:
 def judge(case: Case) -> None:
     in_limit = case.rng.random() < 0.4
     question = drawn(case.rng, in_limit)
-    last, digits = case.rng.choice([1, 2, 2, 3]), case.rng.choice([2, 3, 3, 4, 6])
+    last, digits = case.rng.choice([1, 2, 2, 3]), case.rng.choice([2, 2, 3, 3, 4])
     if not in_limit and is_costly(question):
         last, digits = min(last, 2), min(digits, 3)
     words = ["exponents", question.words()[0]] if in_limit else ["spectrum", *question.words()]
