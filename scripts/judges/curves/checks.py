@@ -65,6 +65,10 @@ def evened(model: Model, inner: Expr) -> Model:
     return model if model.name else replace(model, location=model.location.of(inner))
 
 
+def has_sign(e: Expr) -> bool:
+    return {"sign", "bump"} <= {part.op for part in e.parts()}
+
+
 def is_silent(model: Model, reach: float) -> bool:
     """Whether the label tells next to nothing for |g| up to the reach, which is past the documented
     limits. So it is for a link like tanh(g + 1e9)."""
@@ -72,7 +76,11 @@ def is_silent(model: Model, reach: float) -> bool:
     expressions = [e for p, c in components for e in (p, c.location, c.scale)]
     marks = around(np.concatenate(landmarks(expressions, -reach, reach)), 1e-5, 1e-3, 10)
     g = np.append(np.linspace(-reach, reach, 401) + 1e-3, marks + 1e-9)
-    values = [e.at(g) for e in expressions]
+    # Where a bump underflows, its sign would seem to change.
+    values = [
+        np.array([float(e.precisely_at(x)) for x in g[::8]]) if has_sign(e) else e.at(g)
+        for e in expressions
+    ]
     return all(np.ptp(one) <= 1e-11 * abs(one).max() or abs(one).max() < 1e-30 for one in values)
 
 

@@ -32,7 +32,7 @@ class Branch:
     def preimages(self, labels: Values) -> Values:
         x, y = self.rising
         after = np.clip(np.searchsorted(y, labels), 1, len(y) - 1)
-        found = root_between(lambda t: self.f.at(t) - labels, x[after - 1], x[after])
+        found = root_between(lambda t: self.f.at(t) - labels, x[after - 1], x[after], 45)
         return np.where(labels <= y[0], x[0], np.where(labels >= y[after], x[after], found))
 
     def cut_at(self, labels: Values) -> "Branch":
@@ -95,7 +95,9 @@ def shared_points(branches: list[Branch], n: int) -> tuple[Values, list[Points]]
     points = []
     for k, (b, (i, j), (x, w), ends) in enumerate(zip(branches, spans, rules, cuts, strict=True)):
         # On a sliver the labels are lost in rounding, and the branch's own nodes serve as well.
-        follows = (leader[i:j] != k) & (abs(np.diff(ends)) > 1e-7)
+        # What counts as one differs between the levels, so that their difference shows the harm.
+        is_rounded = np.diff(levels[i : j + 1]) <= 1e-13 * abs(levels[i:j])
+        follows = (leader[i:j] != k) & (abs(np.diff(ends)) > 10.0 ** (4 - n)) & ~is_rounded
         low, high = (np.repeat(end[follows], n) for end in (ends[:-1], ends[1:]))
         wanted = y[i:j][follows].ravel()
         found = root_between(lambda t, b=b, y=wanted: b.f.at(t) - y, low, high)  # type: ignore[misc]

@@ -206,6 +206,9 @@ def judge_diffusion(case: Case, answer: Json, learner: Learner, drifts: list[Dri
     # Two limits may agree by chance, so a part of the last correction counts too.
     first, second = np.diff(table, axis=0)
     floors = by_series + abs(second) * np.where(abs(first / second - 4) < 0.5, 1 / 30, 3)
+    spreads = table[:, -1] - table[:, -3]
+    if abs(spreads[1] - spreads[2]) > spreads[2] / 30:  # The law of the time is too narrow.
+        floors[len(steps) :] = np.inf
     numbers = [(key, point[key]) for key in ("overlap2", "failure") for point in answer["points"]]
     numbers += [(key, answer[key]) for key in QUANTILES]
     for (key, number), found, floor in zip(numbers, limits(table).T, floors, strict=True):
