@@ -38,6 +38,24 @@ def test_delta_and_the_condition_number_are_those_of_a_singular_value_decomposit
         assert answer["condition_number"] is None
 
 
+def test_weights_a_whole_turn_apart_are_one_column(gegen):
+    # The rows are a and a²/√2, so δ = 1 − |1 − √2 i|²/(5 × 3/2).
+    run = [
+        "deepsets",
+        "model",
+        "--activation",
+        "exp(z)",
+        "-N",
+        4,
+        "--rows",
+        2,
+        "--teacher",
+        "1,2*i",
+    ]
+    answer = gegen.json(*run, "--weights", "1e-20,1.00000000000000000001")
+    assert covers(answer["delta"], 0.6, 1e-15)
+
+
 def test_an_odd_activation_misses_the_even_power_sums(gegen):
     answer = gegen.json("deepsets", "model", "-N", 8, "--activation", "tanh(z)", "--teacher", "1,2")
     assert answer["row_scales"][3]["error"] == "0"
@@ -79,6 +97,8 @@ def test_a_value_too_small_to_write_leaves_the_other_points(gegen):
 def test_a_sampled_spectrum_of_few_draws_admits_its_bias(gegen):
     run = ["simulate", "spectrum", "he(4, g) + 2*noise", "-d", 100, "-m", 16, "--seed", 621]
     assert covers(gegen.json(*run)["degrees"][3]["lambda2"], 0.561946)
+    run = ["simulate", "spectrum", "where(g > 0.5, g, g + 2)", "-d", 100, "-m", 120, "--seed", 4010]
+    assert covers(gegen.json(*run)["degrees"][3]["xi_norm2"], 0.799377)
 
 
 def test_a_kernels_training_error_allows_for_inputs_that_nearly_coincide(gegen):

@@ -131,7 +131,7 @@ struct LivePart {
                           static_cast<int>(whole)) == 0;
     };
     for (long m = 0; m < std::ssize(instance.turns); ++m)
-      if (step <= 1 || std::ranges::none_of(columns, [&](long l) { return is_repeat(m, l); }))
+      if (step == 0 || std::ranges::none_of(columns, [&](long l) { return is_repeat(m, l); }))
         columns.push_back(m);
   }
 
