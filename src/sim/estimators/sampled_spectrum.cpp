@@ -228,8 +228,8 @@ Estimate mean_over_strata(const std::vector<double>& values) {
   return mean_of(means);
 }
 
-SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_radii,
-                        std::size_t m) {
+SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_radii, std::size_t m,
+                        int degree) {
   const auto n = static_cast<double>(trials.size());
   Chances means{};
   double norm = 0;
@@ -248,9 +248,9 @@ SampledDegree signal_of(const std::vector<DegreeTally>& trials, double unseen_ra
     values.push_back(trial.signal[fine] - slope * (trial.norm - 1));
   // If the shortfall falls at least like 1/√m, what is left of it is less than the last gain.
   // Labels that about one draw has find no partner at all.
-  // The search for a partner passes some tens of draws. Until there are several times as many, both
-  // pairings can miss the signal alike.
-  constexpr double searched_draws = 48;
+  // The search for a partner passes some tens of draws. Until each lobe of Q has several times as
+  // many, both pairings can miss the signal alike.
+  const double searched_draws = 24.0 * (degree + 1);
   const double shortfall =
       std::max(std::abs(means[fine] - means[coarse]), one_draw + std::max(unpaired, 0.0)) +
       std::min(1.0, std::pow(searched_draws / static_cast<double>(m), 2));
@@ -299,7 +299,8 @@ std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d, 
   });
   std::vector<SampledDegree> degrees;
   for (const auto& of_degree : tallies) {
-    degrees.push_back(signal_of(of_degree, sampler.unseen_radii(parts), m));
+    const int degree = static_cast<int>(degrees.size()) + 1;
+    degrees.push_back(signal_of(of_degree, sampler.unseen_radii(parts), m, degree));
     degrees.back().correlation = correlation_of(of_degree, m);
   }
   return degrees;
