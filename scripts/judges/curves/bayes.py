@@ -147,9 +147,12 @@ def judge_exact_recovery(case: Case, answer: Json, evolution: Evolution) -> None
     case.proves(value(thresholds["exact_amp"]) > least, f"AMP is not exact before {least}")
 
 
-def judge_crossing(case: Case, phase: Json, evolution: Evolution) -> None:
-    """The first hard phase begins where a better state has the potential of AMP's."""
-    alpha, prior = value(phase["information"]), evolution.prior
+def judge_crossing(
+    case: Case, phase: Json, evolution: Evolution, alpha: float, tries: int = 3
+) -> None:
+    """The first hard phase begins where a better state has the potential of AMP's. From the states
+    at one α, the ratio of their gaps in cost and in information is Newton's step towards that."""
+    prior = evolution.prior
     if not 0 < alpha < math.inf or alpha * pinned_share(evolution) > 0.999 * prior.density > 0:
         return
     own, *others = evolution.stable_states(alpha)
@@ -175,7 +178,12 @@ def judge_crossing(case: Case, phase: Json, evolution: Evolution) -> None:
     share = (upper[2] + lower[2] + 1e-11 * upper[1]) / cost + (
         1e-13 + 30 * evolution.outputs[1].leak
     ) / gain[1]
-    hold(case, "the information threshold", phase["information"], list(found), share)
+    step = abs(found[1] / alpha - 1)
+    if step > 1e-6 and tries > 1:
+        judge_crossing(case, phase, evolution, found[1], tries - 1)
+    else:
+        share += min(step, 1e4 * step**2)
+        hold(case, "the information threshold", phase["information"], list(found), share)
 
 
 def judge_hard_phases(case: Case, answer: Json, evolution: Evolution) -> None:
@@ -194,7 +202,7 @@ def judge_hard_phases(case: Case, answer: Json, evolution: Evolution) -> None:
                 if answer["thresholds_are_complete"]:
                     case.proves(is_listed, f"AMP jumps at {alpha}, in no hard phase")
     if phases:
-        judge_crossing(case, phases[0], evolution)
+        judge_crossing(case, phases[0], evolution, value(phases[0]["information"]))
 
 
 def judge_target(case: Case, answer: Json, evolution: Evolution, is_amp: bool) -> None:

@@ -17,7 +17,12 @@ using syntax::Expr;
 /// The formulas of a component. The last has the kinks that narrow inner noise rounds off.
 enum Formula : std::size_t { weight_at, location_at, spread_at, typical_at, formulas_each };
 
-/// With an outer function the spread is the scale, and otherwise the variance.
+bool has_two_values(const model::Component& c) {
+  return channel::of(c).support() == channel::Support::two_values;
+}
+
+/// With an outer function the spread is the scale, for two values the mean square, and otherwise
+/// the variance.
 std::vector<Expr> mean_formulas(const model::Model& model) {
   std::vector<Expr> formulas;
   const Expr zero = syntax::number(0);
@@ -27,7 +32,7 @@ std::vector<Expr> mean_formulas(const model::Model& model) {
                         : law.is_additive() ? law.moment(2, zero, c.scale)
                         : law.support() == channel::Support::counts
                             ? c.location
-                            : law.moment(2, c.location, c.scale) - c.location * c.location;
+                            : law.moment(2, c.location, c.scale);
     formulas.insert(formulas.end(),
                     {c.weight, c.location, spread, c.outer ? c.label_at(c.location) : zero});
   }
@@ -203,6 +208,8 @@ class MeanFit {
       if (!(weight > 0)) continue;
       OuterFunction::Moments own{evaluate.output(c * formulas_each + location_at),
                                  std::abs(evaluate.output(c * formulas_each + spread_at))};
+      if (!components[c].outer && has_two_values(components[c]))
+        own.variance = std::max(own.variance - own.mean * own.mean, 0.0);
       if (components[c].outer)
         own = outer_.try_emplace(c, problem_, static_cast<int>(c), ranges_.at(c), pass_.budget)
                   .first->second.moments(channel::of(components[c]), own.mean, own.variance, pass_);
@@ -266,9 +273,11 @@ MeanLayout::Fit MeanLayout::fit(SmoothedPass& pass) const {
   std::ranges::stable_sort(
       panels, {}, [](const auto& one) { return std::max(one.second.low, -one.second.high); });
   std::vector<PieceValues> evaluators(programs_.begin(), programs_.end());
+  const bool may_shift = !problem_.model.has_outer() &&
+                         std::ranges::none_of(problem_.model.components, has_two_values);
   if (const auto offset = offset_if_rounded(pieces_, programs_))
     for (std::size_t i = 0; i < pieces_.size(); ++i)
-      evaluators[i].make_precise(pieces_[i], problem_.model.has_outer() ? 0 : *offset);
+      evaluators[i].make_precise(pieces_[i], may_shift ? *offset : 0);
   MeanFit fit(problem_, pass);
   if (problem_.model.has_outer())
     for (const auto& [i, panel] : panels) fit.widen_ranges(evaluators[i], panel);

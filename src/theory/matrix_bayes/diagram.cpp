@@ -135,7 +135,7 @@ Quantity Diagram::end_of(Leg& leg, Leg* next) {
     }
   }
   // Where a direction is exact, α falls on towards 0, and only the floor on V makes it turn.
-  if (!is_onset && !leg.rises && alpha.ball().contains_zero() &&
+  if (!is_onset && !leg.rises && is_finite(alpha) && !alpha.value(1)->reaches(1) &&
       !has_finite_information(evolution_.link()))
     return Quantity::missing("some directions become exact before the others");
   if (are_far_apart(search.places[0], node.place))
