@@ -135,9 +135,9 @@ Quantity Diagram::end_of(Leg& leg, Leg* next) {
     }
   }
   // Where a direction is exact, α falls on towards 0, and only the floor on V makes it turn.
-  if (!is_onset && !leg.rises && is_finite(alpha) && !alpha.value(1)->reaches(1) &&
-      !has_finite_information(evolution_.link()))
-    return Quantity::missing("some directions become exact before the others");
+  if (!is_onset && !leg.rises && is_finite(alpha) && !alpha.value(1)->reaches(1))
+    return Quantity::missing(
+        "a spinodal was not told from 0, as where some directions become exact before the others");
   if (are_far_apart(search.places[0], node.place))
     return Quantity::missing("a rough and a fine pass disagree on a transition");
   node.place = search.places[0];
