@@ -44,7 +44,7 @@ def predict(
     digits : Whole
         how many significant digits must be right (default 10)
     certify : bool
-        give rigorous enclosures, or else rigorous bounds
+        enclose the values rigorously from both sides, or else bound them
     overlap : Number
         also plan for this overlap: each algorithm's samples and memory
     prior : Literal["gaussian", "rademacher"] | str
@@ -242,7 +242,7 @@ def spectrum(
     digits : Whole
         how many significant digits must be right (default 10)
     certify : bool
-        give rigorous enclosures, or else rigorous bounds
+        enclose the values rigorously from both sides, or else bound them
     input : Literal["gaussian", "sphere", "ball", "hypercube"] | str
         the law of x: gaussian, sphere, ball, student:NU, radius:DENSITY or hypercube (default gaussian)
     no_norm : bool
@@ -338,7 +338,7 @@ def exponents(
     digits : Whole
         how many significant digits must be right (default 10)
     certify : bool
-        give rigorous enclosures, or else rigorous bounds
+        enclose the values rigorously from both sides, or else bound them
     d, dimension : Number
         the dimension of x
     input : Literal["gaussian", "sphere", "ball", "hypercube"] | str
@@ -668,7 +668,7 @@ def align(
     seed : Number
         the same seed gives the same result (default 0)
     effort : float
-        a factor, up to 256, on the samples and on the limits on work (default 1)
+        a factor from 0.05 to 256 on the limits on work, and above 1 on the samples (default 1)
     input : Literal["gaussian", "sphere", "ball", "hypercube"] | str
         the law of x: gaussian, sphere, ball, student:NU, radius:DENSITY or hypercube (default gaussian)
     no_norm : bool
@@ -814,7 +814,7 @@ def leap(
     seed : Number
         the same seed gives the same result (default 0)
     effort : float
-        a factor, up to 256, on the samples and on the limits on work (default 1)
+        a factor from 0.05 to 256 on the limits on work, and above 1 on the samples (default 1)
     input : Literal["gaussian", "sphere", "ball", "hypercube"] | str
         the law of x: gaussian, sphere, ball, student:NU, radius:DENSITY or hypercube (default gaussian)
     no_norm : bool

@@ -65,7 +65,7 @@ def flow(
     digits : Whole
         how many significant digits must be right (default 10)
     certify : bool
-        give rigorous enclosures, or else rigorous bounds
+        enclose the values rigorously from both sides, or else bound them
     set : str | Mapping[Any, Number]
         the parameters of the formulas, as in {"sigma": 0.5}. A list gives a row each
     threads : Whole
