@@ -66,7 +66,7 @@ Quantity value_of_constant(const syntax::Expr& constant, int digits) {
 
 /// A fraction that the digits spell out has no error.
 std::optional<Value> shown_value(const Quantity& quantity, int digits) {
-  const auto value = quantity.value(digits);
+  auto value = quantity.value(digits);
   if (!value || value->grade() != Grade::exact ||
       numeric::from_decimal(value->decimal()).get_str() != quantity.exact())
     return value;

@@ -29,6 +29,7 @@ class LaplaceKernel final : public NoiseKernel<Real> {
             std::span<const Real> height, Matrix<Real>& out) const override {
     using std::abs;
     for (std::size_t i = 0; i < y.size(); ++i) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a reference may alias the row.
       const Real label = y[i];
       const auto row = out.row(i);
       for (std::size_t j = 0; j < row.size(); ++j)

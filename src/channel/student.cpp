@@ -81,6 +81,7 @@ class StudentKernel final : public NoiseKernel<Real> {
             std::span<const Real> height, Matrix<Real>& out) const override {
     const Real inverse = constants().inverse;
     for (std::size_t i = 0; i < y.size(); ++i) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a reference may alias the row.
       const Real label = y[i];
       const auto row = out.row(i);
       for (std::size_t j = 0; j < row.size(); ++j) {

@@ -110,7 +110,7 @@ RadialMeasure Observer<Real>::radial_measure() {
   const bool is_plain = numeric::is_double<Real> && *problem_.d <= most_plain_dimension &&
                         problem_.model.input.kind != Input::radius &&
                         problem_.model.input.kind != Input::ball;
-  const auto density = [this, &law, is_plain, mode = law.radius(0)](double t) {
+  const auto density = [=, this, &law, mode = law.radius(0)](double t) {
     using std::exp, std::log;
     pass_.budget.spend(is_plain ? 100 : 5e3);
     if (!is_plain) return static_cast<double>(law.density(Real(t)));

@@ -27,9 +27,9 @@ inline void check_parser(std::string_view text) {
 }
 
 /// A question is refused, or runs out of time, or has an answer that prints.
-inline void check_question(std::string_view command, OrderedArguments arguments) {
+inline void check_question(std::string_view command, const OrderedArguments& arguments) {
   try {
-    const Result result = run_in_order(command, std::move(arguments), {.timeout = 0.05});
+    const Result result = run_in_order(command, arguments, {.timeout = 0.05});
     for (const Format format :
          {Format::text, Format::json, Format::csv, Format::markdown, Format::latex, Format::html})
       if (render(result, format).empty() && format != Format::csv)
@@ -60,7 +60,7 @@ inline void check_options(std::string_view text) {
   for (const std::string& line : std::span(lines).subspan(1))
     if (const std::size_t sign = line.find('='); sign != std::string::npos)
       arguments.emplace_back(line.substr(0, sign), line.substr(sign + 1));
-  check_question(lines[0], std::move(arguments));
+  check_question(lines[0], arguments);
 }
 
 /// A text is refused, or it is a table spec with a command in each part.
