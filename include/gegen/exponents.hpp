@@ -31,7 +31,7 @@ struct HermiteTerm {
   int degree = 0;
   std::optional<Value> mu = {};
   std::optional<Value> lambda2 = {};
-  std::optional<Value> lower_bound = {};  ///< With `certify`, where λ_k² stays estimated.
+  std::optional<Value> lower_bound = {};  ///< With `certify`, for infinitely many labels.
   /// Closed forms in the model language, such as "1/(2*sqrt(pi))", where exact integration gives a
   /// short one that is not 0.
   std::optional<std::string> mu_exact = {};

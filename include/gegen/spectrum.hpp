@@ -35,7 +35,7 @@ struct DegreeSignal {
   std::optional<Value> samples = {};  ///< √n_ℓ/‖ξ_ℓ‖²
   std::optional<Value> runtime = {};  ///< n_ℓ/‖ξ_ℓ‖²
   SignalAtLargeD large_d = {};
-  std::optional<Value> lower_bound = {};  ///< With `certify`, where ‖ξ_ℓ‖² stays estimated.
+  std::optional<Value> lower_bound = {};  ///< With `certify`, for infinitely many labels.
 };
 
 /// The costs of one degree by its large-d law, for two decades either side of d. It is for figures,

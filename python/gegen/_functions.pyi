@@ -85,7 +85,7 @@ def predict(
         - samples: √n/‖ξ‖²
         - runtime: n/‖ξ‖²
         - large_d: the signal as d grows
-        - lower_bound: With certify, a proved bound where the signal stays estimated
+        - lower_bound: With certify, a proved bound, for a label with infinitely many values
     information_exponent : int | None
         the first k ≥ 1 with μ_k ≠ 0
     information_exponent_proof : ExponentProof
@@ -279,7 +279,7 @@ def spectrum(
         - samples: √n/‖ξ‖²
         - runtime: n/‖ξ‖²
         - large_d: the signal as d grows
-        - lower_bound: With certify, a proved bound where the signal stays estimated
+        - lower_bound: With certify, a proved bound, for a label with infinitely many values
 
     Examples
     --------
@@ -384,7 +384,7 @@ def exponents(
         - degree: k
         - mu: μ_k = E[Y he_k(G)]
         - lambda2: λ_k² = E[E[he_k(G) | Y]²]
-        - lower_bound: With certify, a proved bound where λ_k² stays estimated
+        - lower_bound: With certify, a proved bound, for a label with infinitely many values
         - mu_exact: μ_k in closed form, if exact integration gives a short one
         - lambda2_exact: the same of λ_k², for a label that is ±1, or 0 and 1
 

@@ -2163,7 +2163,7 @@ class DegreeSignal(Record):
     large_d: LargeD | None
     """the signal as d grows."""
     lower_bound: Value | None
-    """With certify, a proved bound where the signal stays estimated."""
+    """With certify, a proved bound, for a label with infinitely many values."""
 
 class _DegreeSignalColumns(Records[_Item]):
     degree: NDArray[Any]
@@ -2432,7 +2432,7 @@ class HermiteTerm(Record):
     lambda2: Value | None
     """λ_k² = E[E[he_k(G) | Y]²]."""
     lower_bound: Value | None
-    """With certify, a proved bound where λ_k² stays estimated."""
+    """With certify, a proved bound, for a label with infinitely many values."""
     mu_exact: Formula | None
     """μ_k in closed form, if exact integration gives a short one."""
     lambda2_exact: Formula | None

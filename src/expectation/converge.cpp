@@ -90,7 +90,7 @@ class Refinement {
       accuracy = accuracy.finer();
     }
     // Where some values converge this slowly, the others may have agreed by chance.
-    if (goal_.is_shortcut) std::ranges::fill(best_, Ball::whole_line());
+    if (goal_.has_fallback) std::ranges::fill(best_, Ball::whole_line());
   }
 
   /// Raises the depth or the bits after a first pass, if they would not do even if the second

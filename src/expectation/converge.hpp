@@ -22,6 +22,8 @@ struct Goal {
   long most_bits = 2048;
   /// The passes are a shortcut, which stays in double and gives up as soon as it stalls.
   bool is_shortcut = false;
+  /// Another route will do better, so a shortcut that runs out of passes gives nothing.
+  bool has_fallback = false;
 
   /// Whether this ball will do as value number i.
   [[nodiscard]] bool is_met(const numeric::Ball& ball, std::size_t i) const;

@@ -286,7 +286,7 @@ std::vector<Ball> spectrum_on_one_grid(const Problem& problem, const Goal& goal,
     if (!grid.plan()) return balls;
     problem.plan.take(Route::one_grid);
     Goal shortcut = goal;
-    shortcut.is_shortcut = true;
+    shortcut.is_shortcut = shortcut.has_fallback = true;
     const auto best =
         converge([&](const Accuracy& accuracy, long /*bits*/,
                      Budget& /*budget*/) { return grid.integrate(accuracy.refinement); },

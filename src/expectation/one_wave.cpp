@@ -305,7 +305,7 @@ std::vector<Ball> spectrum_of_one_wave(const Problem& problem, const Goal& goal,
       return balls;
     problem.plan.take(Route::one_wave);
     Goal shortcut = goal;
-    shortcut.is_shortcut = true;
+    shortcut.is_shortcut = shortcut.has_fallback = true;
     const auto best = converge(
         [&](const Accuracy& accuracy, long /*bits*/, Budget& work) {
           const auto harmonics =

@@ -83,7 +83,7 @@ std::map<int, Value> certify_if_asked(const model::Model& model, Dimension d,
     values[degrees[i]] = estimates[i];
     if (const auto& bound = certificate.lower_bounds[i]) bounds[degrees[i]] = rounded_down(*bound);
   }
-  if (!bounds.empty())
+  if (std::ranges::any_of(bounds, [&](const auto& row) { return !values[row.first].is_proved(); }))
     answer.notes.push_back(
         fmt::format("{}, so the values stay estimated; the lower bounds beside them are certified.",
                     certificate.not_enclosed.empty()

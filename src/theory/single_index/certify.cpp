@@ -96,8 +96,10 @@ bool enclose_from_both_sides(const model::Model& model, Dimension d,
   for (std::size_t i = 0; i < degrees.size(); ++i) {
     if (!is_open(estimates[i])) continue;
     const Ball& ball = (sharp ? *sharp : *rough)[next++];
-    if (ball.is_positive() && sharp) estimates[i] = Enclosure{ball};
-    if (ball.is_positive() && !sharp) certificate.lower_bounds[i] = ball.lower();
+    if (!ball.is_positive()) continue;
+    if (sharp) estimates[i] = Enclosure{ball};
+    // Also beside an enclosure, as programs read it for every label with infinitely many values.
+    certificate.lower_bounds[i] = ball.lower();
   }
   return true;
 }

@@ -131,8 +131,10 @@ std::vector<std::optional<LargeDLaw>> laws_on_ladder(const model::Model& model,
   // These give a power to about three decimals.
   constexpr int rough_digits = 4;
   constexpr int least_digits = 3;
-  // A smaller one would need MPFR, and is left to a ladder of smaller d.
-  constexpr double least_signal = 1e-56;
+  // A model that names d may have any power, and that gets all its digits.
+  const bool names_d = model.uses_symbol("d");
+  // Otherwise a signal that would need MPFR is left to a ladder of smaller d.
+  const double least_signal = names_d ? 0 : 1e-56;
   constexpr int top = 3;
   const auto [first, step, digits] = ladder;
   std::vector<std::array<Quantity, top + 1>> values(degrees.size());
@@ -155,8 +157,7 @@ std::vector<std::optional<LargeDLaw>> laws_on_ladder(const model::Model& model,
   };
   // The largest d is the hardest. A rough look there tells how many digits the ladder can afford.
   const double before = budget.seconds_spent();
-  // A model that names d may have any power, and that gets all its digits.
-  bool is_sharp = model.uses_symbol("d");
+  bool is_sharp = names_d;
   if (!is_sharp) take(top, rough_digits);
   is_sharp |= budget.seconds_spent() - before < work::glance;
   if (is_sharp) take(top, digits);
