@@ -7,8 +7,8 @@ import numpy as np
 
 from judges.case import Undecided
 from judges.curves.grids import among, gauss, place, root_between
-from judges.curves.slopes import slope_of
 from judges.expressions import Expr, Values
+from judges.slopes import slope_of
 
 MOST_POINTS = 200_000
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.polynomial import legendre
 
 from judges.case import Undecided
-from judges.curves.slopes import slope_of
 from judges.expressions import Expr, Values, landmarks
+from judges.slopes import slope_of
 
 LEVELS = (0, 1)  # Everything is found at two resolutions, whose difference is the judge's doubt.
 NODES = (12, 16)

@@ -15,9 +15,9 @@ from judges.case import Undecided
 from judges.curves.fibres import Branch, label_points
 from judges.curves.grids import Grid, among, around, cut_at, grid_for, shares_of_nodes
 from judges.curves.noises import Noise
-from judges.curves.slopes import slope_of
 from judges.expressions import Expr, G, Values, call, number
 from judges.laws import NOISES, Label, Model
+from judges.slopes import slope_of
 
 Components = list[tuple[Expr, Label]]
 MOST_LEAK = 1e-6

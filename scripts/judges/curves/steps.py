@@ -16,8 +16,8 @@ from scipy import integrate, optimize
 from judges.curves.checks import Weights
 from judges.curves.grids import even_edges, grid_for, normal
 from judges.curves.joint import Joint
-from judges.curves.slopes import slope_of
 from judges.expressions import NUMPY, Expr, Values, hermite
+from judges.slopes import slope_of
 
 TERMS = (300, 900)
 PANEL = (0.3, 0.25)

@@ -175,6 +175,8 @@ def judge_answer(
         last = dec(end["t"][0]) if end and not is_full else None
         dip = flows.known(lambda flow: flow.dip(last))
         if dip and answer["dip"]:
+            if dip["r"][0] <= dip["r"][1]:  # A flow through the origin has no angle there.
+                del dip["cos"]
             judge_state(case, "the dip", answer["dip"], dip)
         elif dip and (last is None or dip["t"][0] < end["t"][0]):
             depth = abs(flows.known(Trajectory.rest)["r"][0] - dip["r"][0])

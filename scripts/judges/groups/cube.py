@@ -70,6 +70,9 @@ def elements_of(*generators: Element) -> list[Element]:
     return closure(list(generators), MOST_ELEMENTS)
 
 
+RANKED_UP_TO = 1e6  # Times Align_m: docs/groups.md promises no irreducible beyond.
+
+
 def shifts(rng: random.Random, most: int) -> tuple[str, tuple[int, ...]]:
     if rng.random() < 0.6:
         return rng.choice(["cyclic", "dihedral"]), (rng.randint(3, most),)
@@ -170,6 +173,7 @@ def judge_by_names(case: Case, answer: Json, truth: Spectrum, shown: int) -> Non
         left = [gamma for j, gamma in enumerate(left) if j not in taken]
     costs = sorted(row["samples"]["value"] for row in answer["irreps"] if row["samples"])
     last = costs[shown - 1] * (1 - 1e-5) if len(costs) >= shown else math.inf
+    last = min(last, RANKED_UP_TO * truth.cost("samples")[0])
     if case.status == 0:
         missed = [g for g in left if g.cost("samples")[1] < last]
         case.proves(not missed, f"a cheaper irreducible is not listed: {missed[:1]}")

@@ -14,7 +14,7 @@ from judges.laws import COUNTS, Label
 from judges.single_index import panels as rules
 from judges.single_index.inputs import Weights
 from judges.single_index.panels import Effort, Panels, TooHard, distinct, gauss, nodes_of, roughness
-from judges.single_index.slopes import precise_value_and_slope, slope
+from judges.slopes import precise_value_and_slope, slope
 
 EPSILON = 1e-15
 MOST_LANDMARKS = 400

@@ -61,8 +61,11 @@ class LeapSearch {
     result_.correlation =
         described(correlation, std::nullopt, cube ? "CSQ chain" : "Chain of correlations");
     bound_by_correlations();
-    if (cube && d_ && has_cost(samples))
-      result_.pair_samples = costs_.hardest_in_pairs(samples).value(digits_);
+    if (!cube || !d_ || !has_cost(samples)) return;
+    result_.pair_samples = costs_.hardest_in_pairs(samples).value(digits_);
+    if (result_.pair_samples) return;
+    result_.notes.emplace_back("The pair samples were not reached.");
+    result_.status = Status::accuracy_not_reached;
   }
 
  private:

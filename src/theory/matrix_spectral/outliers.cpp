@@ -102,13 +102,17 @@ OverlapRange BestMatrixWeights::overlap2(double alpha) const {
   // 1 − overlap² goes like 1/D.
   if (!equation) return {1, 1};
   // z = 1/α is always an outlier. A larger one may show one index in the column of another.
+  const auto shifted = [&](double shift) {
+    if (auto solved = solved_bulk(law_, alpha, shift)) return std::move(*solved);
+    throw NotReached("the equation of the bulk has no root beyond its first outlier");
+  };
   const auto lead = [&](double shift) {
-    return eigensystem(solved_bulk(law_, alpha, shift).value().signal).values.back() - 1;
+    return eigensystem(shifted(shift).signal).values.back() - 1;
   };
   if (eigensystem(equation->signal).values.back() > 1 + 1e-7) {
     double most = 0.1;
     while (lead(most) > 0) most *= 4;
-    equation = solved_bulk(law_, alpha, root_between(lead, 0, most));
+    equation = shifted(root_between(lead, 0, most));
   }
   const BulkEquation& bulk = equation.value();
   const long p = bulk.residual.rows();

@@ -1,4 +1,4 @@
-"""The derivative of an expression in g, by dual numbers."""
+"""The derivative of an expression in g, by dual numbers. A jump has no slope."""
 
 import math
 from collections.abc import Callable
@@ -39,6 +39,9 @@ class Dual:
         b = dual(other)
         return Dual(self.value / b.value, (self.slope - self.value / b.value * b.slope) / b.value)
 
+    def __rtruediv__(self, other: Values) -> "Dual":
+        return dual(other) / self
+
     def __pow__(self, n: int) -> "Dual":
         return Dual(self.value**n, n * self.value ** (n - 1) * self.slope)
 
@@ -56,7 +59,8 @@ def dual(x: Values) -> Dual:
     return x if isinstance(x, Dual) else Dual(x, 0)
 
 
-def with_slopes(m: SimpleNamespace) -> SimpleNamespace:
+def with_slopes(m: SimpleNamespace, underflown: float = 0) -> SimpleNamespace:
+    """`underflown` stands for a derivative that rounds to 0."""
     derivatives: dict[str, Callable[[Values], Values]] = {
         "exp": m.exp,
         "expm1": m.exp,
@@ -72,29 +76,43 @@ def with_slopes(m: SimpleNamespace) -> SimpleNamespace:
         "asinh": lambda x: 1 / m.sqrt(1 + x * x),
         "erf": lambda x: 2 / math.sqrt(math.pi) * m.exp(-x * x),
         "ncdf": lambda x: m.exp(-x * x / 2) / math.sqrt(2 * math.pi),
-        "sign": lambda x: 0,
-        "floor": lambda x: 0,
     }
 
     def lifted(name: str) -> Callable[[Values], Values]:
-        f, slope = getattr(m, name), derivatives[name]
-        return lambda x: Dual(f(x.value), slope(x.value) * x.slope) if type(x) is Dual else f(x)
+        f = getattr(m, name)
+
+        def chained(x: Dual) -> Dual:
+            factor = derivatives[name](x.value) if name in derivatives else 0
+            if underflown and name in derivatives:
+                factor = m.where(x.slope == 0, 0, m.where(factor == 0, underflown, factor))
+            return Dual(f(x.value), factor * x.slope)
+
+        return lambda x: chained(x) if type(x) is Dual else f(x)
 
     def where(condition: Values, a: Values, b: Values) -> Dual:
         a, b = dual(a), dual(b)
         return Dual(m.where(condition, a.value, b.value), m.where(condition, a.slope, b.slope))
 
-    functions = {name: lifted(name) for name in derivatives}
+    functions = {name: lifted(name) for name in [*derivatives, "sign", "floor"]}
     return SimpleNamespace(**functions, where=where, number=m.number)
 
 
 DUAL_NUMPY, DUAL_MPMATH = with_slopes(NUMPY), with_slopes(MPMATH)
+NEVER_UNDERFLOWING = with_slopes(NUMPY, 1e-150)
 
 
 def slope(f: Expr, g: Values, r: float, d: float) -> Values:
     with np.errstate(all="ignore"):
         found = f.evaluate(DUAL_NUMPY, {"g": Dual(g, 1.0), "r": np.float64(r), "d": float(d)})
     return dual(found).slope + np.zeros(np.shape(g))
+
+
+def slope_of(f: Expr, g: Values) -> Values:
+    """For an expression in g alone. It is 0 only where that is flat."""
+    with np.errstate(all="ignore"):
+        return dual(f.evaluate(NEVER_UNDERFLOWING, {"g": Dual(g, 1.0)})).slope + np.zeros(
+            np.shape(g)
+        )
 
 
 def precise_value_and_slope(f: Expr, g: float, r: float, d: float) -> Dual:
