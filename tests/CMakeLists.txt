@@ -55,7 +55,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 gegen_test(sanitized_readers sanitized_readers)
-gegen_test(audit ${Python_EXECUTABLE} ../scripts/audit.py $<TARGET_FILE:gegen> --count 2 --jobs 1)
+gegen_test(audit ${Python_EXECUTABLE} ../scripts/audit.py $<TARGET_FILE:gegen> --count 3 --jobs 1)
 gegen_test(audit_faults ${Python_EXECUTABLE} ../scripts/audit_faults.py --check)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.jsonl)

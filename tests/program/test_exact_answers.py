@@ -106,3 +106,15 @@ def test_a_kernels_training_error_allows_for_inputs_that_nearly_coincide(gegen):
     plane, wide = gegen.json(*run, "--trials", 8, "-d", "2,50")["points"]
     assert covers(plane["training_mse"], 0.004)  # It is 0.002 ± 0.002 by 20,000 runs in NumPy.
     assert float(wide["training_mse"]["error"]) < 1e-5
+
+
+def test_a_flow_that_starts_tiny_at_a_right_angle_has_the_dip_of_its_tangent(gegen):
+    # m = (0.9t, r₀(1 − t)) to first order, so |m| is least at t = r₀²/0.81.
+    flow = gegen.json("deepsets", "flow", "-s", 1, "--delta", 0.1, "--r0", "1e-30", "--cos0", 0)
+    assert flow["dip"]["t"]["value"] / 1e-60 == pytest.approx(1 / 0.81, rel=1e-9)
+
+
+def test_a_flow_that_starts_on_the_edge_of_its_goal_takes_no_time(gegen):
+    start = ["-s", 2, "--delta", "1e-7", "--r0", 0.995, "--v0", 0.001, "--cos0", 0.9]
+    flow = gegen.json("deepsets", "flow", *start, "--epsilon", 0.1, "--method", "ode")
+    assert flow["time"]["value"] == 0

@@ -195,7 +195,8 @@ class Trajectory:
             if self.unrest(self.nodes[i]) < Decimal("1e-12"):
                 break
             if self.climb(self.nodes[i]) < 0 < self.climb(self.nodes[i + 1]):
-                return self.crossing(i, self.climb)[1]
+                # The slope of r² has no pole where the flow passes close to the origin.
+                return self.crossing(i, lambda y: self.climb(y) * self.radius(y) ** 2)[1]
         return None
 
     def rest(self) -> State:

@@ -98,7 +98,10 @@ class Integrator {
     q0_ = real(start.q());
     excess_ = real(start.delta) / a_;
     tolerance_ = pow(Real(10), -digits - 2);
-    const StartAngle angle(request, precision_);
+    // At a right angle the cosine is all rounding, and that must vanish beside r₀^s.
+    constexpr double most_depth = 1 << 14;
+    const double depth = -s_ * start.r.real(precision_).log2_magnitude();
+    const StartAngle angle(request, precision_ + std::lround(std::clamp(depth, 0.0, most_depth)));
     theta0_ = from_ball<Real>(angle.angle());
     for (const auto& [j, weight] :
          request.weights.empty() ? std::map<int, Ball>{{s_, 1}} : request.weights) {
@@ -149,7 +152,7 @@ class Integrator {
     auto time = request_.times.begin();
     if (request_.times.empty() || *time == 0)
       flow.trajectory.push_back(point(fine_, coarse_)), time += request_.times.empty() ? 0 : 1;
-    if (goal_(fine_) >= 0) flow.end = point(fine_, coarse_);
+    if (goal_(fine_) >= 0 || starts_at_goal()) flow.end = point(fine_, coarse_);
     for (Real h = 1e-3; !flow.rest && (!flow.end || !request_.weights.empty());) {
       State error;
       const State next_coarse = stepped(coarse_, h, error);
@@ -207,6 +210,14 @@ class Integrator {
   static Real smallest() {
     using Machine = std::conditional_t<numeric::is_double<Real>, double, long double>;
     return Real(std::numeric_limits<Machine>::min() * Machine(1e100));
+  }
+  /// Rounding cannot tell a start on the goal's edge from one just outside.
+  [[nodiscard]] bool starts_at_goal() const {
+    const auto& epsilon = request_.goal.epsilon;
+    const FlowStart& start = request_.start;
+    return epsilon && request_.weights.empty() && goal_(fine_) > -1e-9 &&
+           decided_sign(start.r + *epsilon - 1) >= 0 &&
+           decided_sign(start.cos + *epsilon - 1) >= 0 && decided_sign(*epsilon - start.v) >= 0;
   }
   static Real radius(const State& y) { return hypot(y[0], y[1]); }
   [[nodiscard]] Real q_of(const State& y) const { return q0_ * exp(y[2]); }
