@@ -178,7 +178,9 @@ def signals(question: Question, d: float, last: int, level: int) -> Known:
     found = two_passes(lambda effort: one_pass(question, d, last, effort), level)
     if not np.isfinite(found.values + found.doubts).all() or found.doubts[1:].min() > 0.1:
         raise Undecided("doubles cannot hold this label")
-    return found
+    # Beside a turn without noise the density is infinite, and the passes converge only slowly.
+    is_slow = any(label.law == "exact" for _, label in question.model.components())
+    return Known(found.values, found.doubts * (10 if is_slow else 1))
 
 
 def with_appeal(case: Case, judge: Callable[[int], None]) -> None:
