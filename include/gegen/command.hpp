@@ -53,6 +53,8 @@ class Request {
 
   /// Whether the user gave it, as opposed to its default.
   [[nodiscard]] bool given(const std::string& name) const;
+  /// Whether the user gave it, and not as its default is written.
+  [[nodiscard]] bool differs_from_default(const std::string& name) const;
   /// Whether it was given or has a default.
   [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] bool flag(const std::string& name) const;

@@ -118,10 +118,18 @@ Expr piecewise_mean(const Component& component, const Expr& f) {
 
 Expr mean_given_input(const Component& component, const Expr& f) {
   const auto outcomes = channel::of(component).outcomes(component.location);
-  Expr mean = number(0);
-  for (const auto& [label, probability] : outcomes)
-    mean = mean + probability * calculus::with_index(f, label);
-  if (!outcomes.empty()) return mean;
+  if (!outcomes.empty()) {
+    const Expr first = calculus::with_index(f, outcomes.front().label);
+    Expr mean = number(0);
+    bool is_alike = true;
+    for (const auto& [label, probability] : outcomes) {
+      const Expr value = calculus::with_index(f, label);
+      mean = mean + probability * value;
+      is_alike = is_alike && calculus::is_zero(value - first);
+    }
+    // The probabilities add up to 1, which the algebra may fail to see.
+    return is_alike ? first : mean;
+  }
   const Expr of_inner = component.through_outer(f);
   return component.outer && calculus::has_switch(of_inner) ? piecewise_mean(component, of_inner)
                                                            : polynomial_mean(component, of_inner);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "calculus/roots.hpp"
 #include "numeric/real.hpp"
 
 namespace gegen::calculus {
@@ -69,9 +70,7 @@ std::vector<Ball> feature_cuts(const Piece& piece, const Program& program, Budge
   const auto scan = [&](const auto& self, const Ball& a, const Ball& b, long depth) -> void {
     budget.spend(2000 + 2 * program.cost() * numeric::operation_cost(precision));
     const Ball whole = hull(a, b);
-    const bool is_tiny =
-        depth > precision && whole.radius().log2_magnitude() < 8.0 - static_cast<double>(precision);
-    if (is_tiny || whole.accurate_bits() > precision - 24) return;
+    if (is_too_short_to_halve(whole, depth, precision) || whole.accurate_bits() > precision - 24) return;
     if (is_tame_between(piece, values, a, b)) return;
     const Ball middle = whole.midpoint();
     self(self, a, middle, depth + 1);

@@ -37,10 +37,7 @@ class Isolator {
       return;
     }
     const Ball split = middle(a, b);
-    // Under heavy tails the range is so long that this depth alone would leave out the bulk.
-    const bool is_tiny = depth > precision_ &&
-                         whole.radius().log2_magnitude() < 8.0 - static_cast<double>(precision_);
-    if (is_tiny || whole.accurate_bits() > precision_ - 8) {
+    if (is_too_short_to_halve(whole, depth, precision_) || whole.accurate_bits() > precision_ - 8) {
       found_.push_back(whole);
     } else {
       isolate(a, split, depth + 1);

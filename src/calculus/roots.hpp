@@ -17,6 +17,13 @@ using RangeTest = std::function<bool(const Ball&)>;
                                       const Ball& high, Budget& budget,
                                       const RangeTest& skips = {});
 
+/// Whether a bisection has reached its end, where the range may hold 0. Under heavy tails the first
+/// range is so long that the depth alone would leave out the bulk.
+[[nodiscard]] inline bool is_too_short_to_halve(const Ball& range, long depth, long precision) {
+  return depth > precision &&
+         range.radius().log2_magnitude() < 8.0 - static_cast<double>(precision);
+}
+
 /// Adds parts of f, one of which is zero wherever f is.
 void collect_factors(const Expr& f, std::vector<Expr>& factors);
 

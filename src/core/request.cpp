@@ -136,6 +136,10 @@ void Request::refuse(const std::string& name, const std::string& expected) const
 
 bool Request::given(const std::string& name) const { return given_.contains(name); }
 
+bool Request::differs_from_default(const std::string& name) const {
+  return given(name) && text(name) != option(name).fallback;
+}
+
 bool Request::has(const std::string& name) const {
   const auto known = std::ranges::find(options_, name, &Option::name);
   return given(name) || (known != options_.end() && !known->fallback.empty());

@@ -238,7 +238,10 @@ LabelIntegral<Real> Observer<Real>::observe(const std::optional<Real>& radius) {
   }
   if (!problem_.uses_radius) {
     const bool is_fixed = views_.suits_fixed_radii() && plan.take(Route::fixed_radii);
-    if (!is_fixed) plan.take(Route::radius_for_each_g);
+    if (!is_fixed) {
+      plan.take(Route::radius_for_each_g);
+      if (auto across = views_.hidden_across()) return observe(std::move(*across));
+    }
     auto view = is_fixed ? views_.hidden(fixed_radii()) : views_.hidden(radial_law(), pass_.inner);
     return observe(plan.take(Route::weight_table) ? tabulated(std::move(view), pass_) : view);
   }

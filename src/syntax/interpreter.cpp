@@ -171,6 +171,9 @@ bool Interpreter::is_exclusive_or(const Meaning& a, const Meaning& b, const Phra
   // A plain 0 or 1 on the right may as well be an exponent.
   if (are_conditions && link.is_bracketed && (!is_constant(b) || b.type == Type::truth))
     return true;
+  // Outside pasted code it is one, as in (g > 0)^p with p = 1.
+  const bool is_code = !libraries_.empty() || has_cast_to_whole_ || axis_.has_value();
+  if (is_constant(b) && !is_code) return false;
   const auto may_be_whole = [&](const Meaning& x) {
     const FreeName* name = free_names_.behind(x.value);
     return is_whole_valued(x.value) || (name != nullptr && name->is_in_brackets);

@@ -113,7 +113,7 @@ AlgorithmSpec read_algorithm_spec(const Request& request, const std::vector<std:
   AlgorithmSpec algorithm{is_curve_only ? typed : request.choice("algorithm", names)};
   if (request.given("degree")) algorithm.degree = request.integer("degree", 1, 40);
   // A run file's line of settings names the default also for an algorithm without weights.
-  if (request.text("transform") != "optimal") algorithm.transform = request.text("transform");
+  if (request.differs_from_default("transform")) algorithm.transform = request.text("transform");
   if (request.given("activation")) algorithm.activation = request.text("activation");
   if (request.given("rate") && read_real_number(request.text("rate"))) {
     algorithm.rate = request.real("rate", 1e-100, 1e6);

@@ -31,7 +31,7 @@ SimulateRequest read_simulation(const Request& request) {
   if (request.given("samples")) typed.samples = request.integers("samples", 2, limits::samples);
   if (request.given("alpha")) typed.alphas = request.reals("alpha", 1e-9, limits::samples);
   // A run file's line of settings names the default also for an algorithm without an overlap.
-  if (request.text("level") != "0.5") typed.level = request.real("level", 1e-3, 0.999999);
+  if (request.differs_from_default("level")) typed.level = request.real("level", 1e-3, 0.999999);
   std::tie(typed.boost, typed.boost_degree) = read_boost(request);
   if (request.given("out")) typed.out = request.text("out");
   return typed;

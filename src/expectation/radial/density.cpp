@@ -52,6 +52,16 @@ Expr logarithm_of(const Expr& density) {
   }
 }
 
+Expr log_radial_density(const model::InputLaw& input, std::int64_t d) {
+  const Expr& nu = input.parameter;
+  if (input.kind != Input::student || !(calculus::constant_value(nu, {64}) < Ball(d, 64)))
+    return logarithm_of(radial_density(input, d));
+  // With r² taken out of the bracket, the powers of size d leave r^−(ν+1).
+  const Expr two = number(2);
+  return -((nu + number(1)) * make(Op::log, {index()})) -
+         (number(d) + nu) / two * make(Op::log1p, {(nu - two) / power(index(), two)});
+}
+
 std::optional<Ball> largest_radius(const model::InputLaw& input, std::int64_t d, long precision) {
   if (input.kind != Input::sphere && input.kind != Input::ball) return std::nullopt;
   return calculus::constant_value(named_mode(input, d), {precision});

@@ -25,6 +25,9 @@ using numeric::Ball;
 /// The logarithm of a density, taken through its products and powers so that it does not overflow.
 [[nodiscard]] syntax::Expr logarithm_of(const syntax::Expr& density);
 
+/// The logarithm of radial_density up to a constant, in a form whose terms cancel little.
+[[nodiscard]] syntax::Expr log_radial_density(const model::InputLaw& input, std::int64_t d);
+
 /// The largest r, if the named law has one.
 [[nodiscard]] std::optional<Ball> largest_radius(const model::InputLaw& input, std::int64_t d,
                                                  long precision);

@@ -56,11 +56,14 @@ RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
   }
   total_ *= numeric::to_ball(sum, precision);
   // The evaluator's second input, which is named r, takes the logarithm of the first.
-  const Expr logarithm = rewrite(logarithm_of(formula), [](const Expr& part) {
+  const Expr logarithm = rewrite(log_radial_density(input, d), [](const Expr& part) {
     return part->op == Op::log && part->args[0]->op == Op::index ? symbol("r") : nullptr;
   });
   log_density_ = calculus::Evaluator<Real>(calculus::Program({logarithm}, {precision}));
   log_offset_ = -numeric::to_real<Real>(log(total_));
+  if (input.kind != model::InputLaw::Kind::student) return;
+  calculus::Evaluator<Ball> exactly(calculus::Program({log_radial_density(input, d)}, {precision}));
+  log_offset_ = numeric::to_real<Real>(log(density_(reference_) / total_) - exactly(reference_));
 }
 
 template <class Real>

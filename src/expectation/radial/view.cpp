@@ -31,6 +31,21 @@ double cosine_normaliser(double d) {
   return sqrt(x / std::numbers::pi) * exp(rest);
 }
 
+/// Adds factor × q_ℓ(x) to a column, which has a row for each of the degrees.
+template <class Real>
+void add_harmonics(const Real& x, Real factor, const numeric::Recurrence<Real>& q,
+                   const std::vector<int>& degrees, Matrix<Real>& weights, std::size_t column) {
+  Real previous = 0;
+  Real current = std::move(factor);
+  for (std::size_t k = 0, row = 0;; ++k) {
+    if (std::cmp_equal(k, degrees[row])) weights(row++, column) += current;
+    if (k == q.b.size()) break;
+    const Real next = (x * current - previous) / q.b[k];
+    previous = current * q.b[k];
+    current = next;
+  }
+}
+
 }  // namespace
 
 template <class Real>
@@ -76,13 +91,13 @@ bool Views<Real>::suits_fixed_radii() const {
 
 // It converges like d^−n or faster, and a value of order d^−i is of degree 2i in r².
 template <class Real>
-std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extra) const {
+std::optional<int> Views<Real>::gauss_nodes(double share, int extra) const {
   // A model of the rate, which falls as the degree and the nodes pass these scales. It sets only
   // where the passes start: too few nodes show in their difference.
   constexpr double degree_scale = 4.0;
   constexpr double node_scale = 4.5;
   if (problem_.model.input.kind != model::InputLaw::Kind::gaussian || problem_.uses_radius ||
-      !suits_fixed_radii() || !problem_.plan.allows(Route::gauss_radii))
+      !suits_fixed_radii())
     return std::nullopt;
   // The rate falls as the nodes near the singularity at r = 0, which is √(d/2) deviations away.
   const double room =
@@ -91,8 +106,14 @@ std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extr
   double nodes = wanted / std::log10(room);
   nodes = wanted / std::log10(1 + room / (1 + nodes / node_scale));
   const int n = static_cast<int>(nodes * share) + 1 + extra;
-  if (n > tuning::most_gauss_radii) return std::nullopt;
-  auto radii = chi_rule<Real>(*problem_.d, n);
+  return n > tuning::most_gauss_radii ? std::nullopt : std::optional(n);
+}
+
+template <class Real>
+std::optional<RadialNodes<Real>> Views<Real>::gauss_radii(double share, int extra) const {
+  const auto n = gauss_nodes(share, extra);
+  if (!n || !problem_.plan.allows(Route::gauss_radii)) return std::nullopt;
+  auto radii = chi_rule<Real>(*problem_.d, *n);
   // A link that varies only at |g| beyond the last radius would escape the rule altogether.
   if (exp(-radii.radius.back() * radii.radius.back() / 2) > accuracy_.negligible())
     return std::nullopt;
@@ -161,17 +182,8 @@ View<Real> Views<Real>::limit() const {
     budget_.spend(static_cast<double>(g.size() * (4 * q_.b.size() + 20)) *
                   numeric::operation_cost<Real>());
     Matrix<Real> weights(problem_.degrees.size(), g.size());
-    for (std::size_t i = 0; i < g.size(); ++i) {
-      Real previous = 0;
-      Real current = normaliser_ * factor[i] * exp(-g[i] * g[i] / 2);
-      for (std::size_t k = 0, row = 0;; ++k) {
-        if (std::cmp_equal(k, problem_.degrees[row])) weights(row++, i) = current;
-        if (k == q_.b.size()) break;
-        const Real next = (g[i] * current - previous) / q_.b[k];
-        previous = current * q_.b[k];
-        current = next;
-      }
-    }
+    for (std::size_t i = 0; i < g.size(); ++i)
+      add_harmonics<Real>(g[i], normaliser_ * factor[i] * exp(-g[i] * g[i] / 2), q_, problem_.degrees, weights, i);
     return weights;
   };
   return view;
@@ -296,6 +308,37 @@ View<Real> Views<Real>::hidden(RadialLaw<Real>& law, const numeric::PanelRule<Re
         for (const Real& term : sums.row(j)) weights(j, i) += term;
         weights(j, i) *= factor[i];
       }
+    }
+    return weights;
+  };
+  return view;
+}
+
+// r² = g² + ρ², where ρ ~ χ_(d−1) is independent of the normal g.
+template <class Real>
+std::optional<View<Real>> Views<Real>::hidden_across() const {
+  // The nodes are cheap, so there are more than the estimate asks for.
+  constexpr double share = 1.5;
+  const auto n = gauss_nodes(share, 2 * accuracy_.refinement);
+  if (!n) return std::nullopt;
+  // Where φ(g) Q_L² is negligible, with (1 + g)^L for Q_L. The iteration rises to it.
+  constexpr int iterations = 8;
+  double reach = 0;
+  for (int i = 0; i < iterations; ++i)
+    reach = sqrt(4 * problem_.degrees.back() * log(1 + reach) - 2 * log(accuracy_.negligible()));
+  const Real peak = (problem_.folded ? 2 : 1) /
+                    to_real<Real>(sqrt(2 * Ball::pi(numeric::bits_of<Real>() + tuning::guard_bits)));
+  View<Real> view{.radii = no_radius<Real>(), .reach = reach, .weights = {}};
+  view.weights = [this, peak, across = chi_rule<Real>(*problem_.d - 1, *n)](
+                     std::span<const Real> g, std::span<const Real> factor) {
+    budget_.spend(static_cast<double>(g.size() * across.mass.size() * (4 * q_.b.size() + 20)) *
+                  numeric::operation_cost<Real>());
+    Matrix<Real> weights(problem_.degrees.size(), g.size());
+    for (std::size_t i = 0; i < g.size(); ++i) {
+      const Real density = peak * factor[i] * exp(-g[i] * g[i] / 2);
+      for (std::size_t node = 0; node < across.mass.size(); ++node)
+        add_harmonics<Real>(g[i] / sqrt(g[i] * g[i] + across.radius[node] * across.radius[node]),
+                            density * across.mass[node], q_, problem_.degrees, weights, i);
     }
     return weights;
   };

@@ -63,8 +63,13 @@ class Views {
   [[nodiscard]] View<Real> hidden(const RadialNodes<Real>& radii) const;
   /// The integral over r > |g|, taken anew for each g.
   [[nodiscard]] View<Real> hidden(RadialLaw<Real>& law, const numeric::PanelRule<Real>& rule) const;
+  /// For Gaussian input in a large dimension: the sum over the norm of the part of x across w.
+  /// Unlike a rule in r, it is right for each g, however rare.
+  [[nodiscard]] std::optional<View<Real>> hidden_across() const;
 
  private:
+  /// Of a Gauss rule for χ_d. Nothing if it does not suit.
+  [[nodiscard]] std::optional<int> gauss_nodes(double share, int extra) const;
   [[nodiscard]] double cosine_reach(double mass) const;
   [[nodiscard]] numeric::Cosines<Real> cosines_beyond(const Real& g, RadialLaw<Real>& law,
                                                       const numeric::PanelRule<Real>& rule) const;
