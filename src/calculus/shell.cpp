@@ -11,6 +11,32 @@ bool is_plain_number(const Expr& x) {
   });
 }
 
+/// Whether f is proved to be a function of |u| alone that rises strictly, from 0 or more.
+bool rises_with_size(const Expr& f, const Expr& u) {
+  const auto& args = f->args;
+  const auto is_at_least = [](const Expr& x, int bound) {
+    const numeric::Ball excess = constant_value(x, {.precision = 256}) - bound;
+    return excess.is_zero() || excess.is_positive();
+  };
+  switch (f->op) {
+    case Op::abs: return same(args[0], u);
+    case Op::sqrt:
+    case Op::log1p: return rises_with_size(args[0], u);
+    case Op::log:
+      return rises_with_size(args[0], u) &&
+             is_at_least(rewrite(args[0], [&](const Expr& part) {
+               return same(part, u) ? syntax::number(0) : nullptr;
+             }), 1);
+    case Op::add:
+      return rises_with_size(args[0], u) &&
+             (is_plain_number(args[1]) ? is_at_least(args[1], 0) : rises_with_size(args[1], u));
+    case Op::power:
+      if (same(args[0], u)) return is_literal(args[1], "2");
+      return is_nonzero_number(args[1]) && is_at_least(args[1], 0) && rises_with_size(args[0], u);
+    default: return false;
+  }
+}
+
 /// What f is a one-to-one function of, one operation further in; nullptr if there is nothing.
 Expr inside_shell(const Expr& f) {
   const auto& args = f->args;
@@ -21,6 +47,9 @@ Expr inside_shell(const Expr& f) {
     case Op::add:
     case Op::subtract: return beside(is_plain_number);
     case Op::multiply:
+      if (args[0]->op == Op::sign && rises_with_size(args[1], args[0]->args[0]))
+        return args[0]->args[0];
+      [[fallthrough]];
     case Op::divide: return beside(is_nonzero_number);
     case Op::abs: {
       // |h(u)| is one-to-one in |u| if h is one-to-one and odd.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "analysis/symmetry.hpp"
 #include "expectation/layout/relabel.hpp"
@@ -26,11 +27,16 @@ struct Start {
   int exponent;
   Quantity weak;  ///< α(0+), which is missing if it is infinite.
   std::string doubt = {};
+  std::array<double, 2> unproved = {};  ///< Bounds on the λ_1² and λ_2² that are taken for 0.
 };
+
+/// A signal that may be larger than this is not taken for 0.
+constexpr double largest_unproved_zero = 1e-12;
 
 Start start_of(const model::Model& model, int digits, Budget& budget) {
   Exponents exponents(model, budget);
   std::string doubt;
+  std::array<double, 2> unproved{};
   for (const int k : {1, 2}) {
     if (exponents.zero_reason(k)) continue;
     const bool is_proved = k == 1 && exponents.nonzero_reason(k, budget);
@@ -40,14 +46,26 @@ Start start_of(const model::Model& model, int digits, Budget& budget) {
       return {1, Quantity::zero("the label has signal at degree 1")};
     if (lambda2.ball().is_positive()) {
       const Quantity weak = lambda2.map([](const Ball& x) { return 1 / (2 * x); });
-      return {2, doubt.empty() ? weak : weak.as_estimate(), doubt};
+      return {2, doubt.empty() ? weak : weak.as_estimate(), doubt, unproved};
     }
-    if (!lambda2.ball().is_finite())
+    if (!(lambda2.ball() < largest_unproved_zero))
       throw NotReached(fmt::format("λ_{}, on which the weak threshold rests, was not reached", k));
+    unproved.at(k - 1) = lambda2.ball().upper().to_double();
     doubt += fmt::format("{}λ_{}² is at most {:.1g}", doubt.empty() ? "" : " and ", k,
                          1.5 * lambda2.ball().upper().to_double());
   }
-  return {3, {}, doubt};
+  return {3, {}, doubt, unproved};
+}
+
+/// The overlap² of the state 0, if the signals that are taken for 0 are as large as they may be.
+/// To first order it obeys q = α (λ_1² + 2 λ_2² q).
+Quantity overlap_at_start(const Start& start, double alpha) {
+  const double gain =
+      start.exponent == 2 ? alpha / start.weak.ball().lower().to_double() : 2 * alpha * start.unproved[1];
+  if (start.unproved[1] > 0 && !(gain < 1)) return {};
+  const double most = alpha * start.unproved[0];
+  if (most == 0) return Estimated{0};
+  return gain < 1 ? Estimated{plus_or_minus(Ball(2 * most / (1 - gain)))} : Quantity();
 }
 
 /// What F is near q = 1.
@@ -205,7 +223,10 @@ BayesCurve bayes_curve(const model::Model& model, const model::Prior& prior, Lea
   if (question.alphas.empty() && !question.only_points) question.alphas = telling_alphas(amp, best);
   std::vector<StateRange> states;
   for (const double alpha : question.alphas)
-    curve.overlap2.push_back(overlap_in(states.emplace_back(path.state(alpha))));
+    curve.overlap2.push_back(
+        states.emplace_back(path.state(alpha)).high.q == 0 && !start.doubt.empty()
+            ? overlap_at_start(start, alpha)
+            : overlap_in(states.back()));
   for (std::size_t i = 0; i < states.size(); ++i)
     if (states[i].high.q - states[i].low.q > 1e-3 && path.jumps_near(question.alphas[i]))
       curve.notes.push_back(

@@ -118,6 +118,7 @@ std::vector<Quantity> label_errors(const model::Model& model, std::span<const St
     if (is_constant) return errors;
     // Tables tell rounding by its absolute size.
     const double unit = std::max(fit.size * fit.size, 1e-290);
+    shape.beside = fit.variance / unit;
     const auto slope_squares = [&](std::span<const Overlap> overlaps) {
       const std::array factor{1 / unit};
       std::vector<expectation::Reading> readings;

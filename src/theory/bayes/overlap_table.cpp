@@ -115,7 +115,7 @@ OverlapTable::OverlapTable(const Function& function, const Shape& shape,
 
 bool OverlapTable::is_negligible(const Panel& panel, double tolerance) const {
   if (!shape_.integrated_from || panel.is_in_q || panel.hides_features(shape_)) return false;
-  double least = 0;
+  double least = shape_.beside;
   for (const Panel& done : panels_)
     if (!done.is_in_q && done.low < *shape_.integrated_from)
       least += integral_on(done, done.low, std::min(done.high, *shape_.integrated_from)).value;

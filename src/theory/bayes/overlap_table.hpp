@@ -32,6 +32,7 @@ class OverlapTable {
     double least_blur = 1e-11;  ///< The last panel is split no further.
     /// If it is set, only integrals up to the overlap 1 are wanted, from this blur or a larger one.
     std::optional<double> integrated_from = {};
+    double beside = 0;  ///< What is added to each of those integrals.
   };
   using Function = std::function<std::vector<expectation::Reading>(std::span<const Overlap>)>;
 

@@ -27,7 +27,7 @@ double even_normal_mean(const Function& f, double sigma, double pole, double rea
     ratio *= first_ratio * first_ratio;
     sum += density * f(k * step);
   }
-  return sum * step / sigma * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+  return sum * (step / sigma) * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
 }
 
 /// 1 − E tanh(r + √r N) = exp(−r/2) E sech(√r N).

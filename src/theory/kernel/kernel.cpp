@@ -36,6 +36,8 @@ struct KernelAttempt {
 constexpr std::array kernel_attempts{KernelAttempt{32, 200, 10, 1e10},
                                      KernelAttempt{96, 200, 12, 1e30},
                                      KernelAttempt{384, 1600, 12, 1e30}};
+/// For an error that is far smaller than E Y², of which it is a difference.
+constexpr int deep_label_digits = 22;
 constexpr int shown_degrees = 6;
 /// More are dear where the norm varies, and only an overlap near 1 gains much by them.
 constexpr int most_label_degrees = 128;
@@ -63,12 +65,13 @@ struct LabelEnergies {
 
 LabelEnergies energies_of(const WeightedModel& labels, int last, int digits, Budget& budget) {
   TypedMoments moments(labels);
-  const Ball total(moments.series(2, {0, 12, 0}, budget)[0].ball(), kernel_bits);
+  const Wanted mean_alone{0, std::max(digits, 12), 0};
+  const Ball total(moments.series(2, mean_alone, budget)[0].ball(), kernel_bits);
   // Noise is at no degree, so E[Y | x] gives the better bound.
   Ball rest = total;
   try {
     if (const auto mean = labels.conditional_mean(1))
-      rest = TypedMoments(labels.seen_through(*mean)).series(2, {0, 12, 0}, budget)[0].ball();
+      rest = TypedMoments(labels.seen_through(*mean)).series(2, mean_alone, budget)[0].ball();
   } catch (const NotReached&) {
     checkpoint();
   }
@@ -319,7 +322,14 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
 
   std::optional<KernelCurve> best;
   double digits = 0;
-  for (const KernelAttempt& attempt : kernel_attempts) {
+  double most_digits = 0;
+  // Where the digits that are needed are missing, no attempt is spared.
+  const double needed = question.only_points ? 0 : question.asked_digits.value_or(CurveQuestion().digits) + 0.4;
+  std::vector attempts(kernel_attempts.begin(), kernel_attempts.end());
+  attempts.push_back(attempts.back());
+  attempts.back().label_digits = deep_label_digits;
+  for (const KernelAttempt& attempt : attempts) {
+    if (attempt.label_digits == deep_label_digits && digits >= needed) break;
     try {
       const int last = last_degree_for(d, question, attempt);
       const auto spectrum = kernel_spectrum(kernel, d, last, attempt.terms, budget);
@@ -332,9 +342,9 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
                             next.curve.reached && !next.curve.why_not.empty();
       const double before =
           std::exchange(digits, least_digits(next, question.overlap2 && !is_never));
-      if (digits >= before) best = std::move(next);
+      if (digits >= most_digits) best = std::move(next), most_digits = digits;
       // Without a gain, it is not the ends of the series that limit the digits.
-      if (digits > question.digits + 0.5 || (before > 0 && digits < before + 0.3)) break;
+      if (digits > question.digits + 0.5 || (before > 0 && digits < before + 0.3 && digits >= needed)) break;
     } catch (const NotReached&) {
       if (!best) throw;
       // A target that was sought only up to an early horizon may lie past it.

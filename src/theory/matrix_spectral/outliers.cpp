@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "core/control.hpp"
 #include "gegen/errors.hpp"
@@ -83,6 +84,9 @@ std::optional<BulkEquation> solved_bulk(const MatrixLaw& law, double alpha, doub
 /// λ = top × (1 + exp(this)) at the ends of a search.
 constexpr double least_log_gap = -27;
 constexpr double largest_log_gap = 40;
+/// Past λ = 1e7 × top, the difference φ − E K has few digits.
+constexpr double last_scanned_log_gap = 16;
+constexpr double log_gap_step = 0.125;
 
 }  // namespace
 
@@ -172,22 +176,36 @@ OverlapRange ScalarWeights::overlap2(double alpha) const {
   return {overlap2, overlap2};
 }
 
+// Each λ is the outlier of α = λ/(φ − E K), if ψ rises there.
+double ScalarWeights::margin(double log_gap) const {
+  const Means means = at(log_gap);
+  return (means.signal - means.plain) / (top_ * (1 + std::exp(log_gap))) - means.plain_fall;
+}
+
+// λ × margin tends to the top eigenvalue of E[T (C − I)]. Between the points of the scan it rises by
+// less than its second difference.
+double ScalarWeights::clearance() const {
+  const auto scaled = [&](double log_gap) { return margin(log_gap) * (1 + std::exp(log_gap)); };
+  double most = -INFINITY;
+  double before = scaled(least_log_gap);
+  double here = before;
+  for (int k = 1; least_log_gap + k * log_gap_step < last_scanned_log_gap; ++k) {
+    const double next = scaled(least_log_gap + k * log_gap_step);
+    most = std::max({most, next, here + std::max(2 * here - before - next, 0.0)});
+    before = std::exchange(here, next);
+  }
+  return -most;
+}
+
 double ScalarWeights::threshold() const {
-  // Each λ is the outlier of α = λ/(φ − E K), if ψ rises there. The least such α is wanted.
-  const auto margin = [&](double log_gap) {
-    const Means means = at(log_gap);
-    return (means.signal - means.plain) / (top_ * (1 + std::exp(log_gap))) - means.plain_fall;
-  };
   const auto alpha_at = [&](double log_gap) {
     const Means means = at(log_gap);
     return top_ * (1 + std::exp(log_gap)) / (means.signal - means.plain);
   };
   if (margin(least_log_gap) > 0) return reaches_top_ ? alpha_at(least_log_gap) : NAN;
-  // Past λ = 1e7 × top, the difference φ − E K has few digits.
-  constexpr double step = 0.125;
-  for (int k = 1; least_log_gap + k * step < 16; ++k)
-    if (const double log_gap = least_log_gap + k * step; margin(log_gap) > 0)
-      return alpha_at(root_between(margin, log_gap - step, log_gap));
+  for (int k = 1; least_log_gap + k * log_gap_step < last_scanned_log_gap; ++k)
+    if (const double log_gap = least_log_gap + k * log_gap_step; margin(log_gap) > 0)
+      return alpha_at(root_between([this](double x) { return margin(x); }, log_gap - log_gap_step, log_gap));
   return INFINITY;
 }
 

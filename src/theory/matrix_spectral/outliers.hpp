@@ -42,6 +42,9 @@ class ScalarWeights {
 
   /// The least α with an outlier; infinite if there is none.
   [[nodiscard]] double threshold() const;
+  /// How far the best α is from an outlier, as a share of the weights' top. If it is positive, no α
+  /// has one.
+  [[nodiscard]] double clearance() const;
   /// NaN if it depends on how far below `top` the weights end.
   [[nodiscard]] OverlapRange overlap2(double alpha) const;
 
@@ -54,6 +57,8 @@ class ScalarWeights {
     double signal_fall = 0;
   };
   [[nodiscard]] Means at(double log_gap) const;
+  /// Positive where λ is the outlier of some α.
+  [[nodiscard]] double margin(double log_gap) const;
 
   MatrixLaw law_;
   double top_;

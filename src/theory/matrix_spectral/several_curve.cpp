@@ -118,7 +118,7 @@ class SeveralCurve {
     enough.resize(overlaps + 2, 0);
     const auto pass = [&](const expectation::Accuracy& accuracy, long /*bits*/, Budget& work) {
       const double tolerance =
-          std::pow(10.0, -accuracy.aim() - 0.5) / std::pow(3, accuracy.refinement);
+          std::pow(10.0, -accuracy.aim() - 0.5) / std::pow(3, accuracy.refinement) * signal_;
       return solve(
           rules.rule({std::max(tolerance, 2e-13), accuracy.refinement, work::side}, guide, work));
     };
@@ -196,6 +196,13 @@ class SeveralCurve {
     return all;
   }
 
+  [[nodiscard]] Curve without_outlier() const {
+    Curve curve = without_values(question_, "no α gives an overlap, as these weights rise along no direction", true);
+    for (Quantity& overlap2 : curve.overlap2)
+      overlap2 = Quantity(Estimated{0}).with_reason("no eigenvalue leaves the bulk");
+    return curve;
+  }
+
   Curve of_eigenvector() {
     const LabelRules nodes = rules();
     const MomentMap moments(nodes.harmonics());
@@ -210,14 +217,32 @@ class SeveralCurve {
       return sum;
     };
     const std::size_t count = question_.alphas.size();
-    const auto balls = converged(nodes, guide, count, [&](const LabelRule& rule) {
-      auto law = moments.law(rule, [&](double y) { return weight_(y); });
-      return top_ ? solved(ScalarWeights(std::move(law), *top_), rule.omitted)
-                  : solved(BestMatrixWeights(std::move(law)), rule.omitted);
-    });
-    if (!balls[count].is_positive())
+    const auto law_of = [&](const LabelRule& rule) {
+      return moments.law(rule, [&](double y) { return weight_(y); });
+    };
+    const auto solve_all = [&](const LabelRule& rule) {
+      return top_ ? solved(ScalarWeights(law_of(rule), *top_), rule.omitted)
+                  : solved(BestMatrixWeights(law_of(rule)), rule.omitted);
+    };
+    auto balls = converged(nodes, guide, count, solve_all);
+    if (balls[count] > 1 && !has_digits(balls[count], std::min(question_.digits, nodes.usual_digits()))) {
+      signal_ = 1 / balls[count].to_double();
+      try {
+        if (auto finer = converged(nodes, guide, count, solve_all); finer[count].radius() < balls[count].radius())
+          balls = std::move(finer);
+      } catch (const NotReached&) {
+        checkpoint();
+      }
+    }
+    if (!balls[count].is_positive()) {
+      const auto clearance = [&](const LabelRule& rule) {
+        return std::vector<expectation::Estimate>{
+            {ScalarWeights(law_of(rule), top_.value()).clearance(), 1e-7, 4 * rule.omitted}};
+      };
+      if (top_ && converged(nodes, guide, 0, clearance)[0].is_positive()) return without_outlier();
       return without_values(question_, "no α was found at which an eigenvalue leaves the bulk",
                             false);
+    }
     Curve curve{.threshold = Estimated{balls[count]},
                 .overlap2 = {},
                 .alpha_needed = Estimated{Ball(balls[count + 1]).widen(spread_of_needed_)}};
@@ -260,6 +285,7 @@ class SeveralCurve {
   Stage stage_;
   Budget budget_ = Budget::of(work::hard_answer);
   std::optional<double> top_;
+  double signal_ = 1;  ///< Its size, once it is known to be small. The tolerances are shares of it.
   std::vector<double> spreads_;  ///< Half the range of each overlap, in the last pass,
   double spread_of_needed_ = 0;  ///< and of the α for the target.
 };

@@ -21,7 +21,7 @@ using numeric::Ball;
 /// end converges like a^k, so an overlap near 1 needs many terms, and a small one needs small
 /// errors on the coefficients that are 0 without a proof.
 constexpr std::array sgd_attempts{SeriesLength{200, 1e-12}, SeriesLength{1600, 1e-11},
-                                  SeriesLength{200, 1e-24}};
+                                  SeriesLength{200, 1e-24}, SeriesLength{6400, 1e-11}};
 /// A chosen rate is at most this share of the one whose plateau is the target.
 constexpr double holding_margin = 0.9;
 
@@ -218,12 +218,19 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
   }
 
   const bool is_random = setting.d && !setting.start;
+  // An error below 0.45 units of a digit takes this many more.
+  constexpr double margin = 0.35;
+  const double needed = question.asked_digits.value_or(is_random ? 0 : std::min(question.digits, CurveQuestion().digits)) + margin;
   std::optional<SgdCurve> best;
   std::optional<LengthSeries> length;
   bool ends = false;
   bool needs_depth = true;
   for (const SeriesLength& attempt : sgd_attempts) {
     if (attempt.terms > sgd_attempts[0].terms ? ends : !needs_depth) continue;
+    // The longest takes seconds, and is only for digits that are needed.
+    if (attempt.terms > sgd_attempts[1].terms &&
+        (is_random || question.only_points || least_digits(best.value()) > needed))
+      break;
     try {
       StepSeries bands = moments.series(attempt, budget);
       // From a given start it only tells whether the steps are heavy, which few terms do.
@@ -241,7 +248,7 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
       break;
     }
     if (least_digits(*best) >
-        std::min(question.digits - (is_random ? 0.5 : 0), StepSeries::coefficient_digits - 2.0))
+        std::min(std::max(question.digits - (is_random ? 0.5 : 0), needed), StepSeries::coefficient_digits - 2.0))
       break;
   }
   if (calculus::may_jump(setting.activation))

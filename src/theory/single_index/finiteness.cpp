@@ -65,6 +65,8 @@ Degrees degrees_of(const Expr& f, bool inverse = false) {
     case Op::subtract:
     case Op::min:
     case Op::max: return larger(degrees_of(x), degrees_of(f->args[1]));
+    case Op::floor:
+    case Op::round:
     case Op::softplus: return degrees_of(x);
     case Op::log: return larger(degrees_of(x), degrees_of(x, true));
     case Op::log1p: return larger(degrees_of(x), degrees_of(number(1) + x, true));
@@ -268,6 +270,20 @@ class Finiteness {
   std::string label_name_;  ///< What a reason calls the argument of f.
 };
 
+/// Whether E r^order is proved to be finite, under a typed law.
+bool has_radial_moment(const WeightedModel& weighted, double order) {
+  if (order == 0) return true;
+  Budget budget = Budget::to_try(work::glance);
+  try {
+    return calculus::is_integrable(expectation::radial_density(weighted.model.input, weighted.d.value()) *
+                                       power(index(), number(std::lround(std::ceil(order)))),
+                                   Ball(1), {}, budget).decision == Decision::yes;
+  } catch (const NotReached&) {
+    checkpoint();
+    return false;
+  }
+}
+
 bool grows_polynomially(const WeightedModel& weighted, const model::Component& component,
                         int power) {
   const Degrees of_weights = degrees_of(component.through_outer(weighted.weights));
@@ -286,7 +302,7 @@ bool grows_polynomially(const WeightedModel& weighted, const model::Component& c
   const double down = power * (of_weights.down + of_weights.up * of_label.down);
   const model::InputLaw& input = weighted.model.input;
   // Near 0 every named law has the density r^(d−1).
-  return std::isfinite(up) && (input.kind != Input::radius || up + down == 0) &&
+  return std::isfinite(up) && (input.kind != Input::radius || (down == 0 && has_radial_moment(weighted, up))) &&
          (down == 0 || down < static_cast<double>(weighted.d.value_or(0))) &&
          (input.kind != Input::student || up < calculus::constant_value(input.parameter, {}));
 }

@@ -56,6 +56,14 @@ std::optional<Ball> finite_hull(Evaluator<Ball>& evaluate, std::size_t output, c
   return all;
 }
 
+Ball by_intervals(const syntax::Expr& f, const Ball& g, const Ball& r) {
+  const auto [low, high] = calculus::outer_bounds(f, [&](const syntax::Expression& leaf) {
+    const Ball range = Ball(leaf.op == syntax::Op::index ? g : r) * Ball(1).widen(0x1p-50);
+    return calculus::Interval{range.lower().to_double(), range.upper().to_double()};
+  });
+  return std::isfinite(high - low) ? hull(Ball(low), Ball(high)) : Ball::whole_line();
+}
+
 /// f at a point, in as many bits as its steps cancel: a label may lie very near a pole of the
 /// weights, as tanh g does for 1/(1 − y). Not finite if those run out.
 Ball at_point(const syntax::Expr& f, const Ball& g, const Ball& r, Budget& budget) {
@@ -129,7 +137,10 @@ void WeightTail::add_cells(const WeightedModel& weighted, const calculus::Suprem
           return at_point(f, side * outer * (1 - outer_inset), r, budget);
         };
         const auto values_of = [&](std::size_t output, const syntax::Expr& f) {
-          const auto values = finite_hull(parts, output, low, high, r, budget);
+          auto values = finite_hull(parts, output, low, high, r, budget);
+          // A ball around a square reaches below 0, and so exp(−c g²) may seem huge.
+          if (const Ball plain = by_intervals(f, hull(low, high), r); values && plain.is_finite())
+            values = intersection(*values, plain);
           const Ball last = at_far_end(f);
           return !last.is_finite() ? values : values ? hull(*values, last) : last;
         };
