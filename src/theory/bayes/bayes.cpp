@@ -205,7 +205,7 @@ BayesCurve bayes_curve(const model::Model& model, const model::Prior& prior, Lea
       start.exponent == 1 && error > value * std::pow(10.0, -digits))
     if (const Quantity signal = Exponents(model, budget).lambda2({1}, digits + 1, budget)[0];
         signal.ball().is_finite())
-      information.start_at(rough_of(signal));
+      information.start_at(rough_of(Estimated{max(signal.ball(), 0)}));
   const Quantity limit = limit_of(plain, prior, end, information);
   const FixedPoints points(information, prior, rough_of(start.weak),
                            !limit.is_undecided() || information.open_below() == 0

@@ -97,7 +97,8 @@ std::vector<double> FixedPoints::scan(double last_blur) {
   for (Overlap here = overlap(x);;) {
     if (const Rough own = alpha(x); own.value < endless) {
       nodes_.push_back({x, own});
-    } else {
+    } else if (!information_.rises_to(here.q)) {
+      // Where only F(0) is in doubt, α = r/F rises from 0 to its first node.
       blind.push_back(x);
     }
     if (here.v <= last_blur * last_blur * 1.01) return blind;
@@ -173,7 +174,8 @@ void FixedPoints::find_branches(bool is_open) {
     } else if (direction >= 0 && is_surely_below(own, record)) {
       if (direction > 0) branches_.push_back({first, sharpened(extreme, 1)});
       direction = -1;
-    } else if (!(direction * (own.value - record.value) > 0)) {
+    } else if (!(direction * (own.value - record.value) > 0) &&
+               !(direction > 0 && own.value == too_large)) {
       continue;
     }
     extreme = i;

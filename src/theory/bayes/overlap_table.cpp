@@ -188,12 +188,23 @@ Rough OverlapTable::on(const Panel& panel, double point) const {
   const double unit = panel.low > 0 ? std::exp(sum) : factor(panel, point);
   const Rough own{panel.low > 0 ? unit : sum * unit, panel.error * unit};
   if (!start_ || panel.low > 0 || !panel.is_in_q) return own;
-  // The rise from there, by the mean of the series' slope. By Markov's inequality, the slope of its
-  // error is at most 2n² times the size of that, over the length.
-  const double share = point / panel.high;
-  const double error = start_->error + 2 * std::pow(panel.series.size(), 2) * panel.error * share;
-  if (error > own.error) return own;
-  return {start_->value + 2 * share * Legendre::mean_slope(panel.series, 2 * share - 1), error};
+  const auto [rise, error] = rise_on(panel, point);
+  return start_->error + error > own.error ? own : Rough{start_->value + rise, start_->error + error};
+}
+
+// By the mean of the series' slope. By Markov's inequality, the slope of its error is at most 2n²
+// times the size of that, over the length.
+Rough OverlapTable::rise_on(const Panel& panel, double q) {
+  const double share = q / panel.high;
+  return {2 * share * Legendre::mean_slope(panel.series, 2 * share - 1),
+          2 * std::pow(panel.series.size(), 2) * panel.error * share};
+}
+
+bool OverlapTable::rises_to(double q) const {
+  const Panel& first = panels_.front();
+  if (!start_ || q > first.high) return false;
+  const auto [rise, error] = rise_on(first, q);
+  return rise > 2 * error;
 }
 
 Rough OverlapTable::at(Overlap overlap) const {

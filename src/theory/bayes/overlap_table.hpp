@@ -45,6 +45,8 @@ class OverlapTable {
 
   /// Takes its value at q = 0 from elsewhere, for one that is too small for it.
   void start_at(Rough value) { start_ = value; }
+  /// Whether it is seen to rise from q = 0 to this small q, whatever the error of its start.
+  [[nodiscard]] bool rises_to(double q) const;
 
   [[nodiscard]] Rough at(Overlap overlap) const;
   /// ∫ dq, from one overlap to a higher one.
@@ -86,6 +88,8 @@ class OverlapTable {
   [[nodiscard]] bool is_negligible(const Panel& panel, double tolerance) const;
   [[nodiscard]] double factor(const Panel& panel, double point) const;
   [[nodiscard]] Rough on(const Panel& panel, double point) const;
+  /// From q = 0, within the panel there.
+  [[nodiscard]] static Rough rise_on(const Panel& panel, double q);
   [[nodiscard]] Rough integral_on(const Panel& panel, double low, double high) const;
 
   Shape shape_;
