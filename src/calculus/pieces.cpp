@@ -73,6 +73,12 @@ int sign_inside(const Expr& f, const Piece& piece, const Scope& scope) {
         Evaluator<Ball>(Program({f}, {precision, scope.r}))(Ball(piece.inner_point(), precision));
     if (!value.contains_zero()) return value.is_positive() ? 1 : -1;
   }
+  // Far out a positive factor may be too small for a ball.
+  if (f->op == Op::exp || f->op == Op::sigmoid || f->op == Op::softplus || f->op == Op::normal_cdf)
+    return 1;
+  if (f->op == Op::negate) return -sign_inside(f->args[0], piece, scope);
+  if (f->op == Op::multiply || f->op == Op::divide)
+    return sign_inside(f->args[0], piece, scope) * sign_inside(f->args[1], piece, scope);
   throw NotReached(fmt::format("the sign of {} near g = {:.4g} could not be decided", to_string(f),
                                piece.inner_point().to_double()));
 }
@@ -99,6 +105,10 @@ bool is_constant_on(const Piece& piece, const Expr& formula, const Scope& scope,
   if (const auto form = closed_form(slope);
       form && form->breakpoints.empty() && form->pieces[0].empty())
     return true;
+  // A steep step or a spike is flat but for its own narrow range.
+  Evaluator<Ball> slope_at(Program({slope}, {4 * scope.precision, scope.r}));
+  for (const Ball& cut : feature_cuts(piece, Program({formula}, scope), budget))
+    if (!slope_at(Ball(cut, 4 * scope.precision)).contains_zero()) return false;
   throw NotReached(fmt::format("{} could not be told from a constant near g = {:.4g}",
                                to_string(formula), near.to_double()));
 }

@@ -1,6 +1,9 @@
 #include "numeric/triple.hpp"
 
 #include <array>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include "numeric/real.hpp"
 #include "numeric/triple_parts.hpp"
@@ -16,12 +19,54 @@
 namespace gegen::numeric {
 namespace {
 
-constexpr long guarded_bits = Triple::bits + 16;
+constexpr long arb_guard_bits = 16;
+constexpr long guarded_bits = Triple::bits + arb_guard_bits;
 
-Triple through_arb(void (*function)(arb_ptr, arb_srcptr, slong), const Triple& x) {
+Triple through_arb(void (*function)(arb_ptr, arb_srcptr, slong), const Triple& x,
+                   long bits = bits_of<Triple>() + arb_guard_bits) {
   Ball ball = to_ball(x, guarded_bits);
-  function(ball.get(), ball.get(), guarded_bits);
+  function(ball.get(), ball.get(), bits);
   return to_real<Triple>(ball);
+}
+
+/// The error functions are known at the multiples of this up to the reach, past which the last part
+/// of erfc would underflow.
+constexpr double erf_step = 1.0 / 32;
+constexpr double erf_reach = 24;
+
+struct ErfAnchor {
+  Triple erf;
+  Triple erfc;
+  Triple slope;
+};
+
+const ErfAnchor& erf_anchor(double x) {
+  thread_local std::vector<std::optional<ErfAnchor>> anchors(std::lround(erf_reach / erf_step) + 1);
+  auto& anchor = anchors[std::lround(x / erf_step)];
+  if (!anchor)
+    anchor = {through_arb(arb_hypgeom_erf, x, guarded_bits),
+              through_arb(arb_hypgeom_erfc, x, guarded_bits),
+              to_real<Triple>(2 * exp(Ball(-x * x, guarded_bits)) / sqrt(Ball::pi(guarded_bits)))};
+  return *anchor;
+}
+
+/// erf(x) − erf(a) is erf′(a) h Σ t_n/(n + 1), where h = x − a and t_n = H_n(a) (−h)ⁿ/n!. Arb takes
+/// ten times as long. Returns the anchor's values, and that difference.
+std::pair<const ErfAnchor&, Triple> erf_from_anchor(const Triple& x) {
+  const double a = std::round(x.high / erf_step) * erf_step;
+  const Triple h = x - a;
+  const Triple first = -2 * a * h;
+  const Triple second = -2 * h * h;
+  const double least = std::ldexp(1, -static_cast<int>(bits_of<Triple>()) - 6);
+  Triple before = 0;
+  Triple term = 1;
+  Triple rest = 0;
+  for (int n = 1; std::abs(term.high) + std::abs(before.high) > least; ++n) {
+    before = std::exchange(term, (first * term + second * before) / n);
+    rest += term / (n + 1);
+  }
+  const ErfAnchor& anchor = erf_anchor(a);
+  return {anchor, anchor.slope * h * (1 + rest)};
 }
 
 /// a + b in two parts, where b is far smaller than a or a is 0 (Dekker).
@@ -100,13 +145,23 @@ Triple cos(const Triple& x) { return through_arb(arb_cos, x); }
 Triple acos(const Triple& x) { return through_arb(arb_acos, x); }
 Triple tanh(const Triple& x) { return through_arb(arb_tanh, x); }
 Triple atan(const Triple& x) { return through_arb(arb_atan, x); }
-Triple erf(const Triple& x) { return through_arb(arb_hypgeom_erf, x); }
-Triple erfc(const Triple& x) { return through_arb(arb_hypgeom_erfc, x); }
+Triple erf(const Triple& x) {
+  if (!(std::abs(x.high) < erf_reach)) return through_arb(arb_hypgeom_erf, x);
+  if (x.high < 0) return -erf(-x);
+  const auto [anchor, change] = erf_from_anchor(x);
+  return anchor.erf + change;
+}
+Triple erfc(const Triple& x) {
+  if (!(std::abs(x.high) < erf_reach)) return through_arb(arb_hypgeom_erfc, x);
+  if (x.high < 0) return 1 + erf(-x);
+  const auto [anchor, change] = erf_from_anchor(x);
+  return anchor.erfc - change;
+}
 Triple lgamma(const Triple& x) {
   // Poisson laws ask for the same factorials over and over.
   static const auto of_whole_numbers = [] {
     std::array<Triple, 200> values;
-    for (std::size_t n = 1; n < values.size(); ++n) values.at(n) = through_arb(arb_lgamma, n);
+    for (std::size_t n = 1; n < values.size(); ++n) values.at(n) = through_arb(arb_lgamma, n, guarded_bits);
     return values;
   }();
   return x >= 1 && x < of_whole_numbers.size() && x == round(x)
