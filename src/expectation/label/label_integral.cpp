@@ -81,7 +81,7 @@ void LabelIntegral<Real>::add_to_atoms(Stretch<Real> stretch) {
 
 template <class Real>
 void LabelIntegral<Real>::add_loss_at_ends(Stretch<Real>& stretch) {
-  loss_.add(stretch.size_in_fences(), 1);
+  loss_.add(stretch.size_in_fences() + stretch.size_in_ties(), 1);
   loss_.narrowest = std::max<Real>(
       loss_.narrowest, numeric::epsilon<Real>() * (abs(stretch.low().at) + abs(stretch.high().at)) /
                            (stretch.high().at - stretch.low().at));

@@ -1,5 +1,7 @@
 #include "expectation/layout/layout.hpp"
 
+#include "expectation/layout/near_ties.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -166,7 +168,7 @@ class Planner {
       }
   }
 
-  [[nodiscard]] std::vector<Segment> take() { return std::move(segments_); }
+  [[nodiscard]] std::vector<Segment> take() { mark_near_ties(segments_, scope_, budget_); return std::move(segments_); }
 
  private:
   /// The ends of a flat law's labels. One that is constant has no index.

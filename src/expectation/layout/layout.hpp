@@ -24,6 +24,13 @@ struct Label {
   }
 };
 
+/// An end of a branch whose label is nearly that of another end, but not quite.
+struct NearTie {
+  std::size_t side;  ///< 0 for the low end.
+  double bits;       ///< Fewer do not tell the labels apart.
+  Ball width;        ///< The g within this of the end may have labels between them.
+};
+
 /// An interval of g on which one component of the label's law is analytic and of one kind.
 struct Segment {
   enum class Kind {
@@ -52,6 +59,7 @@ struct Segment {
   std::vector<std::shared_ptr<const Segment>> edges = {};
   /// Whether it is the density of an inner label, which the component's outer function takes.
   bool is_inner = false;
+  std::vector<NearTie> ties = {};
 };
 
 /// Bounds on the errors of a program's first outputs at g, in floating point of so many bits. With

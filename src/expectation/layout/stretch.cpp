@@ -265,6 +265,21 @@ Real Stretch<Real>::size_in_fences() {
 }
 
 template <class Real>
+Real Stretch<Real>::size_in_ties() {
+  // Labels within this many bits of their rounding are taken as one.
+  const double merged_bits = std::log2(tuning::same_point_roundings) + 2;
+  Real size = 0;
+  for (const NearTie& tie : segment_->ties) {
+    const Real& end = (tie.side == 0 ? low_ : high_).at;
+    if (view_->ends_at(end) || tie.bits + merged_bits < static_cast<double>(numeric::bits_of<Real>())) continue;
+    const Real width = to_real<Real>(tie.width);
+    const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));
+    size += plain[0] + squared[0];
+  }
+  return size;
+}
+
+template <class Real>
 std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& layout_reach,
                                 const View<Real>& view, Pass<Real>& pass) {
   // The layout ends tuning::inward_roundings inside its reach, and that end is rounded again.

@@ -167,6 +167,8 @@ class Stretch {
       const Matrix<Real>& weights) const;
   /// The size of what lies between its ends and the true ones, which are known only as balls.
   [[nodiscard]] Real size_in_fences();
+  /// That of the layers of labels at its ends which Real does not resolve.
+  [[nodiscard]] Real size_in_ties();
 
  private:
   /// These two are made when they are first needed, as most stretches are short-lived.

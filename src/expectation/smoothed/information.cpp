@@ -66,10 +66,23 @@ class InformationSum {
     });
     for (const auto& source : sources)
       if (source.owner == source.branch) add_source(source);
+    add_shortfall_of_ties();
     return sums_;
   }
 
  private:
+  /// Double does not resolve these layers of labels, none of which tells more than U²/v.
+  void add_shortfall_of_ties() {
+    for (const Segment& segment : layout_.segments) {
+      for (const NearTie& tie : segment.ties) {
+        const double g = (tie.side == 0 ? segment.piece.low : segment.piece.high).at.to_double();
+        const double mass = tie.width.to_double() * normal_density(g);
+        for (std::size_t k = 0; k < sums_.size(); ++k)
+          sums_[k].shortfall += mass * (1 + g * g) / overlaps_[k].v;
+      }
+    }
+  }
+
   /// A row for each overlap, and a column for each label.
   Terms terms_of(std::vector<LabelLaw::Batch> batches, std::span<const double> weights) {
     // No label tells more than the index itself, which gives U²/v.
