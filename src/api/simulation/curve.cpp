@@ -136,7 +136,7 @@ CurveResult::Kernel kernel_part(const theory::KernelCurve& kernel, CurveValues& 
 /// With d they are in samples.
 CurveResult::Thresholds thresholds_part(const theory::Thresholds& all, CurveValues& values,
                                         Dimension d = {}) {
-  bool are_complete = true;
+  bool are_complete = all.are_all_found;
   const auto checked = [&](const Quantity& alpha, const std::string& name) {
     if (d && alpha.ball().is_finite())
       return values.rounded(alpha.ball().is_zero() ? alpha : alpha * Enclosure{*d});

@@ -46,9 +46,9 @@ ExponentsResult exponents(const ExponentsRequest& request, const Context& contex
   std::map<int, Quantity> lambda2;
   for (const auto& value : link.lambda2(theory::degrees_from(0, last), digits, side))
     lambda2.emplace(static_cast<int>(lambda2.size()), value);
-  const auto bounds = certify_if_asked(model, std::nullopt, asked, lambda2, result);
-
+  // The proofs come last, so that a timeout within them keeps the rest.
   const auto exact = link.exact_terms(last);
+  const auto bounds = certify_if_asked(model, std::nullopt, asked, lambda2, result);
 
   std::vector<int> short_of_digits;
   for (int k = 0; k <= last; ++k) {

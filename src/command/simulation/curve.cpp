@@ -29,7 +29,7 @@ Result run_curve(const Request& request) {
     typed.overlap2 = overlap * overlap;
   }
   if (request.given("overlap2")) typed.overlap2 = request.real("overlap2", 1e-6, 0.999999);
-  return present::present(typed, curve(typed));
+  return present::present(typed, curve(typed, {.effort = read_effort(request)}));
 }
 
 }  // namespace
@@ -45,7 +45,8 @@ Command curve_command() {
         .help = "also give the samples needed for this overlap",
         .takes = Takes::real},
        {.name = "overlap2", .help = "the same for a squared overlap", .takes = Takes::real},
-       digits}));
+       digits,
+       effort_option()}));
   options.insert(options.begin(), {.name = "algorithm",
                                    .help = one_of(with_curve_names({})),
                                    .kind = Option::Kind::positional,

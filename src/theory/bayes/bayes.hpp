@@ -39,6 +39,7 @@ struct Thresholds {
   Quantity exact_amp;
   std::vector<HardPhase> hard_phases = {};  ///< By rising α.
   std::vector<Onset> onsets = {};           ///< Of AMP. The first is at `weak`.
+  bool are_all_found = true;                ///< If not, further onsets and hard phases may exist.
 };
 
 struct BayesCurve {

@@ -274,6 +274,7 @@ Thresholds Diagram::thresholds() const {
   Thresholds all{{}, {}, {}, {}, hard_phases_, onsets()};
   all.weak = all.onsets.empty() ? ends_.front() : all.onsets.front().alpha;
   const std::string why = why_incomplete();
+  all.are_all_found = why.empty();
   const bool starts_blind = main_.legs.front().sector().size() == 0;
   const bool leaves_smoothly = !phases_.empty() && phases_.front().legs.size() > 1;
   // A hard phase that lies within its own errors may be none.

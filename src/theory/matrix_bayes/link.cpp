@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "calculus/shell.hpp"
 #include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
@@ -133,6 +134,13 @@ void measure_rates(const calculus::Program& program, Link& link) {
   }
 }
 
+/// Whether the label is a one-to-one function of a sum with noise.
+bool renames_noisy_label(const model::Model& model) {
+  const syntax::Expr& outer = model.components[0].outer;
+  return model.components.size() == 1 && outer &&
+         calculus::without_shell(outer)->op == syntax::Op::index;
+}
+
 }  // namespace
 
 Link::Link(const model::Model& typed, bool may_turn)
@@ -159,9 +167,13 @@ Link::Link(const model::Model& typed, bool may_turn)
     of_one_form->indices = 1;
   }
 
-  symmetries = rotations_keeping(typed, {}, Dense::identity(indices));
+  is_relabelled = renames_noisy_label(model);
+  if (is_relabelled) model.components[0].outer = nullptr;
+  symmetries = rotations_keeping(is_relabelled ? model : typed, {}, Dense::identity(indices));
+  model::Model in_frame = frame.model;
+  if (is_relabelled) in_frame.components[0].outer = nullptr;
   if (may_turn)
-    for (const Dense& more : rotations_keeping(frame.model, frame.constants, axes))
+    for (const Dense& more : rotations_keeping(in_frame, frame.constants, axes))
       symmetries.push_back(more);
   for (Dense& rotation : symmetries) rotation = congruent(basis.transposed(), rotation);
   std::erase_if(symmetries, [&](const Dense& rotation) {

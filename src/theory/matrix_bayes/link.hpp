@@ -23,6 +23,8 @@ struct Link {
                                            std::span<const double> centre = {}) const;
 
   model::Model model;
+  /// Whether a one-to-one function of the label was dropped. That keeps all but the mse.
+  bool is_relabelled = false;
   Dense basis;
   /// If it uses one linear form and the prior does not mind which, the model in that form.
   std::optional<model::Model> of_one_form;
