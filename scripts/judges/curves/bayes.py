@@ -107,7 +107,11 @@ def judge_point(case: Case, point: Json, evolution: Evolution, is_amp: bool) -> 
         enough = float(number["error"]) / max(q * (1 - q), 1e-300) / 30
         xs, left = evolution.refined_state(alpha, start, min(max(enough, 1e-12), 1e-6))
         found = [float(prior.state(one)[0]) for one in xs]
-        hold(case, name, number, found, 1e-13, abs(prior.state(xs[1] + left)[0] - found[1]))
+        # Where labels without noise meet others, the two levels scatter by 3e-7, and may agree.
+        kinds = [c.law for _, c in evolution.outputs[0].components]
+        share = 1e-6 if "exact" in kinds and set(kinds) & set(laws.NOISES) else 1e-13
+        hold(case, name, number, found, share, abs(prior.state(xs[1] + left)[0] - found[1]))
+        left = abs(left) + (share > 1e-13) * share / (1 - q + share)
         judge_errors(case, point, evolution, xs, left)
 
 

@@ -104,7 +104,9 @@ def hopeful(learner: Learner, joint: Joint, rng: random.Random) -> Learner:
     if not learner.weights:
         mass = joint.mass @ normal(joint.grid.g)
         degrees = [k for k in range(1, 6) if mass @ posterior_weights(joint, k) ** 2 > 1e-14]
-        degree = rng.choice(degrees[:1] * 2 + degrees[:2] or [learner.degree])
+        if not degrees:  # Weights that are 0 would be refused.
+            return replace(learner, weights=Weights(call("sigmoid", G)))
+        degree = rng.choice(degrees[:1] * 2 + degrees[:2])
         return replace(learner, degree=degree, activation=call("he", degree, G))
     if not learner.weights.at(joint.y).any():  # Which would be refused.
         return replace(learner, weights=Weights(call("sigmoid", G)))
@@ -120,7 +122,8 @@ def some_rate(rng: random.Random, learner: Learner, drift: Drift | None) -> tupl
     if drift:
         largest = drift.largest_rate(learner.first, target)
         usual = 1 / (d * drift.step.size)
-        may_choose = 1e-9 * usual < largest < math.inf and learner.first < target
+        leaves = learner.first > 0 or evaluated(drift.pull, 0) > 1e-9 * drift.step.size
+        may_choose = leaves and 1e-9 * usual < largest < math.inf and learner.first < target
         rate = largest * rng.choice([0.03, 0.2, 0.5, 0.9, 1.3]) if may_choose else 0.02 * usual
         rate = min(rate, 0.3 * usual * math.sqrt(d)) if learner.is_random else rate
         steps = 0.5 / (rate * drift.step.size)

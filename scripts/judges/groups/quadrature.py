@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+import mpmath
 import numpy as np
 from scipy.linalg import eigh_tridiagonal, solve_triangular
-from scipy.optimize import brentq
-from scipy.special import expit, gammaln, poch, xlogy
+from scipy.optimize import bisect
+from scipy.special import expit, gammaln, xlogy
 
 from judges.groups.chains import monomials
 from judges.groups.costs import Array, Gamma, Spectrum
@@ -77,7 +78,8 @@ def falling(share: Array, power: float) -> Array:
 
 def coordinate_density(x: Array, room: Array, n: int) -> Array:
     """Of one coordinate on the sphere of squared radius `room` in n dimensions."""
-    return poch((n - 1) / 2, 0.5) / np.sqrt(np.pi * room) * falling(x * x / room, (n - 3) / 2)
+    peak = float(mpmath.rf((n - 1) / 2, 0.5))  # SciPy's has only 12 digits near n = 2000.
+    return peak / np.sqrt(np.pi * room) * falling(x * x / room, (n - 3) / 2)
 
 
 @dataclass
@@ -262,7 +264,7 @@ class Stage:
         cuts = [math.atan2(a, -b) % math.pi + k * math.pi for a, b in self.axes[0] for k in (0, 1)]
         grid = np.linspace(0.001, 2 * math.pi + 0.001, 2000)
         for i in np.flatnonzero(self.link(ray(grid[1:])) * self.link(ray(grid[:-1])) < 0):
-            cuts.append(brentq(lambda t: self.link(ray(t)), grid[i], grid[i + 1], xtol=1e-15))
+            cuts.append(bisect(lambda t: self.link(ray(t)), grid[i], grid[i + 1], xtol=1e-15))
         starts = np.sort(np.array(cuts) % (2 * math.pi))
         widths = np.diff(starts, append=starts[0] + 2 * math.pi)
         starts, widths = starts[widths > 1e-9, None], widths[widths > 1e-9, None]

@@ -9,6 +9,7 @@ import math
 import mpmath
 import numpy as np
 
+from judges.case import Undecided
 from judges.expressions import Expr, G, Values, landmarks, number
 from judges.laws import Label, Model
 from judges.single_index import inputs
@@ -42,6 +43,8 @@ def by_panels(f: Expr, last: int, effort: Effort) -> Known:
     weights = inputs.harmonics(g, math.inf, last, mass)
     right, left = f.at(g), f.at(-g)
     size = abs(right) + abs(left) + at.rounding(f) / EPSILON
+    if size.max() < 1e-280 and f.precisely_at(g.flat[0]) != 0:
+        raise Undecided("the label's mean underflows")
     values, doubts = np.zeros(last + 1), np.zeros(last + 1)
     for sign, degrees in [(1, slice(0, None, 2)), (-1, slice(1, None, 2))]:
         part, error = right + sign * left, 3 * EPSILON * size

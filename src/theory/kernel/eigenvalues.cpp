@@ -14,8 +14,6 @@ namespace {
 
 using numeric::Ball;
 
-constexpr int eigenvalue_digits = 13;
-
 /// h = Σ c_k t^k, and more terms that are not negative and sum to `beyond` at t = 1.
 struct PowerSeries {
   std::vector<Ball> coefficients;
@@ -23,7 +21,7 @@ struct PowerSeries {
 };
 
 /// Adds t^shift Σ μ_k(f)² t^k, and returns its value E f² at t = 1.
-Ball add_correlation(const syntax::Expr& f, const char* name, int shift, int terms,
+Ball add_correlation(const syntax::Expr& f, const char* name, int shift, int terms, int digits,
                      PowerSeries& series, Budget& budget) {
   const WeightedModel function(f);
   const auto [decision, reason] = has_mean_square(function, name, budget);
@@ -32,7 +30,7 @@ Ball add_correlation(const syntax::Expr& f, const char* name, int shift, int ter
   if (decision != calculus::Decision::yes) throw NotReached(reason);
   TypedMoments moments(function);
   const auto end = moments.degree(1);
-  const auto mu = moments.series(1, {end.value_or(terms), eigenvalue_digits - 1, 1e-12}, budget);
+  const auto mu = moments.series(1, {end.value_or(terms), digits - 1, std::pow(10.0, 1 - digits)}, budget);
   series.coefficients.resize(std::max(series.coefficients.size(), mu.size() + shift),
                              Ball(0, kernel_bits));
   Ball sum(0, kernel_bits);
@@ -41,7 +39,7 @@ Ball add_correlation(const syntax::Expr& f, const char* name, int shift, int ter
     sum += square(mu[k].ball());
   }
   if (end) return sum;
-  Ball whole = moments.series(2, {0, eigenvalue_digits, 0}, budget)[0].ball();
+  Ball whole = moments.series(2, {0, digits, 0}, budget)[0].ball();
   series.beyond += max(whole - sum, 0);
   return whole;
 }
@@ -68,7 +66,7 @@ void set_from_powers(const PowerSeries& series, std::int64_t d, int terms,
 }
 
 /// κ_ℓ = E[h Q_ℓ]/√n_ℓ, by the engine on the sphere.
-void set_by_quadrature(const syntax::Expr& h, std::int64_t d, KernelSpectrum& spectrum,
+void set_by_quadrature(const syntax::Expr& h, std::int64_t d, int digits, KernelSpectrum& spectrum,
                        Budget& budget) {
   model::Model sphere = WeightedModel(h).model;
   sphere.input = model::parse_input_law("sphere");
@@ -86,7 +84,7 @@ void set_by_quadrature(const syntax::Expr& h, std::int64_t d, KernelSpectrum& sp
     throw InputError("the kernel must be finite for every t from −1 to 1");
   const int last = static_cast<int>(spectrum.dimensions.size()) - 2;
   const auto means = TypedMoments(on_sphere).series(
-      1, {last, eigenvalue_digits, 1e-13 / sqrt(spectrum.dimensions[last]).to_double()}, budget);
+      1, {last, digits, std::pow(10.0, -digits) / sqrt(spectrum.dimensions[last]).to_double()}, budget);
   for (int l = 0; l <= last; ++l)
     spectrum.eigenvalues.push_back(means[l].ball() / sqrt(spectrum.dimensions[l]));
 }
@@ -94,17 +92,17 @@ void set_by_quadrature(const syntax::Expr& h, std::int64_t d, KernelSpectrum& sp
 }  // namespace
 
 KernelSpectrum kernel_spectrum(const Kernel& kernel, std::int64_t d, int last, int terms,
-                               Budget& budget) {
+                               int digits, Budget& budget) {
   KernelSpectrum spectrum;
   for (int l = 0; l <= last + 1; ++l)
     spectrum.dimensions.emplace_back(basis::harmonic_dimension(d, l), kernel_bits);
   const syntax::Expr formula = substitute(kernel.formula, "d", syntax::number(d));
   PowerSeries series;
   if (kernel.kind != Kernel::Kind::typed) {
-    spectrum.trace = add_correlation(formula, "E σ²", 0, terms, series, budget);
+    spectrum.trace = add_correlation(formula, "E σ²", 0, terms, digits, series, budget);
     if (kernel.kind == Kernel::Kind::tangent)
       spectrum.trace +=
-          add_correlation(calculus::derivative(formula), "E σ′²", 1, terms, series, budget);
+          add_correlation(calculus::derivative(formula), "E σ′²", 1, terms, digits, series, budget);
   } else {
     spectrum.trace =
         calculus::constant_value(calculus::with_index(formula, syntax::number(1)), {kernel_bits});
@@ -113,7 +111,7 @@ KernelSpectrum kernel_spectrum(const Kernel& kernel, std::int64_t d, int last, i
         series.coefficients.emplace_back((*polynomial)[k], kernel_bits);
   }
   if (series.coefficients.empty()) {
-    set_by_quadrature(formula, d, spectrum, budget);
+    set_by_quadrature(formula, d, digits, spectrum, budget);
   } else {
     set_from_powers(series, d, terms, spectrum);
   }

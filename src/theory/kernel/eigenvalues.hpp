@@ -20,6 +20,6 @@ struct KernelSpectrum {
 /// Up to the degree `last`. The Hermite series of an activation is cut after `terms`, which is
 /// even. Throws InputError as kernel_curve().
 [[nodiscard]] KernelSpectrum kernel_spectrum(const Kernel& kernel, std::int64_t d, int last,
-                                             int terms, Budget& budget);
+                                             int terms, int digits, Budget& budget);
 
 }  // namespace gegen::theory

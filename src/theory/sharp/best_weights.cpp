@@ -1,6 +1,7 @@
 // Luo, Alghamdi and Lu: overlap² = 1 − p, where p solves E[(u − 1)² p/(p + u (1 − p))] = 1/α.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "expectation/layout/relabel.hpp"
@@ -84,7 +85,11 @@ class BestWeights {
       functional.noise.push_back(small_xi_rounding_ + 0x1p-50 / miss);
     expectation::Problem problem(model_, d_, {2}, std::move(functional), plan);
     problem.mirror_if_odd();
-    rows_ = integrate(problem, accuracy, bits, *budget_, &atoms_);
+    std::vector<Atom> atoms;
+    rows_ = integrate(problem, accuracy, bits, *budget_, &atoms);
+    // Each search sums over them a hundred times, which is far quicker from one short array.
+    nodes_.clear();
+    for (const Atom& atom : atoms) nodes_.push_back({atom.mass, std::max(atom.xi[1] * factor_, -1.0)});
   }
 
   /// The relative errors of the mean at this p, from the guide at or below it.
@@ -95,20 +100,17 @@ class BestWeights {
     const double mean = inverse_alpha(miss);
     // u is rounded by about 2^−52, which moves a term by that share of it over p + u.
     double through_u = 0;
-    for (const Atom& atom : atoms_) {
-      const double excess = std::max(atom.xi[1] * factor_, -1.0);
-      through_u += atom.mass * inverse_alpha_term(excess, miss) * 0x1p-50 / (miss + 1 + excess);
-    }
+    for (const auto& [mass, excess] : nodes_)
+      through_u += mass * inverse_alpha_term(excess, miss) * 0x1p-50 / (miss + 1 + excess);
     return {
         (rows_[j].rounding / rows_[j].value).to_double() + small_xi_rounding_ + through_u / mean,
         (rows_[j].omitted / rows_[j].value).to_double() + 100 * accuracy.negligible() / mean};
   }
 
   [[nodiscard]] double inverse_alpha(double miss) const {
-    budget_->spend(3 * static_cast<double>(atoms_.size()));
+    budget_->spend(3 * static_cast<double>(nodes_.size()));
     long double sum = 0;
-    for (const Atom& atom : atoms_)
-      sum += atom.mass * inverse_alpha_term(atom.xi[1] * factor_, miss);
+    for (const auto& [mass, excess] : nodes_) sum += mass * inverse_alpha_term(excess, miss);
     return static_cast<double>(sum);
   }
 
@@ -126,7 +128,7 @@ class BestWeights {
   double norm2_;  ///< E(u − 1)²
   const CurveQuestion& question_;
   std::vector<double> guides_{1, 1 / miss_step};
-  std::vector<Atom> atoms_;
+  std::vector<std::array<double, 2>> nodes_;  ///< The mass and u − 1.
   std::vector<Estimate> rows_;
   double small_xi_rounding_ = 0;
   Budget* budget_ = nullptr;

@@ -245,6 +245,18 @@ class Finiteness {
     return over_g(component.weight * order);
   }
 
+  /// Symmetric noise leaves half the labels beyond their location. So the mean of a power is
+  /// infinite if that of the location's is.
+  std::optional<calculus::Finding> by_location(const model::Component& component, int side,
+                                               const calculus::Growth& growth) {
+    const auto below = envelope_of(growth, true);
+    if (!below || !grows(*below) || !is_literal(below->linear, "0") || !is_literal(below->quadratic, "0"))
+      return std::nullopt;
+    const Expr size = make(Op::max, {number(side) * component.location, number(0)});
+    calculus::Finding least = over_g(component.weight * power(size, below->power));
+    return least.decision == Decision::no ? std::optional(std::move(least)) : std::nullopt;
+  }
+
   calculus::Finding in_the_tail(const model::Component& component, int side) {
     const auto growth = calculus::growth_of(f_, side);
     calculus::Finding finding{Decision::unknown, "its growth for large labels is not known"};
@@ -254,7 +266,8 @@ class Finiteness {
       finding = as_unknown(with_envelope(component, side, *above));
     // For these laws the order is known only from above.
     const channel::Shape shape = channel::of(component).shape();
-    if (shape.is_flat || shape.has_power_tails) return finding;
+    if (shape.is_flat || shape.has_power_tails)
+      return finding.decision == Decision::yes ? finding : by_location(component, side, *growth).value_or(finding);
     // Between the counts the weights do not matter, but a bound from below holds there too.
     if (const auto below = envelope_of(*growth, true); below && finding.decision != Decision::yes)
       if (calculus::Finding least = with_envelope(component, side, *below);
