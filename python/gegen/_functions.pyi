@@ -1294,6 +1294,7 @@ def curve(
     overlap: Number | None = None,
     overlap2: Number | None = None,
     digits: Whole | None = None,
+    effort: float | None = None,
     input: Literal["gaussian", "sphere", "ball", "hypercube"] | str | None = None,
     no_norm: bool | None = None,
     set: str | Mapping[Any, Number] | None = None,
@@ -1345,6 +1346,8 @@ def curve(
         the same for a squared overlap
     digits : Whole
         how many significant digits must be right (default 6)
+    effort : float
+        a factor from 0.05 to 256 on the limits on work, and above 1 on the samples (default 1)
     input : Literal["gaussian", "sphere", "ball", "hypercube"] | str
         the law of x: gaussian, sphere, ball, student:NU, radius:DENSITY or hypercube (default gaussian)
     no_norm : bool
@@ -1513,6 +1516,7 @@ def curve(
     overlap: Numbers | None = None,
     overlap2: Numbers | None = None,
     digits: Whole | None = None,
+    effort: float | None = None,
     input: Literal["gaussian", "sphere", "ball", "hypercube"]
     | str
     | Iterable[Literal["gaussian", "sphere", "ball", "hypercube"] | str]

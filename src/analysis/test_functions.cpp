@@ -57,7 +57,8 @@ Expr student_wave_mean(const Component& c, const Expr& t, const Expr& phase,
   const Ball excess = calculus::constant_value(nu, scope) - 1;
   if (!excess.is_zero() && !excess.is_positive()) return nullptr;
   const Expr u = make(Op::abs, {t * c.scale});
-  const Expr decay = excess > 1.25 ? nu * u * u / (number(2) * (nu - number(2))) : make(Op::sqrt, {nu}) * u;
+  const Expr decay =
+      excess > 1.25 ? nu * u * u / (number(2) * (nu - number(2))) : make(Op::sqrt, {nu}) * u;
   return make(Op::exp, {-decay}) * make(Op::cos, {t * c.location + phase});
 }
 

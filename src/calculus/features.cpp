@@ -70,7 +70,8 @@ std::vector<Ball> feature_cuts(const Piece& piece, const Program& program, Budge
   const auto scan = [&](const auto& self, const Ball& a, const Ball& b, long depth) -> void {
     budget.spend(2000 + 2 * program.cost() * numeric::operation_cost(precision));
     const Ball whole = hull(a, b);
-    if (is_too_short_to_halve(whole, depth, precision) || whole.accurate_bits() > precision - 24) return;
+    if (is_too_short_to_halve(whole, depth, precision) || whole.accurate_bits() > precision - 24)
+      return;
     if (is_tame_between(piece, values, a, b)) return;
     const Ball middle = whole.midpoint();
     self(self, a, middle, depth + 1);

@@ -24,9 +24,11 @@ bool rises_with_size(const Expr& f, const Expr& u) {
     case Op::log1p: return rises_with_size(args[0], u);
     case Op::log:
       return rises_with_size(args[0], u) &&
-             is_at_least(rewrite(args[0], [&](const Expr& part) {
-               return same(part, u) ? syntax::number(0) : nullptr;
-             }), 1);
+             is_at_least(rewrite(args[0],
+                                 [&](const Expr& part) {
+                                   return same(part, u) ? syntax::number(0) : nullptr;
+                                 }),
+                         1);
     case Op::add:
       return rises_with_size(args[0], u) &&
              (is_plain_number(args[1]) ? is_at_least(args[1], 0) : rises_with_size(args[1], u));

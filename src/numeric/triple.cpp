@@ -161,7 +161,8 @@ Triple lgamma(const Triple& x) {
   // Poisson laws ask for the same factorials over and over.
   static const auto of_whole_numbers = [] {
     std::array<Triple, 200> values;
-    for (std::size_t n = 1; n < values.size(); ++n) values.at(n) = through_arb(arb_lgamma, n, guarded_bits);
+    for (std::size_t n = 1; n < values.size(); ++n)
+      values.at(n) = through_arb(arb_lgamma, n, guarded_bits);
     return values;
   }();
   return x >= 1 && x < of_whole_numbers.size() && x == round(x)

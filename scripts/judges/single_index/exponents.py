@@ -73,7 +73,8 @@ def judge_exponents(
 
 def closed_form(text: str) -> mpmath.mpf:
     names = {
-        name: getattr(mpmath, name) for name in ["sqrt", "exp", "log", "erf", "erfc", "pi", "e", "mpf"]
+        name: getattr(mpmath, name)
+        for name in ["sqrt", "exp", "log", "erf", "erfc", "pi", "e", "mpf"]
     }
     with mpmath.workdps(200):
         typed = re.sub(r"\d+(\.\d+)?", r"mpf('\g<0>')", text).replace("^", "**")

@@ -158,9 +158,10 @@ void set_degrees(const DegreeTable& table, int digits, SpectrumResult& result) {
       zeros[rough->reason()].push_back(degree);
   }
   for (const auto& [reason, where] : zeros)
-    result.notes.push_back(fmt::format("No signal{}, and so no costs, at degree {} ({}).",
-                                       reason.ends_with("not proved") || reason == "not resolved" ? " was found" : "",
-                                       listed(where), reason));
+    result.notes.push_back(
+        fmt::format("No signal{}, and so no costs, at degree {} ({}).",
+                    reason.ends_with("not proved") || reason == "not resolved" ? " was found" : "",
+                    listed(where), reason));
   for (const auto& [degree, law] : table.laws)
     if (law.constant.ball().is_positive() && result.against_d.size() < 3)
       result.against_d.push_back(costs_against_d(table.d, degree, law));

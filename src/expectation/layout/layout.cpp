@@ -1,7 +1,5 @@
 #include "expectation/layout/layout.hpp"
 
-#include "expectation/layout/near_ties.hpp"
-
 #include <algorithm>
 #include <array>
 
@@ -10,6 +8,7 @@
 #include "calculus/features.hpp"
 #include "calculus/shell.hpp"
 #include "channel/kernel.hpp"
+#include "expectation/layout/near_ties.hpp"
 #include "expectation/layout/relabel.hpp"
 #include "expectation/layout/running_error.hpp"
 #include "expectation/problem/tuning.hpp"
@@ -168,7 +167,10 @@ class Planner {
       }
   }
 
-  [[nodiscard]] std::vector<Segment> take() { mark_near_ties(segments_, scope_, budget_); return std::move(segments_); }
+  [[nodiscard]] std::vector<Segment> take() {
+    mark_near_ties(segments_, scope_, budget_);
+    return std::move(segments_);
+  }
 
  private:
   /// The ends of a flat law's labels. One that is constant has no index.

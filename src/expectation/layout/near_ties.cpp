@@ -38,8 +38,9 @@ class TieSearch {
     budget_.spend(2 * measured.program.cost() * numeric::operation_cost(scope_.precision));
     for (const std::size_t side : {0, 1}) {
       BranchEnd end{&segment, &measured, side, {}, {}};
-      const Ball rounding = ldexp(
-          rounding_bounds(enclose, end.fence().midpoint(), plain_gap_bits, false, 1)[0], plain_gap_bits);
+      const Ball rounding =
+          ldexp(rounding_bounds(enclose, end.fence().midpoint(), plain_gap_bits, false, 1)[0],
+                plain_gap_bits);
       end.value = enclose(end.fence().midpoint());
       end.scale = abs(end.value) + rounding;
       if (end.scale.is_finite()) ends_.push_back(std::move(end));
@@ -81,7 +82,8 @@ class TieSearch {
     const Ball inwards = end.side == 0 ? end.fence().upper() : end.fence().lower();
     const Ball outwards = end.side == 0 ? end.fence().lower() : end.fence().upper();
     const Ball beyond = value_at(end, outwards) - value;
-    return value.widen(2 * (abs(value_at(end, inwards) - value) + (beyond.is_finite() ? abs(beyond) : 0)));
+    return value.widen(
+        2 * (abs(value_at(end, inwards) - value) + (beyond.is_finite() ? abs(beyond) : 0)));
   }
 
   /// Within a factor of two above the distance in g over which the values move by the gap.

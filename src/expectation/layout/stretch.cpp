@@ -271,7 +271,9 @@ Real Stretch<Real>::size_in_ties() {
   Real size = 0;
   for (const NearTie& tie : segment_->ties) {
     const Real& end = (tie.side == 0 ? low_ : high_).at;
-    if (view_->ends_at(end) || tie.bits + merged_bits < static_cast<double>(numeric::bits_of<Real>())) continue;
+    if (view_->ends_at(end) ||
+        tie.bits + merged_bits < static_cast<double>(numeric::bits_of<Real>()))
+      continue;
     const Real width = to_real<Real>(tie.width);
     const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));
     size += plain[0] + squared[0];

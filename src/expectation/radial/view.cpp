@@ -183,7 +183,8 @@ View<Real> Views<Real>::limit() const {
                   numeric::operation_cost<Real>());
     Matrix<Real> weights(problem_.degrees.size(), g.size());
     for (std::size_t i = 0; i < g.size(); ++i)
-      add_harmonics<Real>(g[i], normaliser_ * factor[i] * exp(-g[i] * g[i] / 2), q_, problem_.degrees, weights, i);
+      add_harmonics<Real>(g[i], normaliser_ * factor[i] * exp(-g[i] * g[i] / 2), q_,
+                          problem_.degrees, weights, i);
     return weights;
   };
   return view;
@@ -326,8 +327,9 @@ std::optional<View<Real>> Views<Real>::hidden_across() const {
   double reach = 0;
   for (int i = 0; i < iterations; ++i)
     reach = sqrt(4 * problem_.degrees.back() * log(1 + reach) - 2 * log(accuracy_.negligible()));
-  const Real peak = (problem_.folded ? 2 : 1) /
-                    to_real<Real>(sqrt(2 * Ball::pi(numeric::bits_of<Real>() + tuning::guard_bits)));
+  const Real peak =
+      (problem_.folded ? 2 : 1) /
+      to_real<Real>(sqrt(2 * Ball::pi(numeric::bits_of<Real>() + tuning::guard_bits)));
   View<Real> view{.radii = no_radius<Real>(), .reach = reach, .weights = {}};
   view.weights = [this, peak, across = chi_rule<Real>(*problem_.d - 1, *n)](
                      std::span<const Real> g, std::span<const Real> factor) {

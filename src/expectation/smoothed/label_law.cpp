@@ -97,6 +97,12 @@ double SmoothedLayout::finest() const {
   return finest;
 }
 
+bool SmoothedLayout::has_rounded_singularity() const {
+  return std::ranges::any_of(segments, [](const Segment& segment) {
+    return segment.piece.low.singular && !segment.piece.low.at.contains_zero();
+  });
+}
+
 LabelLaw::LabelLaw(const SmoothedLayout& layout, SmoothedPass& pass) : pass_(pass) {
   for (const Segment& segment : layout.segments) {
     Track track(segment, -pass.reach, pass.reach, longest_panel_in_g, pass.budget);

@@ -16,6 +16,8 @@ struct SmoothedLayout {
 
   /// The shortest stretch of g between two of its fences or narrow features.
   [[nodiscard]] double finest() const;
+  /// Whether a cusp or a pole lies away from 0, where double rounds the distance from it.
+  [[nodiscard]] bool has_rounded_singularity() const;
 
   Problem problem;
   std::vector<Segment> segments;

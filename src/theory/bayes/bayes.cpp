@@ -60,13 +60,16 @@ Start start_of(const model::Model& model, int digits, Budget& budget) {
 /// The overlap² of the state 0, if the signals that are taken for 0 are as large as they may be.
 /// To first order it obeys q = α (λ_1² + 2 λ_2² q).
 Quantity overlap_at_start(const Start& start, double alpha) {
-  const double gain =
-      start.exponent == 2 ? alpha / start.weak.ball().lower().to_double() : 2 * alpha * start.unproved[1];
+  const double gain = start.exponent == 2 ? alpha / start.weak.ball().lower().to_double()
+                                          : 2 * alpha * start.unproved[1];
   if (start.unproved[1] > 0 && !(gain < 1)) return {};
   const double most = alpha * start.unproved[0];
   if (most == 0) return Estimated{0};
   return gain < 1 ? Estimated{plus_or_minus(Ball(2 * most / (1 - gain)))} : Quantity();
 }
+
+/// Below this blur the rounding of g beside a cusp shows in F, and no refinement ends.
+constexpr double least_blur_at_a_cusp = 1e-7;
 
 /// What F is near q = 1.
 struct End {
@@ -199,7 +202,9 @@ BayesCurve bayes_curve(const model::Model& model, const model::Prior& prior, Lea
        .pole = end.pole,
        .is_relative_in_q = start.exponent < 3,
        .limit = end.pole == 2 ? std::optional(noise_free.ball().to_double()) : std::nullopt,
-       .finest = layout.finest()},
+       .finest = layout.finest(),
+       .least_blur = layout.has_rounded_singularity() ? least_blur_at_a_cusp
+                                                      : OverlapTable::Shape().least_blur},
       digits, budget);
   if (const auto [value, error] = information.at({0, 1});
       start.exponent == 1 && error > value * std::pow(10.0, -digits))
@@ -223,10 +228,10 @@ BayesCurve bayes_curve(const model::Model& model, const model::Prior& prior, Lea
   if (question.alphas.empty() && !question.only_points) question.alphas = telling_alphas(amp, best);
   std::vector<StateRange> states;
   for (const double alpha : question.alphas)
-    curve.overlap2.push_back(
-        states.emplace_back(path.state(alpha)).high.q == 0 && !start.doubt.empty()
-            ? overlap_at_start(start, alpha)
-            : overlap_in(states.back()));
+    curve.overlap2.push_back(states.emplace_back(path.state(alpha)).high.q == 0 &&
+                                     !start.doubt.empty()
+                                 ? overlap_at_start(start, alpha)
+                                 : overlap_in(states.back()));
   for (std::size_t i = 0; i < states.size(); ++i)
     if (states[i].high.q - states[i].low.q > 1e-3 && path.jumps_near(question.alphas[i]))
       curve.notes.push_back(

@@ -189,7 +189,8 @@ Rough OverlapTable::on(const Panel& panel, double point) const {
   const Rough own{panel.low > 0 ? unit : sum * unit, panel.error * unit};
   if (!start_ || panel.low > 0 || !panel.is_in_q) return own;
   const auto [rise, error] = rise_on(panel, point);
-  return start_->error + error > own.error ? own : Rough{start_->value + rise, start_->error + error};
+  return start_->error + error > own.error ? own
+                                           : Rough{start_->value + rise, start_->error + error};
 }
 
 // By the mean of the series' slope. By Markov's inequality, the slope of its error is at most 2n²

@@ -30,7 +30,8 @@ Ball add_correlation(const syntax::Expr& f, const char* name, int shift, int ter
   if (decision != calculus::Decision::yes) throw NotReached(reason);
   TypedMoments moments(function);
   const auto end = moments.degree(1);
-  const auto mu = moments.series(1, {end.value_or(terms), digits - 1, std::pow(10.0, 1 - digits)}, budget);
+  const auto mu =
+      moments.series(1, {end.value_or(terms), digits - 1, std::pow(10.0, 1 - digits)}, budget);
   series.coefficients.resize(std::max(series.coefficients.size(), mu.size() + shift),
                              Ball(0, kernel_bits));
   Ball sum(0, kernel_bits);
@@ -84,7 +85,8 @@ void set_by_quadrature(const syntax::Expr& h, std::int64_t d, int digits, Kernel
     throw InputError("the kernel must be finite for every t from −1 to 1");
   const int last = static_cast<int>(spectrum.dimensions.size()) - 2;
   const auto means = TypedMoments(on_sphere).series(
-      1, {last, digits, std::pow(10.0, -digits) / sqrt(spectrum.dimensions[last]).to_double()}, budget);
+      1, {last, digits, std::pow(10.0, -digits) / sqrt(spectrum.dimensions[last]).to_double()},
+      budget);
   for (int l = 0; l <= last; ++l)
     spectrum.eigenvalues.push_back(means[l].ball() / sqrt(spectrum.dimensions[l]));
 }

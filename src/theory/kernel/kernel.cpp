@@ -36,8 +36,8 @@ struct KernelAttempt {
 constexpr std::array kernel_attempts{KernelAttempt{32, 200, 10, 1e10},
                                      KernelAttempt{96, 200, 12, 1e30},
                                      KernelAttempt{384, 1600, 12, 1e30}};
-/// For an error far below E Y², or an effective ridge far below the trace. It needs two doubles, and
-/// is taken only for digits that are needed.
+/// For an error far below E Y², or an effective ridge far below the trace. It needs two doubles,
+/// and is taken only for digits that are needed.
 constexpr KernelAttempt deep_attempt{96, 200, 22, 1e30};
 constexpr int eigenvalue_digits = 13;
 constexpr int shown_degrees = 6;
@@ -326,14 +326,17 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
   double digits = 0;
   double most_digits = 0;
   // Where the digits that are needed are missing, no attempt is spared.
-  const double needed = question.only_points ? 0 : question.asked_digits.value_or(CurveQuestion().digits) + 0.4;
+  const double needed =
+      question.only_points ? 0 : question.asked_digits.value_or(CurveQuestion().digits) + 0.4;
   std::vector attempts(kernel_attempts.begin(), kernel_attempts.end());
   attempts.push_back(deep_attempt);
   for (const KernelAttempt& attempt : attempts) {
     if (attempt.label_digits == deep_attempt.label_digits && digits >= needed) break;
     try {
       const int last = last_degree_for(d, question, attempt);
-      const auto spectrum = kernel_spectrum(kernel, d, last, attempt.terms, std::max(attempt.label_digits, eigenvalue_digits), budget);
+      const auto spectrum =
+          kernel_spectrum(kernel, d, last, attempt.terms,
+                          std::max(attempt.label_digits, eigenvalue_digits), budget);
       const int label_degrees = std::max(std::min(last, most_label_degrees),
                                          std::min(last_for_overlap(question), attempt.degrees));
       KernelCurve next =
@@ -345,7 +348,9 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
           std::exchange(digits, least_digits(next, question.overlap2 && !is_never));
       if (digits >= most_digits) best = std::move(next), most_digits = digits;
       // Without a gain, it is not the ends of the series that limit the digits.
-      if (digits > question.digits + 0.5 || (before > 0 && digits < before + 0.3 && digits >= needed)) break;
+      if (digits > question.digits + 0.5 ||
+          (before > 0 && digits < before + 0.3 && digits >= needed))
+        break;
     } catch (const NotReached&) {
       if (!best) throw;
       // A target that was sought only up to an early horizon may lie past it.
@@ -359,7 +364,8 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
 void require_positive_kernel(const Kernel& kernel, std::int64_t d) {
   Budget budget = Budget::to_try(work::side);
   try {
-    static_cast<void>(kernel_spectrum(kernel, d, shown_degrees, shown_degrees, eigenvalue_digits, budget));
+    static_cast<void>(
+        kernel_spectrum(kernel, d, shown_degrees, shown_degrees, eigenvalue_digits, budget));
   } catch (const NotReached&) {
     checkpoint();
   }

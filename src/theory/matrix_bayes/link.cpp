@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "calculus/shell.hpp"
 #include "analysis/symmetry.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
+#include "calculus/shell.hpp"
 #include "gegen/errors.hpp"
 #include "numeric/sobol.hpp"
 #include "theory/groups/orthogonal/knowledge.hpp"

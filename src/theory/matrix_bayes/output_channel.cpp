@@ -91,7 +91,8 @@ std::optional<Grid> grid_for(const Link& link, const Spread& spread, const Pass&
 
 OutputChannel::OutputChannel(const Link& link)
     : link_(link), laws_(link, link.model.expressions()), equal_terms_(EqualTerms::of(link)) {
-  if (const auto outputs = link.is_relabelled ? std::nullopt : mean_and_variance(link.model)) powers_.emplace(link, *outputs);
+  if (const auto outputs = link.is_relabelled ? std::nullopt : mean_and_variance(link.model))
+    powers_.emplace(link, *outputs);
 }
 
 void OutputChannel::require_full_quadrature() const {

@@ -129,7 +129,8 @@ Leg::End Tracer::advance(std::vector<Node>& nodes, double enough) {
       if ((length /= 2) < slack) throw NotReached("a branch of fixed points turns too sharply");
       continue;
     }
-    // A slightly broken symmetry bends the branch sharply, and a long step crosses to an unstable one.
+    // A slightly broken symmetry bends the branch sharply, and a long step crosses to an unstable
+    // one.
     if (!next->is_sampled && rise_of(last) > 0 && rise_of(*next) > 0 && last.step.growth < 1 &&
         next->step.growth > 1 && length > 2 * slack) {
       length /= 2;

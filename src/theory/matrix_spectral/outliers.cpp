@@ -182,8 +182,8 @@ double ScalarWeights::margin(double log_gap) const {
   return (means.signal - means.plain) / (top_ * (1 + std::exp(log_gap))) - means.plain_fall;
 }
 
-// λ × margin tends to the top eigenvalue of E[T (C − I)]. Between the points of the scan it rises by
-// less than its second difference.
+// λ × margin tends to the top eigenvalue of E[T (C − I)]. Between the points of the scan it rises
+// by less than its second difference.
 double ScalarWeights::clearance() const {
   const auto scaled = [&](double log_gap) { return margin(log_gap) * (1 + std::exp(log_gap)); };
   double most = -INFINITY;
@@ -205,7 +205,8 @@ double ScalarWeights::threshold() const {
   if (margin(least_log_gap) > 0) return reaches_top_ ? alpha_at(least_log_gap) : NAN;
   for (int k = 1; least_log_gap + k * log_gap_step < last_scanned_log_gap; ++k)
     if (const double log_gap = least_log_gap + k * log_gap_step; margin(log_gap) > 0)
-      return alpha_at(root_between([this](double x) { return margin(x); }, log_gap - log_gap_step, log_gap));
+      return alpha_at(
+          root_between([this](double x) { return margin(x); }, log_gap - log_gap_step, log_gap));
   return INFINITY;
 }
 

@@ -197,7 +197,8 @@ class SeveralCurve {
   }
 
   [[nodiscard]] Curve without_outlier() const {
-    Curve curve = without_values(question_, "no α gives an overlap, as these weights rise along no direction", true);
+    Curve curve = without_values(
+        question_, "no α gives an overlap, as these weights rise along no direction", true);
     for (Quantity& overlap2 : curve.overlap2)
       overlap2 = Quantity(Estimated{0}).with_reason("no eigenvalue leaves the bulk");
     return curve;
@@ -225,10 +226,12 @@ class SeveralCurve {
                   : solved(BestMatrixWeights(law_of(rule)), rule.omitted);
     };
     auto balls = converged(nodes, guide, count, solve_all);
-    if (balls[count] > 1 && !has_digits(balls[count], std::min(question_.digits, nodes.usual_digits()))) {
+    if (balls[count] > 1 &&
+        !has_digits(balls[count], std::min(question_.digits, nodes.usual_digits()))) {
       signal_ = 1 / balls[count].to_double();
       try {
-        if (auto finer = converged(nodes, guide, count, solve_all); finer[count].radius() < balls[count].radius())
+        if (auto finer = converged(nodes, guide, count, solve_all);
+            finer[count].radius() < balls[count].radius())
           balls = std::move(finer);
       } catch (const NotReached&) {
         checkpoint();

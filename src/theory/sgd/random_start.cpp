@@ -239,7 +239,8 @@ BestRate best_rate(const StepSeries& series, double d, double target, Budget& bu
 void follow_random_start(const StepSeries& series, double d, const CurveQuestion& question,
                          SgdCurve& result, Budget& budget) {
   const double rate = result.rate;
-  const double tolerance = std::pow(10.0, -std::min(question.digits, 6)) / (question.asked_digits ? 6 : 3);
+  const double tolerance =
+      std::pow(10.0, -std::min(question.digits, 6)) / (question.asked_digits ? 6 : 3);
   Refinements sphere(series, d, rate, 1, budget);
   for (const double alpha : question.alphas) {
     const MeanSquare mean(sphere.at(1), rate * alpha * d, d);

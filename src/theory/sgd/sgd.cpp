@@ -220,7 +220,9 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
   const bool is_random = setting.d && !setting.start;
   // An error below 0.45 units of a digit takes this many more.
   constexpr double margin = 0.35;
-  const double needed = question.asked_digits.value_or(is_random ? 0 : std::min(question.digits, CurveQuestion().digits)) + margin;
+  const double needed = question.asked_digits.value_or(
+                            is_random ? 0 : std::min(question.digits, CurveQuestion().digits)) +
+                        margin;
   std::optional<SgdCurve> best;
   std::optional<LengthSeries> length;
   bool ends = false;
@@ -247,8 +249,8 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
       if (!best) throw;
       break;
     }
-    if (least_digits(*best) >
-        std::min(std::max(question.digits - (is_random ? 0.5 : 0), needed), StepSeries::coefficient_digits - 2.0))
+    if (least_digits(*best) > std::min(std::max(question.digits - (is_random ? 0.5 : 0), needed),
+                                       StepSeries::coefficient_digits - 2.0))
       break;
   }
   if (calculus::may_jump(setting.activation))

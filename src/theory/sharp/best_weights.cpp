@@ -89,7 +89,8 @@ class BestWeights {
     rows_ = integrate(problem, accuracy, bits, *budget_, &atoms);
     // Each search sums over them a hundred times, which is far quicker from one short array.
     nodes_.clear();
-    for (const Atom& atom : atoms) nodes_.push_back({atom.mass, std::max(atom.xi[1] * factor_, -1.0)});
+    for (const Atom& atom : atoms)
+      nodes_.push_back({atom.mass, std::max(atom.xi[1] * factor_, -1.0)});
   }
 
   /// The relative errors of the mean at this p, from the guide at or below it.

@@ -250,7 +250,8 @@ class Finiteness {
   std::optional<calculus::Finding> by_location(const model::Component& component, int side,
                                                const calculus::Growth& growth) {
     const auto below = envelope_of(growth, true);
-    if (!below || !grows(*below) || !is_literal(below->linear, "0") || !is_literal(below->quadratic, "0"))
+    if (!below || !grows(*below) || !is_literal(below->linear, "0") ||
+        !is_literal(below->quadratic, "0"))
       return std::nullopt;
     const Expr size = make(Op::max, {number(side) * component.location, number(0)});
     calculus::Finding least = over_g(component.weight * power(size, below->power));
@@ -267,7 +268,9 @@ class Finiteness {
     // For these laws the order is known only from above.
     const channel::Shape shape = channel::of(component).shape();
     if (shape.is_flat || shape.has_power_tails)
-      return finding.decision == Decision::yes ? finding : by_location(component, side, *growth).value_or(finding);
+      return finding.decision == Decision::yes
+                 ? finding
+                 : by_location(component, side, *growth).value_or(finding);
     // Between the counts the weights do not matter, but a bound from below holds there too.
     if (const auto below = envelope_of(*growth, true); below && finding.decision != Decision::yes)
       if (calculus::Finding least = with_envelope(component, side, *below);
@@ -288,9 +291,11 @@ bool has_radial_moment(const WeightedModel& weighted, double order) {
   if (order == 0) return true;
   Budget budget = Budget::to_try(work::glance);
   try {
-    return calculus::is_integrable(expectation::radial_density(weighted.model.input, weighted.d.value()) *
-                                       power(index(), number(std::lround(std::ceil(order)))),
-                                   Ball(1), {}, budget).decision == Decision::yes;
+    return calculus::is_integrable(
+               expectation::radial_density(weighted.model.input, weighted.d.value()) *
+                   power(index(), number(std::lround(std::ceil(order)))),
+               Ball(1), {}, budget)
+               .decision == Decision::yes;
   } catch (const NotReached&) {
     checkpoint();
     return false;
@@ -315,7 +320,8 @@ bool grows_polynomially(const WeightedModel& weighted, const model::Component& c
   const double down = power * (of_weights.down + of_weights.up * of_label.down);
   const model::InputLaw& input = weighted.model.input;
   // Near 0 every named law has the density r^(d−1).
-  return std::isfinite(up) && (input.kind != Input::radius || (down == 0 && has_radial_moment(weighted, up))) &&
+  return std::isfinite(up) &&
+         (input.kind != Input::radius || (down == 0 && has_radial_moment(weighted, up))) &&
          (down == 0 || down < static_cast<double>(weighted.d.value_or(0))) &&
          (input.kind != Input::student || up < calculus::constant_value(input.parameter, {}));
 }

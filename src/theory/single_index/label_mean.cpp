@@ -24,6 +24,14 @@ std::string not_integrable(bool is_proved, const std::string& cause) {
   return (is_proved ? proved_not_integrable : "the label was not shown to be integrable: ") + cause;
 }
 
+/// Whether an enclosure over one of a few intervals excludes 0.
+bool is_nonzero_somewhere(const syntax::Expr& f) {
+  calculus::Evaluator<numeric::Ball> enclose(calculus::Program({f}, {64}));
+  return std::ranges::any_of(std::array{-1.7, -0.3, 0.3, 1.7}, [&](double g) {
+    return !enclose(numeric::Ball(g, 64).widen(1e-6)).contains_zero();
+  });
+}
+
 }  // namespace
 
 LabelMean::LabelMean(const model::Model& model, Budget& budget) {
@@ -62,9 +70,9 @@ void LabelMean::check_parts(const model::Model& model, Budget& budget) {
     if (channel.support() == channel::Support::two_values) continue;
     if (!channel.has_moment(1)) {
       const syntax::Expr size = component.weight * component.scale;
-      why_none_ =
-          not_integrable(calculus::has_isolated_zeros(size) || !calculus::signs_of(size).zero,
-                         "its noise has no mean");
+      why_none_ = not_integrable(calculus::has_isolated_zeros(size) ||
+                                     !calculus::signs_of(size).zero || is_nonzero_somewhere(size),
+                                 "its noise has no mean");
       return;
     }
     for (const auto& part : {component.location, component.scale}) {

@@ -22,7 +22,8 @@ Quantity with_bin_bias(const MeasuredMatrix& matrix, double standard_error,
   // normal law passes 4.
   constexpr double few_replicates = 5.5 / 4;
   const double value = norm(matrix.mean());
-  const double error = std::hypot(few_replicates * standard_error, (value - norm(matrix.coarse)) / 2, 1e-12);
+  const double error =
+      std::hypot(few_replicates * standard_error, (value - norm(matrix.coarse)) / 2, 1e-12);
   if (matrix.unresolved > std::max(most_unresolved * value, error))
     throw NotReached(labels_too_close);
   return Sampled{value, std::hypot(error, (matrix.unresolved + matrix.unseen) / 3)};
