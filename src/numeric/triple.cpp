@@ -19,13 +19,11 @@
 namespace gegen::numeric {
 namespace {
 
-constexpr long arb_guard_bits = 16;
-constexpr long guarded_bits = Triple::bits + arb_guard_bits;
+constexpr long guarded_bits = Triple::bits + 16;
 
-Triple through_arb(void (*function)(arb_ptr, arb_srcptr, slong), const Triple& x,
-                   long bits = bits_of<Triple>() + arb_guard_bits) {
+Triple through_arb(void (*function)(arb_ptr, arb_srcptr, slong), const Triple& x) {
   Ball ball = to_ball(x, guarded_bits);
-  function(ball.get(), ball.get(), bits);
+  function(ball.get(), ball.get(), guarded_bits);
   return to_real<Triple>(ball);
 }
 
@@ -44,8 +42,7 @@ const ErfAnchor& erf_anchor(double x) {
   thread_local std::vector<std::optional<ErfAnchor>> anchors(std::lround(erf_reach / erf_step) + 1);
   auto& anchor = anchors[std::lround(x / erf_step)];
   if (!anchor)
-    anchor = {through_arb(arb_hypgeom_erf, x, guarded_bits),
-              through_arb(arb_hypgeom_erfc, x, guarded_bits),
+    anchor = {through_arb(arb_hypgeom_erf, x), through_arb(arb_hypgeom_erfc, x),
               to_real<Triple>(2 * exp(Ball(-x * x, guarded_bits)) / sqrt(Ball::pi(guarded_bits)))};
   return *anchor;
 }
@@ -161,8 +158,7 @@ Triple lgamma(const Triple& x) {
   // Poisson laws ask for the same factorials over and over.
   static const auto of_whole_numbers = [] {
     std::array<Triple, 200> values;
-    for (std::size_t n = 1; n < values.size(); ++n)
-      values.at(n) = through_arb(arb_lgamma, n, guarded_bits);
+    for (std::size_t n = 1; n < values.size(); ++n) values.at(n) = through_arb(arb_lgamma, n);
     return values;
   }();
   return x >= 1 && x < of_whole_numbers.size() && x == round(x)
