@@ -82,6 +82,22 @@ TEST_CASE("Triple agrees with Arb to its last stated bit") {
   check_functions<Triple>();
 }
 
+TEST_CASE("The error functions keep two parts of a Triple, and then three again") {
+  for (const long bits : {TriplePrecision::two_part_bits, Triple::bits}) {
+    const TriplePrecision precision(bits);
+    Dice dice(3);
+    WorstError error;
+    for (int round = 0; round < rounds(200); ++round) {
+      const auto x = random_real<Triple>(dice, -6, 22);
+      const Ball lower = by_arb(arb_hypgeom_erf, exactly(x));
+      const Ball upper = by_arb(arb_hypgeom_erfc, exactly(x));
+      error.add(erf(x), lower, lower);
+      error.add(erfc(x), upper, upper);
+    }
+    CHECK(error.units() <= 1);
+  }
+}
+
 TEST_CASE("Wide agrees with Arb to its last stated bit") {
   const WidePrecision precision(GENERATE(170, 400));
   check_arithmetic<Wide>();

@@ -39,7 +39,7 @@ class GammaPasses {
                                  .is_shortcut = true},
                                 plan, budget);
     if (!balls[0].is_finite()) throw NotReached("the quadrature did not settle");
-    const MeasuredMatrix gamma = with_error(last_, changes_.back(), std::abs(last_.trace()));
+    MeasuredMatrix gamma = with_error(last_, changes_.back(), std::abs(last_.trace()));
     if (goal_.is_met_by(gamma) || changes_.size() < 2) return gamma;
     // Passes that fall short of their aim converge unevenly, and the last two may agree by chance.
     return with_error(last_, std::max(changes_.back(), changes_[changes_.size() - 2]),
