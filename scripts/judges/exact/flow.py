@@ -175,8 +175,13 @@ def judge_answer(
         last = dec(end["t"][0]) if end and not is_full else None
         dip = flows.known(lambda flow: flow.dip(last))
         if dip and answer["dip"]:
-            if dip["r"][0] <= dip["r"][1]:  # A flow through the origin has no angle there.
+            # A flow that starts opposite to the teacher passes through the origin. The judge's
+            # search stops beside it, and there is no angle there.
+            is_opposite = flows.s == 1 and start.half_turns == 1
+            if is_opposite or dip["r"][0] <= dip["r"][1]:
                 del dip["cos"]
+                missed = dip["r"][0] * is_opposite
+                dip |= {key: (dip[key][0], dip[key][1] + missed) for key in ("r", "v")}
             judge_state(case, "the dip", answer["dip"], dip)
         elif dip and (last is None or dip["t"][0] < end["t"][0]):
             depth = abs(flows.known(Trajectory.rest)["r"][0] - dip["r"][0])

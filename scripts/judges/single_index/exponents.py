@@ -14,10 +14,8 @@ from judges.expressions import G
 from judges.formulas import Question
 from judges.single_index import claims
 from judges.single_index.built import Built
-from judges.single_index.hermite import hermite_means
+from judges.single_index.hermite import GROWTH, hermite_means
 from judges.single_index.signals import Known, signals, with_appeal
-
-GROWTH = {"abs": 1, "relu": 1, "floor": 1, "^": 2, "He": 3}  # Of the unbounded outer functions.
 
 
 def has_mean(model: laws.Model) -> bool:

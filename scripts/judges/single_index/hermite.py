@@ -19,6 +19,7 @@ from judges.single_index.signals import Known, two_passes
 
 REACH = 17.0
 DIGITS = 90
+GROWTH = {"abs": 1, "relu": 1, "floor": 1, "^": 2, "He": 3}  # Of the unbounded outer functions.
 
 
 def half_line(expressions: list[Expr], reach: float, unit: Expr, at: Setting) -> Values:
@@ -43,8 +44,8 @@ def by_panels(f: Expr, last: int, effort: Effort) -> Known:
     weights = inputs.harmonics(g, math.inf, last, mass)
     right, left = f.at(g), f.at(-g)
     size = abs(right) + abs(left) + at.rounding(f) / EPSILON
-    if size.max() < 1e-280 and f.precisely_at(g.flat[0]) != 0:
-        raise Undecided("the label's mean underflows")
+    if size.max() < 1e-280 and (f.switches() or f.precisely_at(g.flat[0]) != 0):
+        raise Undecided("the label's mean underflows, or lies beyond the judge's reach")
     values, doubts = np.zeros(last + 1), np.zeros(last + 1)
     for sign, degrees in [(1, slice(0, None, 2)), (-1, slice(1, None, 2))]:
         part, error = right + sign * left, 3 * EPSILON * size
@@ -96,7 +97,11 @@ def through_outer(share: Expr, label: Label, last: int, effort: Effort) -> Known
     assert isinstance(found, NoiseFree)
     terms = found.times_label.integrals()
     rounding = (30 * found.rounding + effort.cut**0.5 * 10) * abs(terms).sum(axis=0).max()
-    return Known(terms.sum(axis=0), rounding + 3 * abs(terms[[0, -1]]).sum(axis=0) + 1e-25)
+    doubts = rounding + 3 * abs(terms[[0, -1]]).sum(axis=0) + 1e-25
+    if label.law == "student" and label.outer:
+        # Events of probability p, which the judge leaves out, hold p^(1 − growth/ν) of the mean.
+        doubts += 30 * effort.cut ** (1 - GROWTH.get(label.outer.op, 0) / float(label.nu))
+    return Known(terms.sum(axis=0), doubts)
 
 
 def hermite_means(model: Model, last: int, level: int) -> Known:

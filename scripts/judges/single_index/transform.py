@@ -62,7 +62,7 @@ def posterior_means(
         rounding = 10 * max(one.rounding for one in group)
         lost = sum(one.lost.integrals()[:, 0].sum() for one in group if one.lost)
         cut = max(effort.cut, 0 if r or d == math.inf or question.input is laws.GAUSSIAN else 1e-14)
-        doubts = (1 + abs(xi)) * (rounding + (1e6 * cut**1.25 + 30 * cut + 1e-24) / mass)
+        doubts = (1 + abs(xi)) * (rounding + (1e6 * cut**1.25 + 30 * cut + 1e-24) / abs(mass))
         doubts += np.where(lost > 1e-6, math.nan, 0)
         return Known(np.concatenate([xi, mass]), np.concatenate([doubts, 1e-12 + 0 * doubts]))
 

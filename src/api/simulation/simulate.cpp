@@ -89,7 +89,7 @@ sim::Journal journal_for(const SimulateRequest& request, const algorithms::Setti
 void add_squared_errors(const std::vector<double>& fresh, const std::vector<double>& training,
                         SimulateResult::Point& point) {
   const double mse = sim::mean_of(fresh).value;
-  const double reach = mse * std::min(2.0, 16 / static_cast<double>(point.m));
+  const double reach = mse * 16 / static_cast<double>(point.m);
   const sim::Estimate on_fresh = sim::mean_of(fresh, {.least = 0, .reach = reach});
   // An input is fitted no better than a fresh one if another nearly coincides with it. The training
   // error falls like the square of the kernel's gap, and so at most like the angle⁴ between them.

@@ -33,9 +33,14 @@ Branch<Real>::Branch(Stretch<Real> stretch) : stretch_(std::move(stretch)) {
 template <class Real>
 std::optional<Real> Branch<Real>::root(const Real& y) {
   if (!(y > table_.front().y && y < table_.back().y)) return std::nullopt;
-  const auto above = std::ranges::find_if(table_, [&](const Point& point) { return point.y >= y; });
+  // Rounding may leave the table out of order, and a bisection still ends at two points around y.
+  auto below = table_.begin();
+  auto above = table_.end() - 1;
+  while (above - below > 1) {
+    const auto middle = below + (above - below) / 2;
+    (middle->y < y ? below : above) = middle;
+  }
   if (above->y == y) return above->g;
-  const auto below = above - 1;
   return stretch_.invert(y, below->g, above->g,
                          below->g + (above->g - below->g) * (y - below->y) / (above->y - below->y));
 }

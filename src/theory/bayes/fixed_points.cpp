@@ -212,6 +212,16 @@ double FixedPoints::solve(const Branch& branch, double alpha, int side) const {
   return side < 0 && x == least_log_r ? branch.first.x : side > 0 && x == most ? branch.last.x : x;
 }
 
+double FixedPoints::least_end(const Branch& branch) const {
+  double least = 0;
+  for (const Node& node : nodes_) {
+    if (std::isinf(node.x) || node.x < branch.first.x || node.x > branch.last.x) continue;
+    const auto [value, error] = information_.at(overlap(node.x));
+    least = std::max(least, std::exp(node.x) / (value + error));
+  }
+  return least;
+}
+
 double FixedPoints::position_of(double q) const {
   return rising_root([&](double x) { return q < 0.5 ? overlap(x).q - q : 1 - q - overlap(x).v; },
                      least_log_r, 60);

@@ -43,6 +43,8 @@ class FixedPoints {
   /// The x of the branch at this α, or its nearer end. The side −1 or 1 gives the least or the
   /// largest x that the error of F allows.
   [[nodiscard]] double solve(const Branch& branch, double alpha, int side = 0) const;
+  /// An α up to which the branch surely goes, for one that ends at `too_large`.
+  [[nodiscard]] double least_end(const Branch& branch) const;
   /// The x of this overlap², which is below 1.
   [[nodiscard]] double position_of(double q) const;
   /// The α at which a higher branch overtakes a lower one in potential, if it does so from `least`

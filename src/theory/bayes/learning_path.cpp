@@ -60,6 +60,9 @@ bool LearningPath::jumps_near(double alpha) const {
 StateRange LearningPath::state(double alpha) const {
   const auto end = [&](int side) {
     const auto leg = std::find_if(legs_.rbegin(), legs_.rend() - 1, [&](const Leg& one) {
+      // F may be unresolved without being small, and then the barrier may be low.
+      if (side > 0 && one.from.value >= FixedPoints::too_large)
+        return alpha > points_.least_end(points_.branches()[(&one - 1)->branch]);
       return alpha > one.from.value - side * one.from.error;
     });
     return points_.overlap(points_.solve(points_.branches()[leg->branch], alpha, side));
