@@ -102,6 +102,9 @@ def truth_of(question: Question, d: int | None, method: Method, level: int) -> T
             tops.append(largest_weights(view, weights))
     mass, weight, mean = map(np.concatenate, zip(*columns, strict=True))
     leak += abs(mass.sum() - 1)
+    # At a small d the integrand has a kink where r passes one of the link, and no panel meets there.
+    has_kinks = any(label.location.switches() for _, label in question.model.components())
+    leak += 1e-4 * bool(d and d <= 8 and has_kinks and question.input is not laws.SPHERE)
     if weights and not (weight if method.degree == 1 else weight > 0).any():
         return Truth(None, reason="no weight")
     if method.degree == 1:

@@ -71,6 +71,8 @@ def polynomial(rng: random.Random, weight: int, most: int) -> Typed:
 
 
 def judge_complex(case: Case, name: str, number: Json, truth: Number, size: Number) -> None:
+    # The size is taken after like terms were collected, where 1 + 1e-30 − 1 has lost 30 digits.
+    size *= 10**60
     parts = number if "re" in number else {"re": number, "im": None}
     holds(case, f"Re {name}", parts["re"], truth.real, rounding(size))
     if parts["im"] is None:

@@ -53,36 +53,6 @@ void add_gap_features(std::vector<Feature<Real>>& features) {
   }
 }
 
-/// The first panels of an integral over the labels of some densities, from `from` on if that is
-/// given. They also meet at `cuts`, and at more_cuts(the first label, the last).
-template <class Real, class MoreCuts>
-std::vector<numeric::Panel<Real>> density_panels(std::vector<PanelTree<Real>>& trees,
-                                                 std::vector<Cut<Real>> cuts,
-                                                 const std::optional<Real>& from, Pass<Real>& pass,
-                                                 const MoreCuts& more_cuts) {
-  using std::abs;
-  std::vector<Feature<Real>> features;
-  for (auto& tree : trees) tree.describe(features, cuts);
-  if (features.empty()) return {};
-  if (pass.problem.mirrored) {
-    for (const auto& one : std::vector(features))
-      features.push_back({-one.core_high, -one.core_low, -one.high, -one.low, one.resolution});
-    for (auto& cut : cuts) cut.at = abs(cut.at);
-  }
-  add_gap_features(features);
-  const Real low = from.value_or(std::ranges::min(features, {}, &Feature<Real>::low).low);
-  const Real high = std::ranges::max(features, {}, &Feature<Real>::high).high;
-  if (!(low < high)) return {};
-  resolve_features(low, high, features, cuts, pass.budget);
-  for (const auto& cut : more_cuts(low, high)) cuts.push_back(cut);
-  Cut<Real> first{low};
-  Cut<Real> last{high};
-  for (const auto& cut : cuts)
-    for (Cut<Real>* end : {&first, &last})
-      if (cut.at == end->at) end->kind = std::max(end->kind, cut.kind);
-  return numeric::panels_between<Real>(first, last, std::move(cuts));
-}
-
 template <class Real>
 bool is_near(const Real& a, const Real& b) {
   using std::abs;
@@ -124,6 +94,46 @@ std::vector<Real> steps_from_close_ends(const std::vector<Real>& ends, const Rea
     }
   }
   return steps;
+}
+
+/// The first panels of an integral over the labels of some densities, from `from` on if that is
+/// given. They also meet at `cuts`, and at more_cuts(the first label, the last).
+template <class Real, class MoreCuts>
+std::vector<numeric::Panel<Real>> density_panels(std::vector<PanelTree<Real>>& trees,
+                                                 std::vector<Cut<Real>> cuts,
+                                                 const std::optional<Real>& from, Pass<Real>& pass,
+                                                 const MoreCuts& more_cuts) {
+  using std::abs;
+  std::vector<Feature<Real>> features;
+  for (auto& tree : trees) tree.describe(features, cuts);
+  if (features.empty()) return {};
+  if (pass.problem.mirrored) {
+    for (const auto& one : std::vector(features))
+      features.push_back({-one.core_high, -one.core_low, -one.high, -one.low, one.resolution});
+    for (auto& cut : cuts) cut.at = abs(cut.at);
+  }
+  add_gap_features(features);
+  const Real low = from.value_or(std::ranges::min(features, {}, &Feature<Real>::low).low);
+  const Real high = std::ranges::max(features, {}, &Feature<Real>::high).high;
+  if (!(low < high)) return {};
+  resolve_features(low, high, features, cuts, pass.budget);
+  // The edges of a flat law are like branches, and may also end close together.
+  if (std::ranges::any_of(trees, [](const auto& tree) {
+        return tree.stretch().segment().channel->shape().is_flat;
+      })) {
+    std::vector<Real> ends;
+    for (const auto& cut : cuts)
+      if (cut.kind == End::root) ends.push_back(cut.at);
+    for (const Real& step : steps_from_close_ends(sorted_and_distinct(ends), low, high))
+      cuts.push_back({step});
+  }
+  for (const auto& cut : more_cuts(low, high)) cuts.push_back(cut);
+  Cut<Real> first{low};
+  Cut<Real> last{high};
+  for (const auto& cut : cuts)
+    for (Cut<Real>* end : {&first, &last})
+      if (cut.at == end->at) end->kind = std::max(end->kind, cut.kind);
+  return numeric::panels_between<Real>(first, last, std::move(cuts));
 }
 
 /// ξ is singular at a label where a branch begins or ends, and where a noisy density has a kink.

@@ -231,12 +231,11 @@ class GammaSampler {
     const BinSums sums = sum_over_sets(bins.size(), add);
     const double before = fine.trace();
     add_products(sums, weight, true, fine);
-    // Where labels are rare between two modes, an edge is misplaced by a few points. The coarse
-    // bins may share that edge, and then do not show the loss.
-    constexpr double misplaced_points = 3;
+    // Where the posterior jumps, as between two modes, the pilot misplaces an edge. The coarse bins
+    // may share that edge, and then do not show the loss. This share of Γ, over √points, covers it.
+    constexpr double misplaced_share = 0.15;
     if (bins.size() > 2 * bins.ties().size() + 1)
-      unresolved_ +=
-          std::max(fine.trace() - before, 0.0) * misplaced_points / static_cast<double>(points_);
+      unresolved_ += std::max(fine.trace() - before, 0.0) * misplaced_share / std::sqrt(points_);
     BinSums wide;
     for (std::size_t set = 0; set < set_count; ++set) {
       wide[set] = Dense(size_ + 1, bins.coarse(bins.size() - 1) + 1);
