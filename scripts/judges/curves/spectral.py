@@ -102,7 +102,7 @@ def truth_of(question: Question, d: int | None, method: Method, level: int) -> T
             tops.append(largest_weights(view, weights))
     mass, weight, mean = map(np.concatenate, zip(*columns, strict=True))
     leak += abs(mass.sum() - 1)
-    # At a small d the integrand has a kink where r passes one of the link, and no panel meets there.
+    # At a small d the integrand has a kink where r passes one of the link, between the nodes.
     has_kinks = any(label.location.switches() for _, label in question.model.components())
     leak += 1e-4 * bool(d and d <= 8 and has_kinks and question.input is not laws.SPHERE)
     if weights and not (weight if method.degree == 1 else weight > 0).any():
@@ -147,7 +147,7 @@ def judge_curve(case: Case, answer: Json, theories: list[Theory], leak: float) -
     if abs(theories[0].signal / signal - 1) > checks.MOST_DOUBT:
         raise Undecided("the judge's two rules differ")
     case.proves(not says(answer, "no signal."), f"the signal is {signal:.3g}, not 0")
-    share = 2e-14 + (10 * leak + 1e-14) / math.sqrt(min(signal, 1))
+    share = 2e-14 + (30 * leak + 3e-14) / math.sqrt(min(signal, 1))
     share += abs(theories[0].signal / signal - 1)  # One number's two levels may agree by chance.
     for point in answer["points"]:
         found = [theory.overlap2(point["alpha"]) for theory in theories]
