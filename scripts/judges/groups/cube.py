@@ -228,7 +228,9 @@ def judge_orders(case: Case, answer: Json, label: Label) -> None:
             bits = [1 << j for j in range(len(label.read)) if relevant >> j & 1]
             cover = max(min(s.bit_count() for s in support if s & bit) for bit in bits)
         case.proves(answer[f"{name}_leap"] == leap, f"the {name} leap is {leap}")
-        case.proves(answer[f"{name}_cover"] == cover, f"the {name} cover is {cover}")
+        # Both covers are left out unless both chains are reached.
+        if case.status == 0 or answer[f"{name}_cover"] is not None:
+            case.proves(answer[f"{name}_cover"] == cover, f"the {name} cover is {cover}")
         if name == "sq":
             exponents = 2 * answer["sample_exponent"], answer["runtime_exponent"]
             case.proves(exponents == (leap, leap), f"the exponents are those of the leap {leap}")

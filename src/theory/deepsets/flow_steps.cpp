@@ -275,8 +275,12 @@ class Integrator {
         Wide(abs(fine - coarse) + scale * tolerance_ * (steps_ == 0 ? 1e-3 : 1)), precision_))};
   }
   [[nodiscard]] FlowPoint point(const State& a, const State& b) const {
+    // A step that ends far nearer to the origin than it began magnifies its rounding in the angle.
+    const Real gain =
+        min<Real>(radius(fine_) / max<Real>(radius(a), smallest()) / 10, 1 / tolerance_);
     return {compared(a[3], b[3], a[3]), compared(radius(a), radius(b), radius(a)),
-            compared(cosine(a, s_), cosine(b, s_), 1), compared(spread(a), spread(b), spread(a))};
+            compared(cosine(a, s_), cosine(b, s_), max<Real>(gain, 1)),
+            compared(spread(a), spread(b), spread(a))};
   }
 
   /// At a fixed point, unless the goal is a time that is near enough to step to.
