@@ -47,21 +47,6 @@ Expr rounded_near(const Ball& x, const Ball& spread) {
   return to_expression(ldexp(whole, -shift));
 }
 
-/// The mean of c cos(t y + phase) for some 0 < c ≤ 1, under Student's noise of a constant scale.
-/// Its characteristic function at u is E exp(−ν u²/(2W)), where W ~ χ²_ν. That is at least
-/// exp(−√ν |u|), as W rises with ν from the law at 1, and for ν > 2 Jensen's inequality bounds it.
-Expr student_wave_mean(const Component& c, const Expr& t, const Expr& phase,
-                       const calculus::Scope& scope) {
-  if (!c.freedom || !calculus::is_nonzero_number(c.scale)) return nullptr;
-  const Expr& nu = c.freedom;
-  const Ball excess = calculus::constant_value(nu, scope) - 1;
-  if (!excess.is_zero() && !excess.is_positive()) return nullptr;
-  const Expr u = make(Op::abs, {t * c.scale});
-  const Expr decay =
-      excess > 1.25 ? nu * u * u / (number(2) * (nu - number(2))) : make(Op::sqrt, {nu}) * u;
-  return make(Op::exp, {-decay}) * make(Op::cos, {t * c.location + phase});
-}
-
 }  // namespace
 
 std::vector<Expr> bounded_test_means(const model::Model& model, const calculus::Scope& scope) {
@@ -97,8 +82,10 @@ std::vector<Expr> bounded_test_means(const model::Model& model, const calculus::
         const Expr t = rounded_near(turns / range, 1 / range);
         const Expr centre = rounded_near(labels[labels.size() / 2], range);
         const Expr shift = number(3 * phase) / number(2) - t * centre;
-        const Expr mean = channel::of(c).wave_mean(t, shift, c.location, c.scale);
-        return mean || model.components.size() > 1 ? mean : student_wave_mean(c, t, shift, scope);
+        // The components of a mixture would each damp the wave by a factor of their own.
+        return model.components.size() > 1
+                   ? channel::of(c).wave_mean(t, shift, c.location, c.scale)
+                   : channel::of(c).damped_wave_mean(t, shift, c.location, c.scale);
       });
     }
   }

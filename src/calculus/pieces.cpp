@@ -10,6 +10,7 @@
 #include "calculus/coefficient.hpp"
 #include "calculus/derivative.hpp"
 #include "calculus/exact_value.hpp"
+#include "calculus/signs.hpp"
 
 namespace gegen::calculus {
 namespace {
@@ -74,8 +75,7 @@ int sign_inside(const Expr& f, const Piece& piece, const Scope& scope) {
     if (!value.contains_zero()) return value.is_positive() ? 1 : -1;
   }
   // Far out a positive factor may be too small for a ball.
-  if (f->op == Op::exp || f->op == Op::sigmoid || f->op == Op::softplus || f->op == Op::normal_cdf)
-    return 1;
+  if (is_always_positive(f->op)) return 1;
   if (f->op == Op::negate) return -sign_inside(f->args[0], piece, scope);
   if (f->op == Op::multiply || f->op == Op::divide)
     return sign_inside(f->args[0], piece, scope) * sign_inside(f->args[1], piece, scope);

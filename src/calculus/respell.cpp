@@ -261,6 +261,25 @@ Expr respelled_sum(const Expr& f) {
   return common.written();
 }
 
+/// A wave whose phase is a multiple of π/2, as one without a phase, which shows its parity.
+Expr without_quarter_turns(const Expr& wave) {
+  const Expr& sum = wave->args[0];
+  if (sum->op != Op::add && sum->op != Op::subtract) return nullptr;
+  for (const std::size_t i : {1, 0}) {
+    const Factored phase = factored(sum->args[i]);
+    const bool is_subtracted = sum->op == Op::subtract;
+    const Rational quarters = (is_subtracted && i == 1 ? -2 : 2) * phase.coefficient;
+    if (phase.above.size() != 1 || !same(phase.above[0], symbol("pi")) || !phase.below.empty() ||
+        !is_literal(phase.exponent, "0") || quarters.get_den() != 1)
+      continue;
+    const Expr rest = is_subtracted && i == 0 ? -sum->args[1] : sum->args[1 - i];
+    const auto turns = (mpz_fdiv_ui(quarters.get_num_mpz_t(), 4) + (wave->op == Op::cos)) % 4;
+    const Expr plain = make(turns % 2 == 0 ? Op::sin : Op::cos, {rest});
+    return turns < 2 ? plain : -plain;
+  }
+  return nullptr;
+}
+
 /// |u|/u and u/|u|, among any other factors.
 Expr quotient_as_sign(const Expr& f) {
   const auto is_size_of = [](const Expr& size, const Expr& u) {
@@ -314,6 +333,7 @@ Expr respelled(const Expr& f) {
     const bool is_root = part->op == Op::sqrt ||
                          (part->op == Op::power && rational_value(part->args[1]) == Rational(1, 2));
     if (is_root) return respelled_root(part->args[0]);
+    if (part->op == Op::sin || part->op == Op::cos) return without_quarter_turns(part);
     if (!find(part, saturates)) return nullptr;
     switch (part->op) {
       case Op::add:

@@ -11,7 +11,7 @@ namespace gegen::calculus {
 ///   1 + erf(u) = 2Φ(√2 u)     1 + tanh(u) = 2σ(2u)     1 − σ(u) = σ(−u)     1 − Φ(u) = Φ(−u)
 ///   1 − tanh(u)² = 4σ(2u)σ(−2u)     σ(u) − σ(−u) = tanh(u/2)     log σ(u) = −softplus(−u)
 ///   exp(−softplus(u)) = σ(−u)     u + softplus(−u) = softplus(u)
-///   √(u²) = |u|     where(c, a, a) = a
+///   √(u²) = |u|     where(c, a, a) = a     sin(u + π/2) = cos(u)
 ///
 /// with any rational factors, and in any order of the terms.
 [[nodiscard]] syntax::Expr respelled(const syntax::Expr& f);

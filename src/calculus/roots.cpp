@@ -4,6 +4,7 @@
 #include <map>
 
 #include "calculus/algebra.hpp"
+#include "calculus/signs.hpp"
 #include "numeric/real.hpp"
 #include "numeric/series.hpp"
 
@@ -169,12 +170,8 @@ bool add_zeros_of_wave(const Expr& f, long precision, const Ball& low, const Bal
 }  // namespace
 
 void collect_factors(const Expr& f, std::vector<Expr>& factors) {
-  if (!uses_index(f)) return;
+  if (!uses_index(f) || is_always_positive(f->op)) return;
   switch (f->op) {
-    case Op::exp:
-    case Op::sigmoid:
-    case Op::softplus:
-    case Op::normal_cdf: return;
     case Op::multiply: collect_factors(f->args[1], factors); [[fallthrough]];
     case Op::divide:
     case Op::power:

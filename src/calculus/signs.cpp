@@ -1,7 +1,10 @@
 #include "calculus/signs.hpp"
 
+#include <algorithm>
+
 #include "calculus/algebra.hpp"
 #include "calculus/program.hpp"
+#include "calculus/supremum.hpp"
 
 namespace gegen::calculus {
 namespace {
@@ -46,10 +49,7 @@ Signs signs_by_form(const Expr& f) {
     case Op::symbol:
       return f->text == "pi" || f->text == "e" || f->text == "r" || f->text == "d" ? only_positive
                                                                                    : Signs();
-    case Op::exp:
-    case Op::sigmoid:
-    case Op::softplus:
-    case Op::normal_cdf: return only_positive;
+
     case Op::sign:
     case Op::sqrt:
     case Op::log1p:
@@ -70,7 +70,7 @@ Signs signs_by_form(const Expr& f) {
     case Op::min:
       return opposite_signs(signs_of_greater(opposite_signs(of(0)), opposite_signs(of(1))));
     case Op::power: return signs_of_power(of(0), f->args[1]);
-    default: return {};
+    default: return is_always_positive(f->op) ? only_positive : Signs();
   }
 }
 
@@ -80,8 +80,15 @@ Signs signs_of(const Expr& f) {
   Signs signs = signs_by_form(f);
   // Only the factors and arguments that are short are worth an evaluation.
   constexpr std::size_t longest_evaluated = 40;
-  if (signs.zero && signs.negative && signs.positive && f->size <= longest_evaluated)
-    signs.zero = !has_isolated_zeros(f);
+  if (!signs.negative || !signs.positive || f->size > longest_evaluated) return signs;
+  if (signs.zero) signs.zero = !has_isolated_zeros(f);
+  // A bounded function may stay on one side of a constant, as tanh does of 1.
+  const auto is_constant = [](const Expr& term) { return rational_value(term).has_value(); };
+  if ((f->op == Op::add || f->op == Op::subtract) && std::ranges::any_of(f->args, is_constant)) {
+    const auto [low, high] = bounds_anywhere(f);
+    signs.negative = !(low >= 0);
+    signs.positive = !(high <= 0);
+  }
   return signs;
 }
 

@@ -12,6 +12,11 @@ struct Signs {
   bool positive = true;
 };
 
+[[nodiscard]] constexpr bool is_always_positive(syntax::Op op) {
+  using enum syntax::Op;
+  return op == exp || op == sigmoid || op == softplus || op == normal_cdf;
+}
+
 [[nodiscard]] Signs signs_of(const syntax::Expr& f);
 
 }  // namespace gegen::calculus

@@ -104,6 +104,11 @@ class Channel {
   /// E cos(t y + phase), from the characteristic function. Null if that is no expression.
   [[nodiscard]] virtual Expr wave_mean(const Expr& t, const Expr& phase, const Expr& location,
                                        const Expr& scale) const = 0;
+  /// That mean times a constant in (0, 1], which may be an expression where the mean is none.
+  [[nodiscard]] virtual Expr damped_wave_mean(const Expr& t, const Expr& phase,
+                                              const Expr& location, const Expr& scale) const {
+    return wave_mean(t, phase, location, scale);
+  }
   /// The law's upper tail, if it has infinitely many labels; by default nothing is finite. The
   /// lower tail of a law on the line is taken to be no heavier. The scale is not negative.
   [[nodiscard]] virtual EnvelopeMean envelope_mean(const Envelope& /*envelope*/,

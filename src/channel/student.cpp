@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "calculus/program.hpp"
+#include "calculus/shell.hpp"
 #include "channel/noise.hpp"
 #include "core/fork.hpp"
 
@@ -170,6 +171,19 @@ class Student final : public Noise {
   [[nodiscard]] Expr wave_mean(const Expr& /*t*/, const Expr& /*phase*/, const Expr& /*location*/,
                                const Expr& /*scale*/) const override {
     return nullptr;
+  }
+  /// At u it is E exp(−ν u²/(2W)), where W ~ χ²_ν. That is at least exp(−√ν |u|), as W rises with ν
+  /// from the law at 1, and for ν > 2 Jensen's inequality bounds it.
+  [[nodiscard]] Expr damped_wave_mean(const Expr& t, const Expr& phase, const Expr& location,
+                                      const Expr& scale) const override {
+    const Expr& nu = freedom_;
+    const numeric::Ball excess = calculus::constant_value(nu, {256}) - 1;
+    if (!calculus::is_nonzero_number(scale) || (!excess.is_zero() && !excess.is_positive()))
+      return nullptr;
+    const Expr u = make(Op::abs, {t * scale});
+    const Expr decay =
+        excess > 1.25 ? nu * u * u / (number(2) * (nu - number(2))) : make(Op::sqrt, {nu}) * u;
+    return make(Op::exp, {-decay}) * make(Op::cos, {t * location + phase});
   }
   /// Only a power below ν has a mean.
   [[nodiscard]] EnvelopeMean envelope_mean(const Envelope& envelope, const Expr& location,

@@ -47,8 +47,8 @@ const ErfAnchor& erf_anchor(double x) {
   return *anchor;
 }
 
-/// erf(x) − erf(a) is erf′(a) h Σ t_n/(n + 1), where h = x − a and t_n = H_n(a) (−h)ⁿ/n!. Arb takes
-/// ten times as long. Returns the anchor's values, and that difference.
+/// erf(x) − erf(a) is erf′(a) h Σ t_n/(n + 1), where h = x − a and t_n = H_n(a) (−h)ⁿ/n!. Returns
+/// the anchor's values, and that difference.
 std::pair<const ErfAnchor&, Triple> erf_from_anchor(const Triple& x) {
   const double a = std::round(x.high / erf_step) * erf_step;
   const Triple h = x - a;

@@ -137,10 +137,12 @@ auto PanelTree<Real>::measured_node(const numeric::Panel<Real>& panel) -> Node {
     node.noise = stretch_.with_residues(node.noise) + scale_error / spread_here;
   node.noise += numeric::epsilon<Real>() *
                 (tuning::weight_roundings + (pass_->problem.degrees.back() + x * x) / 2);
-  // In the plane the density of g has a pole at ±r, which only a panel that ends there cancels.
-  if (const auto& view = stretch_.view(); pass_->problem.d == 2 && view.end == End::root &&
+  // The density of g is a power (d − 3)/2 of the distance from ±r, whose rounding only a panel that
+  // ends there cancels.
+  if (const auto& view = stretch_.view(); pass_->problem.d && view.end == End::root &&
                                           !view.ends_at(panel.low) && !view.ends_at(panel.high))
-    node.noise += numeric::epsilon<Real>() * abs(centre) / (2 * (view.reach - abs(centre)));
+    node.noise += numeric::epsilon<Real>() * std::abs(static_cast<double>(*pass_->problem.d - 3)) *
+                  abs(centre) / (2 * (view.reach - abs(centre)));
   if (stretch_.view().rounding) node.noise += stretch_.view().rounding(panel.low, panel.high);
   if (weight_error > 0) node.noise += weight_error / (largest_weight + weight_error);
   if (!(node.noise < 1)) node.noise = 1;

@@ -202,7 +202,8 @@ Matrix<Real> RadialAverage<Real>::terms(const Sources<Real>& own, const Sources<
   constexpr double least_share = 1e-280;
   const std::size_t n = nodes.x.size();
   const std::size_t count = pass_.problem.degrees.size();
-  pass_.budget.spend(static_cast<double>((20 + 2 * count) * n) * numeric::operation_cost<Real>());
+  pass_.budget.spend(static_cast<double>(n) * numeric::operation_cost<Real>() *
+                     (static_cast<double>(10 + 2 * count) + law_.log_density_cost()));
   // What all degrees and sources share needs only the digits of the result.
   const bool is_rough = pass_.accuracy.digits < rough_digits;
   std::vector<Real> inverse(n);

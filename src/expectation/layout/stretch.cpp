@@ -251,6 +251,12 @@ std::pair<std::vector<Real>, std::vector<Real>> Stretch<Real>::masses(
 }
 
 template <class Real>
+Real Stretch<Real>::size_beside(const Real& end, const Real& width) {
+  const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));
+  return plain[0] + squared[0];
+}
+
+template <class Real>
 Real Stretch<Real>::size_in_fences() {
   Real size = 0;
   for (const auto& [fence, end] :
@@ -258,8 +264,7 @@ Real Stretch<Real>::size_in_fences() {
     if (view_->ends_at(end) || (!fence->singular && fence->at.radius().is_zero())) continue;
     const Real width = 2 * to_real<Real>(fence->at.radius()) +
                        (fence->singular ? abs(end - to_real<Real>(fence->at)) : Real(0));
-    const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));
-    size += plain[0] + squared[0];
+    size += size_beside(end, width);
   }
   return size;
 }
@@ -274,9 +279,7 @@ Real Stretch<Real>::size_in_ties() {
     if (view_->ends_at(end) ||
         tie.bits + merged_bits < static_cast<double>(numeric::bits_of<Real>()))
       continue;
-    const Real width = to_real<Real>(tie.width);
-    const auto [plain, squared] = masses(view_->weights({&end, 1}, {&width, 1}));
-    size += plain[0] + squared[0];
+    size += size_beside(end, to_real<Real>(tie.width));
   }
   return size;
 }

@@ -171,6 +171,7 @@ class Stretch {
   [[nodiscard]] Real size_in_ties();
 
  private:
+  [[nodiscard]] Real size_beside(const Real& end, const Real& width);
   /// These two are made when they are first needed, as most stretches are short-lived.
   [[nodiscard]] calculus::Evaluator<Ball>& enclosure();
   [[nodiscard]] calculus::Evaluator<double>& in_double();

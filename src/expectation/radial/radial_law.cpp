@@ -60,10 +60,14 @@ RadialLaw<Real>::RadialLaw(const model::InputLaw& input, std::int64_t d,
     return part->op == Op::log && part->args[0]->op == Op::index ? symbol("r") : nullptr;
   });
   log_density_ = calculus::Evaluator<Real>(calculus::Program({logarithm}, {precision}));
-  log_offset_ = -numeric::to_real<Real>(log(total_));
-  if (input.kind != model::InputLaw::Kind::student) return;
-  calculus::Evaluator<Ball> exactly(calculus::Program({log_radial_density(input, d)}, {precision}));
-  log_offset_ = numeric::to_real<Real>(log(density_(reference_) / total_) - exactly(reference_));
+  Ball offset = -log(total_);
+  // Student's density and its logarithm are written with different constants.
+  if (input.kind == model::InputLaw::Kind::student) {
+    calculus::Evaluator<Ball> exactly(
+        calculus::Program({log_radial_density(input, d)}, {precision}));
+    offset += log(density_(reference_)) - exactly(reference_);
+  }
+  log_offset_ = numeric::to_real<Real>(offset);
 }
 
 template <class Real>

@@ -189,8 +189,7 @@ BayesCurve bayes_curve(const model::Model& model, const model::Prior& prior, Lea
   if (analysis::ignores_index(model) || tells_nothing(model))
     return curve_without_signal(model, layout, question);
   // An overlap may move faster than α does. Spare digits are given only where they are cheap.
-  const int needed =
-      std::min(question.asked_digits.value_or(CurveQuestion().digits), question.digits);
+  const int needed = question.needed_digits();
   const int digits =
       1 + (needed < question.digits && is_costly(layout, budget) ? needed : question.digits);
   const Start start = start_of(model, digits + 1, budget);

@@ -32,13 +32,15 @@ struct KernelAttempt {
   int terms;
   int label_digits;
   double horizon;
+  bool is_last_resort = false;  ///< Taken only for digits that are needed.
 };
-constexpr std::array kernel_attempts{KernelAttempt{32, 200, 10, 1e10},
-                                     KernelAttempt{96, 200, 12, 1e30},
-                                     KernelAttempt{384, 1600, 12, 1e30}};
-/// For an error far below E Y², or an effective ridge far below the trace. It needs two doubles,
-/// and is taken only for digits that are needed.
-constexpr KernelAttempt deep_attempt{96, 200, 22, 1e30};
+/// The last needs two doubles. It is for an error far below E Y², or an effective ridge far below
+/// the trace.
+constexpr std::array kernel_attempts{
+    KernelAttempt{32, 200, 10, 1e10}, KernelAttempt{96, 200, 12, 1e30},
+    KernelAttempt{384, 1600, 12, 1e30}, KernelAttempt{96, 200, 22, 1e30, true}};
+constexpr int most_kernel_degrees =
+    std::ranges::max(kernel_attempts, {}, &KernelAttempt::degrees).degrees;
 constexpr int eigenvalue_digits = 13;
 constexpr int shown_degrees = 6;
 /// More are dear where the norm varies, and only an overlap near 1 gains much by them.
@@ -208,7 +210,7 @@ Quantity matching_overlap2(const LabelEnergies& labels, const Ball& mse) {
 /// The last degree that a direction of the target overlap learns, to the digits.
 int last_for_overlap(const CurveQuestion& question) {
   const double last = -(question.digits + 2) / std::log10(question.overlap2.value_or(0));
-  return static_cast<int>(std::min<double>(last, kernel_attempts.back().degrees));
+  return static_cast<int>(std::min<double>(last, most_kernel_degrees));
 }
 
 /// The same for the most samples, within the attempt's limit.
@@ -326,12 +328,9 @@ KernelCurve kernel_curve(const model::Model& model, std::int64_t d, const Kernel
   double digits = 0;
   double most_digits = 0;
   // Where the digits that are needed are missing, no attempt is spared.
-  const double needed =
-      question.only_points ? 0 : question.asked_digits.value_or(CurveQuestion().digits) + 0.4;
-  std::vector attempts(kernel_attempts.begin(), kernel_attempts.end());
-  attempts.push_back(deep_attempt);
-  for (const KernelAttempt& attempt : attempts) {
-    if (attempt.label_digits == deep_attempt.label_digits && digits >= needed) break;
+  const double needed = question.only_points ? 0 : question.needed_digits() + digit_margin;
+  for (const KernelAttempt& attempt : kernel_attempts) {
+    if (attempt.is_last_resort && digits >= needed) break;
     try {
       const int last = last_degree_for(d, question, attempt);
       const auto spectrum =

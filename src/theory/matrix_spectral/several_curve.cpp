@@ -110,15 +110,17 @@ class SeveralCurve {
             formula_ != nullptr};
   }
 
+  /// The tolerances are shares of `signal`, the size of a signal that is known to be small.
   std::vector<Ball> converged(
       const LabelRules& rules, const expectation::Guide& guide, std::size_t overlaps,
-      const std::function<std::vector<expectation::Estimate>(const LabelRule&)>& solve) {
+      const std::function<std::vector<expectation::Estimate>(const LabelRule&)>& solve,
+      double signal = 1) {
     const int digits = std::min(question_.digits, rules.usual_digits());
     std::vector<double> enough(overlaps, std::pow(10.0, -digits - 1));
     enough.resize(overlaps + 2, 0);
     const auto pass = [&](const expectation::Accuracy& accuracy, long /*bits*/, Budget& work) {
       const double tolerance =
-          std::pow(10.0, -accuracy.aim() - 0.5) / std::pow(3, accuracy.refinement) * signal_;
+          std::pow(10.0, -accuracy.aim() - 0.5) / std::pow(3, accuracy.refinement) * signal;
       return solve(
           rules.rule({std::max(tolerance, 2e-13), accuracy.refinement, work::side}, guide, work));
     };
@@ -228,9 +230,8 @@ class SeveralCurve {
     auto balls = converged(nodes, guide, count, solve_all);
     if (balls[count] > 1 &&
         !has_digits(balls[count], std::min(question_.digits, nodes.usual_digits()))) {
-      signal_ = 1 / balls[count].to_double();
       try {
-        if (auto finer = converged(nodes, guide, count, solve_all);
+        if (auto finer = converged(nodes, guide, count, solve_all, 1 / balls[count].to_double());
             finer[count].radius() < balls[count].radius())
           balls = std::move(finer);
       } catch (const NotReached&) {
@@ -288,7 +289,6 @@ class SeveralCurve {
   Stage stage_;
   Budget budget_ = Budget::of(work::hard_answer);
   std::optional<double> top_;
-  double signal_ = 1;  ///< Its size, once it is known to be small. The tolerances are shares of it.
   std::vector<double> spreads_;  ///< Half the range of each overlap, in the last pass,
   double spread_of_needed_ = 0;  ///< and of the α for the target.
 };

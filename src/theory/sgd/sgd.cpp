@@ -218,11 +218,8 @@ SgdCurve sgd_curve(const model::Model& model, const SgdSetting& setting,
   }
 
   const bool is_random = setting.d && !setting.start;
-  // An error below 0.45 units of a digit takes this many more.
-  constexpr double margin = 0.35;
-  const double needed = question.asked_digits.value_or(
-                            is_random ? 0 : std::min(question.digits, CurveQuestion().digits)) +
-                        margin;
+  const double needed =
+      (is_random && !question.asked_digits ? 0 : question.needed_digits()) + digit_margin;
   std::optional<SgdCurve> best;
   std::optional<LengthSeries> length;
   bool ends = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -28,7 +29,15 @@ struct CurveQuestion {
   /// Where the overlap is a matrix, overlap² is then its largest eigenvalue, and not their mean.
   /// That is what a method which estimates one direction is measured by.
   bool is_of_best_direction = false;
+
+  /// The digits without which an answer counts as not reached. Any more are given where cheap.
+  [[nodiscard]] int needed_digits() const {
+    return std::min(digits, asked_digits.value_or(CurveQuestion().digits));
+  }
 };
+
+/// A digit is right if the error is below 0.45 units of it, which takes this many more.
+inline constexpr double digit_margin = 0.35;
 
 /// Values of α to show: these multiples of a scale, to two digits.
 [[nodiscard]] std::vector<double> round_multiples(double scale, const std::vector<double>& factors);

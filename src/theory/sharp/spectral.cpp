@@ -33,7 +33,10 @@ Curve typed_mean_curve(const WeightedModel& weighted, const CurveQuestion& quest
   const int digits = std::max(question.digits, weighted.d ? 0 : shown_digits) + 1;
   const Quantity square = moments.series(2, {0, digits, 0}, budget)[0];
   if (square.ball().is_zero()) throw InputError("the transform is 0 at every label that occurs");
-  const Quantity correlation = moments.series(1, {1, digits, 0, 1}, budget)[1];
+  const auto mean = weighted.conditional_mean(1);
+  const Quantity correlation = mean && !uses_index(*mean)
+                                   ? Quantity::zero("the weights' mean does not depend on g")
+                                   : moments.series(1, {1, digits, 0, 1}, budget)[1];
   if (correlation.is_proved_zero())
     return without_signal(correlation, "these weights have", question);
   const Quantity signal = correlation.map(numeric::square) / square;

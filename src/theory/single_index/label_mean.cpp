@@ -8,6 +8,7 @@
 #include "analysis/symmetry.hpp"
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
+#include "calculus/respell.hpp"
 #include "calculus/signs.hpp"
 #include "channel/channel.hpp"
 #include "core/limits.hpp"
@@ -45,7 +46,7 @@ LabelMean::LabelMean(const model::Model& model, Budget& budget) {
     mean = analysis::label_mean(damped->link);
     damping_ = damped->correlation;
   }
-  if (mean) series_.emplace(mean);
+  if (mean) series_.emplace(model.has_outer() ? calculus::without_null_events(mean) : mean);
   if (model.has_outer()) with_outer_ = model;
   if (damped || !model.has_outer()) {
     check_parts(damped ? damped->link : model, budget);

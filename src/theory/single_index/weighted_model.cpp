@@ -8,6 +8,7 @@
 #include "analysis/validate.hpp"
 #include "calculus/algebra.hpp"
 #include "calculus/pieces.hpp"
+#include "calculus/signs.hpp"
 #include "channel/channel.hpp"
 #include "expectation/radial/radial_law.hpp"
 
@@ -134,6 +135,34 @@ Supremum largest_at_one_radius(const model::Model& model, const Expr& of_label,
   return all;
 }
 
+/// A bound from above on max(f, 0), which looks at no more of the model than its set of labels.
+Supremum largest_at_any_label(const model::Model& model, const Expr& f, Budget& budget) {
+  const double outer = WeightedModel::bounds_of(f).high;
+  Supremum plain{std::isfinite(outer) ? Decision::yes : Decision::unknown, 0, std::max(outer, 0.0)};
+  if (uses_symbol(f, "r")) return plain;
+  Supremum all{Decision::yes, 0, 0};
+  try {
+    for (const auto& component : model.components) {
+      const channel::Channel& channel = channel::of(component);
+      if (channel.support() != channel::Support::two_values) {
+        // A supremum leaves out single points, but a label may rest on one.
+        const bool has_density = channel.support() == channel::Support::line && !component.outer &&
+                                 !calculus::signs_of(component.scale).zero;
+        if (!has_density && calculus::may_jump(f)) return plain;
+        raise(all, calculus::supremum(f, {}, {}, budget));
+        continue;
+      }
+      for (const auto& outcome : channel.outcomes(component.location))
+        raise(all, calculus::supremum(with_index(component.through_outer(f), outcome.label), {}, {},
+                                      budget));
+    }
+  } catch (const InputError&) {
+    // The weights need not be defined for labels that cannot occur.
+    return plain;
+  }
+  return all.is_bounded == Decision::yes ? all : plain;
+}
+
 }  // namespace
 
 WeightedModel::WeightedModel(const model::Model& typed, Dimension dimension, const Expr& formula)
@@ -215,19 +244,15 @@ Supremum largest_weight(const WeightedModel& weighted, int power, Budget& budget
   const auto reach = weighted.typical_reach(budget);
   Supremum found = where_defined(
       [&] { return largest_at_one_radius(fixed.model, raised(fixed.weights), reach, budget); });
-  if (!weighted.uses_radius() || found.is_bounded == Decision::no) return found;
-  // One radius gives a bound from below. From above, any label may go with any radius.
-  const double outer = WeightedModel::bounds_of(raised(weighted.weights)).high;
-  Supremum above{std::isfinite(outer) ? Decision::yes : Decision::unknown, 0, outer};
-  if (!uses_symbol(weighted.weights, "r")) {
-    try {
-      if (auto any = calculus::supremum(raised(weighted.weights), {}, {}, budget);
-          any.is_bounded == Decision::yes)
-        above = std::move(any);
-    } catch (const InputError&) {
-      // The weights need not be defined for labels that cannot occur.
-    }
-  }
+  if (found.is_bounded == Decision::no) return found;
+  const bool is_sharp = found.is_bounded == Decision::yes && found.least.is_finite() &&
+                        !(found.most - found.least > ldexp(abs(found.most), -40));
+  if (!weighted.uses_radius() && is_sharp) return found;
+  // One radius gives a bound from below. From above, any label may go with any g and r.
+  const Supremum above = largest_at_any_label(weighted.model, raised(weighted.weights), budget);
+  if (!weighted.uses_radius() && found.is_bounded == Decision::yes &&
+      !(above.is_bounded == Decision::yes && above.most < found.most))
+    return found;
   return {above.is_bounded, found.least, above.most};
 }
 
