@@ -140,6 +140,12 @@ Invocation read_arguments(std::vector<std::string> words) {
     std::vector<std::string> flags;
     for (const OutputOption& option : output_options()) flags.emplace_back(option.flag);
     for (const auto& option : command.options) {
+      if (option.kind == Option::Kind::positional) {
+        if (extra == "--" + option.name)
+          throw InputError(fmt::format("the {} is given without a flag, as in: gegen {} {}",
+                                       option.name, command.name, command.example));
+        continue;
+      }
       flags.push_back("--" + option.name);
       if (option.letter != 0) flags.push_back({'-', option.letter});
     }

@@ -111,7 +111,14 @@ Exact sqrt(const Exact& x) { return Exact::computed(ca_sqrt, x); }
 Exact exp(const Exact& x) { return Exact::computed(ca_exp, x); }
 Exact log(const Exact& x) { return Exact::computed(ca_log, x); }
 Exact atan(const Exact& x) { return Exact::computed(ca_atan, x); }
-Exact erf(const Exact& x) { return Exact::computed(ca_erf, x); }
+Exact erf(const Exact& x) {
+  // Further out, 1 − erf would cancel more digits than an enclosure of it is given.
+  constexpr double far = 30;
+  const Ball rough = x.real(64);
+  if (rough > far) return 1 - Exact::computed(ca_erfc, x);
+  if (rough < -far) return Exact::computed(ca_erfc, 0 - x) - 1;
+  return Exact::computed(ca_erf, x);
+}
 
 int decided_sign(const Exact& x) {
   if (const auto rational = x.rational()) return sgn(*rational);

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "calculus/pieces.hpp"
 #include "calculus/program.hpp"
 #include "catch.hpp"
 #include "syntax/parser.hpp"
@@ -68,6 +69,31 @@ TEST_CASE("Respelling changes no value") {
     CHECK(abs(ball_at(f, 0.7) - ball_at(other, 0.7)) < 1e-50);
   }
   CHECK(changed > 100);
+}
+
+TEST_CASE("A phase of quarter turns is taken out of a wave") {
+  for (const std::string wave : {"sin", "cos"}) {
+    for (int k = -5; k <= 5; k += k == -1 ? 2 : 1) {
+      const std::string phase = "(" + std::to_string(k) + ")*pi/2";
+      for (const auto& sum : {"3*g + " + phase, "3*g - " + phase, phase + " + g", phase + " - g"}) {
+        CAPTURE(wave, sum);
+        const auto f = function_of_g(wave + "(" + sum + ")");
+        CHECK(!uses_symbol(calculus::respelled(f), "pi"));
+        CHECK(abs(ball_at(f, 0.7) - ball_at(calculus::respelled(f), 0.7)) < 1e-50);
+      }
+    }
+  }
+  CHECK(uses_symbol(calculus::respelled(function_of_g("sin(g + pi/3)")), "pi"));
+}
+
+TEST_CASE("A clip goes only where a bounded function never meets it") {
+  const auto stays = [](const std::string& text) {
+    return calculus::has_switch(calculus::without_null_events(function_of_g(text)));
+  };
+  CHECK(!stays("clip(tanh(1e5*(g - 2)), -1, 1)"));
+  CHECK(!stays("sign(sigmoid(g) - 1)"));
+  CHECK(stays("clip(tanh(g), -1, 1 - 1e-80)"));
+  CHECK(stays("clip(2*sin(g), -1, 2)"));
 }
 
 TEST_CASE("Settling the switches changes no value at a point in general position") {

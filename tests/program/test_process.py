@@ -65,6 +65,12 @@ def test_the_current_folder_may_be_unreadable(gegen):
     assert (done.returncode, "did you mean atlas" in done.stderr) == (2, True)
 
 
+def test_an_argument_typed_as_a_flag_is_shown_its_place(gegen):
+    words = [gegen.path, "simulate", "g^2", "--algorithm", "spectral"]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, "without a flag, as in: gegen simulate" in done.stderr) == (2, True)
+
+
 def test_a_loop_of_links_is_bad_input(gegen):
     Path("loop.svg").symlink_to("loop.svg")
     for words in ([*CURVE, "--plot"], [*RUN, "--out"], VERIFY, ["table"]):

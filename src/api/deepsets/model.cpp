@@ -167,10 +167,11 @@ DeepSetsSurveyResult deepsets_survey(const DeepSetsSurveyRequest& request, const
     for (const auto& [delta, r, arrival] : trials)
       result.sizes.back().trials.push_back(
           {seed++, delta.value(digits), r.value(digits), arrival.time.value(digits)});
-    if (law.undecided > 0)
-      result.notes.push_back(fmt::format(
-          "At N = {}, whether the accuracy is reached is not decided for {} of the seeds.", n,
-          law.undecided));
+    if (law.undecided == 0) continue;
+    result.status = Status::accuracy_not_reached;
+    result.notes.push_back(fmt::format(
+        "At N = {}, whether the accuracy is reached is not decided for {} of the seeds.", n,
+        law.undecided));
   }
   result.time_exponent = sampled_value(verify::time_exponent(request.sizes, all));
   return result;

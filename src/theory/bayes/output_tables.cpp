@@ -74,7 +74,7 @@ OverlapTable information_table(const expectation::SmoothedLayout& layout,
     for (const double v : {0.7, 0.4, 0.1, 0.01, 1e-3})
       probes.push_back(estimate_of(table.at({1 - v, v})));
     // Any less may all come from the g beyond the reach.
-    if (table.at({0.5, 0.5}).value + table.at({1 - 1e-4, 1e-4}).value < 1e-14)
+    if (std::abs(table.at({0.5, 0.5}).value) + std::abs(table.at({1 - 1e-4, 1e-4}).value) < 1e-14)
       throw NotReached("a label tells nothing of the index for |g| < 9, or too little to compute");
     return probes;
   };

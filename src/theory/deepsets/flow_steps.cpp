@@ -114,10 +114,9 @@ class Integrator {
     fine_ = coarse_ = {real(start.r), 0, 0, 0};
     if (request.goal.until)
       goal_ = [until = real(*request.goal.until)](const State& y) { return y[3] - until; };
-    if (request.goal.epsilon)
-      goal_ = [this, epsilon = real(*request.goal.epsilon)](const State& y) {
-        return Real(min<Real>(min(radius(y), cosine(y, period_)) - 1, -spread(y)) + epsilon);
-      };
+    if (!request.goal.epsilon) return;
+    epsilon_ = real(*request.goal.epsilon);
+    goal_ = [this](const State& y) { return std::ranges::min(margins(y)); };
   }
 
   /// Sets the derivative.
@@ -163,7 +162,11 @@ class Integrator {
                           tolerance_;
       if (excess <= 1) {
         const State next = halved(fine_, h);
-        if (!flow.end && goal_(next) >= 0) flow.end = crossing(goal_, h);
+        if (!flow.end && h > tolerance_ && may_pass_through_goal(next)) {
+          h /= 2;
+          continue;
+        }
+        if (!flow.end && goal_(next) >= 0) flow.end = crossing(rest_of_goal(), h);
         const auto is_before_end = [&](const FlowPoint& at) {
           return !flow.end || !request_.weights.empty() || !(at.t.ball() > flow.end->t.ball());
         };
@@ -210,6 +213,31 @@ class Integrator {
   static Real smallest() {
     using Machine = std::conditional_t<numeric::is_double<Real>, double, long double>;
     return Real(std::numeric_limits<Machine>::min() * Machine(1e100));
+  }
+  /// By how much r, the cosine and v are accurate.
+  [[nodiscard]] std::array<Real, 3> margins(const State& y) const {
+    return {radius(y) - 1 + epsilon_, cosine(y, period_) - 1 + epsilon_, epsilon_ - spread(y)};
+  }
+  /// Whether one of those is lost within a step that gains all the others. Where ε ≤ δ the flow is
+  /// accurate only for a while.
+  [[nodiscard]] bool may_pass_through_goal(const State& next) const {
+    if (!request_.goal.epsilon) return false;
+    const auto before = margins(fine_);
+    const auto after = margins(next);
+    for (std::size_t i = 0; i < after.size(); ++i)
+      if (before[i] < 0 && after[i] < 0) return false;
+    return std::ranges::min(after) < 0;
+  }
+  /// The goal, without the parts of it that hold now, and may fail just past the step.
+  [[nodiscard]] Event rest_of_goal() const {
+    if (!request_.goal.epsilon) return goal_;
+    return [this, now = margins(fine_)](const State& y) {
+      const auto then = margins(y);
+      Real least = 1;
+      for (std::size_t i = 0; i < then.size(); ++i)
+        if (now[i] < 0) least = min<Real>(least, then[i]);
+      return least;
+    };
   }
   /// Rounding cannot tell a start on the goal's edge from one just outside.
   [[nodiscard]] bool starts_at_goal() const {
@@ -336,6 +364,7 @@ class Integrator {
   Real excess_;
   Real tolerance_;
   Real theta0_;
+  Real epsilon_ = 0;
   std::vector<Term> terms_;
   Real slant_ = 0;  ///< The largest |sin jθ₀|.
   Event goal_;
