@@ -144,13 +144,12 @@ Ball fence_between(const Piece& left, const Piece& right) {
   return left.high.at.contains(right.low.at) ? left.high.at : hull(left.high.at, right.low.at);
 }
 
-bool may_jump(const Expr& f) {
-  return find(f, [](const syntax::Expression& part) {
-           return is_switch(part.op) && part.op != Op::min && part.op != Op::max &&
-                  part.op != Op::abs &&
-                  std::ranges::any_of(part.args, [](const Expr& arg) { return uses_index(arg); });
-         }) != nullptr;
+bool is_jump(const syntax::Expression& part) {
+  return is_switch(part.op) && part.op != Op::min && part.op != Op::max && part.op != Op::abs &&
+         std::ranges::any_of(part.args, [](const Expr& arg) { return uses_index(arg); });
 }
+
+bool may_jump(const Expr& f) { return find(f, is_jump) != nullptr; }
 
 bool has_switch(const Expr& f) {
   return (is_switch(f->op) && uses_index(f)) || std::ranges::any_of(f->args, has_switch);

@@ -41,7 +41,9 @@ struct Piece {
 using syntax::is_switch;
 
 [[nodiscard]] bool has_switch(const Expr& f);
-/// Whether it has a switch of the index other than min, max and abs.
+/// Whether it is a switch of the index other than min, max and abs.
+[[nodiscard]] bool is_jump(const syntax::Expression& part);
+/// Whether it has one.
 [[nodiscard]] bool may_jump(const Expr& f);
 
 /// The function at whose zeros an operation is not analytic, or nullptr.

@@ -238,6 +238,32 @@ Supremum supremum(const Expr& f, const std::optional<Ball>& low, const std::opti
   return SupremumSearch(f, low, high, budget).run();
 }
 
+Supremum bound_with_points(const Expr& f, const std::optional<Ball>& low,
+                           const std::optional<Ball>& high, Budget& budget) {
+  Supremum found = supremum(f, low, high, budget);
+  if (found.is_bounded != Decision::yes) return found;
+  const Range whole(low.value_or(-Range::infinity()), high.value_or(Range::infinity()));
+  // Only at a jump can f lie above all its neighbours. Where a line places it, it is one point.
+  static_cast<void>(rewrite(f, [&](const Expr& part) -> Expr {
+    if (!is_jump(*part)) return nullptr;
+    const auto line =
+        is_rounding(part->op) ? std::nullopt : rational_polynomial(critical_argument(part));
+    Range values = range_over(f, whole);
+    if (line && line->degree() == 1) {
+      const numeric::Rational root = -(*line)[0] / (*line)[1];
+      const Ball at(root, Range::precision);
+      if (is_below(at.upper(), whole.low()) || is_below(whole.high(), at.lower())) return nullptr;
+      values = evaluate(f, [&](const syntax::Expression&) { return Coefficient(root); }).range();
+    }
+    if (values.high().is_finite())
+      found.most = greater(found.most, values.high());
+    else
+      found.is_bounded = Decision::unknown;
+    return nullptr;
+  }));
+  return found;
+}
+
 bool stays_below(const Expr& f, const Ball& level, const std::optional<Ball>& low,
                  const std::optional<Ball>& high, Budget& budget) {
   // What is settled may lie a rounding above what was attained, so the search starts from less.

@@ -21,7 +21,12 @@ struct Supremum {
 [[nodiscard]] Supremum supremum(const Expr& f, const std::optional<Ball>& low,
                                 const std::optional<Ball>& high, Budget& budget);
 
-/// Whether that supremum is proved to lie below a level, which takes less work than finding it.
+/// A bound from above that single points obey too, as a label may rest on one. Its `least` is void.
+[[nodiscard]] Supremum bound_with_points(const Expr& f, const std::optional<Ball>& low,
+                                         const std::optional<Ball>& high, Budget& budget);
+
+/// Whether the essential supremum is proved to lie below a level, which takes less work than
+/// finding it.
 [[nodiscard]] bool stays_below(const Expr& f, const Ball& level, const std::optional<Ball>& low,
                                const std::optional<Ball>& high, Budget& budget);
 

@@ -115,15 +115,18 @@ def hopeful(learner: Learner, joint: Joint, rng: random.Random) -> Learner:
     return learner
 
 
-def some_rate(rng: random.Random, learner: Learner, drift: Drift | None) -> tuple[list[str], float]:
+def some_rate(rng: random.Random, learner: Learner, drifts: list[Drift]) -> tuple[list[str], float]:
     """The words for the rate and the points, and the rate; 0 if gegen is to choose it."""
     d, target = learner.d or 1, math.sqrt(learner.target2)
     rate, steps, may_choose = 0.01 / d, 100.0 * d, False
-    if drift:
-        largest = drift.largest_rate(learner.first, target)
+    if drifts:
+        drift = drifts[-1]
+        rough, largest = (one.largest_rate(learner.first, target) for one in (drifts[0], drift))
         usual = 1 / (d * drift.step.size)
         leaves = learner.first > 0 or evaluated(drift.pull, 0) > 1e-9 * drift.step.size
         may_choose = leaves and 1e-9 * usual < largest < math.inf and learner.first < target
+        # A rate that is only the judge's rounding would rightly be refused.
+        may_choose = may_choose and abs(rough - largest) < largest / 2
         rate = largest * rng.choice([0.03, 0.2, 0.5, 0.9, 1.3]) if may_choose else 0.02 * usual
         rate = min(rate, 0.3 * usual * math.sqrt(d)) if learner.is_random else rate
         steps = 0.5 / (rate * drift.step.size)
@@ -237,7 +240,7 @@ def judge(case: Case) -> None:
                 drifts.append(drift_of(joint, learner, level))
         except Undecided as reason:
             case.remark = str(reason)
-        options, rate = some_rate(rng, learner, drifts[-1] if drifts else None)
+        options, rate = some_rate(rng, learner, drifts)
         options += checks.some_digits(rng, [2, 3, 4] if learner.is_random else [3, 6, 8])
         answer = case.ask("curve", "sgd", laws.text(model), *learner.words(), *options)
         if rate and has_variance and (len(drifts) < 2 or rng.random() < 0.2):

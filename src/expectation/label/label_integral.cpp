@@ -89,13 +89,21 @@ void LabelIntegral<Real>::add_loss_at_ends(Stretch<Real>& stretch) {
 
 template <class Real>
 Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y) const {
-  Matrix<Real> sums(y.size(), columns_);
-  for (auto& tree : trees) tree.add_to(y, sums);
+  const auto sums_at = [&](std::span<const Real> labels) {
+    Matrix<Real> sums(labels.size(), columns_);
+    if (labels.empty()) return sums;
+    // A staircase has thousands of trees, of which few are near these labels.
+    pass_.budget.spend(10 * static_cast<double>(trees.size()));
+    const auto [least, most] = std::ranges::minmax(labels);
+    for (auto& tree : trees)
+      if (tree.gives_labels(least, most)) tree.add_to(labels, sums);
+    return sums;
+  };
+  Matrix<Real> sums = sums_at(y);
   if (!pass_.problem.mirrored) return sums;
   std::vector<Real> negated;
   for (const Real& label : y) negated.push_back(-label);
-  Matrix<Real> image(y.size(), columns_);
-  for (auto& tree : trees) tree.add_to(negated, image);
+  Matrix<Real> image = sums_at(negated);
   add_mirror_image<Real>(pass_.problem, image.all(), sums.all());
   return sums;
 }

@@ -302,6 +302,7 @@ std::vector<Stretch<Real>> clip(const std::vector<Segment>& layout, const Real& 
         pass.accuracy.negligible() * view.unit / sliver_divisor);
     return {at + inwards * margin, End::root};
   };
+  pass.budget.spend(150 * static_cast<double>(layout.size()));
   std::vector<Stretch<Real>> stretches;
   for (const auto& segment : layout) {
     const auto low = end_at(segment.piece.low, 1);

@@ -5,6 +5,8 @@
 #include <boost/math/tools/toms748_solve.hpp>
 
 #include "analysis/validate.hpp"
+#include "calculus/shell.hpp"
+#include "calculus/signs.hpp"
 #include "calculus/supremum.hpp"
 #include "channel/channel.hpp"
 #include "core/text.hpp"
@@ -41,8 +43,13 @@ SeveralWeights weights_for(model::Model model, const Expr& formula) {
 /// A proved bound on the weights from above, over an interval that holds the labels.
 std::optional<double> top_of(const model::Model& model, const Expr& formula, Budget& budget) {
   calculus::Interval labels{INFINITY, -INFINITY};
+  bool has_density = true;
   for (const auto& component : model.components) {
     const channel::Support support = channel::of(component).support();
+    has_density &= !component.outer && (support == channel::Support::location
+                                            ? calculus::is_analytic_and_varies(component.location)
+                                            : support == channel::Support::line &&
+                                                  !calculus::signs_of(component.scale).zero);
     const auto [low, high] =
         component.outer                         ? calculus::bounds_anywhere(component.outer)
         : support == channel::Support::location ? calculus::bounds_anywhere(component.location)
@@ -55,7 +62,8 @@ std::optional<double> top_of(const model::Model& model, const Expr& formula, Bud
     return std::isfinite(x) ? std::optional(Ball(x, 128)) : std::nullopt;
   };
   const Expr of_label = substitute(formula, "y", syntax::index());
-  const auto found = calculus::supremum(of_label, end(labels.low), end(labels.high), budget);
+  const auto found = (has_density ? calculus::supremum : calculus::bound_with_points)(
+      of_label, end(labels.low), end(labels.high), budget);
   if (found.is_bounded != calculus::Decision::yes) return std::nullopt;
   if (!found.most.is_positive())
     throw InputError("the sharp theory needs a transform that is positive somewhere");

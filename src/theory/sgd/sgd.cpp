@@ -72,9 +72,10 @@ std::vector<double> shown_overlaps(double start) {
 double chosen_rate(double rate, double start) {
   if (!(rate > 0 && std::isfinite(rate)))
     throw InputError(
-        start == 0 ? "no rate leaves the overlap 0 within a fixed m/d: give -d, or a --start"
-                   : "no rate makes progress from this start: the activation and the transform do "
-                     "not correlate positively");
+        start == 0
+            ? "no rate leaves the overlap 0 within a fixed m/d: give -d, or a --start"
+            : "no rate makes progress from this start to the target: on the way, the activation "
+              "and the transform do not correlate positively");
   const double unit = std::pow(10.0, 1 - std::floor(std::log10(rate)));
   return std::round(rate * unit) / unit;
 }

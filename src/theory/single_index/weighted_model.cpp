@@ -145,11 +145,10 @@ Supremum largest_at_any_label(const model::Model& model, const Expr& f, Budget& 
     for (const auto& component : model.components) {
       const channel::Channel& channel = channel::of(component);
       if (channel.support() != channel::Support::two_values) {
-        // A supremum leaves out single points, but a label may rest on one.
         const bool has_density = channel.support() == channel::Support::line && !component.outer &&
                                  !calculus::signs_of(component.scale).zero;
-        if (!has_density && calculus::may_jump(f)) return plain;
-        raise(all, calculus::supremum(f, {}, {}, budget));
+        raise(all,
+              (has_density ? calculus::supremum : calculus::bound_with_points)(f, {}, {}, budget));
         continue;
       }
       for (const auto& outcome : channel.outcomes(component.location))
