@@ -17,13 +17,15 @@ void BlockEvaluator::run(std::span<const numeric::SampleBlock> indices,
       for (std::size_t j = 0; j < numeric::block_size; ++j)
         registers_[i][j] = operation(registers_[step.left][j], registers_[step.right][j]);
     };
+    const auto by_step = [&](double a, double b) { return apply_step(step, a, b); };
+    const bool is_plain = step.order != Program::under_jump;
     switch (step.op) {
       case Op::number: break;
       case Op::index: registers_[i] = step.order < 0 ? r : indices[step.order]; break;
-      case Op::add: apply(std::plus()); break;
-      case Op::subtract: apply(std::minus()); break;
+      case Op::add: is_plain ? apply(std::plus()) : apply(by_step); break;
+      case Op::subtract: is_plain ? apply(std::minus()) : apply(by_step); break;
       case Op::multiply: apply(std::multiplies()); break;
-      default: apply([&](double a, double b) { return apply_step(step, a, b); });
+      default: apply(by_step);
     }
   }
 }

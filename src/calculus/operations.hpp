@@ -20,6 +20,11 @@ struct Operations {
   [[nodiscard]] static Number apply(Op op, const Number& a, const Number& b);
 };
 
+/// In floating point a jump takes two numbers for equal if they are within so many roundings, and
+/// so do the sums that it is applied to. Else rounding would decide 0.1 floor(g) > 0.3 on a whole
+/// step.
+inline constexpr int tie_roundings = 4;
+
 // Declared, so that a unit that holds the general definitions does not use them for a ball.
 template <>
 Ball Operations<Ball>::constant(const Ball& value);

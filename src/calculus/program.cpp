@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "calculus/pieces.hpp"
 #include "core/limits.hpp"
 
 namespace gegen::calculus {
@@ -37,6 +38,10 @@ class Compiler {
     }
     if (part->op == Op::index) return step(Op::index, 0, 0, part->order);
     if (part->op == Op::symbol) return step(Op::index, 0, 0, -1);
+    if (is_jump(*part)) {
+      const std::size_t a = compile_under_jump(part->args[0]);
+      return step(part->op, a, part->args.size() == 1 ? a : compile_under_jump(part->args[1]));
+    }
     const std::size_t a = compile(part->args[0]);
     if (is_polynomial(part->op)) return polynomial(part, a);
     if (part->op == Op::negate) return step(Op::multiply, constant(Ball(-1)), a);
@@ -48,6 +53,16 @@ class Compiler {
     }
     const std::size_t b = compile(part->args[1]);
     return part->op == Op::multiply && a == b ? whole_power(a, 2) : step(part->op, a, b);
+  }
+
+  std::size_t compile_under_jump(const Expr& part) {
+    const bool is_sum = part->op == Op::add || part->op == Op::subtract;
+    const bool scales =
+        (part->op == Op::multiply && is_constant(part->args[0])) ||
+        ((part->op == Op::multiply || part->op == Op::divide) && is_constant(part->args[1]));
+    if (is_constant(part) || (!is_sum && !scales)) return compile(part);
+    const std::size_t a = compile_under_jump(part->args[0]);
+    return step(part->op, a, compile_under_jump(part->args[1]), is_sum ? Program::under_jump : 0);
   }
 
   [[nodiscard]] Ball symbol_value(const std::string& name) const {

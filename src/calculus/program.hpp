@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -31,6 +32,8 @@ class Program {
     Ball constant = {};
   };
   static constexpr Op whole_power = Op::hermite;
+  /// The order of a sum or a difference that a jump is applied to: see tie_roundings.
+  static constexpr long under_jump = 1;
 
   Program() = default;
   Program(const std::vector<Expr>& outputs, const Scope& scope);
@@ -50,6 +53,9 @@ class Program {
 template <class Number>
 [[nodiscard]] [[gnu::always_inline]] inline Number apply_step(const Program::Step& step,
                                                               const Number& a, const Number& b) {
+  if constexpr (std::is_constructible_v<double, Number>)
+    if (step.order == Program::under_jump && step.op != Program::whole_power)
+      return Operations<Number>::apply(step.op, a, b);
   switch (step.op) {
     case Op::add: return a + b;
     case Op::subtract: return a - b;

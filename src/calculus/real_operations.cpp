@@ -7,6 +7,12 @@ namespace gegen::calculus {
 namespace {
 
 template <class Real>
+bool are_tied(const Real& a, const Real& b) {
+  using std::abs;
+  return a == b || abs(a - b) < tie_roundings * numeric::epsilon<Real>() * abs(a);
+}
+
+template <class Real>
 Real whole_below(const Real& x) {
   if constexpr (std::is_same_v<Real, numeric::Triple>) {
     // A later part matters only while the earlier ones are whole.
@@ -25,9 +31,9 @@ Real whole_below(const Real& x) {
 template <class Real>
 Real nearest_whole(const Real& x) {
   const Real below = whole_below(x);
-  const Real rest = x - below;
+  if (x == below) return x;
   const bool is_odd = whole_below<Real>(below / 2) * 2 != below;
-  return rest > 0.5 || (rest == 0.5 && is_odd) ? below + 1 : below;
+  return (are_tied<Real>(x, below + 0.5) ? is_odd : x - below > 0.5) ? below + 1 : below;
 }
 
 }  // namespace
@@ -51,13 +57,18 @@ Real Operations<Real>::apply(Op op, const Real& a, const Real& b) {
   if (isnan(a) || isnan(b)) return a + b;
   switch (op) {
     case Op::power: return pow(a, b);
-    case Op::greater: return static_cast<int>(a > b);
-    case Op::greater_equal: return static_cast<int>(a >= b);
-    case Op::equal: return a == b ? 1 : 0;
+    case Op::add: return are_tied<Real>(a, -b) ? Real(0) : Real(a + b);
+    case Op::subtract: return are_tied(a, b) ? Real(0) : Real(a - b);
+    case Op::greater: return static_cast<int>(a > b && !are_tied(a, b));
+    case Op::greater_equal: return static_cast<int>(a > b || are_tied(a, b));
+    case Op::equal: return static_cast<int>(are_tied(a, b));
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
     case Op::abs: return abs(a);
-    case Op::floor: return whole_below(a);
+    case Op::floor: {
+      const Real below = whole_below(a);
+      return a != below && are_tied<Real>(a, below + 1) ? Real(below + 1) : below;
+    }
     case Op::round: return nearest_whole(a);
     case Op::sign: return static_cast<int>(a > 0) - static_cast<int>(a < 0);
     case Op::exp: return exp(a);

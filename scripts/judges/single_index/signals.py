@@ -149,6 +149,9 @@ def one_pass(question: Question, d: float, last: int, effort: Effort) -> Known:
     missing = abs(1 - total[0])
     doubts = 3 * lost + 10 * lost[0] + inputs.beyond_farthest(d, last, effort.cut)
     doubts += 2 * rounding * np.sqrt(total) + 4 * rounding**2 + 1e-28
+    # A shift of a flat law that double rounds away still leaves a layer of labels at its edges.
+    if any(label.law == "uniform" for _, label in question.model.components()):
+        doubts += rounding
     doubts += 3 * missing * (total if missing < 1e-10 else 1)
     if d < math.inf and question.input.log_density:
         doubts += norm_cut(question, effort) * (2 if question.norm_seen else 30)

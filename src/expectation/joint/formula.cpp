@@ -43,7 +43,8 @@ template <class Number>
 Jet<Number> value_of(const std::vector<Jet<Number>>& registers, const NestedFormula::Term& term) {
   const Jet<Number>& a = registers[term.step];
   if (!term.less) return a;
-  return {a.value - registers[*term.less].value, a.slope - registers[*term.less].slope};
+  static const Program::Step difference{.op = Op::subtract, .order = Program::under_jump};
+  return smooth_jet(difference, 0, a, registers[*term.less]);
 }
 
 }  // namespace

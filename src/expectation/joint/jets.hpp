@@ -49,9 +49,13 @@ template <class Number>
     return Jet<Number>{value, slope * a.slope};
   };
   constexpr double inverse_root_pi = std::numbers::inv_sqrtpi;
+  const auto summed = [&]() -> Number {
+    if constexpr (std::is_same_v<Number, double>) return apply_step(step, x, b.value);
+    return step.op == Op::add ? x + b.value : x - b.value;
+  };
   switch (step.op) {
-    case Op::add: return {x + b.value, a.slope + b.slope};
-    case Op::subtract: return {x - b.value, a.slope - b.slope};
+    case Op::add: return {summed(), a.slope + b.slope};
+    case Op::subtract: return {summed(), a.slope - b.slope};
     case Op::multiply: return {x * b.value, a.slope * b.value + x * b.slope};
     case Op::divide: {
       const Number below = side == 0 ? b.value : side * at_least(side * b.value, 0);

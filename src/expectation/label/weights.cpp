@@ -73,6 +73,12 @@ std::span<const Real> Weights<Real>::at(const Real& y) {
 }
 
 template <class Real>
+calculus::Evaluator<Ball>& Weights<Real>::enclosure_at(const Real& y) {
+  const auto piece = pieces_.upper_bound(y);
+  return piece != pieces_.end() && piece->second.low < y ? piece->second.enclose : enclose_;
+}
+
+template <class Real>
 Real Weights<Real>::relative_error(std::span<const Real> y) {
   // Only two of the labels are sampled, and others may be worse.
   constexpr int safety_factor = 2;
@@ -86,13 +92,13 @@ Real Weights<Real>::relative_error(std::span<const Real> y) {
   std::vector<Ball> sizes(values_.size());
   for (const Real& label : {y[y.size() / 4], y[y.size() * 3 / 4]}) {
     const Ball point = numeric::to_ball(label, scope_.precision);
+    auto& enclose = enclosure_at(label);
     for (const bool has_exact_steps : {true, false}) {
-      const auto bounds = rounding_bounds(enclose_, point, bits, has_exact_steps, values_.size());
+      const auto bounds = rounding_bounds(enclose, point, bits, has_exact_steps, values_.size());
       for (std::size_t k = 0; k < values_.size(); ++k) {
-        if (pass_.problem.functional.saturates && !(abs(enclose_.output(k)) < huge_weight))
-          continue;
+        if (pass_.problem.functional.saturates && !(abs(enclose.output(k)) < huge_weight)) continue;
         errors[k] += bounds[k];
-        sizes[k] += abs(enclose_.output(k).midpoint());
+        sizes[k] += abs(enclose.output(k).midpoint());
       }
     }
   }
@@ -119,14 +125,23 @@ std::vector<Cut<Real>> Weights<Real>::cuts(const Real& low, const Real& high) {
       static_cast<long>(std::clamp((to - from).log2_magnitude(), 0.0, most_extra_bits));
   std::vector<Cut<Real>> cuts;
   std::vector<Real> edges{low};
+  const bool has_ties = std::ranges::any_of(pass_.problem.functional.weights, [](const auto& f) {
+    return find(f, [](const syntax::Expression& part) {
+             return calculus::is_jump(part) && std::ranges::any_of(part.args, calculus::has_switch);
+           }) != nullptr;
+  });
   for (const auto& piece : calculus::split_into_pieces(pass_.problem.functional.weights, scope,
                                                        from, to, pass_.budget)) {
     if (piece.low.at > from)
       cuts.push_back({edges.emplace_back(numeric::to_real<Real>(piece.low.at)),
                       piece.low.singular ? End::root : End::edge});
-    for (const Ball& cut :
-         feature_cuts(piece, calculus::Program(piece.formulas, scope), pass_.budget))
+    calculus::Program program(piece.formulas, scope);
+    for (const Ball& cut : feature_cuts(piece, program, pass_.budget))
       cuts.push_back({numeric::to_real<Real>(cut)});
+    if (has_ties)
+      pieces_.insert_or_assign(numeric::to_real<Real>(piece.high.at),
+                               Piece{numeric::to_real<Real>(piece.low.at),
+                                     calculus::Evaluator<Ball>(std::move(program))});
   }
   if (edges.size() == 1) return cuts;
   // Panels merge cuts that are this near, and the window between them would be lost.

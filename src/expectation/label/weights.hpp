@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -24,12 +25,21 @@ class Weights {
   [[nodiscard]] std::vector<Cut<Real>> cuts(const Real& low, const Real& high);
 
  private:
+  struct Piece {
+    Real low;
+    calculus::Evaluator<Ball> enclose;
+  };
+
+  [[nodiscard]] calculus::Evaluator<Ball>& enclosure_at(const Real& y);
+
   Pass<Real>& pass_;
   calculus::Scope scope_;
   calculus::Evaluator<Real> evaluate_;
   calculus::Evaluator<Ball> enclose_;
   std::vector<Real> values_;
   std::vector<Real> edges_;  ///< The kinks that cuts() has found, and the ends of their ranges.
+  /// By their upper ends, if a jump's argument may be 0 on a whole piece: no ball decides that.
+  std::map<Real, Piece> pieces_;
 };
 
 }  // namespace gegen::expectation

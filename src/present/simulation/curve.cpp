@@ -60,8 +60,10 @@ Table curve_facts(const CurveRequest& request, const CurveResult& answer, Result
     fact("threshold", "threshold in α", answer.threshold);
   }
   if (const auto target = answer.target_overlap2) {
-    const std::string goal =
-        fmt::format(" for overlap {:.4g} (overlap² {:.4g})", std::sqrt(*target), *target);
+    const std::string goal = fmt::format(
+        " for overlap {0:.{2}g} (overlap² {1:.{2}g})", std::sqrt(*target), *target,
+        // Near 1, the digits that count are those of the distance from it.
+        std::clamp(static_cast<int>(2 - std::log10(std::max(1 - *target, 1e-13))), 4, 15));
     data.set("target_overlap2", *target);
     result.summary->entries.push_back(
         {"target_overlap2", "target overlap²", read_real_number(fmt::format("{:.14g}", *target))});

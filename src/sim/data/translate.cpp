@@ -26,6 +26,14 @@ double root_factorial(int k) {
   return root;
 }
 
+/// The sum, or 0 where it is within the rounding of its terms, as for calculus::tie_roundings.
+Term settled_sum(const Term& a, const Term& b) {
+  constexpr double roundings = 4 * std::numeric_limits<double>::epsilon();
+  const Term sum = a + b;
+  const auto size = [](const Term& x) { return Term::apply(Op::abs, x); };
+  return sum * (1 - Term::apply(Op::less, size(sum), roundings * size(a)));
+}
+
 Term combine(Syntax op, int order, const Term& a, const Term& b) {
   const auto direct = [&](Op own) { return Term::apply(own, a, b); };
   const auto decay = [&] { return exp(-direct(Op::abs)); };
@@ -75,6 +83,28 @@ SignedLog in_logs(const Term& value) {
 
 bool is_zero_literal(const syntax::Expr& x) { return x->op == Syntax::number && x->text == "0"; }
 
+/// What a jump is applied to. Rounding must not decide 0.1 floor(g) − 0.3 > 0 on a whole step.
+Term under_jump(const syntax::Expr& x, const Bindings& bindings) {
+  const auto part = [&](std::size_t i) { return under_jump(x->args[i], bindings); };
+  switch (x->op) {
+    case Syntax::add: return settled_sum(part(0), part(1));
+    case Syntax::subtract: return settled_sum(part(0), -part(1));
+    case Syntax::multiply:
+    case Syntax::divide:
+      if (std::ranges::none_of(x->args, syntax::is_condition))
+        return combine(x->op, 0, part(0), part(1));
+      [[fallthrough]];
+    default: return to_term(x, bindings);
+  }
+}
+
+/// x, or the nearest multiple of `step` if it is within rounding of that.
+Term settled_on_steps(const Term& x, double step) {
+  const Term nearest = step * Term::apply(Op::round, x / step);
+  const Term is_tied = 1 - Term::apply(Op::abs, sign(settled_sum(x, -nearest)));
+  return Term::apply(Op::gate, is_tied, nearest) + Term::apply(Op::gate, 1 - is_tied, x);
+}
+
 /// The sign of an expression, from those of its parts where they decide it: exp(−1e5) underflows.
 Term sign_of(const syntax::Expr& expression, const Bindings& bindings) {
   const auto& args = expression->args;
@@ -97,7 +127,7 @@ Term sign_of(const syntax::Expr& expression, const Bindings& bindings) {
     case Syntax::min:
     case Syntax::max: return combine(expression->op, 0, part(0), part(1));
     case Syntax::power: return pow(part(0), to_term(args[1], bindings));
-    default: return sign(to_term(expression, bindings));
+    default: return sign(under_jump(expression, bindings));
   }
 }
 
@@ -118,8 +148,15 @@ Term to_term(const syntax::Expr& expression, const Bindings& bindings) {
   const bool is_comparison = expression->op == Syntax::greater ||
                              expression->op == Syntax::greater_equal ||
                              expression->op == Syntax::equal;
-  const auto operand =
-      is_comparison && std::ranges::any_of(args, is_zero_literal) ? sign_of : to_term;
+  if (is_rounding(expression->op))
+    return combine(
+        expression->op, 0,
+        settled_on_steps(under_jump(args[0], bindings), expression->op == Syntax::floor ? 1 : 0.5),
+        {});
+  if (is_comparison && std::ranges::none_of(args, is_zero_literal))
+    return combine(expression->op, 0,
+                   settled_sum(under_jump(args[0], bindings), -under_jump(args[1], bindings)), 0.0);
+  const auto operand = is_comparison ? sign_of : to_term;
   const Term first = operand(args.at(0), bindings);
   return combine(expression->op, expression->order, first,
                  args.size() > 1 ? operand(args[1], bindings) : Term());

@@ -162,7 +162,8 @@ class Integrator {
                           tolerance_;
       if (excess <= 1) {
         const State next = halved(fine_, h);
-        if (!flow.end && h > tolerance_ && may_pass_through_goal(next)) {
+        if (!flow.end && h > tolerance_ &&
+            (may_pass_through_goal(next) || dips_from_goal(next, h))) {
           h /= 2;
           continue;
         }
@@ -275,23 +276,37 @@ class Integrator {
     return stepped(stepped(y, h / 2, error), h / 2, error);
   }
 
+  /// Where an event turns positive within the step, or a little outside it, along one solution.
+  std::optional<State> locate(const Event& event, const Real& h,
+                              const std::function<State(const Real&)>& after, const Real& slack) {
+    const auto value = [&](const Real& part) { return event(after(part * h)); };
+    if (!(value(-slack) <= 0 && value(1 + slack) >= 0)) return std::nullopt;
+    std::uintmax_t most = 200;
+    const auto [low, high] = boost::math::tools::toms748_solve(
+        value, -slack, Real(1 + slack),
+        [&](const Real& x, const Real& y) { return abs(x - y) <= 1e-3 * tolerance_ * abs(x); },
+        most);
+    return after((abs(value(low)) < abs(value(high)) ? low : high) * h);
+  }
+  std::optional<State> locate(const Event& event, const Real& h) {
+    return locate(
+        event, h, [&](const Real& part) { return halved(fine_, part); }, 0);
+  }
+
+  /// Whether a part of the goal that holds at both ends of the step fails where the rest is gained,
+  /// as r does on a way past the origin.
+  bool dips_from_goal(const State& next, const Real& h) {
+    if (!request_.goal.epsilon || goal_(next) < 0) return false;
+    const auto gained = locate(rest_of_goal(), h);
+    return gained && goal_(*gained) < -tolerance_;
+  }
+
   /// Where an event that is negative now turns positive within the step.
   FlowPoint crossing(const Event& event, const Real& h) {
-    const auto locate = [&](const std::function<State(const Real&)>& after,
-                            const Real& slack) -> std::optional<State> {
-      const auto value = [&](const Real& part) { return event(after(part * h)); };
-      if (!(value(-slack) <= 0 && value(1 + slack) >= 0)) return std::nullopt;
-      std::uintmax_t most = 200;
-      const auto [low, high] = boost::math::tools::toms748_solve(
-          value, -slack, Real(1 + slack),
-          [&](const Real& x, const Real& y) { return abs(x - y) <= 1e-3 * tolerance_ * abs(x); },
-          most);
-      return after((abs(value(low)) < abs(value(high)) ? low : high) * h);
-    };
     State error;
-    const auto fine = locate([&](const Real& part) { return halved(fine_, part); }, 0);
-    const auto coarse =
-        locate([&](const Real& part) { return stepped(coarse_, part, error); }, 0.1);
+    const auto fine = locate(event, h);
+    const auto coarse = locate(
+        event, h, [&](const Real& part) { return stepped(coarse_, part, error); }, 0.1);
     return fine && coarse ? point(*fine, *coarse) : FlowPoint();
   }
 

@@ -266,8 +266,15 @@ KernelCurve curve_with(const KernelSpectrum& kernel, const LabelEnergies& labels
     const double m =
         read_real_number(fmt::format("{:.15g}", alpha * static_cast<double>(d))).value();
     if (is_at_pole(kernel, result.ridge, m)) {
-      result.mse.push_back(
-          Quantity::missing("without a ridge, the error is infinite where m is the kernel's rank"));
+      Ball unlearned = labels.total;
+      for (std::size_t l = 0; l < std::min(kernel.eigenvalues.size(), labels.by_degree.size()); ++l)
+        if (!kernel.eigenvalues[l].is_zero()) unlearned -= labels.by_degree[l];
+      result.mse.push_back(Quantity::missing(
+          std::string("without a ridge, the error is infinite where m is the kernel's rank") +
+          (unlearned.is_positive()
+               ? ""
+               : ", or else 0 if the label lies in the kernel's span, as it does "
+                 "here within the errors")));
     } else {
       result.mse.emplace_back(Estimated{fit_with(m)});
     }

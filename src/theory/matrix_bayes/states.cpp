@@ -9,6 +9,9 @@ namespace {
 
 using numeric::Ball;
 
+/// Up to this multiple of the α of an onset, the states on its two sides may be confused.
+constexpr double onset_reach = 1.05;
+
 Quantity dormant_overlap(const Sector& sector, bool has_quadrature) {
   if (sector.is_proved) return Quantity::zero("the label has no signal of order 1 there");
   return has_quadrature ? Quantity(Estimated{Ball(0).widen(1e-8)}) : Quantity(Sampled{0, 1e-3});
@@ -136,27 +139,43 @@ StateValues States::at(double alpha) {
   const Phase& phase = *stay->phase;
   if (phase.is_exact()) return exact();
   for (std::size_t i = 1; i < phase.legs.size(); ++i) {
-    // Within the error of an onset, the state lies between those a little before and after it.
     const Ball& onset = phase.bounds[i].ball();
     if (!onset.is_finite()) {
       const double rough = phase.legs[i]->nodes.front().place.alpha();
       if (alpha > 0.95 * rough) throw NotReached(phase.bounds[i].reason());
-    } else if (onset.contains(alpha)) {
-      const double margin = std::max(2 * onset.radius().to_double(), 1e-5 * alpha);
-      StateValues state = on_leg(*phase.legs[i - 1], onset.lower().to_double());
-      const StateValues after = on_leg(*phase.legs[i], onset.to_double() + margin);
-      const auto cover = [](Quantity& value, const Quantity& other) {
-        value = widened(value + other * Enclosure{0}, other.ball() - value.ball());
-      };
-      cover(state.overlap2, after.overlap2);
-      cover(state.mse, after.mse);
-      cover(state.misclassification, after.misclassification);
-      for (std::size_t k = 0; k < state.overlaps.size(); ++k)
-        if (!after.overlaps[k].is_proved_zero()) cover(state.overlaps[k], after.overlaps[k]);
-      return state;
+    } else if (onset.contains(alpha) ||
+               (phase.leg_at(alpha) == i && alpha < onset_reach * onset.to_double())) {
+      return near_onset(*phase.legs[i - 1], *phase.legs[i], onset, alpha);
     }
   }
   return on_leg(*phase.legs[phase.leg_at(alpha)], alpha);
+}
+
+// The state from before an onset is a fixed point after it too, and so near to the new one that
+// Newton's method may end there. The state rises with α, so it then lies between two others.
+StateValues States::near_onset(const Leg& before, const Leg& leg, const Ball& onset, double alpha) {
+  // An overlap that grows more slowly with log α than this is not told from that of the old state.
+  constexpr double least_slope = 0.01;
+  const auto has_left = [&](const StateValues& state, double at) {
+    return state.overlaps.at(leg.sector().rank - 1).ball() > least_slope * (1 - onset / at);
+  };
+  double later = onset.contains(alpha) ? onset.upper().to_double() * (1 + 1e-3) : alpha;
+  StateValues after = on_leg(leg, later);
+  if (later == alpha && has_left(after, alpha)) return after;
+  while (!has_left(after, later) && later < onset_reach * onset.to_double()) {
+    later += std::max(later - onset.to_double(), 2e-3 * later);
+    after = on_leg(leg, later);
+  }
+  StateValues state = on_leg(before, onset.lower().to_double());
+  const auto cover = [](Quantity& value, const Quantity& other) {
+    value = widened(value + other * Enclosure{0}, other.ball() - value.ball());
+  };
+  cover(state.overlap2, after.overlap2);
+  cover(state.mse, after.mse);
+  cover(state.misclassification, after.misclassification);
+  for (std::size_t k = 0; k < state.overlaps.size(); ++k)
+    if (!after.overlaps[k].is_proved_zero()) cover(state.overlaps[k], after.overlaps[k]);
+  return state;
 }
 
 std::optional<Quantity> States::alpha_on(const Leg& leg, double overlap2) {

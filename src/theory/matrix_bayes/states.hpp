@@ -25,6 +25,8 @@ class States {
 
  private:
   [[nodiscard]] StateValues on_leg(const Leg& leg, double alpha);
+  [[nodiscard]] StateValues near_onset(const Leg& before, const Leg& leg,
+                                       const numeric::Ball& onset, double alpha);
   [[nodiscard]] StateValues exact();
   /// The eigenvalues of Q once these directions are known exactly.
   [[nodiscard]] std::vector<double> overlaps_given(const Dense& active) const;

@@ -137,7 +137,10 @@ OverlapRange BestMatrixWeights::overlap2(double alpha) const {
 ScalarWeights::ScalarWeights(MatrixLaw law, double top)
     : law_(std::move(law)),
       top_(top),
-      reaches_top_(std::ranges::max(law_, {}, &MatrixNode::weight).weight > top * (1 - 1e-6)) {}
+      reaches_top_(std::ranges::max(law_, {}, &MatrixNode::weight).weight > top * (1 - 1e-6)) {
+  if (std::ranges::max(law_, {}, &MatrixNode::weight).weight > top * (1 + 1e-6))
+    throw NotReached("a weight was found above the bound on the weights");
+}
 
 ScalarWeights::Means ScalarWeights::at(double log_gap) const {
   checkpoint();

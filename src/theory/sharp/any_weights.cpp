@@ -376,6 +376,7 @@ Curve any_weights_curve(const BoundedWeights& weights, const CurveQuestion& ques
   if (curve.transitions.empty()) {
     curve.why_not = "no α gives an overlap, as these weights do not rise with g²";
     if (std::isfinite(any.decided_to)) curve.why_not = "no α that was searched gives an overlap";
+    curve.reached &= any.decided_to > 0;
     return curve;
   }
   curve.threshold = curve.transitions[0].alpha;

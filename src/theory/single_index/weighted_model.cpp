@@ -135,6 +135,27 @@ Supremum largest_at_one_radius(const model::Model& model, const Expr& of_label,
   return all;
 }
 
+/// A bound from above on f, which is free of r, at any label that this law can give.
+Supremum largest_for_component(const model::Component& component, const Expr& f, Budget& budget) {
+  const channel::Channel& channel = channel::of(component);
+  const auto outcomes = channel.outcomes(component.location);
+  Supremum of_outcomes{outcomes.empty() ? Decision::unknown : Decision::yes, 0, 0};
+  for (const auto& outcome : outcomes) {
+    const double high =
+        WeightedModel::bounds_of(with_index(component.through_outer(f), outcome.label)).high;
+    raise(of_outcomes, {std::isfinite(high) ? Decision::yes : Decision::unknown, 0, high});
+  }
+  if (channel.support() == channel::Support::two_values) return of_outcomes;
+  const bool has_density = channel.support() == channel::Support::line && !component.outer &&
+                           !calculus::signs_of(component.scale).zero;
+  const Supremum anywhere =
+      (has_density ? calculus::supremum : calculus::bound_with_points)(f, {}, {}, budget);
+  const bool is_better =
+      anywhere.is_bounded == Decision::yes &&
+      !(of_outcomes.is_bounded == Decision::yes && of_outcomes.most < anywhere.most);
+  return is_better ? anywhere : of_outcomes;
+}
+
 /// A bound from above on max(f, 0), which looks at no more of the model than its set of labels.
 Supremum largest_at_any_label(const model::Model& model, const Expr& f, Budget& budget) {
   const double outer = WeightedModel::bounds_of(f).high;
@@ -142,19 +163,8 @@ Supremum largest_at_any_label(const model::Model& model, const Expr& f, Budget& 
   if (uses_symbol(f, "r")) return plain;
   Supremum all{Decision::yes, 0, 0};
   try {
-    for (const auto& component : model.components) {
-      const channel::Channel& channel = channel::of(component);
-      if (channel.support() != channel::Support::two_values) {
-        const bool has_density = channel.support() == channel::Support::line && !component.outer &&
-                                 !calculus::signs_of(component.scale).zero;
-        raise(all,
-              (has_density ? calculus::supremum : calculus::bound_with_points)(f, {}, {}, budget));
-        continue;
-      }
-      for (const auto& outcome : channel.outcomes(component.location))
-        raise(all, calculus::supremum(with_index(component.through_outer(f), outcome.label), {}, {},
-                                      budget));
-    }
+    for (const auto& component : model.components)
+      raise(all, largest_for_component(component, f, budget));
   } catch (const InputError&) {
     // The weights need not be defined for labels that cannot occur.
     return plain;
