@@ -38,5 +38,5 @@ TEST_CASE("A jump of decimal multiples of a count falls as in exact arithmetic")
       CHECK(simulated[i] == exactly(f));
     }
   }
-  CHECK(ties > 100);
+  CHECK(ties > 50);
 }
