@@ -174,7 +174,7 @@ Jet<Interval> NestedFormula::over_box(int first, std::span<const Interval> box, 
   return value_of(ranges_, term);
 }
 
-numeric::Ball NestedFormula::enclose(std::size_t step, int first, double shift) const {
+std::vector<numeric::Ball> NestedFormula::enclose(std::size_t step, int first, double shift) const {
   std::vector<numeric::Ball> balls;
   for (const Program::Step& own : std::span(program_.steps()).first(step + 1)) {
     if (own.op == Op::number) {
@@ -191,7 +191,35 @@ numeric::Ball NestedFormula::enclose(std::size_t step, int first, double shift) 
                           : calculus::apply_step(own, numeric::Ball(a, comparison_bits), b));
     }
   }
-  return balls.back();
+  return balls;
+}
+
+// A change may be too small to show in a sum, as a bump is far from its centre. It then still
+// counts, unless it is switched off or multiplied by 0. Two changes that do show may cancel.
+bool NestedFormula::varies(std::span<const numeric::Ball> here,
+                           std::span<const numeric::Ball> moved) const {
+  const auto shows = [&](std::size_t i) { return !here[i].overlaps(moved[i]); };
+  std::vector<bool> changes(here.size());
+  for (std::size_t i = 0; i < here.size(); ++i) {
+    const Program::Step& step = program_.steps()[i];
+    if (step.op == Op::number) continue;
+    const bool left = changes[step.left];
+    const bool right = changes[step.right];
+    const auto is_nothing = [&](std::size_t k) { return !changes[k] && here[k].contains_zero(); };
+    if (shows(i) || step.op == Op::index) {
+      changes[i] = shows(i);
+    } else if (calculus::is_switch(step.op)) {
+      changes[i] = is_continuous_switch(step.op) &&
+                   on_side(step.op, sides_[i], 1.0 * left, 1.0 * right) != 0;
+    } else if (step.left == step.right) {
+      changes[i] = left && step.op != Op::subtract && step.op != Op::divide;
+    } else {
+      const bool is_product = step.op == Op::multiply || step.op == Op::divide;
+      changes[i] = (left || right) && !(shows(step.left) && shows(step.right)) &&
+                   !(is_product && (is_nothing(step.left) || is_nothing(step.right)));
+    }
+  }
+  return changes.back();
 }
 
 std::optional<numeric::Ball> NestedFormula::constant_value(std::size_t step, int first, double x) {
@@ -201,10 +229,11 @@ std::optional<numeric::Ball> NestedFormula::constant_value(std::size_t step, int
   const int last = static_cast<int>(variables_.size()) - 1;
   if (std::abs(at(last, x, {step}).slope) > plain_slope) return std::nullopt;
   variables_[last] = x;
-  numeric::Ball value = enclose(step, first, 0);
-  const numeric::Ball moved = enclose(step, first, small_shift);
-  if (!value.is_finite() || !moved.is_finite() || !value.overlaps(moved)) return std::nullopt;
-  return value;
+  const auto here = enclose(step, first, 0);
+  const auto moved = enclose(step, first, small_shift);
+  if (!here.back().is_finite() || !moved.back().is_finite() || varies(here, moved))
+    return std::nullopt;
+  return here.back();
 }
 
 }  // namespace gegen::expectation

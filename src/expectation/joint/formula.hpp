@@ -106,7 +106,11 @@ class NestedFormula {
   template <class Number>
   Jet<Number> evaluate(std::vector<Jet<Number>>& registers, int level, const Number& x,
                        const Term& term);
-  [[nodiscard]] numeric::Ball enclose(std::size_t step, int first, double shift) const;
+  /// The steps up to this one, with the variables from `first` on moved a little.
+  [[nodiscard]] std::vector<numeric::Ball> enclose(std::size_t step, int first, double shift) const;
+  /// Whether the last of those steps changes with them.
+  [[nodiscard]] bool varies(std::span<const numeric::Ball> here,
+                            std::span<const numeric::Ball> moved) const;
 
   calculus::Program program_;
   std::vector<int> levels_;                      ///< −1 for a constant.

@@ -8,6 +8,7 @@
 #include "sim/amp/noise_laws.hpp"
 #include "sim/data/sampler.hpp"
 #include "sim/data/translate.hpp"
+#include "sim/data/whole_steps.hpp"
 
 namespace gegen::sim {
 namespace {
@@ -18,7 +19,7 @@ constexpr int nodes_of_a_grid = 4096;
 constexpr std::size_t survey_draws = 16384;
 
 Branches branches_of(const syntax::Expr& function, const std::vector<double>& grid) {
-  return {[&](const Term& x) { return to_term(function, {{x}, {}}); }, grid};
+  return {[&](const Term& x) { return to_term(in_whole_steps(function), {{x}, {}}); }, grid};
 }
 
 Branches branches_in_index(const syntax::Expr& function) {
@@ -50,7 +51,7 @@ struct ComponentTerms {
   ComponentTerms(const model::Component& component, std::size_t indices)
       : inputs(Term::inputs(indices + 2)),
         weight(to_term(component.weight, {inputs, {}})),
-        location(to_term(component.location, {inputs, {}})),
+        location(to_term(in_whole_steps(component.location), {inputs, {}})),
         scale(magnitude(to_term(component.scale, {inputs, {}}))),
         first(inputs[indices]),
         second(inputs[indices + 1]) {}
@@ -121,7 +122,7 @@ void LabelLaw::add_part(const model::Model& model, const model::Component& compo
 void LabelLaw::add_exact_part(const model::Component& component, Part& part) {
   const ComponentTerms of(component, indices_);
   const syntax::Expr link = component.label_at(component.location);
-  const Term label = to_term(link, {of.inputs, {}});
+  const Term label = to_term(in_whole_steps(link), {of.inputs, {}});
   const Term weight = only_if(Term::apply(Op::less_equal, of.scale, 0.0), of.weight);
   Term steepness = 0;
   for (std::size_t j = 0; j < indices_; ++j)

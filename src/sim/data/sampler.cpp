@@ -9,6 +9,7 @@
 
 #include "gegen/errors.hpp"
 #include "sim/data/translate.hpp"
+#include "sim/data/whole_steps.hpp"
 
 namespace gegen::sim {
 namespace {
@@ -99,9 +100,10 @@ Sampler::Sampler(const model::Model& model, double d, std::size_t spare, bool gi
     label_freedoms_.push_back(component.freedom ? to_term(component.freedom, {}).number() : 0);
     auto& outer = outer_functions_.emplace_back();
     if (component.outer)
-      outer = Circuit(1, {to_term(component.outer, {Term::inputs(1), {{"d", d}}})});
+      outer = Circuit(1, {to_term(in_whole_steps(component.outer), {Term::inputs(1), {{"d", d}}})});
     for (const auto& part : {component.weight, component.location, component.scale}) {
-      out.push_back(to_term(part, bindings));
+      out.push_back(to_term(
+          in_whole_steps(part, model.input.kind == model::InputLaw::Kind::hypercube), bindings));
     }
   }
   formula_ = Circuit(in.size(), out);

@@ -50,8 +50,10 @@ SolvedFlow solve_flow(const FlowRequest& request, const FlowEffort& effort) {
   const auto never =
       request.goal.epsilon && !full ? never_accurate(start, *request.goal.epsilon) : std::nullopt;
   SolvedFlow flow;
-  flow.never = never.value_or(full ? "the flow comes to rest short of it"
-                                   : "r falls below 1 − ε first, and ε ≤ δ");
+  flow.never =
+      never.value_or(full ? "the flow comes to rest short of it (under this loss the cosine is "
+                            "that of kθ, for the greatest common divisor k of the degrees)"
+                          : "r falls below 1 − ε first, and ε ≤ δ");
   if (!full) flow.limit = limit_of_correlation(start, effort.digits);
   flow.lacks_first_integral = !full && !never && is_degenerate(start);
   const bool by_quadrature =

@@ -84,7 +84,7 @@ std::optional<BulkEquation> solved_bulk(const MatrixLaw& law, double alpha, doub
 /// λ = top × (1 + exp(this)) at the ends of a search.
 constexpr double least_log_gap = -27;
 constexpr double largest_log_gap = 40;
-/// Past λ = 1e7 × top, the difference φ − E K has few digits.
+/// Past λ = 1e7 × the size of the weights, the difference φ − E K has few digits.
 constexpr double last_scanned_log_gap = 16;
 constexpr double log_gap_step = 0.125;
 
@@ -137,10 +137,9 @@ OverlapRange BestMatrixWeights::overlap2(double alpha) const {
 ScalarWeights::ScalarWeights(MatrixLaw law, double top)
     : law_(std::move(law)),
       top_(top),
-      reaches_top_(std::ranges::max(law_, {}, &MatrixNode::weight).weight > top * (1 - 1e-6)) {
-  if (std::ranges::max(law_, {}, &MatrixNode::weight).weight > top * (1 + 1e-6))
-    throw NotReached("a weight was found above the bound on the weights");
-}
+      reaches_top_(std::ranges::max(law_, {}, &MatrixNode::weight).weight > top * (1 - 1e-6)),
+      log_size_(
+          std::log(std::max(-std::ranges::min(law_, {}, &MatrixNode::weight).weight / top, 1.0))) {}
 
 ScalarWeights::Means ScalarWeights::at(double log_gap) const {
   checkpoint();
@@ -171,9 +170,10 @@ OverlapRange ScalarWeights::overlap2(double alpha) const {
     return (means.signal - means.plain) / (top_ * (1 + std::exp(log_gap))) - 1 / alpha;
   };
   const bool has_edge = rise(least_log_gap) < 0;
-  const double edge = has_edge ? root_between(rise, least_log_gap, largest_log_gap) : least_log_gap;
+  const double edge =
+      has_edge ? root_between(rise, least_log_gap, log_size_ + largest_log_gap) : least_log_gap;
   if (lead(edge) <= 0) return has_edge || reaches_top_ ? OverlapRange() : OverlapRange{NAN, NAN};
-  const Means means = at(root_between(lead, edge, largest_log_gap));
+  const Means means = at(root_between(lead, edge, log_size_ + largest_log_gap));
   const double slope = std::max(1 / alpha - means.plain_fall, 0.0);
   const double overlap2 = slope / (slope + means.signal_fall);
   return {overlap2, overlap2};
@@ -192,7 +192,7 @@ double ScalarWeights::clearance() const {
   double most = -INFINITY;
   double before = scaled(least_log_gap);
   double here = before;
-  for (int k = 1; least_log_gap + k * log_gap_step < last_scanned_log_gap; ++k) {
+  for (int k = 1; least_log_gap + k * log_gap_step < log_size_ + last_scanned_log_gap; ++k) {
     const double next = scaled(least_log_gap + k * log_gap_step);
     most = std::max({most, next, here + std::max(2 * here - before - next, 0.0)});
     before = std::exchange(here, next);
@@ -206,7 +206,7 @@ double ScalarWeights::threshold() const {
     return top_ * (1 + std::exp(log_gap)) / (means.signal - means.plain);
   };
   if (margin(least_log_gap) > 0) return reaches_top_ ? alpha_at(least_log_gap) : NAN;
-  for (int k = 1; least_log_gap + k * log_gap_step < last_scanned_log_gap; ++k)
+  for (int k = 1; least_log_gap + k * log_gap_step < log_size_ + last_scanned_log_gap; ++k)
     if (const double log_gap = least_log_gap + k * log_gap_step; margin(log_gap) > 0)
       return alpha_at(
           root_between([this](double x) { return margin(x); }, log_gap - log_gap_step, log_gap));

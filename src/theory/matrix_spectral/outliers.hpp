@@ -63,6 +63,7 @@ class ScalarWeights {
   MatrixLaw law_;
   double top_;
   bool reaches_top_;
+  double log_size_;  ///< log(max |T|/top), as negative weights may be far larger than the top.
 };
 
 }  // namespace gegen::theory
