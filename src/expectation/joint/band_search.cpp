@@ -32,6 +32,7 @@ class BandSearch {
         tolerance_(goal.tolerance),
         deadline_(setting.budget.seconds_spent() + goal.seconds),
         guide_(guide),
+        guide_cuts_(goal.cuts),
         columns_(setting.integral.harmonics().size()),
         rule_(numeric::PanelRule<double>::of(setting.nodes)),
         legendre_(LabelBand({0, 1}, rule_.size()).at_own_nodes()),
@@ -245,7 +246,17 @@ class BandSearch {
     spread_ = typical.back() > typical.front() ? typical.back() - typical.front() : 1;
     for (const double y : typical)
       if (std::abs(y) > 1e-3 * spread_) cuts.push_back({y});
-    std::ranges::sort(cuts, {}, &numeric::Cut<double>::at);
+    // The nodes see a feature of the guide that is not far narrower than the labels' spread.
+    constexpr double narrow_share = 1.0 / 16;
+    for (std::size_t i = 0; i < guide_cuts_.size(); ++i) {
+      const auto is_near = [&](std::size_t other) {
+        return other < guide_cuts_.size() &&
+               std::abs(guide_cuts_[other].at - guide_cuts_[i].at) < narrow_share * spread_;
+      };
+      if (guide_cuts_[i].kind != End::smooth || is_near(i - 1) || is_near(i + 1))
+        cuts.push_back(guide_cuts_[i]);
+    }
+    std::ranges::stable_sort(cuts, {}, &numeric::Cut<double>::at);
     cuts.push_back({Interval::infinity});
     std::vector<MeasuredBand> bands;
     for (numeric::Cut<double> low{-Interval::infinity}; const auto& high : cuts)
@@ -289,6 +300,7 @@ class BandSearch {
   double tolerance_;
   double deadline_;
   const Guide& guide_;
+  std::span<const numeric::Cut<double>> guide_cuts_;
   std::size_t columns_;
   numeric::PanelRule<double> rule_;
   std::vector<NodeValues> legendre_;

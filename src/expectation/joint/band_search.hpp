@@ -7,7 +7,8 @@ namespace gegen::expectation {
 
 struct BandGoal {
   double tolerance;
-  double seconds;  ///< After so much work no band is split.
+  double seconds;                                   ///< After so much work no band is split.
+  std::span<const numeric::Cut<double>> cuts = {};  ///< As JointAccuracy::label_cuts, in order.
 };
 
 /// The rule for the label, given what the learner sees of the input. The means are those of the

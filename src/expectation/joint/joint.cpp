@@ -61,6 +61,7 @@ class JointPass {
       : problem_(problem),
         tolerance_(accuracy.tolerance),
         seconds_(accuracy.seconds),
+        label_cuts_(accuracy.label_cuts),
         nodes_(nodes_for(accuracy)),
         variables_(lay_out_variables(problem, accuracy, budget)),
         model_(with_silent_parts(variables_.model)),
@@ -93,7 +94,7 @@ class JointPass {
     const double sharers = variables_.seen == 0                ? 1
                            : variables_.seen == 1 && radii > 0 ? radii / 2
                                                                : 12;
-    return rule_for_label(sources_, setting_, {tolerance, seconds_ / sharers}, guide);
+    return rule_for_label(sources_, setting_, {tolerance, seconds_ / sharers, label_cuts_}, guide);
   }
 
   JointMoments moments() {
@@ -205,6 +206,7 @@ class JointPass {
   const JointProblem& problem_;
   double tolerance_;
   double seconds_;
+  std::span<const numeric::Cut<double>> label_cuts_;
   int nodes_;
   JointVariables variables_;
   model::Model model_;

@@ -4,6 +4,7 @@
 #include "expectation/joint/nested.hpp"
 #include "expectation/problem/problem.hpp"
 #include "numeric/dense.hpp"
+#include "numeric/panel.hpp"
 
 /// The engine for a few indices at once: one pass, in double, of which converge() takes several.
 namespace gegen::expectation {
@@ -40,6 +41,8 @@ struct JointAccuracy {
   double tolerance;
   int refinement = 0;         ///< Each step changes every rule.
   double seconds = INFINITY;  ///< After so much work it settles for the error that it has.
+  /// The kinks, as edges, and the features of a function that the rule for the label will be given.
+  std::span<const numeric::Cut<double>> label_cuts = {};
 };
 
 [[nodiscard]] JointMoments joint_moments(const JointProblem& problem, const JointAccuracy& accuracy,

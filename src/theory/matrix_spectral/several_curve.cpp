@@ -5,7 +5,8 @@
 #include <boost/math/tools/toms748_solve.hpp>
 
 #include "analysis/validate.hpp"
-#include "calculus/shell.hpp"
+#include "calculus/algebra.hpp"
+#include "calculus/pieces.hpp"
 #include "calculus/signs.hpp"
 #include "calculus/supremum.hpp"
 #include "channel/channel.hpp"
@@ -38,6 +39,31 @@ SeveralWeights weights_for(model::Model model, const Expr& formula) {
     return {model, of_label};
   first.location = calculus::with_index(of_label, first.location);
   return {model, syntax::index()};
+}
+
+/// The kinks and the features of the weights, over the widest range of labels that has few of them.
+std::vector<numeric::Cut<double>> cuts_of_weights(const Expr& of_label) {
+  constexpr std::size_t most_cuts = 400;
+  const calculus::Scope scope{128};
+  for (const double reach : {1e9, 1e3, 30.0}) {
+    std::vector<numeric::Cut<double>> cuts;
+    Budget budget = Budget::to_try(work::glance);
+    try {
+      for (const auto& piece :
+           calculus::split_into_pieces({of_label}, scope, -reach, reach, budget)) {
+        if (piece.low.at > -reach) cuts.push_back({piece.low.at.to_double(), numeric::End::edge});
+        for (const Ball& cut :
+             feature_cuts(piece, calculus::Program(piece.formulas, scope), budget))
+          cuts.push_back({cut.to_double()});
+      }
+      if (cuts.size() <= most_cuts) return cuts;
+    } catch (const NotReached&) {
+      checkpoint();
+    } catch (const InputError&) {
+      // The weights need not be defined for labels that cannot occur.
+    }
+  }
+  return {};
 }
 
 /// A proved bound on the weights from above, over an interval that holds the labels.
@@ -129,8 +155,8 @@ class SeveralCurve {
     const auto pass = [&](const expectation::Accuracy& accuracy, long /*bits*/, Budget& work) {
       const double tolerance =
           std::pow(10.0, -accuracy.aim() - 0.5) / std::pow(3, accuracy.refinement) * signal;
-      return solve(
-          rules.rule({std::max(tolerance, 2e-13), accuracy.refinement, work::side}, guide, work));
+      return solve(rules.rule({std::max(tolerance, 2e-13), accuracy.refinement, work::side, cuts_},
+                              guide, work));
     };
     return converge(pass,
                     {.what = "the curve of several indices",
@@ -294,6 +320,7 @@ class SeveralCurve {
   const model::Model& model_;
   SeveralWeights weights_;
   calculus::Evaluator<double> weight_;
+  std::vector<numeric::Cut<double>> cuts_ = cuts_of_weights(weights_.of_label);
   Stage stage_;
   Budget budget_ = Budget::of(work::hard_answer);
   std::optional<double> top_;
