@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "gegen/errors.hpp"
-#include "theory/matrix_bayes/states.hpp"
+#include "theory/matrix_bayes/far_walls.hpp"
 
 namespace gegen::theory {
 namespace {
@@ -37,11 +37,12 @@ BayesCurve curve_of_one_form(const model::Model& model, long indices, const mode
   return result;
 }
 
-void add_matrix_point(matrix_bayes::States& states, double alpha, long indices, bool with_errors,
-                      bool has_classes, BayesCurve& result) {
+void add_matrix_point(const matrix_bayes::Link& link, matrix_bayes::States& states, double alpha,
+                      long indices, bool with_errors, bool has_classes, BayesCurve& result) {
   matrix_bayes::StateValues state;
   try {
     state = states.at(alpha);
+    allow_for_far_walls(link, alpha, state);
   } catch (const NotReached& error) {
     checkpoint();
     const Quantity missing = Quantity::missing(error.what());
@@ -91,8 +92,8 @@ BayesCurve curve_of_several(const matrix_bayes::Link& link, const model::Model& 
       learner == Learner::amp ? result.thresholds.weak : result.thresholds.weak_information;
   if (!amp_up_to) curve.notes = diagram.notes();
   for (const double alpha : question.alphas)
-    add_matrix_point(states, alpha, model.indices, !question.only_points, output.has_classes(),
-                     result);
+    add_matrix_point(link, states, alpha, model.indices, !question.only_points,
+                     output.has_classes(), result);
   if (question.overlap2) try {
       curve.alpha_needed = states.alpha_for(*question.overlap2);
       if (!is_finite(curve.alpha_needed) && curve.reached)

@@ -278,8 +278,9 @@ class SeveralCurve {
             {ScalarWeights(law_of(rule), top_.value()).clearance(), 1e-7, 4 * rule.omitted}};
       };
       if (top_ && converged(nodes, guide, 0, clearance)[0].is_positive()) return without_outlier();
-      return without_values(question_, "no α was found at which an eigenvalue leaves the bulk",
-                            false);
+      return without_values(
+          question_, "the α at which an eigenvalue leaves the bulk, if any, was not resolved",
+          false);
     }
     Curve curve{.threshold = Estimated{balls[count]},
                 .overlap2 = {},
