@@ -34,6 +34,8 @@ add_library(gegen_internal INTERFACE)
 target_include_directories(gegen_internal INTERFACE include src)
 target_compile_options(gegen_internal INTERFACE -Wall -Wextra -ffp-contract=off -fno-semantic-interposition
                        $<$<BOOL:${GEGEN_WARNINGS_AS_ERRORS}>:-Werror>)
+# Boost's statistics include <execution>, which else needs TBB at link time wherever TBB is installed.
+target_compile_definitions(gegen_internal INTERFACE _GLIBCXX_USE_TBB_PAR_BACKEND=0)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 reports overlapping copies inside std::string, and unset values inside
   # std::optional, that cannot happen (its bugs 105329 and 80635).
