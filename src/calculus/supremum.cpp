@@ -248,13 +248,14 @@ Supremum bound_with_points(const Expr& f, const std::optional<Ball>& low,
     if (!is_jump(*part)) return nullptr;
     const auto line =
         is_rounding(part->op) ? std::nullopt : rational_polynomial(critical_argument(part));
-    Range values = range_over(f, whole);
+    std::optional<Range> at_root;
     if (line && line->degree() == 1) {
       const numeric::Rational root = -(*line)[0] / (*line)[1];
       const Ball at(root, Range::precision);
       if (is_below(at.upper(), whole.low()) || is_below(whole.high(), at.lower())) return nullptr;
-      values = evaluate(f, [&](const syntax::Expression&) { return Coefficient(root); }).range();
+      at_root = evaluate(f, [&](const syntax::Expression&) { return Coefficient(root); }).range();
     }
+    const Range values = at_root ? *at_root : range_over(f, whole);
     if (values.high().is_finite())
       found.most = greater(found.most, values.high());
     else

@@ -112,3 +112,21 @@ def test_a_chain_reads_as_one_table(gegen):
     assert "leap is at most 4" in bound
     assert "lower bound" not in bound
     assert bound.count("new directions") == 2
+
+
+def test_sampled_answers_name_what_their_errors_assume(gegen):
+    def notes(*words):
+        return " ".join(gegen.json(*words)["notes"])
+
+    few = ["-d", 8, "-m", 60, "--trials", 5]
+    assert "exponential tail" in notes("simulate", "sgd", "tanh(g)", *few)
+    assert "no rare run" in notes("simulate", "kernel", "tanh(g)", *few)
+    assert "assume" not in notes("simulate", "spectral", "abs(g)", *few)
+
+
+@pytest.mark.parametrize("width", [9, 36])
+def test_a_missing_quantile_of_the_time_is_explained(gegen, width):
+    answer = gegen.json("deepsets", "model", "--link", "z^2", "-N", 9, "-M", width, "--seeds", 20)
+    is_missing = answer["sizes"][0]["time"]["q90"] is None
+    assert is_missing == (width == 9)
+    assert is_missing == any("quantile of the time" in note for note in answer["notes"])

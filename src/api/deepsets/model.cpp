@@ -39,6 +39,10 @@ DeepSetsQuantiles quantile_values(const verify::ThreeQuantiles& quantiles) {
   return {sampled_value(quantiles[0]), sampled_value(quantiles[1]), sampled_value(quantiles[2])};
 }
 
+constexpr const char* missing_time_note =
+    "A quantile of the time is missing where too few of the sampled starts reach the accuracy to "
+    "bound it.";
+
 void add_assumptions(const theory::DeepSetsAssumptions& assumptions, int digits,
                      DeepSetsModelResult& result) {
   result.sigma_plus = assumptions.sigma_plus.value(digits);
@@ -126,13 +130,13 @@ DeepSetsModelResult deepsets_model(const DeepSetsModelRequest& request, const Co
   else
     result.notes.emplace_back(
         "The chance of reaching the accuracy at all is not decided: δ is not proved to lie below "
-        "ε, "
-        "nor so far above it that no start passes through the goal.");
+        "ε, nor so far above it that no start passes through the goal.");
   const auto statistics = verify::statistics_of(
       over_starts(link.s, setup, seed, delta, epsilon, budget), result.time_limit);
   result.chance_in_time = sampled_value(statistics.chance_in_time);
   result.r0_quantiles = quantile_values(statistics.r);
   result.time_quantiles = quantile_values(statistics.time);
+  if (!statistics.time.back()) result.notes.emplace_back(missing_time_note);
   return result;
 }
 
@@ -173,6 +177,8 @@ DeepSetsSurveyResult deepsets_survey(const DeepSetsSurveyRequest& request, const
         "At N = {}, whether the accuracy is reached is not decided for {} of the seeds.", n,
         law.undecided));
   }
+  if (std::ranges::any_of(all, [](const auto& law) { return !law.time.back(); }))
+    result.notes.emplace_back(missing_time_note);
   result.time_exponent = sampled_value(verify::time_exponent(request.sizes, all));
   return result;
 }

@@ -221,11 +221,16 @@ SimulateResult simulate(const SimulateRequest& request, const Context& context) 
           summary_of(point, chosen.at(point.d), first, column_of(journal, point, trials, 1)));
   result.regresses = settings.algorithm().measures == Measures::error;
   result.detects = settings.algorithm().measures == Measures::statistic;
+  if (result.regresses)
+    result.notes.emplace_back(
+        "The errors assume that no rare run has a far larger mse than these. With few samples and "
+        "a small ridge one can: more trials show it.");
   if (settings.search || settings.is_online()) {
     result.level = settings.level;
     result.notes.push_back(
         fmt::format("The hitting time is the median number of samples until the overlap is {}; a "
-                    "quantile is null if too few trials reached it.",
+                    "quantile is null if too few trials reached it. Past the slowest trial, the "
+                    "errors assume an exponential tail.",
                     settings.level));
   }
   if (settings.search)
