@@ -148,7 +148,8 @@ def one_pass(question: Question, d: float, last: int, effort: Effort) -> Known:
             lost += replace(panels, values=squares(panels.values, last)).integrals().sum(axis=0)
     missing = abs(1 - total[0])
     doubts = 3 * lost + 10 * lost[0] + inputs.beyond_farthest(d, last, effort.cut)
-    doubts += 2 * rounding * np.sqrt(total) + 4 * rounding**2 + 1e-28
+    # What the sum for the probability lacks, the sums for ξ may lack too.
+    doubts += 2 * (rounding + missing) * np.sqrt(total) + 4 * rounding**2 + 1e-28
     # A shift of a flat law that double rounds away still leaves a layer of labels at its edges.
     if any(label.law == "uniform" for _, label in question.model.components()):
         doubts += rounding
