@@ -222,7 +222,8 @@ def judge_target(case: Case, answer: Json, evolution: Evolution, is_amp: bool) -
         found = [math.exp(evolution.direct(place, level)[0]) for level in LEVELS]
         hold(case, "the α needed", answer["alpha_needed"], found, evolution.rounding(place))
     elif is_amp and record < 20 and needed < math.inf:
-        highest = max(log_alpha[x < place].max(), own)
+        # A peak may lie between the rows of the table.
+        highest = evolution.log_alpha(np.linspace(x[0], place, 10000)).max()
         case.proves(abs(math.log(needed) - highest) < ROUGH, f"AMP needs α = {math.exp(highest)}")
 
 
