@@ -99,7 +99,8 @@ run_tests() {
 # Builds targets in build/sanitized, with Clang's address and undefined-behaviour sanitizers.
 build_sanitized() {
   # Debian 12's default, Clang 14, cannot compile the standard library's ranges.
-  need "${build_packages[@]}" catch2 "clang-22 | clang" "libclang-rt-22-dev | libclang-rt-dev"
+  need "${build_packages[@]}" catch2 "clang-22 | clang (>= 1:16)" \
+    "libclang-rt-22-dev | libclang-rt-dev (>= 1:16)"
   BUILD=build/sanitized build "$@" -- -DGEGEN_SANITIZE=ON \
     -DCMAKE_CXX_COMPILER="$(command -v clang++-22 || command -v clang++)" \
     -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
