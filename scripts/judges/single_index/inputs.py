@@ -117,14 +117,17 @@ def compressed(points: Values, masses: Values, n: int) -> tuple[Values, Values]:
     return nodes, vectors[0] ** 2 * masses.sum()
 
 
-def norm_rule(law: Input, d: float, kinks: Values, n: int, cut: float) -> tuple[Values, Values]:
-    """Sizes r/√d and their probabilities: at most n between two kinks or steps in log r."""
+def norm_rule(
+    law: Input, d: float, kinks: Values, n: int, cut: float, deeper: int = 0
+) -> tuple[Values, Values]:
+    """Sizes r/√d and their probabilities: at most n between two kinks or steps in log r. The steps
+    go `deeper` towards r = 0, where even narrow noise hides g."""
     if law.log_density is None:
         return np.ones(1), np.ones(1)
     low, high = span(law, d, cut)
     breaks = np.log(distinct(abs(kinks))[:8] / math.sqrt(d))
     breaks = breaks[(max(low, -3) < breaks) & (breaks < high)]
-    steps = np.arange(-0.7 - 0.01 * n, high - 0.5, 1.0) if high - low > 1.5 else breaks
+    steps = np.arange(-0.7 - 0.01 * n - deeper, high - 0.5, 1.0) if high - low > 1.5 else breaks
     edges = distinct(np.concatenate([[low, high], breaks, steps[steps > low]]))
     u, weights, _ = gauss(160)
     ends = np.expm1(edges)[:, None]

@@ -100,7 +100,7 @@ def groups(question: Question, d: float, last: int, effort: Effort) -> Iterator[
         yield from each if question.norm_seen else [[one for some in each for one in some]]
     elif question.norm_seen:
         marks = np.concatenate(landmarks(laws.expressions(model), -13, 13, d=d))
-        rule = inputs.norm_rule(law, d, marks, 10 + 3 * effort.level, cut)
+        rule = inputs.norm_rule(law, d, marks, 10 + 3 * effort.level, cut, effort.level**2)
         weights = inputs.given_norms(*rule, d, last, effort)
         yield channels_of(model, weights, Setting(math.nan, d, effort))
     else:
