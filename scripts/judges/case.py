@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import resource
 import shlex
 import subprocess
 import tempfile
@@ -19,6 +20,7 @@ Json = Any
 Real = Any  # An int, a float, a Fraction, a decimal string or an mpf.
 NOT_REACHED = 3
 CPU_LIMIT = 120  # Seconds. The built-in limits on work must end a run long before this.
+MEMORY_LIMIT = 2_000_000  # Kilobytes.
 BITS = 4000  # More than the 1000 digits that can be asked for.
 
 
@@ -67,6 +69,10 @@ class Case:
             )
             _, ending, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(ending)
+            # A child starts with the peak of the process that made it.
+            own_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            if usage.ru_maxrss > max(MEMORY_LIMIT, own_peak):
+                self.faults.append(f"{usage.ru_maxrss // 1000} MB for {shlex.join(words)}")
             out.seek(0)
             messages.seek(0)
             text = out.read()

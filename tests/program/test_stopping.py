@@ -1,4 +1,4 @@
-"""Signals, timeouts and full disks."""
+"""Signals, timeouts, full disks and short memory."""
 
 import os
 import pty
@@ -98,3 +98,15 @@ def test_a_file_is_written_whole_or_not_at_all(gegen):
     Path("dimensions.md").write_text("earlier")
     gegen("table", "dimensions", "--out", ".", preexec_fn=limit_files_to(100), status=2)
     assert [path.read_text() for path in Path().iterdir()] == ["earlier"]
+
+
+def test_narrow_noise_at_many_radii_needs_little_memory(gegen):
+    # If every panel were kept, this would take over 4 GB.
+    def limit():
+        resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000, 1_500_000_000))
+
+    def signal_of(noise):
+        words = [f"z^2*cos(6*z) + {noise}", "-d", 50, "--max-degree", 4, "--digits", 5]
+        return gegen.json("spectrum", *words, preexec_fn=limit)["degrees"][3]["xi_norm2"]["value"]
+
+    assert 0 < signal_of("0") - signal_of("student(2.5, 0, 1e-4)") < 1e-3

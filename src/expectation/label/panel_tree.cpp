@@ -119,6 +119,28 @@ void PanelTree<Real>::add_to(std::span<const Real> y, Matrix<Real>& sums) {
 }
 
 template <class Real>
+void PanelTree<Real>::prune_if_large(std::span<PanelTree> trees) {
+  std::size_t bytes = 0;
+  for (const auto& tree : trees) bytes += tree.grown_bytes_;
+  if (bytes <= tuning::most_grown_bytes) return;
+  for (auto& tree : trees) {
+    for (auto& root : tree.roots_) root.children.clear();
+    tree.grown_bytes_ = 0;
+  }
+}
+
+template <class Real>
+void PanelTree<Real>::split(Node& node) {
+  // Beside its weights, a point has its values and its terms of `plain` and `top`.
+  constexpr std::size_t further_rows = 7;
+  for (const auto& half : node.panel.split()) {
+    const Matrix<Real>& weights = node.children.emplace_back(child_node(node, half)).weights;
+    grown_bytes_ +=
+        sizeof(Node) + (weights.rows() + further_rows) * weights.columns() * sizeof(Real);
+  }
+}
+
+template <class Real>
 void PanelTree<Real>::descend(Node& root, Node& node, Labels labels) {
   labels = labels.around(node.labels.first, node.labels.second)[1];
   if (labels.y.empty()) return;
@@ -146,8 +168,7 @@ void PanelTree<Real>::descend(Node& root, Node& node, Labels labels) {
   }
   if (shape_.has_power_tails) labels = add_far_labels(node, labels);
   if (labels.y.empty()) return;
-  if (node.children.empty())
-    for (const auto& half : node.panel.split()) node.children.push_back(child_node(node, half));
+  if (node.children.empty()) split(node);
   for (auto& child : node.children) descend(root, child, labels);
 }
 

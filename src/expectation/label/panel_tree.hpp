@@ -43,6 +43,9 @@ class PanelTree {
   [[nodiscard]] const Stretch<Real>& stretch() const { return stretch_; }
   /// Adds N(y[i]) to row i of `sums`. The labels must be monotone.
   void add_to(std::span<const Real> y, Matrix<Real>& sums);
+  /// Drops the panels that have grown, if these trees together hold too many. Labels come in
+  /// neighbouring runs, so few of them have to grow again.
+  static void prune_if_large(std::span<PanelTree> trees);
   /// Whether N may be other than 0 between two labels.
   [[nodiscard]] bool gives_labels(const Real& low, const Real& high) const;
   /// Where the noise vanishes, a small mass may hold much of the density at one label, and so may
@@ -117,6 +120,7 @@ class PanelTree {
   [[nodiscard]] bool has_one_law(const Spread<Real>& spread) const;
   void add_level_root(Node node);
   [[nodiscard]] bool interpolates_kernel(const Node& node) const;
+  void split(Node& node);
   void descend(Node& root, Node& node, Labels labels);
   void multiply(const Node& node, const Labels& labels, const Matrix<Real>& kernel);
   void multiply(const Node& node, const Labels& labels);
@@ -140,6 +144,7 @@ class PanelTree {
   std::vector<Stretch<Real>> edges_;  ///< Of a flat law, as locations.
   std::vector<Node> roots_;
   std::vector<Node> holes_;
+  std::size_t grown_bytes_ = 0;  ///< Roughly, of the nodes below the roots.
 };
 
 }  // namespace gegen::expectation

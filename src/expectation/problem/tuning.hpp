@@ -54,6 +54,9 @@ inline constexpr double label_widths_per_node = 0.4;
 /// Where a panel's rounding is sampled: near its middle, but not at a round number, where steps may
 /// be exact.
 inline constexpr double off_centre = 0.4871;
+/// The memory for panels that have grown on demand. With narrow noise and many radii, every label
+/// adds some, at up to half a gigabyte a second.
+inline constexpr unsigned most_grown_bytes = 400'000'000;
 
 // Rounding
 
