@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "calculus/algebra.hpp"
 #include "calculus/derivative.hpp"
@@ -37,17 +38,20 @@ Kind kind_of(const channel::Channel& channel, const Piece& piece) {
 }
 
 /// Whether the location sweeps over so many noise widths that the density of y has sharp features
-/// at its extrema, which must then be known.
-bool is_sharp(const channel::Channel& channel, const Piece& piece, const calculus::Scope& scope) {
+/// at its extrema, which must then be known. A narrow feature shows only if its cuts are given.
+bool is_sharp(const channel::Channel& channel, const Piece& piece, const calculus::Scope& scope,
+              const std::vector<Ball>& cuts = {}) {
   calculus::Evaluator<double> values(calculus::Program(piece.formulas, scope));
-  const double low = piece.low.at.to_double();
-  const double high = piece.high.at.to_double();
+  std::vector<double> ends{piece.low.at.to_double()};
+  for (const Ball& cut : cuts) ends.push_back(cut.to_double());
+  ends.push_back(piece.high.at.to_double());
   // A rough count will do. A prime is unlikely to keep step with a periodic link.
-  constexpr int points = 37;
+  constexpr std::size_t points = 37;
   double travel = 0;
   double previous = 0;
-  for (int i = 0; i < points; ++i) {
-    const double location = values(low + (high - low) * (i + 0.5) / points);
+  for (std::size_t i = 0; i < points * (cuts.size() + 1) && travel < tuning::sharp_sweep; ++i) {
+    const double share = (static_cast<double>(i % points) + 0.5) / points;
+    const double location = values(std::lerp(ends[i / points], ends[i / points + 1], share));
     const double scale =
         channel::kernel_of<double>(channel).width(location, values.output(Segment::scale));
     if (i > 0) travel += std::abs((location - previous) / scale);
@@ -143,28 +147,38 @@ class Planner {
     const Expr scale = piece.formulas[Segment::scale];
     const bool inverted =
         kind == Kind::branch || channel.shape().has_kink || (kind == Kind::density && invertible_);
-    const bool monotone = uses_index(location) && kind != Kind::binary &&
-                          (inverted || is_sharp(channel, piece, scope_));
-    const Expr slope = monotone ? calculus::derivative(location) : nullptr;
-    piece.formulas.push_back(inverted && monotone ? slope : number(0));
+    const bool may_turn = uses_index(location) && kind != Kind::binary;
+    const bool monotone = may_turn && (inverted || is_sharp(channel, piece, scope_));
+    piece.formulas.push_back(inverted && monotone ? calculus::derivative(location) : number(0));
     const calculus::Program program(piece.formulas, scope_);
     const bool cancels = cancels_in_double(piece, program);
     const auto edges = channel.shape().is_flat ? edges_of(piece) : std::vector<Expr>();
+    const auto add_segment = [&](const Piece& part, std::vector<Ball> cuts) {
+      segments_.push_back(
+          {kind, &channel, part, program, std::move(cuts), labels, scope_.r, cancels, component});
+      Segment& added = segments_.back();
+      added.is_inner = is_inner;
+      if (kind == Kind::branch && uses_index(level)) added.level = twin_of(added, level);
+      std::vector<std::shared_ptr<const Segment>> twins;
+      for (const Expr& edge : edges) twins.push_back(twin_of(added, edge));
+      added.edges = std::move(twins);
+    };
     auto parts = split(piece, scale, true);
     for (const Expr& edge : edges) parts = split_at_turns(parts, edge, scale);
-    for (const auto& part : parts)
-      for (const auto& branch :
-           split(part, slope, false, kind == Kind::branch ? nullptr : flatness(slope, scale))) {
-        segments_.push_back({kind, &channel, branch, program,
-                             needed_feature_cuts(branch, program, budget_), labels, scope_.r,
-                             cancels, component});
-        Segment& added = segments_.back();
-        added.is_inner = is_inner;
-        if (kind == Kind::branch && uses_index(level)) added.level = twin_of(added, level);
-        std::vector<std::shared_ptr<const Segment>> twins;
-        for (const Expr& edge : edges) twins.push_back(twin_of(added, edge));
-        added.edges = std::move(twins);
+    for (const auto& part : parts) {
+      if (!monotone) {
+        auto cuts = needed_feature_cuts(part, program, budget_);
+        if (!may_turn || cuts.empty() || !is_sharp(channel, part, scope_, cuts)) {
+          add_segment(part, std::move(cuts));
+          continue;
+        }
       }
+      const Expr slope = inverted ? piece.formulas[Segment::slope]
+                                  : calculus::derivative(piece.formulas[Segment::location]);
+      for (const auto& branch :
+           split(part, slope, false, kind == Kind::branch ? nullptr : flatness(slope, scale)))
+        add_segment(branch, needed_feature_cuts(branch, program, budget_));
+    }
   }
 
   [[nodiscard]] std::vector<Segment> take() {
