@@ -143,6 +143,33 @@ Sum Canonical::call(const Expr& expression, const Sum& a, const Sum& b) {
   }
 }
 
+Expr Canonical::spelled_out(const Atom& atom) const {
+  std::vector<Expr> args;
+  for (const auto& arg : atom.args) args.push_back(spelled_out(arg));
+  if (atom.op == Op::add) return args[0];
+  Expr plain = syntax::make(atom.op, args, 0, atom.order, atom.op == Op::symbol ? atom.name : "");
+  // call() has shifted these, to give them a parity.
+  if (atom.name == "+1/2") return plain + to_expression(half);
+  if (atom.op == Op::normal_cdf) return plain - to_expression(half);
+  if (atom.op == Op::softplus) return plain - args[0] / syntax::number(2);
+  return plain;
+}
+
+Expr Canonical::spelled_out(const Sum& sum) const {
+  Expr whole = syntax::number(0);
+  for (const auto& [monomial, coefficient] : sum) {
+    Expr term = to_expression(coefficient);
+    for (const auto& [number, exponent] : monomial) {
+      Expr factor = spelled_out(atom(number));
+      if (std::abs(exponent) > 1)
+        factor = syntax::power(factor, syntax::number(std::abs(exponent)));
+      term = exponent > 0 ? term * factor : term / factor;
+    }
+    whole = whole + term;
+  }
+  return whole;
+}
+
 /// An atom named "±1" is a sign that is never 0.
 Sum Canonical::sign(const Sum& x, bool isolated_zeros) {
   return with_parity({.op = Op::sign, .name = isolated_zeros ? "±1" : "", .args = {x}}, true);

@@ -35,6 +35,8 @@ class Canonical {
 
   /// Nothing if the expansion is too large.
   [[nodiscard]] std::optional<Sum> expand(const syntax::Expr& expression);
+  /// The way back, to an expression that is equal almost everywhere.
+  [[nodiscard]] syntax::Expr spelled_out(const Sum& sum) const;
   [[nodiscard]] const Atom& atom(int number) const { return atoms_[number]; }
 
   template <class Test>
@@ -48,6 +50,7 @@ class Canonical {
  private:
   Sum sum_of(const syntax::Expr& expression);
   Sum call(const syntax::Expr& expression, const Sum& a, const Sum& b);
+  [[nodiscard]] syntax::Expr spelled_out(const Atom& atom) const;
   Sum intern(Atom atom);
   Sum with_parity(Atom atom, bool odd);
   Sum product(const Sum& a, const Sum& b);

@@ -9,26 +9,6 @@
 namespace gegen::calculus {
 namespace {
 
-/// A canonical form as an expression again.
-Expr written_out(const Canonical& canonical, const Sum& sum) {
-  Expr total = syntax::number(0);
-  for (const auto& [monomial, coefficient] : sum) {
-    Expr term = to_expression(coefficient);
-    for (const auto& [number, exponent] : monomial) {
-      const Atom& atom = canonical.atom(number);
-      std::vector<Expr> args;
-      for (const auto& arg : atom.args) args.push_back(written_out(canonical, arg));
-      Expr factor =
-          atom.op == Op::add ? args[0] : syntax::make(atom.op, args, 0, atom.order, atom.name);
-      if (atom.op == Op::normal_cdf) factor = factor - parsed("1/2");
-      if (atom.op == Op::softplus) factor = factor - args[0] / parsed("2");
-      term = term * power(factor, syntax::number(exponent));
-    }
-    total = total + term;
-  }
-  return total;
-}
-
 TEST_CASE("The canonical form has the values of its expression") {
   int sharp = 0;
   for_random_expressions(300, Language::whole, [&](const Expr& f, Dice& dice) {
@@ -36,7 +16,7 @@ TEST_CASE("The canonical form has the values of its expression") {
     const auto sum = canonical.expand(f);
     if (!sum) throw NotReached("too large");
     const Ball g = dice.uniform(-3, 3);
-    const Ball difference = value_at(f, g) - value_at(written_out(canonical, *sum), g);
+    const Ball difference = value_at(f, g) - value_at(canonical.spelled_out(*sum), g);
     CHECK(difference.contains_zero());
     sharp += difference.log2_magnitude() < -100 ? 1 : 0;
   });

@@ -42,7 +42,7 @@ inline std::string random_text(Dice& dice, int depth, Language language = Langua
                            "#/(1+#^2)", "sqrt(1+#^2)", "(2+sin(#))^atan(#)"});
   } else if (kind == 2) {
     pattern = dice.one_of({"abs(#)", "sign(#)", "min(#,#)", "max(#,#)", "#>#", "#>=$", "#==$",
-                           "relu(#)", "elu(#)", "where(@>0,sqrt(@),#)"});
+                           "relu(#)", "elu(#)", "floor(#)", "round(#)", "where(@>0,sqrt(@),#)"});
   } else {
     pattern = dice.one_of({"#/#", "1/(g-$)", "log(abs(#))", "sqrt(abs(#))", "abs(#)^$", "#^-2",
                            "sin(@)/@", "abs(g)^tanh(#)"});
