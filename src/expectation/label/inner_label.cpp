@@ -37,8 +37,7 @@ Matrix<Real> InnerLabel<Real>::weights(std::span<const Real> u, std::span<const 
   std::vector<Real> sorted;
   for (const std::size_t i : order) sorted.push_back(u[i]);
   Matrix<Real> sums(u.size(), rows_);
-  PanelTree<Real>::prune_if_large(trees_);
-  for (auto& tree : trees_) tree.add_to(sorted, sums);
+  PanelTree<Real>::add_all(trees_, sorted, sums);
   pass_.budget.spend(static_cast<double>(2 * sums.all().size()) * numeric::operation_cost<Real>());
   auto all = Matrix<Real>::unset(rows_, u.size());
   for (std::size_t k = 0; k < order.size(); ++k)

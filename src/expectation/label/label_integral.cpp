@@ -94,10 +94,7 @@ Matrix<Real> LabelIntegral<Real>::moments(Trees& trees, std::span<const Real> y)
     if (labels.empty()) return sums;
     // A staircase has thousands of trees, of which few are near these labels.
     pass_.budget.spend(10 * static_cast<double>(trees.size()));
-    PanelTree<Real>::prune_if_large(trees);
-    const auto [least, most] = std::ranges::minmax(labels);
-    for (auto& tree : trees)
-      if (tree.gives_labels(least, most)) tree.add_to(labels, sums);
+    PanelTree<Real>::add_all(trees, labels, sums);
     return sums;
   };
   Matrix<Real> sums = sums_at(y);

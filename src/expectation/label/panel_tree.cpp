@@ -119,13 +119,22 @@ void PanelTree<Real>::add_to(std::span<const Real> y, Matrix<Real>& sums) {
 }
 
 template <class Real>
-void PanelTree<Real>::prune_if_large(std::span<PanelTree> trees) {
+void PanelTree<Real>::add_all(std::span<PanelTree> trees, std::span<const Real> y,
+                              Matrix<Real>& sums) {
+  if (y.empty()) return;
   std::size_t bytes = 0;
   for (const auto& tree : trees) bytes += tree.grown_bytes_;
-  if (bytes <= tuning::most_grown_bytes) return;
+  const auto [least, most] = std::ranges::minmax(y);
   for (auto& tree : trees) {
-    for (auto& root : tree.roots_) root.children.clear();
-    tree.grown_bytes_ = 0;
+    if (!tree.gives_labels(least, most)) continue;
+    const std::size_t before = tree.grown_bytes_;
+    tree.add_to(y, sums);
+    bytes += tree.grown_bytes_ - before;
+    if (bytes <= tuning::most_grown_bytes) continue;
+    for (auto& pruned : trees) {
+      for (auto& root : pruned.roots_) root.children.clear();
+      bytes -= std::exchange(pruned.grown_bytes_, 0);
+    }
   }
 }
 

@@ -43,9 +43,9 @@ class PanelTree {
   [[nodiscard]] const Stretch<Real>& stretch() const { return stretch_; }
   /// Adds N(y[i]) to row i of `sums`. The labels must be monotone.
   void add_to(std::span<const Real> y, Matrix<Real>& sums);
-  /// Drops the panels that have grown, if these trees together hold too many. Labels come in
-  /// neighbouring runs, so few of them have to grow again.
-  static void prune_if_large(std::span<PanelTree> trees);
+  /// The same for several trees. Whenever they hold too many panels, they drop those that have
+  /// grown. Labels come in neighbouring runs, so few have to grow again.
+  static void add_all(std::span<PanelTree> trees, std::span<const Real> y, Matrix<Real>& sums);
   /// Whether N may be other than 0 between two labels.
   [[nodiscard]] bool gives_labels(const Real& low, const Real& high) const;
   /// Where the noise vanishes, a small mass may hold much of the density at one label, and so may
