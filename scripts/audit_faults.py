@@ -59,6 +59,15 @@ def first_wrong(audit: str, fault: int | None, *options: object) -> Json:
     return next((record for record in records if record["verdict"] == "wrong"), None)
 
 
+def first_caught(audit: str, fault: int, seed: int) -> Json:
+    """A case that is wrong without the fault too shows nothing, and the search goes on."""
+    while found := first_wrong(audit, fault, "--seed", seed):
+        if not first_wrong(audit, None, "--seed", found["seed"], "--count", 1):
+            break
+        seed = found["seed"] + 1
+    return found
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
@@ -71,9 +80,7 @@ def main() -> int:
     print("| fault | audit | caught at case | by |\n|---|---|--:|---|")
     missed = 0
     for number, fault in enumerate(FAULTS):
-        found = first_wrong(fault["audit"], number, "--seed", options.seed)
-        if found and first_wrong(fault["audit"], None, "--seed", found["seed"], "--count", 1):
-            found = None
+        found = first_caught(fault["audit"], number, options.seed)
         missed += not found
         how = f"{found['seed'] - options.seed + 1} | {found['faults'][0]}" if found else "missed |"
         print(f"| {fault['name']} | {fault['audit']} | {how} |", flush=True)

@@ -7,6 +7,7 @@ digits. Past an overlap² of about 0.99 there are only bounds. `coupled` has sev
 
 import math
 import random
+import re
 
 import numpy as np
 
@@ -190,8 +191,18 @@ def judge_crossing(
         hold(case, "the information threshold", phase["information"], list(found), share)
 
 
+def place_followed_to(answer: Json, evolution: Evolution) -> float:
+    """A note may say that no transition beyond some overlap is listed."""
+    found = re.search(r"F was followed until 1 − overlap² = (\S+)\. ", " ".join(answer["notes"]))
+    if not found:
+        return math.inf
+    gap = min(float(found[1]), 0.99)
+    return float(evolution.prior.place_of(math.log((1 - gap) / gap)))
+
+
 def judge_hard_phases(case: Case, answer: Json, evolution: Evolution) -> None:
     phases, (x, log_alpha, _) = answer["hard_phases"], evolution.table
+    followed = place_followed_to(answer, evolution)
     for sign, key in [(1, "algorithmic"), (-1, "spinodal")]:
         turns = evolution.turns(sign)
         alphas = np.exp(evolution.log_alpha(turns))
@@ -203,7 +214,7 @@ def judge_hard_phases(case: Case, answer: Json, evolution: Evolution) -> None:
             if sign > 0 and log_alpha[x < turn].max() < math.log(alpha) + 1e-6:
                 ends = [(value(p["information"]), value(p["algorithmic"])) for p in phases]
                 is_listed = any(a * (1 - ROUGH) < alpha < b * (1 + ROUGH) for a, b in ends)
-                if answer["thresholds_are_complete"]:
+                if answer["thresholds_are_complete"] and turn < followed:
                     case.proves(is_listed, f"AMP jumps at {alpha}, in no hard phase")
     if phases:
         judge_crossing(case, phases[0], evolution, value(phases[0]["information"]))

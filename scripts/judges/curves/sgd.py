@@ -16,7 +16,7 @@ from judges.curves import checks
 from judges.curves.checks import Weights, hold, says, value
 from judges.curves.diffusion import Diffusion, limits, quantile
 from judges.curves.grids import LEVELS, even_edges, normal
-from judges.curves.joint import Joint, Needs, components_of, joint_law, tail_index
+from judges.curves.joint import Joint, Needs, components_of, is_even, joint_law, tail_index
 from judges.curves.steps import PANEL, REACH, Drift, Step, evaluated, posterior_weights, weights_at
 from judges.expressions import Expr, G, call
 from judges.laws import Model
@@ -240,6 +240,9 @@ def judge(case: Case) -> None:
                 drifts.append(drift_of(joint, learner, level))
         except Undecided as reason:
             case.remark = str(reason)
+        if not drifts and not learner.weights and is_even(components_of(model)):
+            # Its odd degrees have no signal, and would rightly be refused.
+            learner = replace(learner, degree=2, activation=call("he", 2, G))
         options, rate = some_rate(rng, learner, drifts)
         options += checks.some_digits(rng, [2, 3, 4] if learner.is_random else [3, 6, 8])
         answer = case.ask("curve", "sgd", laws.text(model), *learner.words(), *options)
