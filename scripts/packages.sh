@@ -8,7 +8,8 @@ build_packages=(g++ cmake ninja-build ccache python3 libflint-dev libmpfr-dev li
 test_packages=(catch2 gnuplot-nox python3-dev python3-venv texlive-latex-base
   texlive-latex-recommended locales libopenblas0-pthread)
 browser_packages=(chromium)
-lint_packages=(clang-format git "clang-tidy-22 | clang-tidy")
+# Here and for the sanitizers, Debian 12's Clang 14 will not do: it cannot compile the library's ranges.
+lint_packages=(clang-format git "clang-tidy-22 | clang-tidy (>= 1:16)")
 
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 
@@ -98,7 +99,6 @@ run_tests() {
 
 # Builds targets in build/sanitized, with Clang's address and undefined-behaviour sanitizers.
 build_sanitized() {
-  # Debian 12's default, Clang 14, cannot compile the standard library's ranges.
   need "${build_packages[@]}" catch2 "clang-22 | clang (>= 1:16)" \
     "libclang-rt-22-dev | libclang-rt-dev (>= 1:16)"
   BUILD=build/sanitized build "$@" -- -DGEGEN_SANITIZE=ON \
