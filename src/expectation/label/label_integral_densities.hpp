@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <tuple>
 
 #include "expectation/label/label_cuts.hpp"
 #include "expectation/label/label_integral.hpp"
@@ -77,12 +78,14 @@ void LabelIntegral<Real>::add_densities(Tally<Real>& tally) {
   if (const auto tails = exponential_tails();
       tails && pass_.problem.plan.take(Route::exponential_tails)) {
     const auto& [lowest, highest, scale, widest] = *tails;
-    const Real low = from.value_or(lowest);
-    const Real high = from ? std::max<Real>(highest, -lowest) : highest;
+    Real low = from.value_or(lowest);
+    Real high = from ? std::max<Real>(highest, -lowest) : highest;
     std::erase_if(panels, [&](const numeric::Panel<Real>& panel) {
       const Real middle = (panel.low + panel.high) / 2;
       return middle < low || middle > high;
     });
+    // Cuts within a few roundings are merged, and narrow noise has much mass in such a sliver.
+    if (!panels.empty()) std::tie(low, high) = std::pair(panels.front().low, panels.back().high);
     tally += weigh_densities({{low, high}, {from ? Real(0) : scale, scale}}).payload;
   }
   add_power_tails(panels, tally);

@@ -244,7 +244,9 @@ void PanelTree<Real>::describe(std::vector<Feature<Real>>& features,
       kinks.push_back({stretch_.at(0).first, End::edge});
   }
   // Under wide noise with a kink, all that tells of g lies in a range that nodes might step over.
-  if (const auto all = kinked_spread()) kinks.insert(kinks.end(), {{all->lowest}, {all->highest}});
+  // Its ends are singular even where g is truncated, as a link that saturates piles mass there.
+  if (const auto all = kinked_spread())
+    kinks.insert(kinks.end(), {{all->lowest, End::root}, {all->highest, End::root}});
 }
 
 template class PanelTree<double>;
