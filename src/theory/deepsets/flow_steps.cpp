@@ -389,13 +389,7 @@ class Integrator {
   Stepper stepper_;
 };
 
-}  // namespace
-
-Flow flow_by_steps(const FlowRequest& request, int digits, Budget& budget) {
-  // An event is as flat as ε − δ is small.
-  if (const numeric::Exact margin = request.goal.epsilon.value_or(1) - request.start.delta;
-      decided_sign(margin) > 0)
-    digits += std::max(0, static_cast<int>(-0.302 * margin.real(64).log2_magnitude()) - 1);
+Flow integrate_flow(const FlowRequest& request, int digits, Budget& budget) {
   const numeric::WidePrecision precision(step_precision(digits));
   const double depth = std::abs(request.start.r.real(64).log2_magnitude()) * request.start.s;
   // These are the flows that a survey takes by the hundred. In them r stays above about r₀².
@@ -409,6 +403,22 @@ Flow flow_by_steps(const FlowRequest& request, int digits, Budget& budget) {
   if (digits + 4 <= std::numeric_limits<long double>::digits10 && in_range)
     return Integrator<long double>(request, digits, budget).run();
   return Integrator<Wide>(request, digits, budget).run();
+}
+
+}  // namespace
+
+Flow flow_by_steps(const FlowRequest& request, int digits, Budget& budget) {
+  // An event is as flat as ε − δ is small. The state needs that many more digits, and the time of
+  // the event does not gain them.
+  int spent_on_flatness = 0;
+  if (const numeric::Exact margin = request.goal.epsilon.value_or(1) - request.start.delta;
+      decided_sign(margin) > 0)
+    spent_on_flatness =
+        std::max(0, static_cast<int>(-0.302 * margin.real(64).log2_magnitude()) - 1);
+  Flow flow = integrate_flow(request, digits + spent_on_flatness, budget);
+  if (spent_on_flatness > 0 && request.goal.epsilon && flow.end && flow.end->t.ball().is_finite())
+    flow.end->t = flow.end->t.as_estimate(flow.end->t.ball() * pow(Ball(10), -digits - 2L));
+  return flow;
 }
 
 }  // namespace gegen::theory
