@@ -14,6 +14,13 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
   const int column = arguments.column;
   const std::string lower = lower_case(name);
   const std::string inner = split(prefix, ".").back();
+  if (auto& values = arguments.values; name == "binomial" && !prefix.empty() && !values.empty()) {
+    if (const Expr trials = scalar(values[0], column);
+        trials->op == Op::number && trials->text == "1") {
+      values.erase(values.begin());
+      return law("bernoulli", prefix, std::move(arguments));
+    }
+  }
   if (std::ranges::count(vocabulary_.calls, lower) > 0 ||
       (inner == "random" && name != "standard_t"))
     return law(lower, prefix, std::move(arguments));

@@ -139,7 +139,7 @@ auto Interpreter::arguments_of(const Phrase& call, const std::optional<Meaning>&
   // The arguments after those of the law are a shape.
   const std::size_t most =
       is_one_of(function.text, "standard_t poisson") && !function.prefix.empty() ? 1
-      : is_one_of(function.text, "normal laplace uniform") && !function.prefix.empty()
+      : is_one_of(function.text, "normal laplace uniform binomial") && !function.prefix.empty()
           ? 2
           : call.parts.size();
   Arguments arguments{{}, {}, column_of(call.parts[0])};

@@ -329,3 +329,12 @@ def test_two_draws_are_not_evaluated_as_one(second):
         gegen.evaluate(f"x + np.random.randn(n) - {second}", at=[1], noise=0.7)
     repeated = gegen.evaluate("softsign(x + np.random.randn(n))", at=[1], noise=2)
     assert float(repeated.points[0].value) == 0.75
+
+
+@pytest.mark.parametrize("rest", ["expit(2*g)", "expit(2*g), n", "p=expit(2*g), size=n"])
+def test_one_binomial_trial_is_a_bernoulli_label(rest):
+    drawn = gegen.exponents(f"np.random.binomial(1, {rest})", max_degree=1)
+    plain = gegen.exponents("bernoulli(sigmoid(2*g))", max_degree=1)
+    assert float(drawn.hermite[1].lambda2) == float(plain.hermite[1].lambda2) > 0
+    with pytest.raises(gegen.InputError, match="unknown law binomial"):
+        gegen.exponents(f"np.random.binomial(2, {rest})")
