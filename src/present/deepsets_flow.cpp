@@ -30,10 +30,11 @@ void add_flow_theorem(const DeepSetsTheorem& theorem, int s, Result& result) {
   for (const auto& condition : theorem.conditions)
     add_row(conditions, list, {condition.statement, condition.holds});
   Table growth{
-      .title = s == 1 ? "The time is bounded as r₀ → 0"
+      .title = s == 1 ? "The time is bounded as r₀ → 0; up to a constant factor, the theorem's "
+                        "bound is log(1/ε)"
                       : fmt::format(
-                            "As r₀ → 0 the time grows like {}; the theorem's bound is "
-                            "2^(s²) r₀^{} + log(1/ε)",
+                            "As r₀ → 0 the time grows like {}; up to a constant factor, the "
+                            "theorem's bound is 2^(s²) r₀^{} + log(1/ε)",
                             s == 2 ? "log(1/r₀)" : "r₀^(" + theorem.growth_exponent.exact() + ")",
                             theorem.bound_exponent),
       .columns = {"r₀", "time", "bound"},

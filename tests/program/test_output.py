@@ -130,3 +130,12 @@ def test_a_missing_quantile_of_the_time_is_explained(gegen, width):
     is_missing = answer["sizes"][0]["time"]["q90"] is None
     assert is_missing == (width == 9)
     assert is_missing == any("quantile of the time" in note for note in answer["notes"])
+
+
+def test_a_long_proof_is_cut_short_in_text_alone(gegen):
+    words = ["exponents", "sign(g)*noise", "--max-degree", 2]
+    steps = json.loads(gegen(*words, "--format", "json").stdout)["generative_exponent_proof"]
+    shown = gegen(*words).stdout
+    listed = sum(step in shown for step in steps["steps"])
+    assert 0 < listed < 30
+    assert f"and {len(steps['steps']) - listed} more steps" in shown

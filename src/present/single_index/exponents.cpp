@@ -30,7 +30,12 @@ std::string present_exponent(const std::string& name, const LinkExponent& expone
 }
 
 std::string proof_lines(const std::string& claim, const LinkExponent& exponent) {
+  constexpr std::ptrdiff_t kept_at_each_end = 12;
   auto lines = exponent.steps;
+  if (const auto more = std::ssize(lines) - 2 * kept_at_each_end; more > 1) {
+    const auto gap = lines.erase(lines.begin() + kept_at_each_end, lines.end() - kept_at_each_end);
+    lines.insert(gap, fmt::format("… and {} more steps, which --format json lists", more));
+  }
   if (!exponent.value) lines.push_back(exponent.reason);
   return "  " + claim + "\n    " + join(lines, "\n    ");
 }
