@@ -334,6 +334,13 @@ def zeros(f: Callable[[Values], Values], grid: Values) -> Values:
     return np.where(f(low) == 0, low, high)
 
 
+def flanks(e: Expr, roots: Values, r: float, d: float) -> Values:
+    """Points on both sides of each zero at which e is so steep that no node would meet the step."""
+    slopes = abs(e.at(roots + 1e-10, r, d) - e.at(roots - 1e-10, r, d)) / 2e-10
+    steep = (slopes > 1e6) & (abs(e.at(roots, r, d)) < 1e-14 * slopes * (1 + abs(roots)))
+    return (roots[steep, None] + np.array([-36, -6, 6, 36]) / slopes[steep, None]).ravel()
+
+
 def landmarks(
     expressions: list[Expr], low: float, high: float, r: float = math.nan, d: float = math.nan
 ) -> tuple[Values, Values]:
@@ -349,6 +356,8 @@ def landmarks(
             if e.uses("g") and (found is kinks, e) not in seen:
                 seen.add((found is kinks, e))
                 found.append(zeros(lambda g, e=e: e.at(g, r, d), grid))  # type: ignore[misc]
+                if found is centres:
+                    centres[-1] = np.append(centres[-1], flanks(e, centres[-1], r, d))
                 near = (found[-1][:200, None] + closing).ravel()
                 grid = np.union1d(grid, near[(low < near) & (near < high)])
     return np.unique(np.concatenate(kinks)), np.unique(np.concatenate(centres))

@@ -82,8 +82,10 @@ def tail_index(model: Model) -> float:
 
 def is_even(components: Components) -> bool:
     g = np.concatenate([np.linspace(0.0123, 13.1, 400), [0.3, 0.5, 0.7, 0.8, 1, 1.2, 1.5, 2]])
+    # A tiny odd term may decide a switch only beside 0.
+    g = np.concatenate([g + 1e-7, np.geomspace(1.23e-18, 0.01, 50)])
     expressions = [e for p, c in components for e in (p, c.location, c.scale)]
-    return all(np.array_equal(e.at(g + 1e-7), e.at(-g - 1e-7)) for e in expressions)
+    return all(np.array_equal(e.at(g), e.at(-g)) for e in expressions)
 
 
 def grid_of(components: Components, edges: Values, level: int) -> Grid:

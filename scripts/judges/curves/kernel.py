@@ -216,7 +216,7 @@ def judge_regression(case: Case, answer: Json, both: list[Regression]) -> None:
     # One number's two levels may agree by chance, so all share the largest difference.
     moved = abs(both[0].energies[:12] ** 0.5 - fine.energies[:12] ** 0.5).max()
     floor = (
-        2e-13 * fine.square + 4 * moved * math.sqrt(fine.square) + abs(both[0].square - fine.square)
+        1e-12 * fine.square + 4 * moved * math.sqrt(fine.square) + abs(both[0].square - fine.square)
     )
     for row in answer["degrees"]:
         degree = row["degree"]

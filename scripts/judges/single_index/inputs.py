@@ -128,6 +128,10 @@ def norm_rule(
     breaks = np.log(distinct(abs(kinks))[:8] / math.sqrt(d))
     breaks = breaks[(max(low, -3) < breaks) & (breaks < high)]
     steps = np.arange(-0.7 - 0.01 * n - deeper, high - 0.5, 1.0) if high - low > 1.5 else breaks
+    if d <= 4 and deeper > 1:
+        # The norms that just reach a narrow feature form a layer of its width.
+        layers = (breaks[:, None] + np.outer([-1, 1], [3e-5, 3e-4, 1e-2]).ravel()).ravel()
+        steps = np.concatenate([steps, layers[layers < high]])
     edges = distinct(np.concatenate([[low, high], breaks, steps[steps > low]]))
     u, weights, _ = gauss(160)
     ends = np.expm1(edges)[:, None]
