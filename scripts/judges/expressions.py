@@ -336,8 +336,10 @@ def zeros(f: Callable[[Values], Values], grid: Values) -> Values:
 
 def flanks(e: Expr, roots: Values, r: float, d: float) -> Values:
     """Points on both sides of each zero at which e is so steep that no node would meet the step."""
-    slopes = abs(e.at(roots + 1e-10, r, d) - e.at(roots - 1e-10, r, d)) / 2e-10
-    steep = (slopes > 1e6) & (abs(e.at(roots, r, d)) < 1e-14 * slopes * (1 + abs(roots)))
+    slopes, closer = (
+        abs(e.at(roots + h, r, d) - e.at(roots - h, r, d)) / (2 * h) for h in (1e-10, 1e-11)
+    )
+    steep = (slopes > 1e6) & (closer < 2 * slopes)  # A jump has no slope.
     return (roots[steep, None] + np.array([-36, -6, 6, 36]) / slopes[steep, None]).ravel()
 
 

@@ -197,6 +197,8 @@ def place_followed_to(answer: Json, evolution: Evolution) -> float:
     if not found:
         return math.inf
     gap = min(float(found[1]), 0.99)
+    if gap <= evolution.prior.state(evolution.prior.table[0][-1])[1]:
+        return math.inf
     return float(evolution.prior.place_of(math.log((1 - gap) / gap)))
 
 

@@ -230,6 +230,8 @@ def judge(case: Case) -> None:
     rng = case.rng
     model = checks.some_model(rng, 0.2)
     learner = some_learner(rng, model)
+    if not np.ptp(learner.activation.at(np.linspace(-9, 9, 181))):  # SGD would never move.
+        learner = replace(learner, activation=call("tanh", G))
     has_variance = not learner.weights or 2 * learner.weights.power < tail_index(model)
     drifts: list[Drift] = []
     with np.errstate(all="ignore"):

@@ -326,6 +326,8 @@ class Stage:
         for degree in range(1, last + 1):
             block = np.ix_(degrees == degree, degrees == degree)
             change = abs(np.linalg.eigvalsh((fine - coarse)[block])).sum()
+            # Rules that differ so much may be further still from the truth.
+            change *= 3 if change > fine[block].trace() / 30 else 1
             rounding = 1e-14 * 3**degree
             blocks.append(
                 (fine[block], 3 * change + rounding * (fine[block].trace() ** 0.5 + rounding))
