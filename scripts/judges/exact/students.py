@@ -111,15 +111,14 @@ def arrival_times(s: int, delta: Values, m: Values, epsilon: float) -> Values:
         rates = [pull * cos - decay, s * pull * (1 - cos * cos), feed - 2 * decay, 0 * r + 1]
         return np.array(rates) / (s * (pull + decay) + abs(feed))
 
-    def margin(state: Values) -> Values:
-        slack = np.minimum(np.exp(state[0]), state[1]) - 1
-        return np.minimum(slack, -np.exp(state[2])) + epsilon
+    def margins(state: Values) -> Values:
+        return np.array([np.exp(state[0]) - 1, state[1] - 1, -np.exp(state[2])]) + epsilon
 
     state = np.array(
         [np.log(abs(m)), np.cos(s * np.angle(m)), np.log1p(-(abs(m) ** 2)), 0 * m.real]
     )
-    times, waiting, h = np.where(margin(state) >= 0, 0, np.inf), np.arange(len(m)), 0.5
-    for _ in range(2000):
+    times, waiting, h = np.where(margins(state).min(0) >= 0, 0, np.inf), np.arange(len(m)), 0.25
+    for _ in range(4000):
         is_left = times[waiting] == np.inf
         state, waiting = state[:, is_left], waiting[is_left]
         if not len(waiting):
@@ -129,7 +128,8 @@ def arrival_times(s: int, delta: Values, m: Values, epsilon: float) -> Values:
         second = slope(state + h / 2 * first)
         third = slope(state + h / 2 * second)
         moved = state + h / 6 * (first + 2 * second + 2 * third + slope(state + h * third))
-        before, after = margin(state), margin(moved)
-        crossing = state[3] + (moved[3] - state[3]) * before / (before - after)
-        times[waiting], state = np.where(after >= 0, crossing, np.inf), moved
+        before, after = margins(state), margins(moved)
+        share = np.divide(before, before - after, out=0 * before, where=(before < 0) & (after >= 0))
+        crossing = state[3] + (moved[3] - state[3]) * share.max(0)
+        times[waiting], state = np.where(after.min(0) >= 0, crossing, np.inf), moved
     return times
