@@ -81,6 +81,20 @@ std::optional<BulkEquation> solved_bulk(const MatrixLaw& law, double alpha, doub
   }
 }
 
+/// E C = I makes D = 0 a root of the bulk's equation. At the threshold the two roots meet, and an
+/// error ε of that identity would move the other by ε/D. So the nodes are made to keep it.
+MatrixLaw whitened(MatrixLaw law) {
+  Dense sum = law[0].moment * 0;
+  double mass = 0;
+  for (const MatrixNode& node : law) sum += node.moment * node.mass, mass += node.mass;
+  const auto [values, vectors] = eigensystem(sum / mass);
+  Dense scales = sum * 0;
+  for (long k = 0; k < scales.rows(); ++k) scales(k, k) = 1 / std::sqrt(values[k]);
+  const Dense root = vectors * scales * vectors.transposed();
+  for (MatrixNode& node : law) node.moment = root * node.moment * root;
+  return law;
+}
+
 /// λ = top × (1 + exp(this)) at the ends of a search.
 constexpr double least_log_gap = -27;
 constexpr double largest_log_gap = 40;
@@ -90,7 +104,7 @@ constexpr double log_gap_step = 0.125;
 
 }  // namespace
 
-BestMatrixWeights::BestMatrixWeights(MatrixLaw law) : law_(std::move(law)) {
+BestMatrixWeights::BestMatrixWeights(MatrixLaw law) : law_(whitened(std::move(law))) {
   const long p = law_[0].moment.rows();
   Dense map(p * p, p * p);
   for (const MatrixNode& node : law_) {

@@ -215,7 +215,9 @@ class SeveralCurve {
     spreads_.clear();
     for (const double alpha : question_.alphas) {
       const auto [least, most] = weights.overlap2(alpha);
-      all.push_back(estimate((least + most) / 2, share));
+      // Near their threshold, the best weights' equation has a root that is nearly double.
+      const double magnified = top_ ? 0 : 1e-15 / std::max(least, 3e-8);
+      all.push_back(estimate((least + most) / 2, share + magnified));
       spreads_.push_back((most - least) / 2);
     }
     const auto needed = [&](double OverlapRange::*edge) {
