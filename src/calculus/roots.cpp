@@ -113,6 +113,11 @@ class Isolator {
       if (local[j].contains_zero()) {
         Ball around = fence(j, x, a, b);
         if (sign_at(j, around.lower()) * sign_at(j, around.upper()) <= 0) return around;
+        // Rounding varies from point to point, so both ends may have the sign of one side.
+        for (Ball reach = 4 * around.radius(); reach < high - low; reach = ldexp(reach, 2)) {
+          around = hull(max((x - reach).lower(), low), min((x + reach).upper(), high));
+          if (sign_at(j, around.lower()) * sign_at(j, around.upper()) < 0) return around;
+        }
         break;
       }
       (proved_sign(local[j]) == sign_at_low ? low : high) = x;
