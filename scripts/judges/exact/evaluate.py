@@ -129,7 +129,11 @@ def judge(case: Case) -> None:
     f, indices = draw_formula(rng)
     around = rng.choice(list(AROUND)) if kind < 0.4 else "@"
     if kind > 0.88:
-        f, indices, around = rng.choice([G, G * 5, G - "0.3", G**2 / 2]), 1, rng.choice(list(STEPS))
+        f, indices, around = (
+            rng.choice([G, G * 5, G - "0.3", G**2 * "0.5"]),
+            1,
+            rng.choice(list(STEPS)),
+        )
     speller = Speller(formulas.spelling(rng))
     text = speller.whole(around.replace("@", f"({speller.spell(f)})"))
     digits = rng.choices([15, 2, 50, 1000], [60, 5, 32, 3])[0]

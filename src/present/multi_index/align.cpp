@@ -102,12 +102,17 @@ Result present(const AlignRequest& request, const AlignResult& answer) {
       .set("pair_samples", answer.pair_samples)
       .set("invariant_signal", answer.invariant_signal)
       .set("method", answer.method.empty() ? Node() : Node(answer.method));
-  Table best{
-      .title = "Alignment complexities",
-      .columns = {"", answer.method.empty() ? "degree" : "irreducible", "value"},
-      .rows = {{"Align_m = min √n/‖Γ‖_F", irreducible_cell(answer.sample_optimal), answer.samples},
-               {"Align_T = min n/‖Γ‖_op", irreducible_cell(answer.runtime_optimal), answer.runtime},
-               {"pair samples = (E K²)^(−1/2)", "all", answer.pair_samples}}};
+  const auto least_of = [](const char* name, const BestDegree& found, const char* formula) {
+    return std::string(name) + (found.search_complete ? " = min " : " ≤ the least found ") +
+           formula;
+  };
+  Table best{.title = "Alignment complexities",
+             .columns = {"", answer.method.empty() ? "degree" : "irreducible", "value"},
+             .rows = {{least_of("Align_m", answer.sample_optimal, "√n/‖Γ‖_F"),
+                       irreducible_cell(answer.sample_optimal), answer.samples},
+                      {least_of("Align_T", answer.runtime_optimal, "n/‖Γ‖_op"),
+                       irreducible_cell(answer.runtime_optimal), answer.runtime},
+                      {"pair samples = (E K²)^(−1/2)", "all", answer.pair_samples}}};
   if (answer.null == "independent")
     best.rows.push_back({"signal of invariant tests", "trivial", answer.invariant_signal});
   result.summary = {best.title,

@@ -13,16 +13,23 @@ const Quantity& norm_for(Cost which, const GammaNorms& gamma) {
   return which == Cost::samples ? gamma.frobenius : gamma.operator_norm;
 }
 
-/// Whether a degree is sure to lose. Without its Γ, that is taken to be the largest possible.
-bool loses(Cost which, const Stabiliser& group, int degree, const Alignment& alignment) {
+/// Without the degree's Γ, that is taken to be the largest possible. Nothing if it has no signal.
+std::optional<Ball> least_cost(Cost which, const Stabiliser& group, int degree,
+                               const Alignment& alignment) {
   const Ball n(group.dimension(degree), 128);
   Ball norm = group.eigenvalue_bound() *
               (which == Cost::samples ? sqrt(Ball(group.rank(degree), 128)) : Ball(1));
   const auto row = std::ranges::find(alignment.irreducibles, degree, &Irreducible::degree);
   if (row != alignment.irreducibles.end() && norm_for(which, row->gamma).ball() < norm)
     norm = norm_for(which, row->gamma).ball().upper();
-  return !norm.is_positive() ||
-         (which == Cost::samples ? sqrt(n) : n) / norm > alignment.complexity(which).ball();
+  if (!norm.is_positive()) return std::nullopt;
+  return (which == Cost::samples ? sqrt(n) : n) / norm;
+}
+
+/// Whether a degree is sure to lose.
+bool loses(Cost which, const Stabiliser& group, int degree, const Alignment& alignment) {
+  const auto least = least_cost(which, group, degree, alignment);
+  return !least || *least > alignment.complexity(which).ball();
 }
 
 bool matters(const Stabiliser& group, int degree, const Alignment& alignment) {
@@ -134,6 +141,8 @@ Quantity Alignment::complexity(Cost which) const {
         least = max(least, cost).map([&](const Ball&) {
           return hull(cost.ball().lower(), least.ball().upper());
         });
+    if (const auto missed = least_if_missed.find(which); missed != least_if_missed.end())
+      least = least.map([&](const Ball& x) { return hull(missed->second, x); });
     return least;
   }
   const bool is_silent =
@@ -172,6 +181,10 @@ Alignment align(Stabiliser& group, int shown, int digits, Budget& budget) {
           row != alignment.irreducibles.end() && row->gamma.trace.ball().is_finite();
       optimum.complete &= computed;
       if (computed) optimum.rivals.push_back(degree);
+      if (computed || !group.last_degree()) continue;
+      const Ball least = least_cost(which, group, degree, alignment).value().lower();
+      Ball& missed = alignment.least_if_missed.try_emplace(which, least).first->second;
+      missed = min(missed, least);
     }
   }
   return alignment;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "theory/equivariant/stabiliser.hpp"
 #include "theory/single_index/complexity.hpp"
 
@@ -21,6 +23,8 @@ struct Alignment {
   std::vector<Irreducible> irreducibles;  ///< Those shown, and those that could have won.
   Optimum samples;
   Optimum runtime;
+  /// Where the degrees have an end: the least that one which was not reached may cost.
+  std::map<Cost, numeric::Ball> least_if_missed;
 
   [[nodiscard]] const Optimum& optimum(Cost which) const {
     return which == Cost::samples ? samples : runtime;
