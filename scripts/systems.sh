@@ -52,7 +52,7 @@ step_conda() {
 }
 
 # The emulated processor has SVE, which gegen must leave alone. The C++ tests are those of the
-# vector kernels and of the number types. It is about 100 times slower, so this takes three hours.
+# vector kernels and of the number types. Emulation makes this 80 minutes of CPU.
 step_aarch64() {
   enter aarch64
   inside '
