@@ -14,7 +14,9 @@ auto Interpreter::built_in(const std::string& name, const std::string& prefix, A
   const int column = arguments.column;
   const std::string lower = lower_case(name);
   const std::string inner = split(prefix, ".").back();
-  if (auto& values = arguments.values; name == "binomial" && !prefix.empty() && !values.empty()) {
+  // In SymPy and mpmath, binomial is the coefficient.
+  if (auto& values = arguments.values;
+      name == "binomial" && is_one_of(inner, "random rng") && !values.empty()) {
     if (const Expr trials = scalar(values[0], column);
         trials->op == Op::number && trials->text == "1") {
       values.erase(values.begin());

@@ -338,3 +338,8 @@ def test_one_binomial_trial_is_a_bernoulli_label(rest):
     assert float(drawn.hermite[1].lambda2) == float(plain.hermite[1].lambda2) > 0
     with pytest.raises(gegen.InputError, match="unknown law binomial"):
         gegen.exponents(f"np.random.binomial(2, {rest})")
+
+
+def test_a_binomial_coefficient_is_no_draw():
+    with pytest.raises(gegen.InputError, match="binomial"):
+        gegen.exponents("sympy.binomial(1, sigmoid(g))")
