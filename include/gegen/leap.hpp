@@ -34,6 +34,8 @@ struct LeapStep {
   std::vector<int> coordinates = {};           ///< new coordinates, counted from 1.
   /// Whether a zero before it is not proved. Its order and exponent are then upper bounds.
   bool is_bound = false;
+  /// Whether a degree that was not reached may be cheaper. Its cost is then an upper bound.
+  bool cost_is_bound = false;
 };
 
 struct LeapChain {
@@ -51,6 +53,7 @@ struct LeapChain {
   /// Whether the leap, and the exponent, may be lower, as they rest on a zero that is not proved.
   bool leap_is_bound = false;
   bool exponent_is_bound = false;
+  bool complexity_is_bound = false;  ///< Whether it may rest on a step whose cost is a bound.
 };
 
 struct LeapResult : Answer {

@@ -886,12 +886,17 @@ def leap(
         the samples of the hardest step, at this d
     runtime : Value | None
         the time of the hardest step, at this d
+    samples_is_bound : bool
+        whether a degree that was not reached may need fewer samples
+    runtime_is_bound : bool
+        whether such a degree may need less time
     pair_samples : Value | None
         On the hypercube, the same for a test on pairs
     sample_chain : list[LeapStep]
         the steps of the fewest samples
 
         - cost: the alignment complexity before it, at this d
+        - cost_is_bound: whether a degree that was not reached may cost less
         - directions: how many it finds
         - basis: the new coordinates, counted from 1, or orthonormal new directions
         - known: If the irreducibles have no degrees, the coordinates before it, in place of the rest

@@ -102,6 +102,10 @@ class _PredictionFields:
     """the samples of the hardest step, at this d."""
     runtime: Value | None
     """the time of the hardest step, at this d."""
+    samples_is_bound: bool
+    """whether a degree that was not reached may need fewer samples."""
+    runtime_is_bound: bool
+    """whether such a degree may need less time."""
     pair_samples: Value | None
     """On the hypercube, the same for a test on pairs."""
     sample_chain: _LeapStepColumns[LeapStep]
@@ -177,6 +181,8 @@ class _PredictionRowColumns(Records[_Item]):
     runtime_exponent_grade: NDArray[Any]
     samples: _Floats
     runtime: _Floats
+    samples_is_bound: NDArray[Any]
+    runtime_is_bound: NDArray[Any]
     pair_samples: _Floats
     sample_chain: Records[_LeapStepColumns[LeapStep] | None]
     runtime_chain: Records[_LeapStepColumns[LeapStep] | None]
@@ -565,6 +571,10 @@ class _LeapFields:
     """the samples of the hardest step, at this d."""
     runtime: Value | None
     """the time of the hardest step, at this d."""
+    samples_is_bound: bool
+    """whether a degree that was not reached may need fewer samples."""
+    runtime_is_bound: bool
+    """whether such a degree may need less time."""
     pair_samples: Value | None
     """On the hypercube, the same for a test on pairs."""
     sample_chain: _LeapStepColumns[LeapStep]
@@ -627,6 +637,8 @@ class _LeapRowColumns(Records[_Item]):
     runtime_exponent_grade: NDArray[Any]
     samples: _Floats
     runtime: _Floats
+    samples_is_bound: NDArray[Any]
+    runtime_is_bound: NDArray[Any]
     pair_samples: _Floats
     sample_chain: Records[_LeapStepColumns[LeapStep] | None]
     runtime_chain: Records[_LeapStepColumns[LeapStep] | None]
@@ -2393,6 +2405,8 @@ class _LeapProofColumns(Records[_Item]):
 class LeapStep(Record):
     cost: Value | None
     """the alignment complexity before it, at this d."""
+    cost_is_bound: bool
+    """whether a degree that was not reached may cost less."""
     directions: int
     """how many it finds."""
     basis: Records[int] | Records[Records[Value]]
@@ -2414,6 +2428,7 @@ class LeapStep(Record):
 
 class _LeapStepColumns(Records[_Item]):
     cost: _Floats
+    cost_is_bound: NDArray[Any]
     directions: NDArray[Any]
     basis: Records[Records[int] | Records[Records[Value]] | None]
     known: Records[Records[int] | None]

@@ -137,8 +137,8 @@ class LeapSearch {
     const auto& alignment = costs_.before(link);
     api::note_open_search(
         alignment.optimum(cost),
-        fmt::format("{} with {} directions left", cost == Cost::samples ? "samples" : "runtime",
-                    link.from->hidden()),
+        fmt::format("{} with {} direction{} left", cost == Cost::samples ? "samples" : "runtime",
+                    link.from->hidden(), link.from->hidden() == 1 ? "" : "s"),
         result_);
     return alignment.complexity(cost).value(digits_);
   }
@@ -168,6 +168,7 @@ class LeapSearch {
     if (cost) {
       step.exponent = link.power;
       if (d_) step.cost = cost_at_d(link, *cost);
+      step.cost_is_bound = step.cost && !costs_.before(link).optimum(*cost).complete;
       if (!group_.on_hypercube && step.order == 2 && !probe.at_this_d)
         step.threshold = threshold_of(link);
     } else if (group_.on_hypercube) {
@@ -208,6 +209,10 @@ class LeapSearch {
           fmt::format("The {} leap complexity", cost == Cost::samples ? "sample" : "runtime"),
           result_);
       result.complexity = hardest.value(digits_);
+      for (std::size_t k = 0; k < chain.steps.size(); ++k)
+        result.complexity_is_bound |=
+            result.complexity && result.steps[k].cost_is_bound &&
+            !(costs_.before(chain.steps[k]).complexity(*cost).ball() < hardest.ball());
     }
     return result;
   }

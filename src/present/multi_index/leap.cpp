@@ -100,6 +100,11 @@ class LeapPage {
           *answer_.sq_cover, answer_.csq_cover ? std::to_string(*answer_.csq_cover) : "infinite"));
     add_costs("sample", "samples", "samples", answer_.samples);
     add_costs("runtime", "runtime", "time", answer_.runtime);
+    if (!bounds_.empty())
+      headline_.push_back(fmt::format(
+          "At this d the cost in {} is an upper bound: a degree that was not reached may be "
+          "cheaper.",
+          join(bounds_, " and ")));
     if (cube) add_pair_samples();
     if (cube) result_.data.set("sq_chain", Node(result_.data.at("runtime_chain")));
     if (answer_.asymptotic)
@@ -148,9 +153,14 @@ class LeapPage {
     result_.data.set(stem + "_exponent", chain.exponent)
         .set(stem + "_exponent_grade", chain.exponent ? Node(grade) : Node())
         .set(key, chain.complexity)
+        .set(key + "_is_bound", chain.complexity_is_bound)
         .set(stem + "_chain", record_steps(chain));
     auto& entries = result_.summary->entries;
     entries.push_back({key, key, at_most_digits(chain.complexity, digits_), "cost"});
+    if (chain.complexity_is_bound) {
+      entries.push_back({key + "_is_bound", "", at_most});
+      bounds_.push_back(noun);
+    }
     entries.push_back({stem + "_order", stem + " order", power_of_d(chain.exponent, false)});
     if (!chain.exponent) return;
     if (chain.grade > Grade::certified) entries.push_back({stem + "_order_grade", "", grade});
@@ -190,6 +200,7 @@ class LeapPage {
                     .set("exponent", step.exponent)
                     .set("is_bound", step.is_bound)
                     .set("cost", step.cost)
+                    .set("cost_is_bound", step.cost_is_bound)
                     .set("directions", names.size())
                     .set("basis", basis)
                     .set("threshold", step.threshold)
@@ -197,10 +208,10 @@ class LeapPage {
                                                   ? Node("the earlier directions are known exactly")
                                                   : Node()));
       if (!chain.name.empty())
-        csv_.rows.push_back({chain.name, step.order, step.degree,
-                             power_of_d(step.exponent, step.is_bound),
-                             at_most_digits(step.cost, digits_),
-                             at_most_digits(step.threshold, digits_), join(names, ", ")});
+        csv_.rows.push_back(
+            {chain.name, step.order, step.degree, power_of_d(step.exponent, step.is_bound),
+             at_most_digits(step.cost, digits_), at_most_digits(step.threshold, digits_),
+             join(names, ", "), step.cost ? Node(step.cost_is_bound) : Node()});
       series.x.push_back(static_cast<double>(known)), series.y.push_back(step.order);
       known += names.size();
     }
@@ -272,8 +283,10 @@ class LeapPage {
   int digits_;
   Result result_;
   std::vector<std::string> headline_;
+  std::vector<std::string> bounds_;  ///< The costs that are only upper bounds at this d.
   std::optional<Table> pairs_;
-  Table csv_{.columns = {"chain", "order", "degree", "growth", "cost", "threshold", "basis"}};
+  Table csv_{.columns = {"chain", "order", "degree", "growth", "cost", "threshold", "basis",
+                         "cost_is_bound"}};
 };
 
 }  // namespace
