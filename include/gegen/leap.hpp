@@ -54,6 +54,9 @@ struct LeapChain {
   bool leap_is_bound = false;
   bool exponent_is_bound = false;
   bool complexity_is_bound = false;  ///< Whether it may rest on a step whose cost is a bound.
+  /// The steps that are the cheapest at this d, if they are not those of d → ∞. The complexity is
+  /// then the largest cost in either list.
+  std::vector<LeapStep> steps_at_d = {};
 };
 
 struct LeapResult : Answer {
@@ -83,9 +86,9 @@ struct LeapResult : Answer {
 /// The chains of steps by which the directions are found. Each step takes all that the cheapest
 /// signal shows, given the directions before it. As d → ∞, degree ℓ of order ℓ + 2i costs
 /// d^(ℓ/2 + i) samples or d^(ℓ + i) time. A leap complexity is the cost of the hardest step.
-/// On the hypercube its samples are those of a test on pairs, and no lower bound.
+/// On the hypercube its samples are those of a test on pairs, and no lower bound. At a given d a
+/// step costs what the strongest signal that is left does, and a weaker direction may cost more.
 ///
-
 /// Accuracy: a chain is certified only if each of its steps is proved. Costs are as in align().
 /// Throws InputError for a bad model or group, or a field out of range.
 [[nodiscard]] LeapResult leap(const LeapRequest& request, const Context& context = {});

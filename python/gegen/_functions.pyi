@@ -908,6 +908,10 @@ def leap(
         - threshold_assumes: what that takes as known
     runtime_chain : list[LeapStep]
         the steps of the least time
+    sample_chain_at_d : list[LeapStep]
+        the steps of the fewest samples at this d, if they are others
+    runtime_chain_at_d : list[LeapStep]
+        the same for time
     information_chain : list[LeapStep]
         Under rotations, the steps of correlations
     sq_chain : list[LeapStep]

@@ -112,6 +112,10 @@ class _PredictionFields:
     """the steps of the fewest samples."""
     runtime_chain: _LeapStepColumns[LeapStep]
     """the steps of the least time."""
+    sample_chain_at_d: _LeapStepColumns[LeapStep]
+    """the steps of the fewest samples at this d, if they are others."""
+    runtime_chain_at_d: _LeapStepColumns[LeapStep]
+    """the same for time."""
     information_chain: _LeapStepColumns[LeapStep]
     """Under rotations, the steps of correlations."""
     sq_chain: _LeapStepColumns[LeapStep]
@@ -186,6 +190,8 @@ class _PredictionRowColumns(Records[_Item]):
     pair_samples: _Floats
     sample_chain: Records[_LeapStepColumns[LeapStep] | None]
     runtime_chain: Records[_LeapStepColumns[LeapStep] | None]
+    sample_chain_at_d: Records[_LeapStepColumns[LeapStep] | None]
+    runtime_chain_at_d: Records[_LeapStepColumns[LeapStep] | None]
     information_chain: Records[_LeapStepColumns[LeapStep] | None]
     sq_chain: Records[_LeapStepColumns[LeapStep] | None]
     csq_chain: Records[_LeapStepColumns[LeapStep] | None]
@@ -581,6 +587,10 @@ class _LeapFields:
     """the steps of the fewest samples."""
     runtime_chain: _LeapStepColumns[LeapStep]
     """the steps of the least time."""
+    sample_chain_at_d: _LeapStepColumns[LeapStep]
+    """the steps of the fewest samples at this d, if they are others."""
+    runtime_chain_at_d: _LeapStepColumns[LeapStep]
+    """the same for time."""
     information_chain: _LeapStepColumns[LeapStep]
     """Under rotations, the steps of correlations."""
     sq_chain: _LeapStepColumns[LeapStep]
@@ -642,6 +652,8 @@ class _LeapRowColumns(Records[_Item]):
     pair_samples: _Floats
     sample_chain: Records[_LeapStepColumns[LeapStep] | None]
     runtime_chain: Records[_LeapStepColumns[LeapStep] | None]
+    sample_chain_at_d: Records[_LeapStepColumns[LeapStep] | None]
+    runtime_chain_at_d: Records[_LeapStepColumns[LeapStep] | None]
     information_chain: Records[_LeapStepColumns[LeapStep] | None]
     sq_chain: Records[_LeapStepColumns[LeapStep] | None]
     csq_chain: Records[_LeapStepColumns[LeapStep] | None]

@@ -10,7 +10,7 @@ import itertools
 import math
 import random
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import or_
 
 import numpy as np
@@ -236,16 +236,36 @@ def judge_orders(case: Case, answer: Json, label: Label) -> None:
             case.proves(exponents == (leap, leap), f"the exponents are those of the leap {leap}")
 
 
+def judge_cheapest(case: Case, step: Json, key: str, stage: Spectrum, left: set[int]) -> None:
+    """`left` has the hidden part of each set of the label's support, as bits."""
+    costs = [gamma.cost(key) for gamma in stage.gammas]
+    for degree, cost in enumerate(costs, 1):
+        wins = all(1.01 * cost[1] < other[0] for other in costs if other is not cost)
+        found = reduce(or_, (s for s in left if s.bit_count() == degree), 0)
+        if wins and found and case.status == 0:
+            holds = len(step["basis"]) == found.bit_count()
+            case.proves(holds, f"{key}: degree {degree} is the cheapest, not {step['degree']}")
+
+
 def judge_greedy_costs(case: Case, answer: Json, label: Label, group: Group) -> None:
-    steps = [found for _, found in greedy_chain(label, label.support)]
-    sets = [tuple(itertools.chain(*steps[:k])) for k in range(len(steps))]
-    stages = [group.spectrum(label, known) for known in sets]
-    moving = [s for s, known in zip(stages, sets, strict=True) if moves_model(label, group, known)]
-    for key, chain in zip(COSTS, (answer["sample_chain"], answer["runtime_chain"]), strict=True):
-        for stage, step in zip(stages, chain, strict=True):
-            judge_cost(case, f"{key} of a step", step["cost"], stage.cost(key))
-    for key in (*COSTS, "pair_samples"):
-        costs = [stage.cost(key) for stage in moving] or [(math.inf, math.inf)]
+    spectrum = cache(partial(group.spectrum, label))
+    moving: dict[str, list[Spectrum]] = {}
+    for key, stem in zip(COSTS, ("sample", "runtime"), strict=True):
+        chains = answer[f"{stem}_chain"], answer[f"{stem}_chain_at_d"]
+        moving[key] = []
+        for chain in chains:
+            known: tuple[int, ...] = ()
+            for step in chain:
+                judge_cost(case, f"{key} of a step", step["cost"], spectrum(known).cost(key))
+                if moves_model(label, group, known):
+                    moving[key].append(spectrum(known))
+                    if chain is (chains[1] or chains[0]):
+                        bits = sum(1 << label.read.index(i) for i in known)
+                        left = {s & ~bits for s in label.support}
+                        judge_cheapest(case, step, key, spectrum(known), left)
+                known += tuple(step["basis"])
+    for key, stages in (moving | {"pair_samples": moving["samples"]}).items():
+        costs = [stage.cost(key) for stage in stages] or [(math.inf, math.inf)]
         judge_cost(case, key, answer[key], largest(costs))
 
 

@@ -62,7 +62,7 @@ class LeapSearch {
         described(correlation, std::nullopt, cube ? "CSQ chain" : "Chain of correlations");
     bound_by_correlations();
     if (!cube || !d_ || !has_cost(samples)) return;
-    result_.pair_samples = costs_.hardest_in_pairs(samples).value(digits_);
+    result_.pair_samples = costs_.hardest_in_pairs(priced_in_samples_).value(digits_);
     if (result_.pair_samples) return;
     result_.notes.emplace_back("The pair samples were not reached.");
     result_.status = Status::accuracy_not_reached;
@@ -116,6 +116,10 @@ class LeapSearch {
                : join({doubts.begin(), doubts.end()}, "; ");
   }
 
+  void add_note(const std::string& note) {
+    if (std::ranges::count(result_.notes, note) == 0) result_.notes.push_back(note);
+  }
+
   void note_doubts(const std::string& name, const Chain& chain) {
     if (chain.leap() && !chain.evidence.doubts().empty())
       result_.notes.push_back(fmt::format("The {}: {}.", name, reason_for(chain.evidence)));
@@ -125,22 +129,24 @@ class LeapSearch {
     return chain.leap() && !theory::ChainCosts::is_free(chain.steps[0]);
   }
 
-  std::optional<Value> cost_at_d(const theory::ChainStep& link, Cost cost) {
+  void set_cost(const theory::ChainStep& link, Cost cost, LeapStep& step) {
     if (theory::ChainCosts::is_free(link)) {
       const std::string note = fmt::format(
           "At this d, the group leaves the model as it is once {} coordinates are left, so a step "
           "from there has no cost.",
           link.from->hidden());
-      if (std::ranges::count(result_.notes, note) == 0) result_.notes.push_back(note);
-      return std::nullopt;
+      return add_note(note);
     }
     const auto& alignment = costs_.before(link);
+    Answer search;
     api::note_open_search(
         alignment.optimum(cost),
         fmt::format("{} with {} direction{} left", cost == Cost::samples ? "samples" : "runtime",
                     link.from->hidden(), link.from->hidden() == 1 ? "" : "s"),
-        result_);
-    return alignment.complexity(cost).value(digits_);
+        search);
+    for (const std::string& note : search.notes) add_note(note);
+    step.cost = alignment.complexity(cost).value(digits_);
+    step.cost_is_bound = step.cost && !alignment.optimum(cost).complete;
   }
 
   std::optional<Value> threshold_of(const theory::ChainStep& link) {
@@ -158,7 +164,7 @@ class LeapSearch {
     const std::string note = fmt::format("The threshold of a step of order 2 {}.",
                                          value ? "lies " + numeric::range_words(threshold.ball())
                                                : "was not computed: " + threshold.reason());
-    if (std::ranges::count(result_.notes, note) == 0) result_.notes.push_back(note);
+    add_note(note);
     return value;
   }
 
@@ -167,8 +173,7 @@ class LeapSearch {
     LeapStep step{.order = probe.order(), .degree = probe.degree, .is_bound = link.is_bound};
     if (cost) {
       step.exponent = link.power;
-      if (d_) step.cost = cost_at_d(link, *cost);
-      step.cost_is_bound = step.cost && !costs_.before(link).optimum(*cost).complete;
+      if (d_) set_cost(link, *cost, step);
       if (!group_.on_hypercube && step.order == 2 && !probe.at_this_d)
         step.threshold = threshold_of(link);
     } else if (group_.on_hypercube) {
@@ -202,19 +207,39 @@ class LeapSearch {
       result_.notes.push_back(fmt::format("{}: it stops after {} direction{}, as {}.", name,
                                           chain.directions(), chain.directions() == 1 ? "" : "s",
                                           chain.unfinished));
-    if (cost && d_ && has_cost(chain)) {
-      const Quantity hardest = costs_.hardest(chain, *cost);
-      api::require_digits(
-          hardest, api::required_digits(problem_, digits_),
-          fmt::format("The {} leap complexity", cost == Cost::samples ? "sample" : "runtime"),
-          result_);
-      result.complexity = hardest.value(digits_);
-      for (std::size_t k = 0; k < chain.steps.size(); ++k)
-        result.complexity_is_bound |=
-            result.complexity && result.steps[k].cost_is_bound &&
-            !(costs_.before(chain.steps[k]).complexity(*cost).ball() < hardest.ball());
-    }
+    if (cost && d_ && has_cost(chain)) add_complexity(chain, *cost, result);
     return result;
+  }
+
+  void add_complexity(const Chain& chain, Cost cost, LeapChain& result) {
+    const char* name = cost == Cost::samples ? "sample" : "runtime";
+    Chain both = chain;
+    if (const auto detour = result_.asymptotic ? costs_.detour(chain, cost) : std::nullopt) {
+      if (detour->unfinished.empty()) {
+        for (const auto& link : detour->steps) {
+          LeapStep& step = result.steps_at_d.emplace_back(described(link, std::nullopt));
+          step.exponent.reset();
+          set_cost(link, cost, step);
+          both.steps.push_back(link);
+        }
+      } else {
+        result_.status = Status::accuracy_not_reached;
+        result_.notes.push_back(fmt::format(
+            "At this d the {}-optimal steps may be others, which were not reached, as {}.", name,
+            detour->unfinished));
+      }
+    }
+    const Quantity hardest = costs_.hardest(both, cost);
+    api::require_digits(hardest, api::required_digits(problem_, digits_),
+                        fmt::format("The {} leap complexity", name), result_);
+    result.complexity = hardest.value(digits_);
+    result.complexity_is_bound =
+        result.complexity && std::ranges::any_of(both.steps, [&](const theory::ChainStep& link) {
+          return !theory::ChainCosts::is_free(link) &&
+                 !costs_.before(link).optimum(cost).complete &&
+                 !(costs_.before(link).complexity(cost).ball() < hardest.ball());
+        });
+    if (cost == Cost::samples) priced_in_samples_ = both;
   }
 
   const model::Model& model_;
@@ -223,6 +248,7 @@ class LeapSearch {
   Dimension d_;
   int digits_;
   theory::ChainCosts costs_;
+  Chain priced_in_samples_;  ///< The sample-optimal steps as d → ∞, and then those at this d.
   bool has_correlations_ = true;  ///< False if they were not reached.
   LeapResult& result_;
 };

@@ -64,6 +64,10 @@ bool take_same_steps(const LeapChain& a, const LeapChain& b) {
   });
 }
 
+LeapChain at_this_d(const LeapChain& chain, const std::string& noun) {
+  return {.name = "At this d, the cheapest steps in " + noun, .steps = chain.steps_at_d};
+}
+
 Node power_of_d(const std::optional<double>& power, bool is_bound) {
   if (!power) return {};
   Formula formula = to_formula({*power});
@@ -100,10 +104,14 @@ class LeapPage {
           *answer_.sq_cover, answer_.csq_cover ? std::to_string(*answer_.csq_cover) : "infinite"));
     add_costs("sample", "samples", "samples", answer_.samples);
     add_costs("runtime", "runtime", "time", answer_.runtime);
+    if (answer_.directions > 1 && (answer_.samples.complexity || answer_.runtime.complexity))
+      headline_.emplace_back(
+          "At this d a step costs what the strongest signal that is left does. A weaker direction "
+          "may cost more, as align --given shows.");
     if (!bounds_.empty())
       headline_.push_back(fmt::format(
-          "At this d the cost in {} is an upper bound: a degree that was not reached may be "
-          "cheaper.",
+          "At this d the hardest step's cost in {} is an upper bound: a degree that was not "
+          "reached may be cheaper.",
           join(bounds_, " and ")));
     if (cube) add_pair_samples();
     if (cube) result_.data.set("sq_chain", Node(result_.data.at("runtime_chain")));
@@ -154,7 +162,8 @@ class LeapPage {
         .set(stem + "_exponent_grade", chain.exponent ? Node(grade) : Node())
         .set(key, chain.complexity)
         .set(key + "_is_bound", chain.complexity_is_bound)
-        .set(stem + "_chain", record_steps(chain));
+        .set(stem + "_chain", record_steps(chain))
+        .set(stem + "_chain_at_d", record_steps(at_this_d(chain, noun)));
     auto& entries = result_.summary->entries;
     entries.push_back({key, key, at_most_digits(chain.complexity, digits_), "cost"});
     if (chain.complexity_is_bound) {
@@ -231,13 +240,26 @@ class LeapPage {
                  nullptr);
       show_steps(runtime.name, runtime, nullptr, &runtime);
     }
+    show_steps_at_d(samples, "samples");
+    show_steps_at_d(runtime, "time");
     if (correlation.steps.empty()) return;
     if (take_same_steps(samples, correlation))
       result_.blocks.emplace_back(
-          Paragraph{"Correlations with the label alone take the same steps."});
+          Paragraph{samples.steps_at_d.empty() && runtime.steps_at_d.empty()
+                        ? "Correlations with the label alone take the same steps."
+                        : "Correlations with the label alone take the steps of large d."});
     else
       show_steps(correlation.name, correlation, nullptr,
                  answer_.on_hypercube ? &correlation : nullptr);
+  }
+
+  void show_steps_at_d(const LeapChain& chain, const std::string& noun) {
+    Table table{.title = at_this_d(chain, noun).name,
+                .columns = {"step", "degree", noun, "new directions"}};
+    for (const LeapStep& step : chain.steps_at_d)
+      table.rows.push_back({table.rows.size() + 1, step.degree, at_most_digits(step.cost, digits_),
+                            short_names(step, false)});
+    if (!table.rows.empty()) result_.blocks.emplace_back(table);
   }
 
   /// The costs are those of two chains with the same steps, either of which may be null.
@@ -259,8 +281,10 @@ class LeapPage {
           has_traces ? Node(step.degree) : Node()});
       for (const LeapChain* costs : {samples, runtime}) {
         const LeapStep own = costs != nullptr ? costs->steps[k] : LeapStep();
-        row.insert(row.end(),
-                   {power_of_d(own.exponent, own.is_bound), at_most_digits(own.cost, digits_)});
+        // If other steps are cheaper at this d, the cost may be that of another direction.
+        const bool is_own_cost = costs != nullptr && costs->steps_at_d.empty();
+        row.insert(row.end(), {power_of_d(own.exponent, own.is_bound),
+                               at_most_digits(is_own_cost ? own.cost : std::nullopt, digits_)});
       }
       known += step.basis.size() + step.coordinates.size();
       row.insert(

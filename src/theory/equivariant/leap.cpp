@@ -22,6 +22,29 @@ Chain follow(std::shared_ptr<Stabiliser> group, const NextStep& next) {
   return chain;
 }
 
+ChainStep asymptotic_step(const std::shared_ptr<Stabiliser>& from, Cost cost, Budget& budget,
+                          std::vector<Evidence>& evidence) {
+  for (int level = 1; level <= from->last_order(); ++level) {
+    // For samples the traces of a tensor cost what it does, and span no more.
+    std::vector<Probe> probes{{level}};
+    for (int traces = 1; cost == Cost::runtime && traces < level; ++traces)
+      probes.push_back({level - traces, traces});
+    Finding found = from->step(probes, budget);
+    const bool is_bound = level > 1 && !Evidence::worst_of(evidence).doubts().empty();
+    evidence.push_back(found.evidence);
+    if (found.step)
+      return ChainStep{from, std::move(*found.step), cost == Cost::samples ? level / 2.0 : level,
+                       is_bound};
+  }
+  throw NotReached("no signal was found up to order " + std::to_string(from->last_order()));
+}
+
+/// Of two steps from one group. Two bases are compared only by whether each spans all that is left.
+bool surely_find_the_same(const Step& a, const Step& b, int hidden) {
+  return a.coordinates == b.coordinates && a.basis.size() == b.basis.size() &&
+         (a.basis.empty() || std::ssize(a.basis) == hidden);
+}
+
 }  // namespace
 
 std::size_t Chain::directions() const {
@@ -57,19 +80,7 @@ bool Chain::power_is_bound() const {
 
 Chain asymptotic_chain(std::shared_ptr<Stabiliser> group, Cost cost, Budget& budget) {
   return follow(std::move(group), [&](const std::shared_ptr<Stabiliser>& from, auto& evidence) {
-    for (int level = 1; level <= from->last_order(); ++level) {
-      // For samples the traces of a tensor cost what it does, and span no more.
-      std::vector<Probe> probes{{level}};
-      for (int traces = 1; cost == Cost::runtime && traces < level; ++traces)
-        probes.push_back({level - traces, traces});
-      Finding found = from->step(probes, budget);
-      const bool is_bound = level > 1 && !Evidence::worst_of(evidence).doubts().empty();
-      evidence.push_back(found.evidence);
-      if (found.step)
-        return ChainStep{from, std::move(*found.step), cost == Cost::samples ? level / 2.0 : level,
-                         is_bound};
-    }
-    throw NotReached("no signal was found up to order " + std::to_string(from->last_order()));
+    return asymptotic_step(from, cost, budget, evidence);
   });
 }
 
@@ -89,6 +100,32 @@ const Alignment& ChainCosts::before(const ChainStep& link) {
     alignments_[link.from] = align(*link.from, 0, digits_, budget);
   }
   return alignments_[link.from];
+}
+
+std::optional<Chain> ChainCosts::detour(const Chain& asymptotic, Cost cost) {
+  Budget budget = Budget::of(work::hard_answer);
+  bool has_left = false;
+  const auto next = [&](const std::shared_ptr<Stabiliser>& from, auto& evidence) {
+    const auto own = std::ranges::find(asymptotic.steps, from, &ChainStep::from);
+    const bool is_on_chain = own != asymptotic.steps.end();
+    ChainStep link{from, {}};
+    const bool has_choice = (from->hidden() > 1 || !is_on_chain) && !is_free(link);
+    const auto degree = has_choice ? before(link).optimum(cost).degree : std::nullopt;
+    if (degree &&
+        !(is_on_chain && std::ranges::count(own->step.probes, *degree, &Probe::degree) > 0)) {
+      // Under permutations the cheapest degree may hold only traces, which name no coordinate.
+      const auto step = from->step({{*degree, 0, true}}, budget).step;
+      if (step && !(is_on_chain && surely_find_the_same(*step, own->step, from->hidden()))) {
+        has_left = true;
+        link.step = *step;
+        return link;
+      }
+    }
+    return is_on_chain ? *own : asymptotic_step(from, cost, budget, evidence);
+  };
+  Chain chain = follow(asymptotic.steps.at(0).from, next);
+  if (!has_left && chain.unfinished.empty()) return std::nullopt;
+  return chain;
 }
 
 bool ChainCosts::is_free(const ChainStep& link) {

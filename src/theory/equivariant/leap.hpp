@@ -43,6 +43,9 @@ class ChainCosts {
   explicit ChainCosts(int digits) : digits_(digits) {}
 
   [[nodiscard]] const Alignment& before(const ChainStep& link);
+  /// A strong signal of a high degree can be cheaper at this d than a weak one of a low degree. The
+  /// greedy chain that takes such a signal first; nothing if that is the `asymptotic` one.
+  [[nodiscard]] std::optional<Chain> detour(const Chain& asymptotic, Cost cost);
   /// Whether the group before a step fixes the model. Nothing is then left to learn, and the step
   /// has no cost.
   [[nodiscard]] static bool is_free(const ChainStep& link);
