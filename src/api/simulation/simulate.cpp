@@ -6,9 +6,11 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/conditional_mean.hpp"
 #include "analysis/validate.hpp"
 #include "api/checks.hpp"
 #include "api/simulation/settings.hpp"
+#include "calculus/supremum.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "sim/estimators/sampled_spectrum.hpp"
@@ -83,6 +85,21 @@ sim::Journal journal_for(const SimulateRequest& request, const algorithms::Setti
   return {*request.out, settings_line(request, settings),
           (settings.search ? "d,limit,trial," : "d,m,trial,") + outcomes, request.resume,
           settings.algorithm().revision};
+}
+
+/// The most that one term y he_k(g) can be on a peak of the label's mean in the bulk |g| < 3, if
+/// that is proved to be far above all that was drawn; otherwise 0. By Cramér's inequality
+/// |he_k(g)| < 1.09 exp(g²/4).
+double term_of_missed_peak(const model::Model& model, double largest_drawn) {
+  constexpr int bulk = 3;
+  const syntax::Expr mean = analysis::label_mean(model);
+  if (!mean) return 0;
+  Budget budget = Budget::to_try(work::attempt);
+  const auto peak = calculus::supremum(syntax::make(syntax::Op::abs, {mean}), numeric::Ball(-bulk),
+                                       numeric::Ball(bulk), budget);
+  if (peak.is_bounded != calculus::Decision::yes || !(peak.least.to_double() > 2 * largest_drawn))
+    return 0;
+  return 1.09 * std::exp(bulk * bulk / 4.0) * peak.most.to_double();
 }
 
 /// Few runs may all lack a rare sample, which changes a fit on m of them by a few shares 1/m.
@@ -275,8 +292,15 @@ SampledSpectrumResult sampled_spectrum(const SampledSpectrumRequest& request,
       model.components, [](const model::Component& c) { return c.law == model::Law::student; });
   const bool has_error =
       has_heavy_noise ? variance.decision == calculus::Decision::yes : !is_infinite;
+  const double missed =
+      term_of_missed_peak(model, hermite[0].largest_mean) *
+      sim::unseen_probability(static_cast<double>(request.samples * trials.count));
+  if (has_error && missed > 0)
+    result.notes.emplace_back(
+        "The label's mean has a peak that the draws missed. The error of μ allows for it.");
   for (auto& row : result.degrees) {
-    const auto& [signal, bias, correlation] = hermite[row.degree - 1];
+    auto [signal, bias, correlation, largest_mean] = hermite[row.degree - 1];
+    if (correlation) correlation->error += missed;
     if (has_error) row.mu = sampled_value(correlation);
     row.lambda2 = sampled_value(signal);
     row.lambda2_bias = bias;

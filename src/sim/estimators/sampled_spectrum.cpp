@@ -71,6 +71,7 @@ struct DegreeTally {
   /// and how far out it was drawn.
   std::pair<double, double> largest_term{};
   double farthest = 0;  ///< Of the draws that have a term.
+  double largest_mean = 0;
 };
 
 /// A draw that weighs less is more likely tilted than plain. That begins near 2.4 deviations.
@@ -121,6 +122,7 @@ void add_correlation(const TiltedDraws& draws, const std::vector<double>& q, Deg
     tally.correlation += factor * draws.mean[i] / static_cast<double>(q.size());
     tally.largest_term =
         std::max(tally.largest_term, {std::abs(factor) * size, std::abs(draws.source[i])});
+    tally.largest_mean = std::max(tally.largest_mean, std::abs(draws.mean[i]));
     tally.farthest = std::max(tally.farthest, std::abs(draws.source[i]));
   }
 }
@@ -302,6 +304,8 @@ std::vector<SampledDegree> sample_spectrum(const model::Model& model, double d, 
     const int degree = static_cast<int>(degrees.size()) + 1;
     degrees.push_back(signal_of(of_degree, sampler.unseen_radii(parts), m, degree));
     degrees.back().correlation = correlation_of(of_degree, m);
+    degrees.back().largest_mean =
+        std::ranges::max(of_degree, {}, &DegreeTally::largest_mean).largest_mean;
   }
   return degrees;
 }

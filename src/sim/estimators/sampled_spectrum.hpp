@@ -21,6 +21,7 @@ struct SampledDegree {
   /// E[y he_k(g)], with `hermite`. Nothing if the draws give no scale for its error: every label
   /// was 0, or the terms still grow where the draws end.
   std::optional<Estimate> correlation;
+  double largest_mean = 0;  ///< The largest |E[y | x]| that was drawn, with `hermite`.
 };
 
 /// Degrees 1 to max_degree, from m samples a trial, with no theory. Q is Q_ℓ(g/r), and then
