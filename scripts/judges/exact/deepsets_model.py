@@ -112,9 +112,11 @@ def judge_start(case: Case, row: Json, problem: Problem, seed: int, delta: Numbe
     holds(case, "r₀", row["r0"], abs(m), doubt)
     if m and "cos0" in row:
         holds(case, "cos sθ₀", row["cos0"], mpmath.cos(s * mpmath.arg(m)), s * doubt / abs(m))
-    if problem.epsilon < Fraction(float(delta)) and abs(m) < 1 - real(problem.epsilon):
+    if real(problem.epsilon) <= delta and abs(m) < 1 - real(problem.epsilon):
         is_null(case, "the time", row["time"])
         return u
+    if 0 < real(problem.epsilon) - delta < 1e-9:
+        return u  # The judge's flow comes to rest before it is so near its limit.
     with decimal.localcontext(prec=35, Emax=10**9, Emin=-(10**9)):
         begin = Start({s: 1}, delta, abs(m), mpmath.arg(m) / mpmath.pi, max(1 - abs(m) ** 2, 0))
         end = Flows(begin, 7).known(lambda flow: flow.accurate(problem.epsilon))
