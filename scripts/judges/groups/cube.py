@@ -236,34 +236,39 @@ def judge_orders(case: Case, answer: Json, label: Label) -> None:
             case.proves(exponents == (leap, leap), f"the exponents are those of the leap {leap}")
 
 
-def judge_cheapest(case: Case, step: Json, key: str, stage: Spectrum, left: set[int]) -> None:
-    """`left` has the hidden part of each set of the label's support, as bits."""
+def cheapest_step(label: Label, known: tuple[int, ...], stage: Spectrum, key: str) -> list[int]:
+    """The coordinates that the cheapest degree finds; none unless one degree plainly wins."""
+    bits = sum(1 << label.read.index(i) for i in known)
+    rests = {s & ~bits for s in label.support}
     costs = [gamma.cost(key) for gamma in stage.gammas]
     for degree, cost in enumerate(costs, 1):
-        wins = all(1.01 * cost[1] < other[0] for other in costs if other is not cost)
-        found = reduce(or_, (s for s in left if s.bit_count() == degree), 0)
-        if wins and found and case.status == 0:
-            holds = len(step["basis"]) == found.bit_count()
-            case.proves(holds, f"{key}: degree {degree} is the cheapest, not {step['degree']}")
+        if all(1.01 * cost[1] < other[0] for other in costs if other is not cost):
+            return coordinates(label, reduce(or_, (s for s in rests if s.bit_count() == degree), 0))
+    return []
+
+
+def with_known(chain: Json) -> list[tuple[tuple[int, ...], Json]]:
+    """Each step, after the coordinates that are known before it."""
+    known = itertools.accumulate((tuple(step["basis"]) for step in chain), initial=())
+    return list(zip(known, chain, strict=False))
 
 
 def judge_greedy_costs(case: Case, answer: Json, label: Label, group: Group) -> None:
     spectrum = cache(partial(group.spectrum, label))
+    steps = [found for _, found in greedy_chain(label, label.support)]
     moving: dict[str, list[Spectrum]] = {}
     for key, stem in zip(COSTS, ("sample", "runtime"), strict=True):
-        chains = answer[f"{stem}_chain"], answer[f"{stem}_chain_at_d"]
-        moving[key] = []
-        for chain in chains:
-            known: tuple[int, ...] = ()
-            for step in chain:
-                judge_cost(case, f"{key} of a step", step["cost"], spectrum(known).cost(key))
-                if moves_model(label, group, known):
-                    moving[key].append(spectrum(known))
-                    if chain is (chains[1] or chains[0]):
-                        bits = sum(1 << label.read.index(i) for i in known)
-                        left = {s & ~bits for s in label.support}
-                        judge_cheapest(case, step, key, spectrum(known), left)
-                known += tuple(step["basis"])
+        large_d, at_d = (with_known(answer[stem + end]) for end in ("_chain", "_chain_at_d"))
+        case.proves(
+            [step["basis"] for _, step in large_d] == steps, f"{key}: the steps are {steps}"
+        )
+        for known, step in large_d + at_d:
+            judge_cost(case, f"{key} of a step", step["cost"], spectrum(known).cost(key))
+        moving[key] = [spectrum(u) for u, _ in large_d + at_d if moves_model(label, group, u)]
+        for known, step in at_d or large_d:
+            found = cheapest_step(label, known, spectrum(known), key)
+            if found and case.status == 0 and moves_model(label, group, known):
+                case.proves(step["basis"] == found, f"{key}: the cheapest step finds {found}")
     for key, stages in (moving | {"pair_samples": moving["samples"]}).items():
         costs = [stage.cost(key) for stage in stages] or [(math.inf, math.inf)]
         judge_cost(case, key, answer[key], largest(costs))
